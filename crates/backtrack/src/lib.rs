@@ -1,0 +1,10 @@
+//! Naive backtracking: the reference that the fast solvers are checked against.
+//!
+//! The code is kept plain enough to be right by inspection, and shares nothing with any other
+//! solver. It is slow: a sparse puzzle can take it minutes.
+
+mod leetcode;
+mod sudoku;
+
+pub use leetcode::{BoardError, solve_sudoku};
+pub use sudoku::Backtrack;

@@ -1,0 +1,109 @@
+//! The rules check: whether a grid solves a puzzle. It shares no code with any solver.
+
+use std::fmt;
+
+use crate::{Grid, MAX_SIZE, Position, Puzzle, Shape, Unit};
+
+/// Two cells of one unit that hold the same digit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Clash {
+    /// The repeated digit.
+    pub digit: u8,
+    /// The two cells, in reading order.
+    pub cells: [Position; 2],
+    /// The unit that they share.
+    pub unit: Unit,
+}
+
+impl fmt::Display for Clash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { digit, cells: [first, second], unit } = self;
+        write!(f, "{first} and {second} both hold {digit} in {unit}")
+    }
+}
+
+/// The first reason why a grid does not solve a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Violation {
+    /// The grid is not the size of the puzzle, but this one.
+    #[error("a {0}x{0} grid is not the size of the puzzle")]
+    WrongSize(usize),
+    /// A cell is blank.
+    #[error("{0} is blank")]
+    Blank(Position),
+    /// A cell differs from its given, or is not among its pencilmarks.
+    #[error("{0} holds a digit that the puzzle rules out")]
+    AgainstGiven(Position),
+    /// A unit holds a digit twice.
+    #[error("{0}")]
+    Clash(Clash),
+}
+
+impl Puzzle {
+    /// Tests a grid against the rules and the givens.
+    #[inline]
+    pub fn check(&self, solution: &Grid) -> Result<(), Violation> {
+        match (self.as_classic(), solution.as_9x9()) {
+            (Some(givens), Some(cells)) if solves_classic(givens, cells) => Ok(()),
+            _ => self.check_by_units(solution),
+        }
+    }
+
+    /// The first two givens that break a rule, if any do.
+    pub fn clash(&self) -> Option<Clash> {
+        find_clash(self.shape(), self.givens().cells())
+    }
+
+    fn check_by_units(&self, solution: &Grid) -> Result<(), Violation> {
+        let size = solution.size();
+        if size != self.shape().size() {
+            return Err(Violation::WrongSize(size));
+        }
+        for (cell, &digit) in solution.cells().iter().enumerate() {
+            if digit == 0 {
+                return Err(Violation::Blank(Position::of(cell, size)));
+            }
+            if !self.candidates(cell).contains(digit) {
+                return Err(Violation::AgainstGiven(Position::of(cell, size)));
+            }
+        }
+        find_clash(self.shape(), solution.cells())
+            .map_or(Ok(()), |clash| Err(Violation::Clash(clash)))
+    }
+}
+
+fn find_clash(shape: &Shape, cells: &[u8]) -> Option<Clash> {
+    shape.units().enumerate().find_map(|(index, unit)| {
+        let mut holder_of = [None; MAX_SIZE + 1];
+        unit.iter().find_map(|&cell| {
+            let digit = cells[usize::from(cell)];
+            let earlier = holder_of[usize::from(digit)].replace(cell).filter(|_| digit != 0)?;
+            let cells = [earlier, cell].map(|cell| Position::of(cell.into(), shape.size()));
+            Some(Clash { digit, cells, unit: shape.unit_name(index) })
+        })
+    })
+}
+
+/// The same test without branches, since it runs on every answer of a bulk run.
+fn solves_classic(givens: &[u8; 81], cells: &[u8; 81]) -> bool {
+    const EVERY_DIGIT: u32 = 0b11_1111_1110;
+    let keeps_givens = givens
+        .iter()
+        .zip(cells)
+        .fold(true, |kept, (&given, &digit)| kept & ((given == 0) | (given == digit)));
+
+    let (mut rows, mut columns, mut boxes) = ([0u32; 9], [0u32; 9], [0u32; 9]);
+    for row in 0..9 {
+        for column in 0..9 {
+            let bit = 1u32.wrapping_shl(cells[row * 9 + column].into());
+            rows[row] |= bit;
+            columns[column] |= bit;
+            boxes[row / 3 * 3 + column / 3] |= bit;
+        }
+    }
+    let in_every_unit =
+        (0..9).fold(EVERY_DIGIT, |digits, i| digits & rows[i] & columns[i] & boxes[i]);
+    keeps_givens && in_every_unit == EVERY_DIGIT
+}

@@ -1,0 +1,40 @@
+//! Sudoku grids, shapes, the rules check, symmetries and the solver trait.
+//!
+//! Cells are numbered from 0 in reading order. Digits run from 1 to the grid's size, and 0 is a
+//! blank. Nothing here searches, so the rules check is independent of every solver.
+//!
+//! ```
+//! use sudex_board::{Grid, Puzzle};
+//!
+//! let puzzle: Puzzle = "1... ..1. .1.. ...1".parse()?;
+//! let solution: Grid = "1234 3412 2143 4321".parse()?;
+//! assert!(puzzle.check(&solution).is_ok());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod digits;
+mod grid;
+mod jigsaw;
+mod outcome;
+mod puzzle;
+mod rng;
+mod shape;
+mod solver;
+mod transform;
+
+pub use check::{Clash, Violation};
+pub use digits::Digits;
+pub use grid::{Grid, GridError, Position};
+pub use outcome::{Ending, Outcome, Verdict};
+pub use puzzle::{Puzzle, PuzzleError};
+pub use rng::SeededRng;
+pub use shape::{BoxSize, Shape, ShapeError, Unit, Variant};
+pub use solver::{Solver, Task, Visitor};
+pub use sudex_meter::{Budget, Halt, Meter, Monitor};
+pub use transform::Transform;
+
+/// The side of the smallest grid.
+pub const MIN_SIZE: usize = 4;
+/// The side of the largest grid.
+pub const MAX_SIZE: usize = 25;

@@ -1,0 +1,90 @@
+//! What a solver found out about a puzzle.
+
+use std::fmt;
+
+use crate::{Grid, Halt};
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ending {
+    /// Everything was searched: the count is exact.
+    Exhausted,
+    /// The count reached the task's limit: there may be more solutions.
+    ReachedLimit,
+    /// The search stopped early: the count is only a lower bound.
+    Halted(Halt),
+}
+
+/// A solver's claim about one puzzle. Nothing here has been checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The solutions found.
+    pub count: u64,
+    /// The first of them.
+    pub solution: Option<Grid>,
+    /// The search steps taken, which is what a budget limits.
+    pub guesses: u64,
+    /// How the search ended.
+    pub ending: Ending,
+}
+
+impl Outcome {
+    /// An outcome from its parts.
+    #[inline]
+    pub const fn new(count: u64, solution: Option<Grid>, guesses: u64, ending: Ending) -> Self {
+        Self { count, solution, guesses, ending }
+    }
+
+    /// The outcome of a search that halted before it began.
+    #[inline]
+    pub const fn halted(halt: Halt) -> Self {
+        Self::new(0, None, 0, Ending::Halted(halt))
+    }
+
+    /// What the outcome says of the puzzle.
+    #[inline]
+    pub fn verdict(&self) -> Verdict {
+        match (self.ending, self.count) {
+            (Ending::Halted(_), _) => Verdict::Unknown,
+            (_, 0) => Verdict::None,
+            (Ending::Exhausted, 1) => Verdict::Unique,
+            (Ending::ReachedLimit, 1) => Verdict::Solved,
+            _ => Verdict::Multiple,
+        }
+    }
+}
+
+/// How many solutions a puzzle has, in a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    /// Exactly one.
+    Unique,
+    /// At least one; nobody looked for a second.
+    Solved,
+    /// At least two.
+    Multiple,
+    /// Not one.
+    None,
+    /// The search halted.
+    Unknown,
+}
+
+impl Verdict {
+    /// The word in lower case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Unique => "unique",
+            Self::Solved => "solved",
+            Self::Multiple => "multiple",
+            Self::None => "none",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,6 @@
+//! Sudoku and exact-cover solvers that check each other.
+
+mod registry;
+
+pub use registry::{Engine, Registry, UnknownSolver};
+pub use sudex_board as board;
