@@ -37,3 +37,17 @@ impl SeededRng {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stream_never_changes() {
+        let mut rng = SeededRng::new(1, 2);
+        let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
+        rng.shuffle(&mut items);
+        assert_eq!(items, [5, 3, 0, 6, 2, 1, 7, 4]);
+        assert_eq!((rng.below(1000), rng.next_u64()), (528, 7_497_852_948_679_445_107));
+    }
+}

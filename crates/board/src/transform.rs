@@ -1,9 +1,29 @@
 //! Symmetries: rearrangements that turn a puzzle into an equivalent one.
 
-use crate::{Digits, Grid, Puzzle, SeededRng, Shape, Variant};
+mod group;
+mod minlex;
+mod refine;
+#[cfg(test)]
+mod tests;
+
+use self::group::{Group, Placement};
+use crate::{Digits, Grid, MAX_SIZE, Puzzle, SeededRng, Shape};
+
+/// The new name of each digit; a blank stays 0.
+type Labels = [u8; MAX_SIZE + 1];
 
 /// A permutation of the cells and a relabelling of the digits that preserves a shape's rules, so
-/// that it maps a puzzle's solutions one to one onto those of its image.
+/// that it maps a puzzle's solutions one to one onto those of its image. It owns no heap memory.
+///
+/// Digits can always be relabelled, and the grid transposed unless its boxes are oblong. How the
+/// rows and columns can move depends on the variant:
+///
+/// | Variant | Moves | Arrangements of 9x9 |
+/// |---|---|--:|
+/// | classic | bands, stacks, and the lines within each | 3,359,232 |
+/// | diagonal | mirroring; the same moves of rows and columns, symmetric about the centre | 96 |
+/// | windoku | mirroring; lines that cross the same boxes and windows | 128 |
+/// | jigsaw | mirroring, with the regions | 8 |
 ///
 /// ```
 /// use sudex_board::{Puzzle, SeededRng, Transform};
@@ -16,38 +36,50 @@ use crate::{Digits, Grid, Puzzle, SeededRng, Shape, Variant};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Transform {
-    /// For each cell of the image, the cell that it comes from.
-    sources: Vec<usize>,
-    /// The new name of each digit; a blank stays 0.
-    labels: Vec<u8>,
+    size: usize,
+    /// Whether the grid is transposed before its lines are moved.
+    transposed: bool,
+    /// For each row of the image, then each column, the line that it comes from.
+    lines: [[u8; MAX_SIZE]; 2],
+    labels: Labels,
 }
 
 impl Transform {
-    /// A random symmetry of a shape. Digits are always relabelled. Plain boxes allow shuffling
-    /// bands, stacks and the lines within them; the variants allow mirroring. All but oblong
-    /// boxes allow transposing.
+    /// A symmetry of a shape, each as likely as any other. A stream gives the same one in every
+    /// release.
     pub fn random(shape: &Shape, rng: &mut SeededRng) -> Self {
-        let size = shape.size();
-        let (rows, columns) = match shape.boxes().filter(|_| shape.variant() == Variant::Classic) {
-            Some(boxes) => (
-                shuffled_lines(size, boxes.rows(), rng),
-                shuffled_lines(size, boxes.columns(), rng),
-            ),
-            None => (mirrored_lines(size, rng), mirrored_lines(size, rng)),
-        };
-        let transposed =
-            shape.boxes().is_none_or(|boxes| boxes.rows() == boxes.columns()) && rng.below(2) == 1;
-        let source = |cell: usize| {
-            let (row, column) = (cell / size, cell % size);
-            if transposed {
-                rows[column] * size + columns[row]
-            } else {
-                rows[row] * size + columns[column]
-            }
-        };
-        let mut labels: Vec<_> = (0..=size as u8).collect();
-        rng.shuffle(&mut labels[1..]);
-        Self { sources: (0..size * size).map(source).collect(), labels }
+        let (group, size) = (Group::of(shape), shape.size());
+        let transposed = group.transposes() && rng.below(2) == 1;
+        let mut placement = Placement::default();
+        for _ in 0..2 * size {
+            let choices = group.choices(&placement);
+            let skipped = rng.below(choices.count_ones() as usize);
+            let rest = (0..skipped).fold(choices, |rest, _| rest & (rest - 1));
+            placement.push(rest.trailing_zeros() as usize);
+        }
+        let mut labels: Labels = std::array::from_fn(|digit| digit as u8);
+        rng.shuffle(&mut labels[1..=size]);
+        Self { size, transposed, lines: placement.lines, labels }
+    }
+
+    /// A symmetry that takes a puzzle, proper or not, to its canonical form. Two puzzles have the
+    /// same form exactly if some symmetry turns one into the other.
+    ///
+    /// The form of a classic 9x9 puzzle is its least image in reading order, with blanks lowest.
+    /// For other shapes and for pencilmarks it is one fixed image, which need not be the least.
+    ///
+    /// ```
+    /// use sudex_board::{Puzzle, Transform};
+    ///
+    /// let form = |puzzle: Puzzle| Transform::canonical(&puzzle).puzzle(&puzzle);
+    /// assert_eq!(form("12.. .... .... ...3".parse()?), form("4... .... ...2 ...1".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn canonical(puzzle: &Puzzle) -> Self {
+        match puzzle.as_classic() {
+            Some(givens) => minlex::transform(givens),
+            None => refine::transform(puzzle),
+        }
     }
 
     /// The image of a grid.
@@ -56,11 +88,16 @@ impl Transform {
     ///
     /// If the transform was made for another size.
     pub fn grid(&self, grid: &Grid) -> Grid {
-        let mut image = grid.clone();
-        for (cell, digit) in self.moved(grid.cells()).enumerate() {
-            image.set(cell, self.label(digit));
-        }
-        image
+        let label = |digit| self.label(digit);
+        let image = match grid.as_9x9() {
+            Some(cells) => {
+                let mut image = [0; 81];
+                self.carry(cells, &mut image, label);
+                Grid::from_9x9(image)
+            }
+            None => Grid::new(&self.moved(grid.cells(), label)),
+        };
+        image.expect("a transform keeps the size and the digits")
     }
 
     /// The image of a puzzle. Pencilmarks and a jigsaw's regions move with their cells.
@@ -70,42 +107,40 @@ impl Transform {
     /// If the transform was made for another shape.
     pub fn puzzle(&self, puzzle: &Puzzle) -> Puzzle {
         let shape = match puzzle.shape().regions() {
-            Some(regions) => Shape::jigsaw(&self.moved(regions).collect::<Vec<_>>())
+            Some(regions) => Shape::jigsaw(&self.moved(regions, |region| region))
                 .expect("mirroring keeps regions in one piece"),
             None => puzzle.shape().clone(),
         };
         let image = match puzzle.pencilmarks() {
             Some(pencilmarks) => {
                 let relabel = |marks: Digits| marks.iter().map(|digit| self.label(digit)).collect();
-                Puzzle::with_pencilmarks(
-                    shape,
-                    &self.moved(pencilmarks).map(relabel).collect::<Vec<_>>(),
-                )
+                Puzzle::with_pencilmarks(shape, &self.moved(pencilmarks, relabel))
             }
             None => Puzzle::new(shape, self.grid(puzzle.givens())),
         };
         image.expect("a transform keeps the size")
     }
 
-    fn moved<'a, T: Copy>(&'a self, cells: &'a [T]) -> impl Iterator<Item = T> + 'a {
-        assert_eq!(cells.len(), self.sources.len(), "the transform is for another size");
-        self.sources.iter().map(|&source| cells[source])
+    fn moved<T: Copy>(&self, cells: &[T], change: impl Fn(T) -> T) -> Vec<T> {
+        let mut image = cells.to_vec();
+        self.carry(cells, &mut image, change);
+        image
+    }
+
+    /// Writes each cell, changed, to its place in the image.
+    #[inline]
+    fn carry<T: Copy>(&self, cells: &[T], image: &mut [T], change: impl Fn(T) -> T) {
+        assert_eq!(cells.len(), self.size * self.size, "the transform is for another size");
+        let (down, across) = if self.transposed { (1, self.size) } else { (self.size, 1) };
+        let [rows, columns] = &self.lines;
+        for (image_row, &row) in image.chunks_exact_mut(self.size).zip(rows) {
+            for (cell, &column) in image_row.iter_mut().zip(columns) {
+                *cell = change(cells[usize::from(row) * down + usize::from(column) * across]);
+            }
+        }
     }
 
     fn label(&self, digit: u8) -> u8 {
         self.labels[usize::from(digit)]
     }
-}
-
-/// A random order of the lines that keeps each band of `band_width` lines together.
-fn shuffled_lines(size: usize, band_width: usize, rng: &mut SeededRng) -> Vec<usize> {
-    let mut bands: Vec<_> = (0..size).step_by(band_width).collect();
-    rng.shuffle(&mut bands);
-    let mut lines: Vec<_> = bands.into_iter().flat_map(|first| first..first + band_width).collect();
-    lines.chunks_mut(band_width).for_each(|band| rng.shuffle(band));
-    lines
-}
-
-fn mirrored_lines(size: usize, rng: &mut SeededRng) -> Vec<usize> {
-    if rng.below(2) == 1 { (0..size).rev().collect() } else { (0..size).collect() }
 }

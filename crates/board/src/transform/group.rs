@@ -1,0 +1,168 @@
+//! Which orders of the rows and columns keep a shape's rules.
+//!
+//! An order is built one line at a time: the first row, the first column, the second row and so
+//! on. [`Group::choices`] never leads to a dead end, and each order is reached in one way, so
+//! choosing at random samples the group evenly and trying every choice lists it.
+
+use crate::{MAX_SIZE, Shape, Variant};
+
+/// A set of rows or of columns, one bit each.
+pub(super) type Lines = u32;
+
+/// The members of a set of lines, ascending.
+pub(super) fn members(mut lines: Lines) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (lines != 0).then(|| lines.trailing_zeros() as usize);
+        lines &= lines.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// The start of an order of the lines. Axis 0 is the rows and axis 1 the columns.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Placement {
+    /// On each axis, the line put at each position.
+    pub(super) lines: [[u8; MAX_SIZE]; 2],
+    used: [Lines; 2],
+    count: usize,
+}
+
+impl Placement {
+    /// The lines placed so far, on both axes.
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The axis of the next line.
+    pub(super) fn axis(&self) -> usize {
+        self.count % 2
+    }
+
+    pub(super) fn push(&mut self, line: usize) {
+        self.lines[self.axis()][self.count / 2] = line as u8;
+        self.used[self.axis()] |= 1 << line;
+        self.count += 1;
+    }
+
+    /// The line that was placed at this step.
+    pub(super) fn at_step(&self, step: usize) -> usize {
+        self.line(step % 2, step / 2)
+    }
+
+    fn line(&self, axis: usize, position: usize) -> usize {
+        self.lines[axis][position].into()
+    }
+}
+
+/// The symmetries of a shape, digits apart.
+///
+/// Each axis is cut into *runs* of neighbouring lines that can be shuffled among themselves, such
+/// as the bands of a classic grid. The cuts are symmetric about the centre.
+pub(super) struct Group {
+    size: usize,
+    /// On each axis, the first line of every run, and `size`.
+    cuts: [Lines; 2],
+    /// Whether whole runs can change places. If not, they can still be mirrored.
+    runs_move: bool,
+    /// Whether the diagonals have to stay diagonals.
+    diagonals: bool,
+    transposes: bool,
+}
+
+impl Group {
+    pub(super) fn of(shape: &Shape) -> Self {
+        let size = shape.size();
+        let every = |step: usize| (0..=size).step_by(step).fold(0, |cuts, line| cuts | 1 << line);
+        let (height, width) = match shape.boxes().map(|boxes| (boxes.rows(), boxes.columns())) {
+            // Boxes that are lines constrain nothing.
+            Some((1, _) | (_, 1)) => (size, size),
+            Some(sides) => sides,
+            None => (1, 1),
+        };
+        let (cuts, runs_move) = match shape.variant() {
+            Variant::Classic => ([every(height), every(width)], true),
+            Variant::Diagonal => ([every(height) | every(width); 2], height == width),
+            Variant::Windoku => ([every(height) | (every(height + 1) * 0b11); 2], false),
+            Variant::Jigsaw => ([every(1); 2], false),
+        };
+        let diagonals = shape.variant() == Variant::Diagonal;
+        Self { size, cuts, runs_move, diagonals, transposes: height == width }
+    }
+
+    pub(super) fn transposes(&self) -> bool {
+        self.transposes
+    }
+
+    pub(super) fn runs_move(&self) -> bool {
+        self.runs_move
+    }
+
+    pub(super) fn keeps_diagonals(&self) -> bool {
+        self.diagonals
+    }
+
+    /// The line as far from the other edge.
+    pub(super) fn opposite(&self, line: usize) -> usize {
+        self.size - 1 - line
+    }
+
+    /// The run that holds a line.
+    pub(super) fn run(&self, axis: usize, line: usize) -> Lines {
+        let through_line = (2 << line) - 1;
+        let start = (self.cuts[axis] & through_line).ilog2();
+        let end = (self.cuts[axis] & !through_line).trailing_zeros();
+        (1 << end) - (1 << start)
+    }
+
+    /// The lines that can be placed next.
+    pub(super) fn choices(&self, placed: &Placement) -> Lines {
+        match (self.diagonals, placed.axis()) {
+            (false, _) => self.keeping_runs(placed),
+            (true, 0) => self.keeping_runs(placed) & self.keeping_opposites(placed),
+            (true, _) => self.following_rows(placed),
+        }
+    }
+
+    fn keeping_runs(&self, placed: &Placement) -> Lines {
+        let (axis, position) = (placed.axis(), placed.count / 2);
+        let run = |line| self.run(axis, line);
+        let allowed = if self.cuts[axis] >> position & 1 == 0 {
+            run(placed.line(axis, position - 1))
+        } else if self.runs_move {
+            (1 << self.size) - 1
+        } else if position == 0 {
+            run(0) | run(self.opposite(0))
+        } else if run(placed.line(axis, 0)) == run(0) {
+            run(position)
+        } else {
+            run(self.opposite(position))
+        };
+        allowed & !placed.used[axis]
+    }
+
+    /// Opposite rows stay opposite, so the middle run and the middle row stay in the middle.
+    fn keeping_opposites(&self, placed: &Placement) -> Lines {
+        let position = placed.count / 2;
+        let facing = self.opposite(position);
+        if facing < position {
+            return 1 << self.opposite(placed.line(0, facing));
+        }
+        let middle = self.size / 2;
+        let reserved = match self.run(0, middle) {
+            _ if self.size.is_multiple_of(2) || position == middle => 0,
+            run if run >> position & 1 == 0 => run,
+            _ => 1 << middle,
+        };
+        !members(placed.used[0]).fold(reserved, |taken, row| taken | 1 << self.opposite(row))
+    }
+
+    /// The columns move as the rows do, or as their mirror image.
+    fn following_rows(&self, placed: &Placement) -> Lines {
+        let row = placed.line(0, placed.count / 2);
+        match placed.count / 2 {
+            0 => 1 << row | 1 << self.opposite(row),
+            _ if placed.line(1, 0) == placed.line(0, 0) => 1 << row,
+            _ => 1 << self.opposite(row),
+        }
+    }
+}
