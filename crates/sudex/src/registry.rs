@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sudex_backtrack::Backtrack;
 use sudex_board::Solver;
+use sudex_simd::Simd;
 
 /// A named kind of Sudoku solver, from which each worker thread makes its own. Cloning is cheap.
 #[derive(Clone)]
@@ -71,8 +72,10 @@ pub struct Registry {
 impl Registry {
     /// The built-in solvers.
     pub fn standard() -> Self {
-        let engines =
-            vec![Engine::new("backtrack", Backtrack::new).with_about("the naive reference")];
+        let engines = vec![
+            Engine::new("simd", Simd::new).with_about("9x9, one puzzle in each vector lane"),
+            Engine::new("backtrack", Backtrack::new).with_about("the naive reference"),
+        ];
         Self { engines }
     }
 
