@@ -1,5 +1,6 @@
 //! Sudoku and exact-cover solvers that check each other.
 
+pub mod cover;
 mod registry;
 
 pub use registry::{Engine, Registry, UnknownSolver};

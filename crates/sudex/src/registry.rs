@@ -74,6 +74,7 @@ impl Registry {
     pub fn standard() -> Self {
         let engines = vec![
             Engine::new("simd", Simd::new).with_about("9x9, one puzzle in each vector lane"),
+            crate::cover::Engine::dlx().for_sudoku(),
             Engine::new("backtrack", Backtrack::new).with_about("the naive reference"),
         ];
         Self { engines }

@@ -1,0 +1,321 @@
+//! The linked lists, and the reversible steps of the dance.
+//!
+//! Node `i` is the head of item `i`'s list. The nodes of the options follow, and those of one
+//! option form a ring. Every step has an inverse, and steps must be undone last to first.
+
+use std::cmp::Reverse;
+
+use sudex_cover::{Bounds, Colour, Entry, OptionId, Problem};
+
+/// Having found a forced move, look this many items further for a dead end that would spare it.
+const LOOKAHEAD: u32 = 48;
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    /// The neighbours in the item's list (Knuth's `ULINK` and `DLINK`).
+    up: u32,
+    down: u32,
+    /// Knuth's `TOP`.
+    item: u32,
+    /// The next node of the option. A ring gives a walk the same length from any start, which
+    /// predicts better than wrapping round at a spacer.
+    next: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Item {
+    /// The neighbours among the active primary items. A secondary item is its own neighbour.
+    left: u32,
+    right: u32,
+    /// The length of the list (`LEN`).
+    len: u32,
+    /// The chosen options that hold the item. A plain search does not keep it up.
+    uses: u32,
+}
+
+/// What never changes about a node.
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    option: OptionId,
+    colour: Option<Colour>,
+    previous: u32,
+}
+
+/// The item with the fewest ways to go on.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    pub item: u32,
+    /// Zero at a dead end, one for a forced move.
+    pub ways: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Links {
+    nodes: Vec<Node>,
+    /// The last is the head of the list of active primary items.
+    items: Vec<Item>,
+    /// A secondary item counts as having an upper bound of one.
+    bounds: Vec<Bounds>,
+    labels: Vec<Label>,
+    first_nodes: Vec<u32>,
+    /// The lists as built. Copying them back is quicker than undoing a search that was cut short.
+    pristine: (Vec<Node>, Vec<Item>),
+}
+
+impl Links {
+    pub fn new(problem: &Problem) -> Self {
+        let root = problem.items().len() as u32;
+        let head = Label { option: OptionId::new(0), colour: None, previous: 0 };
+        let mut links = Self {
+            nodes: (0..root).map(|i| Node { up: i, down: i, item: i, next: i }).collect(),
+            items: (0..=root).map(|i| Item { left: i, right: i, len: 0, uses: 0 }).collect(),
+            bounds: problem.items().map(|i| problem.bounds(i).unwrap_or(Bounds::ONCE)).collect(),
+            labels: vec![head; root as usize],
+            first_nodes: Vec::with_capacity(problem.options().len()),
+            pristine: Default::default(),
+        };
+        links.nodes.reserve_exact(problem.entry_count());
+        links.labels.reserve_exact(problem.entry_count());
+        for item in problem.primary_items() {
+            let left = links.items[root as usize].left;
+            links.items[item.index()] = Item { left, right: root, len: 0, uses: 0 };
+            links.activate(item.index() as u32);
+        }
+        for option in problem.options() {
+            links.append(option, problem.entries(option));
+        }
+        links.pristine = (links.nodes.clone(), links.items.clone());
+        links
+    }
+
+    fn append(&mut self, option: OptionId, entries: &[Entry]) {
+        let first = self.nodes.len() as u32;
+        let last = first + entries.len() as u32 - 1;
+        self.first_nodes.push(first);
+        for (node, entry) in (first..).zip(entries) {
+            let item = entry.item.index() as u32;
+            let next = if node == last { first } else { node + 1 };
+            let previous = if node == first { last } else { node - 1 };
+            self.nodes.push(Node { up: self.nodes[item as usize].up, down: item, item, next });
+            self.labels.push(Label { option, colour: entry.colour, previous });
+            relink(&mut self.nodes, &mut self.items, node);
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.nodes.copy_from_slice(&self.pristine.0);
+        self.items.copy_from_slice(&self.pristine.1);
+    }
+
+    pub fn first_node(&self, option: OptionId) -> u32 {
+        self.first_nodes[option.index()]
+    }
+
+    pub fn option(&self, node: u32) -> OptionId {
+        self.labels[node as usize].option
+    }
+
+    pub fn item(&self, node: u32) -> u32 {
+        self.nodes[node as usize].item
+    }
+
+    /// The node below, which is the item's head after the last.
+    pub fn down(&self, node: u32) -> u32 {
+        self.nodes[node as usize].down
+    }
+
+    /// Whether as many chosen options hold the item as may, if they give it no colour.
+    pub fn is_used_up(&self, item: usize) -> bool {
+        self.items[item].uses >= self.bounds[item].upper
+    }
+
+    /// Whether exactly one more option must hold the item.
+    pub fn needs_exactly_one(&self, item: u32) -> bool {
+        let (bounds, uses) = (self.bounds[item as usize], self.items[item as usize].uses);
+        bounds.lower == bounds.upper && uses + 1 == bounds.upper
+    }
+
+    /// The first active item with the fewest options; `None` if all are covered.
+    pub fn shortest(&self) -> Option<Choice> {
+        let root = self.items.len() as u32 - 1;
+        let mut best = Choice { item: root, ways: u32::MAX };
+        let (mut item, mut patience) = (self.items[root as usize].right, LOOKAHEAD);
+        while item != root && best.ways > 0 && patience > 0 {
+            let Item { len, right, .. } = self.items[item as usize];
+            if len < best.ways {
+                best = Choice { item, ways: len };
+            }
+            patience -= u32::from(best.ways == 1);
+            item = right;
+        }
+        (best.item != root).then_some(best)
+    }
+
+    /// Like [`Self::shortest`] under multiplicities. An item that needs `n` more of its `len`
+    /// options has `len + 1 - n` candidates for the first of them; with `n` zero, one way is to
+    /// take none. Ties go to the item with less slack, then to the longer list.
+    pub fn tightest(&self) -> Option<Choice> {
+        let root = self.items.len() as u32 - 1;
+        let mut best = None;
+        let mut item = self.items[root as usize].right;
+        while item != root {
+            let Item { len, right, uses, .. } = self.items[item as usize];
+            let Bounds { lower, upper } = self.bounds[item as usize];
+            let need = lower.saturating_sub(uses);
+            if len < need {
+                return Some(Choice { item, ways: 0 });
+            }
+            let rank = (len + 1 - need, upper - uses - need, Reverse(len), item);
+            if len > 0 && best.is_none_or(|best| rank < best) {
+                best = Some(rank);
+            }
+            item = right;
+        }
+        best.map(|(ways, _, _, item)| Choice { item, ways })
+    }
+
+    fn deactivate(&mut self, item: u32) {
+        let Item { left, right, .. } = self.items[item as usize];
+        self.items[left as usize].right = right;
+        self.items[right as usize].left = left;
+    }
+
+    fn activate(&mut self, item: u32) {
+        let Item { left, right, .. } = self.items[item as usize];
+        self.items[left as usize].right = item;
+        self.items[right as usize].left = item;
+    }
+
+    /// Deactivates an item, and hides its options from the lists of all other items.
+    pub fn cover(&mut self, item: u32) {
+        self.deactivate(item);
+        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
+        let mut node = nodes[item as usize].down;
+        while node != item {
+            for_siblings(nodes, items, node, unlink);
+            node = nodes[node as usize].down;
+        }
+    }
+
+    pub fn uncover(&mut self, item: u32) {
+        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
+        let mut node = nodes[item as usize].up;
+        while node != item {
+            for_siblings(nodes, items, node, relink);
+            node = nodes[node as usize].up;
+        }
+        self.activate(item);
+    }
+
+    /// Hides the options that do not give the item this colour.
+    fn purify(&mut self, item: u32, colour: Colour) {
+        let mut node = self.down(item);
+        while node != item {
+            if self.labels[node as usize].colour != Some(colour) {
+                for_siblings(&mut self.nodes, &mut self.items, node, unlink);
+            }
+            node = self.down(node);
+        }
+    }
+
+    fn unpurify(&mut self, item: u32, colour: Colour) {
+        let mut node = self.nodes[item as usize].up;
+        while node != item {
+            if self.labels[node as usize].colour != Some(colour) {
+                for_siblings(&mut self.nodes, &mut self.items, node, relink);
+            }
+            node = self.nodes[node as usize].up;
+        }
+    }
+
+    /// Takes the node's option out of every list, its own included (Knuth's `tweak`).
+    pub fn detach(&mut self, node: u32) {
+        unlink(&mut self.nodes, &mut self.items, node);
+        for_siblings(&mut self.nodes, &mut self.items, node, unlink);
+    }
+
+    pub fn attach(&mut self, node: u32) {
+        for_siblings(&mut self.nodes, &mut self.items, node, relink);
+        relink(&mut self.nodes, &mut self.items, node);
+    }
+
+    /// Records that a chosen option holds the node's item, and hides what that rules out.
+    /// `PLAIN` promises that the problem has neither colours nor multiplicities.
+    pub fn commit<const PLAIN: bool>(&mut self, node: u32) {
+        let item = self.item(node);
+        if PLAIN {
+            return self.cover(item);
+        }
+        self.items[item as usize].uses += 1;
+        if self.items[item as usize].uses == self.bounds[item as usize].upper {
+            match self.labels[node as usize].colour {
+                None => self.cover(item),
+                Some(colour) => self.purify(item, colour),
+            }
+        }
+    }
+
+    pub fn uncommit<const PLAIN: bool>(&mut self, node: u32) {
+        let item = self.item(node);
+        if PLAIN {
+            return self.uncover(item);
+        }
+        if self.items[item as usize].uses == self.bounds[item as usize].upper {
+            match self.labels[node as usize].colour {
+                None => self.uncover(item),
+                Some(colour) => self.unpurify(item, colour),
+            }
+        }
+        self.items[item as usize].uses -= 1;
+    }
+
+    /// Commits the other nodes of the node's option.
+    pub fn commit_siblings<const PLAIN: bool>(&mut self, node: u32) {
+        let mut sibling = self.nodes[node as usize].next;
+        while sibling != node {
+            self.commit::<PLAIN>(sibling);
+            sibling = self.nodes[sibling as usize].next;
+        }
+    }
+
+    pub fn uncommit_siblings<const PLAIN: bool>(&mut self, node: u32) {
+        let mut sibling = self.labels[node as usize].previous;
+        while sibling != node {
+            self.uncommit::<PLAIN>(sibling);
+            sibling = self.labels[sibling as usize].previous;
+        }
+    }
+}
+
+/// Applies `step` to the other nodes of an option. They lie in different lists, so the order does
+/// not matter, and hiding and unhiding can both walk forwards.
+#[inline(always)]
+fn for_siblings(
+    nodes: &mut [Node],
+    items: &mut [Item],
+    node: u32,
+    step: impl Fn(&mut [Node], &mut [Item], u32),
+) {
+    let mut sibling = nodes[node as usize].next;
+    while sibling != node {
+        let next = nodes[sibling as usize].next;
+        step(nodes, items, sibling);
+        sibling = next;
+    }
+}
+
+#[inline(always)]
+fn unlink(nodes: &mut [Node], items: &mut [Item], node: u32) {
+    let Node { up, down, item, .. } = nodes[node as usize];
+    nodes[up as usize].down = down;
+    nodes[down as usize].up = up;
+    items[item as usize].len -= 1;
+}
+
+#[inline(always)]
+fn relink(nodes: &mut [Node], items: &mut [Item], node: u32) {
+    let Node { up, down, item, .. } = nodes[node as usize];
+    nodes[up as usize].down = node;
+    nodes[down as usize].up = node;
+    items[item as usize].len += 1;
+}

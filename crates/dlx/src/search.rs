@@ -1,0 +1,174 @@
+//! The backtracking search, on a stack of its own.
+
+use sudex_cover::{Colour, Entry, Halt, Meter, OptionId, Problem, Scope, Solver, Visitor};
+
+use crate::links::{Choice, Links};
+
+/// A step on the way to the current position, by the node through which it was made.
+#[derive(Clone, Copy, Debug)]
+enum Move {
+    /// The one option for an item that is covered meanwhile. The next lies below it.
+    Sole(u32),
+    /// One of the options for an item with slack or with more to come. If it was a `guess`, the
+    /// search goes on without the option afterwards.
+    Among { node: u32, guess: bool },
+    /// An option whose solutions have all been visited.
+    Without(u32),
+}
+
+/// The Dancing Links solver. It handles every problem, in memory proportional to its size, and
+/// allocates nothing once its stack has grown.
+#[derive(Clone, Debug)]
+pub struct Dlx {
+    problem: Problem,
+    links: Links,
+    moves: Vec<Move>,
+    solution: Vec<OptionId>,
+    /// Whether the scope has already forced (`true`) or excluded (`false`) each option.
+    settled: Vec<Option<bool>>,
+    /// The colour that the forced options give each item that they use up.
+    colours: Vec<Option<Colour>>,
+}
+
+impl Dlx {
+    /// A solver for this problem.
+    pub fn new(problem: &Problem) -> Self {
+        Self {
+            problem: problem.clone(),
+            links: Links::new(problem),
+            moves: Vec::new(),
+            solution: Vec::new(),
+            settled: vec![None; problem.options().len()],
+            colours: vec![None; problem.items().len()],
+        }
+    }
+
+    /// Starts afresh within a scope; `false` if it contradicts itself.
+    fn enter(&mut self, scope: Scope<'_>) -> bool {
+        self.links.reset();
+        self.moves.clear();
+        self.solution.clear();
+        self.settled.fill(None);
+        for &option in scope.excluded {
+            if self.settled[option.index()].replace(false).is_none() {
+                self.links.detach(self.links.first_node(option));
+            }
+        }
+        scope.forced.iter().all(|&option| {
+            self.settled[option.index()].replace(true).unwrap_or_else(|| self.force(option))
+        })
+    }
+
+    fn force(&mut self, option: OptionId) -> bool {
+        let entries = self.problem.entries(option);
+        let fits = |entry: &Entry| {
+            let item = entry.item.index();
+            !self.links.is_used_up(item)
+                || (entry.colour.is_some() && entry.colour == self.colours[item])
+        };
+        if !entries.iter().all(fits) {
+            return false;
+        }
+        for entry in entries {
+            self.colours[entry.item.index()] = entry.colour;
+        }
+        let node = self.links.first_node(option);
+        self.links.detach(node);
+        self.links.commit::<false>(node);
+        self.choose::<false>(node);
+        true
+    }
+
+    fn run<const PLAIN: bool>(
+        &mut self,
+        meter: &mut Meter<'_>,
+        visit: &mut Visitor<'_>,
+    ) -> Result<(), Halt> {
+        let bounded = !PLAIN && self.problem.has_multiplicities();
+        loop {
+            match if bounded { self.links.tightest() } else { self.links.shortest() } {
+                None if visit(&self.solution).is_break() => return Ok(()),
+                Some(choice) if choice.ways > 0 => self.branch::<PLAIN>(choice, meter)?,
+                _ if self.backtrack::<PLAIN>(meter)? => {}
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Chooses the first option of an item.
+    fn branch<const PLAIN: bool>(
+        &mut self,
+        Choice { item, ways }: Choice,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Halt> {
+        let (node, guess) = (self.links.down(item), ways > 1);
+        meter.spend(guess.into())?;
+        if PLAIN || self.links.needs_exactly_one(item) {
+            self.moves.push(Move::Sole(node));
+        } else {
+            self.moves.push(Move::Among { node, guess });
+            self.links.detach(node);
+        }
+        self.links.commit::<PLAIN>(node);
+        self.choose::<PLAIN>(node);
+        Ok(())
+    }
+
+    /// Undoes moves until one has an alternative, and makes that; `false` if none has.
+    fn backtrack<const PLAIN: bool>(&mut self, meter: &mut Meter<'_>) -> Result<bool, Halt> {
+        while let Some(last) = self.moves.pop() {
+            match last {
+                Move::Sole(node) => {
+                    self.unchoose::<PLAIN>(node);
+                    let (item, next) = (self.links.item(node), self.links.down(node));
+                    if next != item {
+                        meter.spend((self.links.down(next) != item).into())?;
+                        self.moves.push(Move::Sole(next));
+                        self.choose::<PLAIN>(next);
+                        return Ok(true);
+                    }
+                    self.links.uncommit::<PLAIN>(node);
+                }
+                Move::Among { node, guess } => {
+                    self.unchoose::<PLAIN>(node);
+                    self.links.uncommit::<PLAIN>(node);
+                    if guess {
+                        self.moves.push(Move::Without(node));
+                        return Ok(true);
+                    }
+                    self.links.attach(node);
+                }
+                Move::Without(node) => self.links.attach(node),
+            }
+        }
+        Ok(false)
+    }
+
+    /// Adds the node's option to the solution. The node itself is already committed.
+    fn choose<const PLAIN: bool>(&mut self, node: u32) {
+        self.solution.push(self.links.option(node));
+        self.links.commit_siblings::<PLAIN>(node);
+    }
+
+    fn unchoose<const PLAIN: bool>(&mut self, node: u32) {
+        self.links.uncommit_siblings::<PLAIN>(node);
+        self.solution.pop();
+    }
+}
+
+impl Solver for Dlx {
+    fn search(
+        &mut self,
+        scope: Scope<'_>,
+        meter: &mut Meter<'_>,
+        visit: &mut Visitor<'_>,
+    ) -> Result<(), Halt> {
+        if !self.enter(scope) {
+            Ok(())
+        } else if self.problem.has_colours() || self.problem.has_multiplicities() {
+            self.run::<false>(meter, visit)
+        } else {
+            self.run::<true>(meter, visit)
+        }
+    }
+}
