@@ -55,6 +55,9 @@ pub enum Halt {
     /// A [`Monitor`] stopped the search.
     #[error("the search was cancelled")]
     Cancelled,
+    /// The answer failed a check and was withdrawn.
+    #[error("the answer failed a check")]
+    Disputed,
 }
 
 /// Watches a long search and can cancel it. Any `Fn(u64) -> ControlFlow<()>` is a monitor.

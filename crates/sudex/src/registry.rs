@@ -4,8 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use sudex_backtrack::Backtrack;
-use sudex_board::Solver;
-use sudex_simd::Simd;
+use sudex_board::{Outcome, Puzzle, Solver, Task};
+use sudex_simd::{Level, Simd};
+
+use crate::Auto;
 
 /// A named kind of Sudoku solver, from which each worker thread makes its own. Cloning is cheap.
 #[derive(Clone)]
@@ -13,6 +15,9 @@ pub struct Engine {
     name: Arc<str>,
     about: Arc<str>,
     make: Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>,
+    naive: bool,
+    /// For an engine that only chooses among others: which of them gave an outcome.
+    delegate: Option<fn(&Puzzle, &Task<'_>, &Outcome) -> &'static str>,
 }
 
 impl Engine {
@@ -21,13 +26,30 @@ impl Engine {
         name: &str,
         make: impl Fn() -> S + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), about: "".into(), make: Arc::new(move || Box::new(make())) }
+        let make = Arc::new(move || Box::new(make()) as Box<dyn Solver>);
+        Self { name: name.into(), about: "".into(), make, naive: false, delegate: None }
     }
 
     /// Sets a one-line description.
     #[must_use]
     pub fn with_about(self, about: &str) -> Self {
         Self { about: about.into(), ..self }
+    }
+
+    /// Marks a solver as too slow to check every hard puzzle. A cross-check then pools its
+    /// allowance, so that it finishes a sample of them.
+    #[must_use]
+    pub fn naive(self) -> Self {
+        Self { naive: true, ..self }
+    }
+
+    pub(crate) fn is_naive(&self) -> bool {
+        self.naive
+    }
+
+    /// The name of the solver that really gave an outcome, which must not also check it.
+    pub(crate) fn answered_by(&self, puzzle: &Puzzle, task: &Task<'_>, outcome: &Outcome) -> &str {
+        self.delegate.map_or(self.name(), |delegate| delegate(puzzle, task, outcome))
     }
 
     /// The name.
@@ -70,12 +92,21 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// The built-in solvers.
+    /// The built-in solvers, at the best vector level of this CPU.
     pub fn standard() -> Self {
+        Self::with_level(Level::best())
+    }
+
+    /// The built-in solvers, at this vector level.
+    pub fn with_level(level: Level) -> Self {
+        let auto = Engine::new("auto", move || Auto::with_level(level));
         let engines = vec![
-            Engine::new("simd", Simd::new).with_about("9x9, one puzzle in each vector lane"),
+            Engine { delegate: Some(Auto::answered_by), ..auto }
+                .with_about("the best of the others for each puzzle"),
+            Engine::new("simd", move || Simd::with_level(level))
+                .with_about("9x9, one puzzle in each vector lane"),
             crate::cover::Engine::dlx().for_sudoku(),
-            Engine::new("backtrack", Backtrack::new).with_about("the naive reference"),
+            Engine::new("backtrack", Backtrack::new).naive().with_about("the naive reference"),
         ];
         Self { engines }
     }

@@ -1,0 +1,65 @@
+//! Judging one outcome against the rules, and two against each other.
+
+use sudex_board::{Ending, Outcome, Puzzle, Task, Violation};
+
+/// What is wrong with an outcome, judged without any other solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A solution breaks a rule or a given.
+    #[error("its solution is wrong: {0}")]
+    WrongSolution(#[from] Violation),
+    /// It counts solutions but shows none, or shows one and counts none.
+    #[error("its count and its solution contradict each other")]
+    CountAgainstSolution,
+    /// It counts past the limit, or claims to have reached a limit that it has not.
+    #[error("its count does not fit the limit")]
+    CountAgainstLimit,
+    /// A batch came back with too many or too few outcomes.
+    #[error("it did not return one outcome for each puzzle")]
+    WrongBatchLength,
+}
+
+/// Tests that an outcome is a coherent answer to a task, and that its solution solves the puzzle.
+#[inline]
+pub fn verify(puzzle: &Puzzle, task: &Task<'_>, outcome: &Outcome) -> Result<(), Fault> {
+    match (&outcome.solution, outcome.count) {
+        (Some(solution), 1..) => puzzle.check(solution)?,
+        (None, 0) => {}
+        _ => return Err(Fault::CountAgainstSolution),
+    }
+    let fits_limit = match outcome.ending {
+        Ending::ReachedLimit => outcome.count == task.limit(),
+        Ending::Exhausted | Ending::Halted(_) => outcome.count <= task.limit(),
+    };
+    if fits_limit { Ok(()) } else { Err(Fault::CountAgainstLimit) }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Opinion {
+    Confirms,
+    Abstains,
+    Disputes,
+}
+
+/// Compares two verified outcomes. Even a halted search disputes an answer if it found too much.
+pub(super) fn compare(answer: &Outcome, second: &Outcome) -> Opinion {
+    if refutes(answer, second) || refutes(second, answer) {
+        Opinion::Disputes
+    } else if is_halted(answer) || is_halted(second) {
+        Opinion::Abstains
+    } else {
+        Opinion::Confirms
+    }
+}
+
+/// Whether `evidence` holds a solution that `claim` says does not exist.
+fn refutes(evidence: &Outcome, claim: &Outcome) -> bool {
+    let another_solution =
+        claim.count == 1 && evidence.count == 1 && evidence.solution != claim.solution;
+    claim.ending == Ending::Exhausted && (evidence.count > claim.count || another_solution)
+}
+
+pub(super) fn is_halted(outcome: &Outcome) -> bool {
+    matches!(outcome.ending, Ending::Halted(_))
+}

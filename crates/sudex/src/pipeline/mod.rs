@@ -1,0 +1,13 @@
+//! Streaming work through all cores, with results in input order and memory bounded.
+//!
+//! [`in_order`] is the general mechanism, and [`Pipeline`] applies it to the records of files.
+
+mod ordered;
+mod records;
+mod shard;
+mod threads;
+
+pub use ordered::{Outlet, in_order};
+pub use records::{Block, Pipeline};
+pub use shard::{Shard, ShardError};
+pub use threads::Threads;
