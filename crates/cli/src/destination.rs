@@ -1,0 +1,94 @@
+//! Where results go: standard output, or a file that appears whole or not at all.
+
+use std::fmt;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result};
+use serde::Serialize;
+use sudex::corpus::Output;
+
+use crate::{console, interrupt};
+
+/// The reader of the output has gone away, which ends a command quietly.
+#[derive(Debug)]
+pub struct ClosedPipe;
+
+impl fmt::Display for ClosedPipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the reader closed the pipe")
+    }
+}
+
+impl std::error::Error for ClosedPipe {}
+
+/// An unbuffered sink whose errors name it. Dropped without a commit, it leaves no file behind.
+pub enum Destination {
+    Stdout { terminal: bool },
+    File(Box<Output>, PathBuf),
+}
+
+impl Destination {
+    /// Opens a file, or standard output for `-` or no path. A path that cannot be written fails
+    /// now rather than after the work.
+    pub fn open(path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path.filter(|&path| path != "-") else {
+            return Ok(Self::Stdout { terminal: io::stdout().is_terminal() });
+        };
+        let output = Output::create(path).map_err(|error| write_error(path.display(), error))?;
+        output.temporary_path().inspect(|path| interrupt::remove_on_interrupt(path));
+        Ok(Self::File(output.into(), path.into()))
+    }
+
+    /// Whether a person is looking at it.
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stdout { terminal: true })
+    }
+
+    /// Whether escape codes for colour are welcome.
+    pub fn wants_colour(&self) -> bool {
+        self.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    }
+
+    /// Writes bytes through to the reader.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        match self {
+            Self::Stdout { terminal } => {
+                let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+                let written = if *terminal { console::without_progress(write) } else { write() };
+                written.map_err(|error| write_error("standard output", error))
+            }
+            Self::File(output, path) => {
+                output.write_all(bytes).map_err(|error| write_error(path.display(), error))
+            }
+        }
+    }
+
+    /// Finishes the output; only now does a file get its name.
+    pub fn commit(self) -> Result<()> {
+        match self {
+            Self::Stdout { .. } => Ok(()),
+            Self::File(output, path) => {
+                output.commit().map_err(|error| write_error(path.display(), error))
+            }
+        }
+    }
+
+    /// Writes all of the output at once.
+    pub fn commit_bytes(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes)?;
+        self.commit()
+    }
+
+    /// Writes a JSON document as all of the output.
+    pub fn commit_json(self, document: &impl Serialize) -> Result<()> {
+        self.commit_bytes((serde_json::to_string_pretty(document)? + "\n").as_bytes())
+    }
+}
+
+fn write_error(name: impl fmt::Display, error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => ClosedPipe.into(),
+        _ => Error::new(error).context(format!("cannot write {name}")),
+    }
+}

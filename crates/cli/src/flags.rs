@@ -1,0 +1,220 @@
+//! The groups of flags that commands share, so that each flag means the same everywhere.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+use sudex::Registry;
+use sudex::board::{BoxSize, Budget, Variant};
+use sudex::corpus::{
+    Column, Format, OutputFormat, ReadError, ReadOptions, Reader, Symbols, WriteOptions,
+};
+use sudex::pipeline::{Shard, Threads};
+use sudex::simd::Level;
+
+use crate::destination::Destination;
+
+const MAX_THREADS: u64 = 1024;
+
+/// A parser of one of these names, which also lists them in help and in shell completions.
+pub fn one_of<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err: std::error::Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+/// Parses a number of steps, or `unlimited`.
+pub fn budget(text: &str) -> Result<Budget, &'static str> {
+    match text {
+        "unlimited" => Ok(Budget::UNLIMITED),
+        _ => text
+            .parse()
+            .map(Budget::steps)
+            .map_err(|_| "expected a number of steps, or `unlimited`"),
+    }
+}
+
+/// How hard and how loudly to work.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// Worker threads; the output is the same for any number [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_THREADS))]
+    threads: Option<u64>,
+
+    /// Show no progress and no closing summary
+    #[arg(short, long)]
+    pub quiet: bool,
+
+    /// Also write the closing summary to this file, as JSON
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    summary: Option<PathBuf>,
+}
+
+impl RunFlags {
+    pub fn threads(&self) -> Threads {
+        Threads::new(self.threads.unwrap_or(0) as usize)
+    }
+
+    /// The file for the JSON summary. Open it before the work, so that a bad path fails early.
+    pub fn open_summary(&self) -> Result<Option<Destination>> {
+        self.summary.as_deref().map(|path| Destination::open(Some(path))).transpose()
+    }
+}
+
+/// Which part of the work to do.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct ShardFlag {
+    /// Do only part K of N, to spread the work over machines
+    #[arg(long, value_name = "K/N", default_value_t, hide_default_value = true)]
+    pub shard: Shard,
+}
+
+/// Which vector instructions to use.
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct LevelFlag {
+    /// Vector instructions for the simd solver [default: the best that this CPU has]
+    #[arg(long, value_name = "LEVEL")]
+    vector_level: Option<Level>,
+}
+
+impl LevelFlag {
+    pub fn level(&self) -> Level {
+        self.vector_level.unwrap_or_else(Level::best)
+    }
+
+    /// The built-in Sudoku solvers at this level.
+    pub fn registry(&self) -> Registry {
+        Registry::with_level(self.level())
+    }
+}
+
+/// The rules of the puzzles.
+#[derive(Args)]
+#[command(next_help_heading = "Shape")]
+pub struct ShapeFlags {
+    /// The rules
+    #[arg(long, default_value_t, value_parser = one_of::<Variant>(Variant::ALL.iter().map(|it| it.name())))]
+    pub variant: Variant,
+
+    /// Rows and columns of a box [default: as square as possible, and no taller than wide]
+    #[arg(long = "box", value_name = "RxC")]
+    pub boxes: Option<BoxSize>,
+}
+
+/// How to read files.
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct ReadFlags {
+    /// Format of the input [default: recognised by content]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(Format::ALL.iter().map(|it| it.name())))]
+    from: Option<Format>,
+
+    /// Column or JSON member that holds the puzzles; numbers count from 1
+    #[arg(long, value_name = "NAME|NUMBER")]
+    column: Option<Column>,
+
+    /// How digits are written, such as 1-9A-G, 0-F, A-P or numbers [default: recognised by content]
+    #[arg(long)]
+    symbols: Option<Symbols>,
+
+    #[command(flatten)]
+    shape: ShapeFlags,
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.format = self.from;
+        options.column = self.column.clone();
+        options.symbols = self.symbols;
+        options.variant = self.shape.variant;
+        options.boxes = self.shape.boxes;
+        options
+    }
+
+    /// Opens a file, or standard input for `-`.
+    pub fn open(&self, path: &Path) -> Result<Reader, ReadError> {
+        if path == "-" {
+            Reader::new("<stdin>", io::stdin(), &self.options())
+        } else {
+            Reader::open(path, &self.options())
+        }
+    }
+}
+
+/// Which files to read, and how.
+#[derive(Args)]
+pub struct InputFlags {
+    /// Files of puzzles; `-` is standard input
+    #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::FilePath, help_heading = None::<&str>)]
+    pub files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub read: ReadFlags,
+}
+
+impl InputFlags {
+    /// The size of all the files together, unless one is a stream. A file that is not there is
+    /// reported now, rather than after the work on those before it.
+    pub fn total_bytes(&self) -> Result<Option<u64>> {
+        let size = |path: &PathBuf| match path.metadata() {
+            _ if path == "-" => Ok(None),
+            Ok(metadata) => Ok(metadata.is_file().then_some(metadata.len())),
+            Err(error) => Err(anyhow::Error::new(error).context(path.display().to_string())),
+        };
+        Ok(self.files.iter().map(size).collect::<Result<Vec<_>>>()?.into_iter().sum())
+    }
+}
+
+/// Where results go.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlag {
+    /// Write to this file, whole or not at all; .gz and .zst compress it
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+}
+
+impl OutputFlag {
+    pub fn open(&self) -> Result<Destination> {
+        Destination::open(self.output.as_deref())
+    }
+}
+
+/// Where records go, and in what format.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct WriteFlags {
+    #[command(flatten)]
+    pub file: OutputFlag,
+
+    /// Format of the output [default: by the extension of --output]
+    #[arg(long, value_name = "FORMAT")]
+    #[arg(value_parser = one_of::<OutputFormat>(OutputFormat::ALL.iter().map(|it| it.name())))]
+    to: Option<OutputFormat>,
+
+    /// In CSV, leave text that a spreadsheet would run as a formula as it is
+    #[arg(long)]
+    no_formula_escape: bool,
+}
+
+impl WriteFlags {
+    /// The format asked for, by flag or by extension.
+    pub fn format(&self) -> Option<OutputFormat> {
+        self.to.or_else(|| self.file.output.as_ref().and_then(OutputFormat::for_path))
+    }
+
+    pub fn options(&self, destination: &Destination) -> WriteOptions {
+        let mut options = WriteOptions::default();
+        options.escape_formulas = !self.no_formula_escape;
+        options.colour = destination.wants_colour();
+        options
+    }
+}

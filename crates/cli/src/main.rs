@@ -1,0 +1,68 @@
+//! The `sudex` command: flags, progress, reports and exit codes around the `sudex` library.
+
+mod answering;
+mod commands;
+mod console;
+mod destination;
+mod exit;
+mod flags;
+mod interrupt;
+mod stream;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::exit::Exit;
+
+const AFTER_HELP: &str = "\
+Examples:
+  sudex solve puzzles.txt --cross-check
+  sudex generate -n 1000 --seed 1 | sudex audit
+  sudex help solve
+
+Exit codes:
+  0    every record was answered, or the reader closed the pipe
+  1    some record was invalid or unknown, a cross-check confirmed nothing, or an audit has findings
+  2    could not run: usage, an unreadable file or a failed write
+  3    solvers disagree, or one gave a wrong solution
+  130  interrupted";
+
+/// Fast Sudoku and exact-cover solvers that check each other.
+#[derive(Parser)]
+#[command(name = "sudex", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    interrupt::listen();
+    let exit = command.run().unwrap_or_else(|error| {
+        if error.is::<destination::ClosedPipe>() {
+            return Exit::Success;
+        }
+        console::error(format_args!("{error:#}"));
+        Exit::CouldNotRun
+    });
+    ExitCode::from(exit as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn flags_are_consistent_and_every_command_has_examples() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help =
+                command.get_after_help().or(command.get_after_long_help()).map(ToString::to_string);
+            let example = format!("sudex {}", command.get_name());
+            assert!(help.is_some_and(|help| help.contains(&example)), "no example of {example}");
+        }
+    }
+}
