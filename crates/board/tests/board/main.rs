@@ -1,0 +1,4 @@
+//! Grids, shapes and the rules check, used through the public interface.
+
+mod puzzles;
+mod shapes;
