@@ -105,6 +105,8 @@ impl Registry {
                 .with_about("the best of the others for each puzzle"),
             Engine::new("simd", move || Simd::with_level(level))
                 .with_about("9x9, one puzzle in each vector lane"),
+            crate::cover::Engine::bitset().for_sudoku(),
+            crate::cover::Engine::cells().for_sudoku(),
             crate::cover::Engine::dlx().for_sudoku(),
             Engine::new("backtrack", Backtrack::new).naive().with_about("the naive reference"),
         ];

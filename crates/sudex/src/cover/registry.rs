@@ -4,11 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use sudex_backtrack::BacktrackCover;
+use sudex_bitset::Bitset;
+use sudex_cells::Cells;
 use sudex_cover::{Problem, Solver, Unsupported};
 use sudex_dlx::Dlx;
 
 use super::Reduction;
 use crate::UnknownSolver;
+
+/// `auto` takes a bitset matrix of up to `SMALL` bytes at any density, and none above `LARGE`.
+/// In between, it takes one with at most this many bytes for each entry.
+const BYTES_PER_ENTRY: u64 = 128;
+const SMALL: u64 = 256 << 10;
+const LARGE: u64 = 32 << 20;
 
 type Make = dyn Fn(&Problem) -> Result<Box<dyn Solver>, Unsupported> + Send + Sync;
 
@@ -35,6 +43,30 @@ impl Engine {
         make: impl Fn(&Problem) -> Result<Box<dyn Solver>, Unsupported> + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), about: "".into(), make: Arc::new(make) }
+    }
+
+    /// [`bitset`](Self::bitset) for a problem that is small or dense, and otherwise
+    /// [`cells`](Self::cells). It handles every problem.
+    pub fn auto() -> Self {
+        Self::boxed("auto", |problem| Self::best_for(problem).solver(problem))
+            .with_about("bitset, or cells for large sparse problems")
+    }
+
+    /// The engine that [`auto`](Self::auto) picks for a problem.
+    pub fn best_for(problem: &Problem) -> Self {
+        let worthwhile = (problem.entry_count() as u64 * BYTES_PER_ENTRY).clamp(SMALL, LARGE);
+        if Bitset::matrix_bytes(problem) <= worthwhile { Self::bitset() } else { Self::cells() }
+    }
+
+    /// Bitsets and vectors.
+    pub fn bitset() -> Self {
+        Self::new("bitset", Bitset::new).with_about("exact cover on bitsets")
+    }
+
+    /// Dancing cells.
+    pub fn cells() -> Self {
+        Self::new("cells", |problem| Ok(Cells::new(problem)))
+            .with_about("dancing cells: exact cover on sparse sets")
     }
 
     /// Dancing Links.
@@ -93,7 +125,11 @@ pub struct Registry {
 impl Registry {
     /// The built-in solvers.
     pub fn standard() -> Self {
-        Self { engines: vec![Engine::dlx(), Engine::backtrack()] }
+        Self {
+            engines: [Engine::auto, Engine::bitset, Engine::cells, Engine::dlx, Engine::backtrack]
+                .map(|engine| engine())
+                .into(),
+        }
     }
 
     /// Adds an engine, in place of any that has its name.

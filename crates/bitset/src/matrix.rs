@@ -1,0 +1,162 @@
+//! The incidence matrix of some options, held in two layouts.
+//!
+//! *Rows* serve to rule options out: each is a bitset of options. *Tiles* serve to count them. A
+//! tile holds one word from each of the rows of a *block* of sixteen primary items:
+//!
+//! ```text
+//!               options 0-31   32-63   64-95
+//! block 0  item 0   [ tile ] [      ] [ tile ]     counts[0..16] =
+//!          ...      [      ] [ none ] [      ]         popcount(tile & live word 0)
+//!          item 15  [      ] [      ] [      ]       + popcount(tile & live word 2)
+//! block 1  item 16  [ none ] [ tile ] [ tile ]
+//! ```
+//!
+//! So a vector counts sixteen items at once, with no sum across its lanes. Tiles without any bit
+//! are left out, which for a 16x16 Sudoku is nine in ten.
+
+use fearless_simd::{prelude::*, u32x16};
+
+use crate::line::{self, LANES, Line, WORD_BITS};
+use crate::rules::{Rule, Rules};
+
+#[derive(Clone, Debug, Default)]
+pub struct Matrix {
+    /// The options, in the problem's order.
+    pub options: Vec<Rule>,
+    /// The lines in a set of options.
+    pub width: usize,
+    /// The row of the item in each lane of each block. Items without options have no lane.
+    pub lane_rows: Vec<u32>,
+    pub entry_count: usize,
+    rows: Vec<Line>,
+    tiles: Vec<Line>,
+    /// The word of the live set that each tile is counted against.
+    tile_words: Vec<u32>,
+    /// Where each block ends in `tiles`.
+    block_ends: Vec<u32>,
+    /// Scratch: the lane of each primary item.
+    lanes: Vec<u32>,
+}
+
+impl Matrix {
+    /// Makes this the matrix of these options, reusing its memory.
+    pub fn rebuild(&mut self, rules: &Rules, options: impl Iterator<Item = Rule>) {
+        self.options.clear();
+        self.options.extend(options);
+        self.width = line::lines_for(self.options.len());
+        self.build_rows(rules);
+        self.build_tiles(rules);
+    }
+
+    /// Also marks in `lanes` the items that have options.
+    fn build_rows(&mut self, rules: &Rules) {
+        let width = self.width;
+        refill(&mut self.rows, rules.row_count * width, Line::ZERO);
+        refill(&mut self.lanes, rules.row_count, 0);
+        self.entry_count = 0;
+        for (option, &rule) in self.options.iter().enumerate() {
+            self.entry_count += rules.rows(rule).len();
+            for &row in rules.rows(rule) {
+                line::insert(&mut self.rows[row as usize * width..], option);
+                self.lanes[row as usize] = 1;
+            }
+        }
+        // So far a colour's row holds the options that have the colour, and its item's lacks them.
+        for &(colour, item) in &rules.colour_rows {
+            self.toggle(item, colour);
+        }
+        for &(colour, item) in &rules.colour_rows {
+            self.toggle(colour, item);
+        }
+    }
+
+    fn toggle(&mut self, row: u32, other: u32) {
+        for index in 0..self.width {
+            let other = self.rows[other as usize * self.width + index];
+            let line = &mut self.rows[row as usize * self.width + index];
+            line.0.iter_mut().zip(other.0).for_each(|(word, other)| *word ^= other);
+        }
+    }
+
+    fn build_tiles(&mut self, rules: &Rules) {
+        self.lane_rows.clear();
+        for (row, lane) in (0..).zip(&mut self.lanes[..rules.bounds.len()]) {
+            if std::mem::replace(lane, self.lane_rows.len() as u32) != 0 {
+                self.lane_rows.push(row);
+            }
+        }
+        let (blocks, words) =
+            (self.lane_rows.len().div_ceil(LANES), self.options.len().div_ceil(WORD_BITS));
+        refill(&mut self.tiles, blocks * words, Line::ZERO);
+        for (option, &rule) in self.options.iter().enumerate() {
+            for &row in rules.split_rows(rule).0 {
+                let lane = self.lanes[row as usize] as usize;
+                let tile = &mut self.tiles[lane / LANES * words + option / WORD_BITS];
+                tile.0[lane % LANES] |= 1 << (option % WORD_BITS);
+            }
+        }
+        self.drop_empty_tiles(blocks, words);
+    }
+
+    fn drop_empty_tiles(&mut self, blocks: usize, words: usize) {
+        self.tile_words.clear();
+        self.block_ends.clear();
+        for block in 0..blocks {
+            for word in 0..words {
+                let tile = self.tiles[block * words + word];
+                if tile.0.iter().fold(0, |bits, word| bits | word) != 0 {
+                    self.tiles[self.tile_words.len()] = tile;
+                    self.tile_words.push(word as u32);
+                }
+            }
+            self.block_ends.push(self.tile_words.len() as u32);
+        }
+        self.tiles.truncate(self.tile_words.len());
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.block_ends.len()
+    }
+
+    /// The options of a row. The caller passes the `width`, as it may know it at compile time.
+    #[inline(always)]
+    pub fn row(&self, row: u32, width: usize) -> &[Line] {
+        &self.rows[row as usize * width..][..width]
+    }
+
+    /// Removes the options of these rows from the live set.
+    #[inline(always)]
+    pub fn rule_out<S: Simd>(&self, simd: S, rows: &[u32], live: &mut [Line]) {
+        let width = live.len();
+        for (index, line) in live.iter_mut().enumerate() {
+            let mut left = line.load(simd);
+            for &row in rows {
+                left &= !self.rows[row as usize * width + index].load(simd);
+            }
+            line.store(left);
+        }
+    }
+
+    /// Calls `each` with every block's index and the live options of each of its items.
+    #[inline(always)]
+    pub fn count<S: Simd>(&self, simd: S, live: &[Line], mut each: impl FnMut(usize, u32x16<S>)) {
+        let mut start = 0;
+        for (block, &end) in self.block_ends.iter().enumerate() {
+            let range = std::mem::replace(&mut start, end as usize)..end as usize;
+            let mut counts = u32x16::splat(simd, 0);
+            for (tile, &word) in self.tiles[range.clone()].iter().zip(&self.tile_words[range]) {
+                counts += (tile.load(simd) & line::word(live, word as usize)).count_ones();
+            }
+            each(block, counts);
+        }
+    }
+}
+
+pub fn refill<T: Clone>(vector: &mut Vec<T>, len: usize, value: T) {
+    vector.clear();
+    vector.resize(len, value);
+}

@@ -1,0 +1,202 @@
+//! The numbers that a search changes and must restore, and the choice of an item from them.
+//!
+//! A small problem copies them all at each guess and scans them all at each move. On a large one
+//! both would be quadratic, so it logs each change and keeps a tournament of the items.
+
+/// Set in the size of an item whose set is frozen: it is covered or has its colour.
+pub const CLOSED: u32 = 1 << 31;
+/// Set while the option being chosen is about to close the item, so that it cannot run dry.
+pub const CLOSING: u32 = 1 << 30;
+pub const SIZE: u32 = CLOSING - 1;
+
+/// For `n` items, primary ones first: the `n` sizes, and then with multiplicities how many more
+/// options each primary item needs, and how many more it has room for.
+#[derive(Clone, Debug)]
+pub struct Counters {
+    pub values: Vec<u32>,
+    pub items: usize,
+    pub primaries: usize,
+    pub bounded: bool,
+}
+
+/// Orders items by their ways to go on, then by their slack.
+type Rank = u64;
+/// The rank of an item that needs nothing and has nothing to offer.
+const FINISHED: Rank = Rank::MAX;
+
+impl Counters {
+    pub fn need_index(&self, item: usize) -> usize {
+        self.items + item
+    }
+
+    pub fn room_index(&self, item: usize) -> usize {
+        self.items + self.primaries + item
+    }
+
+    /// How many more options a primary item needs, and has room for.
+    #[inline]
+    pub fn demand(&self, item: usize) -> (u32, u32) {
+        if self.bounded {
+            (self.values[self.need_index(item)], self.values[self.room_index(item)])
+        } else {
+            (1, 1)
+        }
+    }
+
+    /// An open item that needs `n` more of its `size` options has `size + 1 - n` candidates for
+    /// the first of them; with `n` zero, one way is to take none.
+    #[inline]
+    pub fn ways(&self, item: usize) -> u32 {
+        (self.values[item] + 1).saturating_sub(self.demand(item).0)
+    }
+
+    #[inline]
+    fn rank(&self, item: usize) -> Rank {
+        let (size, (need, room)) = (self.values[item], self.demand(item));
+        if size > SIZE || (size == 0 && need == 0) {
+            return FINISHED;
+        }
+        Rank::from(self.ways(item)) << 32 | Rank::from(room - need)
+    }
+}
+
+/// Counters that can be taken back to an earlier mark.
+pub trait Ledger {
+    fn new(counters: Counters) -> Self;
+    fn counters(&self) -> &Counters;
+    fn set(&mut self, index: usize, value: u32);
+    /// Notes the present values. The mark holds until it is released, or an earlier one restored.
+    fn mark(&mut self) -> usize;
+    fn restore(&mut self, mark: usize);
+    fn release(&mut self, mark: usize);
+    /// The first of the primary items with the fewest ways to go on; `None` if all are finished.
+    fn tightest(&mut self) -> Option<usize>;
+
+    #[inline]
+    fn get(&self, index: usize) -> u32 {
+        self.counters().values[index]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Snapshots {
+    counters: Counters,
+    saved: Vec<u32>,
+}
+
+impl Ledger for Snapshots {
+    fn new(counters: Counters) -> Self {
+        Self { counters, saved: Vec::new() }
+    }
+
+    #[inline]
+    fn counters(&self) -> &Counters {
+        &self.counters
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, value: u32) {
+        self.counters.values[index] = value;
+    }
+
+    fn mark(&mut self) -> usize {
+        let mark = self.saved.len();
+        self.saved.extend_from_slice(&self.counters.values);
+        mark
+    }
+
+    fn restore(&mut self, mark: usize) {
+        self.saved.truncate(mark + self.counters.values.len());
+        self.counters.values.copy_from_slice(&self.saved[mark..]);
+    }
+
+    fn release(&mut self, mark: usize) {
+        self.saved.truncate(mark);
+    }
+
+    fn tightest(&mut self) -> Option<usize> {
+        let counters = &self.counters;
+        if counters.bounded {
+            let best = (0..counters.primaries).map(|item| (counters.rank(item), item)).min();
+            return best.filter(|&(rank, _)| rank != FINISHED).map(|(_, item)| item);
+        }
+        // Two passes, since a bare minimum is vectorised.
+        let sizes = &counters.values[..counters.primaries];
+        let least = sizes.iter().copied().min().filter(|&size| size <= SIZE)?;
+        sizes.iter().position(|&size| size == least)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Journal {
+    counters: Counters,
+    /// Each change, as an index and the value before.
+    changes: Vec<(u32, u32)>,
+    /// A binary tree in heap order. Leaf `primaries + item` ranks the item, and every other node
+    /// holds the better of its children.
+    tournament: Vec<(Rank, u32)>,
+    /// The items whose leaves may be out of date. An item's size changes whenever its demand does.
+    stale: Vec<u32>,
+    is_stale: Vec<bool>,
+}
+
+impl Journal {
+    #[inline]
+    fn write(&mut self, index: usize, value: u32) -> u32 {
+        if self.is_stale.get_mut(index).is_some_and(|stale| !std::mem::replace(stale, true)) {
+            self.stale.push(index as u32);
+        }
+        std::mem::replace(&mut self.counters.values[index], value)
+    }
+}
+
+impl Ledger for Journal {
+    fn new(counters: Counters) -> Self {
+        let primaries = counters.primaries;
+        Self {
+            counters,
+            changes: Vec::new(),
+            tournament: vec![(FINISHED, 0); 2 * primaries],
+            stale: (0..primaries as u32).collect(),
+            is_stale: vec![true; primaries],
+        }
+    }
+
+    #[inline]
+    fn counters(&self) -> &Counters {
+        &self.counters
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, value: u32) {
+        let before = self.write(index, value);
+        self.changes.push((index as u32, before));
+    }
+
+    fn mark(&mut self) -> usize {
+        self.changes.len()
+    }
+
+    fn restore(&mut self, mark: usize) {
+        while self.changes.len() > mark
+            && let Some((index, before)) = self.changes.pop()
+        {
+            self.write(index as usize, before);
+        }
+    }
+
+    fn release(&mut self, _: usize) {}
+
+    fn tightest(&mut self) -> Option<usize> {
+        for item in self.stale.drain(..) {
+            self.is_stale[item as usize] = false;
+            let mut node = self.counters.primaries + item as usize;
+            let mut winner = (self.counters.rank(item as usize), item);
+            while std::mem::replace(&mut self.tournament[node], winner) != winner && node > 1 {
+                winner = winner.min(self.tournament[node ^ 1]);
+                node /= 2;
+            }
+        }
+        self.tournament.get(1).filter(|best| best.0 != FINISHED).map(|best| best.1 as usize)
+    }
+}
