@@ -1,146 +1,177 @@
-//! Many searches in step, each with one node in every round.
+//! Many narrow searches in step, each with one seat in every round.
+//!
+//! Each takes exactly the steps that [`Tree::explore`] would, and is handed over to it on going
+//! wide. A seat that falls vacant goes to the next puzzle, so no search waits for another.
 
+use std::iter::Enumerate;
 use std::ops::ControlFlow;
+use std::slice;
 
 use fearless_simd::Simd;
-use sudex_board::{Budget, Ending, Halt, Outcome, Puzzle, Task};
+use sudex_board::{Ending, Halt, Outcome, Puzzle, Task};
 
-use crate::choose::choose;
-use crate::deduce::{self, ROUND, members};
-use crate::node::Node;
-use crate::tree::{Forks, Tree};
+use crate::node::{Cell, Node};
+use crate::round::{Round, SEATS, Seats};
+use crate::tree::Tree;
+
+/// The memory of a batch, which is kept from one to the next.
+#[derive(Debug)]
+pub(crate) struct Table {
+    /// The node that each search is at.
+    round: Round,
+    searches: [Search; SEATS],
+}
 
 #[derive(Debug, Default)]
-struct Seat {
+struct Search {
     tree: Tree,
+    /// The puzzle's index in the batch.
     puzzle: usize,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Batch {
-    seats: Vec<Seat>,
-    spare: Option<Box<Forks>>,
+impl Default for Table {
+    fn default() -> Self {
+        Self { round: Round::default(), searches: std::array::from_fn(|_| Search::default()) }
+    }
 }
 
-impl Batch {
+/// A batch in progress.
+pub(crate) struct Batch<'a> {
+    table: &'a mut Table,
+    /// For a search that goes wide.
+    spare: &'a mut Round,
+    task: Task<'a>,
+    waiting: Enumerate<slice::Iter<'a, Puzzle>>,
+    outcomes: &'a mut [Outcome],
+    /// The seats in use are the first `seated`.
+    seated: usize,
+    /// Those of them whose search has ended.
+    vacant: Seats,
+}
+
+impl<'a> Batch<'a> {
+    /// A batch that will fill in the outcome of each supported puzzle. They start without a solution.
+    pub(crate) fn new(
+        table: &'a mut Table,
+        spare: &'a mut Round,
+        puzzles: &'a [Puzzle],
+        task: Task<'a>,
+        outcomes: &'a mut [Outcome],
+    ) -> Self {
+        let seated = puzzles.len().min(SEATS);
+        let waiting = puzzles.iter().enumerate();
+        Self { table, spare, task, waiting, outcomes, seated, vacant: Seats::first(seated) }
+    }
+
     #[inline(always)]
-    pub(crate) fn solve<S: Simd>(
-        &mut self,
-        simd: S,
-        Forks { nodes, stalled }: &mut Forks,
-        puzzles: &[Puzzle],
-        task: &Task<'_>,
-        outcomes: &mut Vec<Outcome>,
-    ) {
-        let start = outcomes.len();
-        outcomes.resize_with(start + puzzles.len(), || Outcome::halted(Halt::Unsupported));
-        let outcomes = &mut outcomes[start..];
-        self.seats.resize_with(ROUND, Seat::default);
-        let seats = &mut self.seats[..ROUND];
-        let mut next = 0;
-        let mut count = ROUND;
-        let mut vacant = u64::MAX;
-        loop {
-            while vacant != 0 {
-                let seat = vacant.ilog2() as usize;
-                if let Some(puzzle) = puzzles.get(next) {
-                    next += 1;
-                    let Some(root) = Node::of(puzzle) else { continue };
-                    nodes[seat] = root;
-                    seats[seat].tree.restart();
-                    seats[seat].puzzle = next - 1;
-                } else {
-                    count -= 1;
-                    nodes[seat] = nodes[count];
-                    seats.swap(seat, count);
-                }
-                vacant ^= 1 << seat;
+    pub(crate) fn run<S: Simd>(mut self, simd: S) {
+        self.fill_vacancies();
+        while self.seated > 0 {
+            let report = self.table.round.deduce(simd, self.seated);
+            for (seat, cell) in self.table.round.choose(simd, report.stalled) {
+                self.guess(simd, seat, cell);
             }
-            if count == 0 {
-                return;
+            for seat in report.solved.iter() {
+                self.count_solution(simd, seat);
             }
-            let report = deduce::round(simd, nodes, count);
-            let mut ended = report.failed;
-            let mut wide = 0u64;
-            let mut finish = |seat: usize, search: &Seat, outcome: &mut Outcome, ending| {
-                (outcome.count, outcome.guesses) = (search.tree.solutions, search.tree.guesses);
-                outcome.ending = ending;
-                vacant |= 1 << seat;
-            };
-            for seat in members(report.solved) {
-                let search = &mut seats[seat];
-                let outcome = &mut outcomes[search.puzzle];
-                search.tree.solutions += 1;
-                if search.tree.solutions == 1 {
-                    outcome.solution = Some(nodes[seat].solution());
-                }
-                if search.tree.solutions >= task.limit() {
-                    finish(seat, search, outcome, Ending::ReachedLimit);
-                } else if search.tree.is_wide() {
-                    wide |= 1 << seat;
-                } else {
-                    ended |= 1 << seat;
-                }
+            for seat in report.failed.iter() {
+                self.backtrack(seat);
             }
-            for seat in members(ended) {
-                let search = &mut seats[seat];
-                match search.tree.open.pop() {
-                    Some(node) => nodes[seat] = node,
-                    None => finish(seat, search, &mut outcomes[search.puzzle], Ending::Exhausted),
-                }
-            }
-            for (fork, seat) in members(report.stalled).enumerate() {
-                stalled[fork] = nodes[seat];
-            }
-            let choices = choose(simd, stalled, report.stalled.count_ones() as usize);
-            for (fork, seat) in members(report.stalled).enumerate() {
-                let search = &mut seats[seat];
-                if search.tree.guesses == task.budget().get() {
-                    finish(
-                        seat,
-                        search,
-                        &mut outcomes[search.puzzle],
-                        Ending::Halted(Halt::OutOfBudget),
-                    );
-                    continue;
-                }
-                search.tree.guesses += 1;
-                search.tree.open.push_mut(nodes[seat]).strike(choices.get(fork));
-                nodes[seat].place(choices.get(fork));
-                if search.tree.is_wide() {
-                    search.tree.open.push(nodes[seat]);
-                    wide |= 1 << seat;
-                }
-            }
-            for seat in members(wide) {
-                let search = &mut seats[seat];
-                let outcome = &mut outcomes[search.puzzle];
-                let before = search.tree.guesses;
-                let mut meter =
-                    task.with_budget(Budget::steps(task.budget().get() - before)).meter();
-                let mut found = search.tree.solutions;
-                let searched = search.tree.explore(
-                    simd,
-                    self.spare.get_or_insert_default(),
-                    &mut meter,
-                    |node| {
-                        found += 1;
-                        outcome.solution.get_or_insert_with(|| node.solution());
-                        if found < task.limit() {
-                            ControlFlow::Continue(())
-                        } else {
-                            ControlFlow::Break(())
-                        }
-                    },
-                );
-                search.tree.guesses = before + meter.spent();
-                let ending = match searched {
-                    Err(halt) => Ending::Halted(halt),
-                    Ok(()) if found < task.limit() => Ending::Exhausted,
-                    Ok(()) => Ending::ReachedLimit,
-                };
-                finish(seat, search, outcome, ending);
+            self.fill_vacancies();
+        }
+    }
+
+    /// Seats waiting puzzles. When there are no more, closes the gaps so that rounds get shorter.
+    #[inline(always)]
+    fn fill_vacancies(&mut self) {
+        let Table { round, searches } = self.table;
+        while let Some(seat) = self.vacant.pop() {
+            if let Some((index, puzzle)) = self.waiting.find(|(_, puzzle)| Node::can_hold(puzzle)) {
+                round[seat].load(puzzle);
+                searches[seat].tree.clear();
+                searches[seat].puzzle = index;
+            } else {
+                self.seated -= 1;
+                round[seat] = round[self.seated];
+                searches.swap(seat, self.seated);
             }
         }
+    }
+
+    #[inline(always)]
+    fn guess<S: Simd>(&mut self, simd: S, seat: usize, cell: Cell) {
+        let (node, tree) = (&mut self.table.round[seat], &mut self.table.searches[seat].tree);
+        if tree.guesses == self.task.budget().get() {
+            return self.finish(seat, Ending::Halted(Halt::OutOfBudget));
+        }
+        tree.guesses += 1;
+        tree.open.push_mut(*node).strike_lowest(cell);
+        node.keep_lowest(cell);
+        if tree.is_wide() {
+            tree.open.push(*node);
+            self.go_wide(simd, seat);
+        }
+    }
+
+    #[inline(always)]
+    fn count_solution<S: Simd>(&mut self, simd: S, seat: usize) {
+        let Search { tree, puzzle } = &mut self.table.searches[seat];
+        tree.solutions += 1;
+        if tree.solutions == 1 {
+            self.outcomes[*puzzle].solution = Some(self.table.round[seat].solution());
+        }
+        if tree.solutions == self.task.limit() {
+            self.finish(seat, Ending::ReachedLimit);
+        } else if tree.is_wide() {
+            self.go_wide(simd, seat);
+        } else {
+            self.backtrack(seat);
+        }
+    }
+
+    #[inline(always)]
+    fn backtrack(&mut self, seat: usize) {
+        match self.table.searches[seat].tree.open.pop() {
+            Some(node) => self.table.round[seat] = node,
+            None => self.finish(seat, Ending::Exhausted),
+        }
+    }
+
+    /// Runs a search to its end while the others wait. Only here can one last long enough to
+    /// poll the monitor.
+    #[cold]
+    #[inline(never)]
+    fn go_wide<S: Simd>(&mut self, simd: S, seat: usize) {
+        let Search { tree, puzzle } = &mut self.table.searches[seat];
+        let first = &mut self.outcomes[*puzzle].solution;
+        let mut meter = self.task.meter();
+        let mut wanted = self.task.limit() - tree.solutions;
+        let searched = meter.spend(tree.guesses).and_then(|()| {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    tree.explore(simd, self.spare, &mut meter, |node| {
+                        first.get_or_insert_with(|| node.solution());
+                        wanted -= 1;
+                        if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                    })
+                },
+            )
+        });
+        tree.guesses = meter.spent();
+        let ending = match searched {
+            Err(halt) => Ending::Halted(halt),
+            Ok(()) if wanted == 0 => Ending::ReachedLimit,
+            Ok(()) => Ending::Exhausted,
+        };
+        self.finish(seat, ending);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, seat: usize, ending: Ending) {
+        let Search { tree, puzzle } = &self.table.searches[seat];
+        let outcome = &mut self.outcomes[*puzzle];
+        (outcome.count, outcome.guesses, outcome.ending) = (tree.solutions, tree.guesses, ending);
+        self.vacant.insert(seat);
     }
 }

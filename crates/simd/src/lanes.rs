@@ -1,13 +1,26 @@
 //! Nodes side by side in vectors, and arithmetic on their fields.
+//!
+//! Vector `w` holds word `w` of a different node in each lane. Cells that constrain each other
+//! are then in the same lane, so deduction needs no shuffle and no branch.
+//!
+//! ```text
+//!             lane 0     lane 1          lane 15
+//!           +----------+----------+-   -+----------+
+//! vector 0  | A word 0 | B word 0 | ... | P word 0 |
+//! vector 1  | A word 1 | B word 1 | ... | P word 1 |
+//!    ...
+//! vector 26 | A word 26| B word 26| ... | P word 26|
+//!           +----------+----------+-   -+----------+
+//! ```
+//!
+//! Whatever touches a vector is `#[inline(always)]`, because only code inlined into a dispatched
+//! function is compiled for its level.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
-use crate::node::{DIGITS, FIELD_WIDTH, GUARDS, Node, WORDS};
-
-/// The lanes of the widest vector.
-pub(crate) const MAX_LANES: usize = 16;
+use crate::node::{DIGITS, FIELD_WIDTH, GUARDS};
 
 /// `[f(0), f(1), f(2)]`, written out. A loop might stay rolled, and a closure that is not inlined
 /// is compiled without the vector instructions.
@@ -43,9 +56,11 @@ pub(crate) use {nine, three};
 #[derive(Clone, Copy)]
 pub(crate) struct Word<S: Simd>(pub(crate) S::u32s);
 
-/// The words of several nodes, by stack, then row within the band, then column within the stack.
-/// So `cells[stack]` is three boxes, one in each field.
-pub(crate) type Cells<S> = [[[Word<S>; 3]; 3]; 3];
+/// The three boxes of a stack, one in each field, by row and then column within the box.
+pub(crate) type Stack<S> = [[Word<S>; 3]; 3];
+
+/// A whole grid: its stacks from left to right.
+pub(crate) type Cells<S> = [Stack<S>; 3];
 
 /// The place in a node of `cells[stack][row][column]`.
 #[inline(always)]
@@ -122,6 +137,18 @@ impl<S: Simd> Word<S> {
         self << one | self << two | self >> one | self >> two
     }
 
+    /// The fields that have at most one digit; the others are emptied.
+    #[inline(always)]
+    pub(crate) fn singles(self) -> Self {
+        self & !self.without_lowest().flooded()
+    }
+
+    /// The larger in each lane.
+    #[inline(always)]
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
     /// A bit for each lane that is all zeros.
     #[inline(always)]
     pub(crate) fn zero_lanes(self) -> u64 {
@@ -153,50 +180,20 @@ pub(crate) fn others<S: Simd>(words: [Word<S>; 3], own: usize) -> Word<S> {
     words[(own + 1) % 3] | words[(own + 2) % 3]
 }
 
-/// Puts one of the first nodes in each lane.
+/// The sum of three words.
 #[inline(always)]
-pub(crate) fn load<S: Simd>(simd: S, nodes: &[Node]) -> Cells<S> {
-    let lanes = Word::<S>::LANES;
-    let nodes = &nodes[..lanes];
-    let mut words = [S::u32s::splat(simd, 0); 32];
-    for block in 0..WORDS.div_ceil(lanes) {
-        let mut square = [words[0]; MAX_LANES];
-        for lane in 0..lanes {
-            square[lane] = S::u32s::from_slice(simd, &nodes[lane].0[block * lanes..][..lanes]);
-        }
-        words[block * lanes..][..lanes].copy_from_slice(&transpose::<S>(square)[..lanes]);
-    }
-    three!(|stack| nine!(|row, column| Word(words[word_index(stack, row, column)])))
+pub(crate) fn sum<S: Simd>([a, b, c]: [Word<S>; 3]) -> Word<S> {
+    a + b + c
 }
 
-/// Writes each lane back to its node.
+/// A column of a stack.
 #[inline(always)]
-pub(crate) fn store<S: Simd>(simd: S, cells: &Cells<S>, nodes: &mut [Node]) {
-    let lanes = Word::<S>::LANES;
-    let nodes = &mut nodes[..lanes];
-    let mut words = [S::u32s::splat(simd, 0); 32];
-    three!(|stack| nine!(|row, column| {
-        words[word_index(stack, row, column)] = cells[stack][row][column].0
-    }));
-    for block in 0..WORDS.div_ceil(lanes) {
-        let mut square = [words[0]; MAX_LANES];
-        square[..lanes].copy_from_slice(&words[block * lanes..][..lanes]);
-        let square = transpose::<S>(square);
-        for lane in 0..lanes {
-            square[lane].store_slice(&mut nodes[lane].0[block * lanes..][..lanes]);
-        }
-    }
+pub(crate) fn column<S: Simd>(stack: &Stack<S>, column: usize) -> [Word<S>; 3] {
+    three!(|row| stack[row][column])
 }
 
-/// Transposes as many vectors as a vector has lanes, by perfect shuffles.
+/// The union of a stack's words.
 #[inline(always)]
-fn transpose<S: Simd>(mut square: [S::u32s; MAX_LANES]) -> [S::u32s; MAX_LANES] {
-    let half = Word::<S>::LANES / 2;
-    for _ in 0..Word::<S>::LANES.ilog2() {
-        let before = square;
-        for i in 0..half {
-            (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + half]);
-        }
-    }
-    square
+pub(crate) fn any_of<S: Simd>(stack: Stack<S>) -> Word<S> {
+    any(three!(|row| any(stack[row])))
 }

@@ -14,30 +14,42 @@
 
 mod batch;
 mod choose;
-mod deduce;
 mod lanes;
 mod level;
 mod node;
+mod pigeonhole;
+mod round;
+mod sweep;
+mod transpose;
 mod tree;
+
+use std::{fmt, slice};
 
 use fearless_simd::dispatch;
 use sudex_board::{Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
 
-use crate::batch::Batch;
+use crate::batch::{Batch, Table};
 pub use crate::level::{Level, UnavailableLevel};
 use crate::node::Node;
-use crate::tree::{Forks, Tree};
+use crate::round::Round;
+use crate::tree::Tree;
 
 /// The vector solver, for classic 9x9 puzzles with givens or pencilmarks.
 ///
 /// It is fastest through [`solve_batch`](Solver::solve_batch). An outcome is the same at every
 /// [`Level`], alone or in a batch.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Simd {
     level: Level,
-    batch: Batch,
     tree: Tree,
-    forks: Forks,
+    round: Box<Round>,
+    table: Box<Table>,
+}
+
+impl fmt::Debug for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simd").field("level", &self.level).finish_non_exhaustive()
+    }
 }
 
 impl Simd {
@@ -55,11 +67,17 @@ impl Simd {
     pub fn level(&self) -> Level {
         self.level
     }
+
+    /// Writes the outcome of each supported puzzle, and leaves the others as they are.
+    fn answer(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut [Outcome]) {
+        let batch = Batch::new(&mut self.table, &mut self.round, puzzles, *task, outcomes);
+        dispatch!(self.level.token(), simd => batch.run(simd));
+    }
 }
 
 impl Solver for Simd {
     fn supports(&self, puzzle: &Puzzle) -> bool {
-        puzzle.shape().is_classic()
+        Node::can_hold(puzzle)
     }
 
     fn search(
@@ -68,16 +86,26 @@ impl Solver for Simd {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        let Self { level, tree, forks, .. } = self;
+        if !self.supports(puzzle) {
+            return Err(Halt::Unsupported);
+        }
+        let Self { level, tree, round, .. } = self;
+        tree.clear();
         dispatch!(level.token(), simd => {
-            tree.restart();
-            tree.open.push(Node::of(puzzle).ok_or(Halt::Unsupported)?);
-            tree.explore(simd, forks, meter, |node| visit(&node.solution()))
+            tree.open.push_mut(Node::default()).load(puzzle);
+            tree.explore(simd, round, meter, #[inline(always)] |node| visit(&node.solution()))
         })
     }
 
+    fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
+        let mut outcome = Outcome::halted(Halt::Unsupported);
+        self.answer(slice::from_ref(puzzle), task, slice::from_mut(&mut outcome));
+        outcome
+    }
+
     fn solve_batch(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut Vec<Outcome>) {
-        let Self { level, batch, forks, .. } = self;
-        dispatch!(level.token(), simd => batch.solve(simd, forks, puzzles, task, outcomes));
+        let start = outcomes.len();
+        outcomes.resize_with(start + puzzles.len(), || Outcome::halted(Halt::Unsupported));
+        self.answer(puzzles, task, &mut outcomes[start..]);
     }
 }

@@ -13,10 +13,12 @@
 //! Each *field* has a bit for each digit. The guard bits `g` are zero; they catch the carries of
 //! arithmetic on all three fields at once.
 
-use sudex_board::{Digits, Grid, Puzzle};
+use sudex_board::{Grid, Puzzle};
 
 /// Words that hold cells.
 pub(crate) const WORDS: usize = 27;
+/// Words in a node: a whole number of vectors of any width.
+pub(crate) const PADDED_WORDS: usize = 32;
 /// Bits from one field to the next.
 pub(crate) const FIELD_WIDTH: u32 = 10;
 /// Every digit of the lowest field.
@@ -28,16 +30,24 @@ pub(crate) const DIGITS: u32 = FIELD * ONES;
 /// The guard bit of each field.
 pub(crate) const GUARDS: u32 = ONES << 9;
 
-/// The candidates of a grid, padded to a whole number of vectors of any width.
+/// The candidates of a grid.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-pub(crate) struct Node(pub(crate) [u32; 32]);
+pub(crate) struct Node(pub(crate) [u32; PADDED_WORDS]);
 
-/// One digit of one cell.
+/// Where a node keeps a cell.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Candidate {
+pub(crate) struct Cell {
     pub(crate) word: usize,
-    pub(crate) bit: u32,
+    /// The position of the field's lowest bit.
+    pub(crate) shift: u32,
+}
+
+impl Cell {
+    /// The cell with this number in reading order.
+    fn at(cell: usize) -> Self {
+        Self { word: cell % WORDS, shift: (cell / WORDS) as u32 * FIELD_WIDTH }
+    }
 }
 
 /// Two runs of this many words, which overlap, cover a node. Unlike 27, it is a vector's length.
@@ -45,18 +55,23 @@ const RUN: usize = 16;
 const RUN_STARTS: [usize; 2] = [0, WORDS - RUN];
 
 impl Node {
-    /// The root of a puzzle's search, if the puzzle is classic 9x9.
+    /// Whether the puzzle is classic 9x9, with givens or pencilmarks.
     #[inline(always)]
-    pub(crate) fn of(puzzle: &Puzzle) -> Option<Self> {
+    pub(crate) fn can_hold(puzzle: &Puzzle) -> bool {
+        puzzle.shape().is_classic()
+    }
+
+    /// Becomes the root of the search for a puzzle that a node [can hold](Self::can_hold).
+    #[inline(always)]
+    pub(crate) fn load(&mut self, puzzle: &Puzzle) {
         match puzzle.as_classic() {
-            Some(givens) => Some(Self::from_givens(givens)),
-            None => puzzle.pencilmarks().filter(|_| puzzle.shape().is_classic()).map(Self::marked),
+            Some(givens) => self.load_givens(givens),
+            None => self.load_pencilmarks(puzzle),
         }
     }
 
     #[inline(always)]
-    fn from_givens(givens: &[u8; 81]) -> Self {
-        let mut node = Self::default();
+    fn load_givens(&mut self, givens: &[u8; 81]) {
         for start in RUN_STARTS {
             let mut words = [0; RUN];
             for band in 0..3 {
@@ -65,17 +80,22 @@ impl Node {
                     *word |= field << (band as u32 * FIELD_WIDTH);
                 }
             }
-            node.0[start..][..RUN].copy_from_slice(&words);
+            self.0[start..][..RUN].copy_from_slice(&words);
         }
-        node
     }
 
-    fn marked(pencilmarks: &[Digits]) -> Self {
-        let mut node = Self::default();
-        for (cell, marks) in pencilmarks.iter().enumerate() {
-            node.0[cell % WORDS] |= marks.bits() << ((cell / WORDS) as u32 * FIELD_WIDTH);
+    fn load_pencilmarks(&mut self, puzzle: &Puzzle) {
+        *self = Self::default();
+        for cell in 0..81 {
+            let Cell { word, shift } = Cell::at(cell);
+            self.0[word] |= puzzle.candidates(cell).bits() << shift;
         }
-        node
+    }
+
+    /// The field of the cell with this number in reading order.
+    pub(crate) fn candidates(&self, cell: usize) -> u32 {
+        let Cell { word, shift } = Cell::at(cell);
+        self.0[word] >> shift & FIELD
     }
 
     /// The grid of a node in which every cell has one candidate.
@@ -95,16 +115,17 @@ impl Node {
         Grid::from_9x9(cells).expect("a field has nine digits")
     }
 
-    /// Makes a candidate the value of its cell.
+    /// One side of a guess: a cell's lowest candidate is its value.
     #[inline(always)]
-    pub(crate) fn place(&mut self, Candidate { word, bit }: Candidate) {
-        let field = FIELD << (bit.trailing_zeros() / FIELD_WIDTH * FIELD_WIDTH);
-        self.0[word] &= !field | bit;
+    pub(crate) fn keep_lowest(&mut self, Cell { word, shift }: Cell) {
+        let field = self.0[word] & FIELD << shift;
+        self.0[word] ^= field & field.wrapping_sub(1);
     }
 
-    /// Rules a candidate out.
+    /// The other side: it is not.
     #[inline(always)]
-    pub(crate) fn strike(&mut self, Candidate { word, bit }: Candidate) {
-        self.0[word] &= !bit;
+    pub(crate) fn strike_lowest(&mut self, Cell { word, shift }: Cell) {
+        let field = self.0[word] & FIELD << shift;
+        self.0[word] ^= field & field.wrapping_neg();
     }
 }

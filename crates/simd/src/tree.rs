@@ -1,34 +1,29 @@
-//! The search of one puzzle. It defines the order of guesses and solutions.
+//! The search of one puzzle, which defines the order of its guesses and solutions.
+//!
+//! A search starts *narrow*: plain depth first, one node a round, leaving the other seats to other
+//! puzzles. If it turns out large it goes *wide*, and fills each round with its own deepest nodes.
+//! When it does so depends on nothing but the puzzle.
 
 use std::ops::ControlFlow;
 
 use fearless_simd::Simd;
 use sudex_board::{Halt, Meter};
 
-use crate::choose::choose;
-use crate::deduce::{self, ROUND, members};
 use crate::node::Node;
+use crate::pigeonhole;
+use crate::round::{Round, SEATS};
 
-const WIDE_AFTER_GUESSES: u64 = 1024;
-const WIDE_AFTER_SOLUTIONS: u64 = 16;
-
-/// Room for the nodes of a round.
-#[derive(Debug)]
-pub(crate) struct Forks {
-    pub(crate) nodes: [Node; ROUND],
-    pub(crate) stalled: [Node; ROUND],
-}
-
-impl Default for Forks {
-    fn default() -> Self {
-        Self { nodes: [Node::default(); ROUND], stalled: [Node::default(); ROUND] }
-    }
-}
+/// Few puzzles with one solution need more guesses than this.
+const WIDE_AFTER_GUESSES: u64 = 512;
+/// A caller who wants this many solutions probably wants many more.
+const WIDE_AFTER_SOLUTIONS: u64 = 8;
+/// Guesses without a solution after which a wide search suspects a hidden contradiction.
+const PATIENCE: u64 = 256;
 
 /// A search in progress.
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
-    /// The nodes that remain to be searched, the next one last.
+    /// The nodes that wait for a round, the deepest last.
     pub(crate) open: Vec<Node>,
     pub(crate) guesses: u64,
     pub(crate) solutions: u64,
@@ -36,12 +31,11 @@ pub(crate) struct Tree {
 
 impl Tree {
     #[inline(always)]
-    pub(crate) fn restart(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.open.clear();
         (self.guesses, self.solutions) = (0, 0);
     }
 
-    /// Whether the search has grown large enough to fill the lanes by itself.
     #[inline(always)]
     pub(crate) fn is_wide(&self) -> bool {
         self.guesses >= WIDE_AFTER_GUESSES || self.solutions >= WIDE_AFTER_SOLUTIONS
@@ -52,43 +46,50 @@ impl Tree {
     pub(crate) fn explore<S: Simd>(
         &mut self,
         simd: S,
-        Forks { nodes, stalled }: &mut Forks,
+        round: &mut Round,
         meter: &mut Meter<'_>,
         mut visit: impl FnMut(&Node) -> ControlFlow<()>,
     ) -> Result<(), Halt> {
+        let mut fruitless = 0;
         while !self.open.is_empty() {
-            let count = self.open.len().min(if self.is_wide() { ROUND } else { 1 });
-            let rest = self.open.len() - count;
-            nodes[..count].copy_from_slice(&self.open[rest..]);
-            self.open.truncate(rest);
+            let wide = self.is_wide();
+            let count = self.open.len().min(if wide { SEATS } else { 1 });
+            let waiting = self.open.len() - count;
+            round.seat(&self.open[waiting..]);
+            self.open.truncate(waiting);
 
-            let report = deduce::round(simd, nodes, count);
-            for node in members(report.solved) {
+            let report = round.deduce(simd, count);
+            for seat in report.solved.iter() {
                 self.solutions += 1;
-                if visit(&nodes[node]).is_break() {
+                fruitless = 0;
+                if visit(&round[seat]).is_break() {
                     return Ok(());
                 }
             }
-            for node in
-                members(deduce::first(count) & !(report.failed | report.solved | report.stalled))
-            {
-                self.open.push(nodes[node]);
+            for seat in report.moving.iter() {
+                self.open.push(round[seat]);
             }
-            if report.stalled == 0 {
-                continue;
+            let guesses = report.stalled.len() as u64;
+            meter.spend(guesses)?;
+            self.guesses += guesses;
+            for (seat, cell) in round.choose(simd, report.stalled) {
+                self.open.push_mut(round[seat]).strike_lowest(cell);
+                self.open.push_mut(round[seat]).keep_lowest(cell);
             }
-            let forks = report.stalled.count_ones() as usize;
-            meter.spend(forks as u64)?;
-            self.guesses += forks as u64;
-            for (fork, node) in members(report.stalled).enumerate() {
-                stalled[fork] = nodes[node];
-            }
-            let choices = choose(simd, stalled, forks);
-            for (fork, node) in stalled[..forks].iter().enumerate() {
-                self.open.push_mut(*node).strike(choices.get(fork));
-                self.open.push_mut(*node).place(choices.get(fork));
+
+            fruitless += if wide { guesses } else { 0 };
+            if fruitless >= PATIENCE {
+                fruitless = 0;
+                self.back_out();
             }
         }
         Ok(())
+    }
+
+    /// Drops the deepest nodes for as long as they fail the pigeonhole test. A node inherits the
+    /// fault from its parent, so this undoes every guess made since the fault arose.
+    #[cold]
+    fn back_out(&mut self) {
+        while self.open.pop_if(|node| pigeonhole::refutes(node)).is_some() {}
     }
 }

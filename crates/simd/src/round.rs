@@ -1,0 +1,172 @@
+//! A round: up to 64 nodes, taken through the vector code as many at a time as there are lanes.
+//!
+//! The size of a round is the same at every level, so nothing above this module depends on the
+//! vector width.
+
+use std::ops::{BitOr, Index, IndexMut, Sub};
+
+use fearless_simd::prelude::*;
+
+use crate::lanes::Word;
+use crate::node::{Cell, Node};
+use crate::{choose, sweep, transpose};
+
+/// The nodes of a full round.
+pub(crate) const SEATS: usize = 64;
+
+/// A set of a round's seats. It iterates in ascending order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Seats(u64);
+
+impl Seats {
+    /// The seats below `count`.
+    #[inline(always)]
+    pub(crate) fn first(count: usize) -> Self {
+        Self(!u64::MAX.unbounded_shl(count as u32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, seat: usize) {
+        self.0 |= 1 << seat;
+    }
+
+    #[inline(always)]
+    pub(crate) fn iter(self) -> impl Iterator<Item = usize> {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize);
+            rest &= rest.wrapping_sub(1);
+            lowest
+        })
+    }
+
+    /// Removes the highest seat.
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> Option<usize> {
+        let seat = self.0.checked_ilog2()?;
+        self.0 ^= 1 << seat;
+        Some(seat as usize)
+    }
+}
+
+impl BitOr for Seats {
+    type Output = Self;
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for Seats {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// Where a round of deduction has left its nodes. Each is in one set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Report {
+    /// A contradiction has appeared.
+    pub(crate) failed: Seats,
+    /// Every cell has its digit.
+    pub(crate) solved: Seats,
+    /// Only a guess can go on.
+    pub(crate) stalled: Seats,
+    /// Another round may find more.
+    pub(crate) moving: Seats,
+}
+
+/// The nodes of a round, by seat.
+#[derive(Debug)]
+pub(crate) struct Round {
+    nodes: [Node; SEATS],
+}
+
+impl Default for Round {
+    fn default() -> Self {
+        Self { nodes: [Node::default(); SEATS] }
+    }
+}
+
+impl Round {
+    /// Seats these nodes in order.
+    #[inline(always)]
+    pub(crate) fn seat(&mut self, nodes: &[Node]) {
+        self.nodes[..nodes.len()].copy_from_slice(nodes);
+    }
+
+    /// Sweeps the nodes in the first `count` seats. Any others that share their vector are swept
+    /// too, and left out of the report.
+    #[inline(always)]
+    pub(crate) fn deduce<S: Simd>(&mut self, simd: S, count: usize) -> Report {
+        let (mut sound, mut full, mut still) = (0, 0, 0);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let groups = self.nodes.chunks_exact_mut(Word::<S>::LANES);
+                for (start, nodes) in (0..count).step_by(Word::<S>::LANES).zip(groups) {
+                    let mut cells = transpose::load(simd, |lane| &nodes[lane]);
+                    still |= sweep::deduce(simd, &mut cells).zero_lanes() << start;
+                    sound |= sweep::contradictions(&cells).zero_lanes() << start;
+                    full |= sweep::open_cells(&cells).zero_lanes() << start;
+                    transpose::store(simd, &cells, nodes);
+                }
+            },
+        );
+        let Seats(taken) = Seats::first(count);
+        Report {
+            failed: Seats(taken & !sound),
+            solved: Seats(taken & sound & full),
+            stalled: Seats(taken & sound & !full & still),
+            moving: Seats(taken & sound & !full & !still),
+        }
+    }
+
+    /// Each of these seats, with the cell to guess in. Their nodes must have an open cell.
+    #[inline(always)]
+    pub(crate) fn choose<S: Simd>(
+        &self,
+        simd: S,
+        seats: Seats,
+    ) -> impl Iterator<Item = (usize, Cell)> + use<S> {
+        let lanes = Word::<S>::LANES;
+        let (mut queue, mut ranks) = ([0u8; SEATS], [0; SEATS]);
+        for (place, seat) in queue.iter_mut().zip(seats.iter()) {
+            *place = seat as u8;
+        }
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let groups = queue.chunks_exact(lanes).zip(ranks.chunks_exact_mut(lanes));
+                for (group, ranks) in groups.take(seats.len().div_ceil(lanes)) {
+                    let cells = transpose::load(simd, |lane| &self[group[lane].into()]);
+                    choose::best_rank(simd, &cells).0.store_slice(ranks);
+                }
+            },
+        );
+        seats.iter().enumerate().map(move |(i, seat)| (seat, choose::ranked_cell(ranks[i % SEATS])))
+    }
+}
+
+// Taking the remainder spares a bounds check.
+impl Index<usize> for Round {
+    type Output = Node;
+    #[inline(always)]
+    fn index(&self, seat: usize) -> &Node {
+        &self.nodes[seat % SEATS]
+    }
+}
+
+impl IndexMut<usize> for Round {
+    #[inline(always)]
+    fn index_mut(&mut self, seat: usize) -> &mut Node {
+        &mut self.nodes[seat % SEATS]
+    }
+}
