@@ -3,7 +3,8 @@
 //! The image is built a row at a time, keeping every [`Draft`] that ties for the least rows so far.
 //! Columns that have shown nothing but blanks cannot be told apart yet, so a draft leaves their
 //! order *open* rather than splitting, and likewise for wholly blank stacks. An ordinary puzzle
-//! therefore keeps a handful of drafts, not thousands of column orders.
+//! therefore keeps a handful of drafts, not thousands of column orders. Equal lines are *twins*,
+//! and are taken in one order only.
 
 use std::cell::RefCell;
 
@@ -11,11 +12,11 @@ use super::Transform;
 use super::group::members;
 use crate::MAX_SIZE;
 
-/// More drafts than this suggest a symmetric grid, where merging them pays for its sort.
-const CROWD: usize = 64;
+/// More drafts than this suggest a symmetric grid, and are worth weeding.
+const CROWD: usize = 32;
 
 /// Three things that can change places, the columns of a stack or the stacks of the grid.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Trio {
     members: [u8; 3],
     /// The first `open` members have been blank so far, and may yet be reordered.
@@ -85,7 +86,7 @@ impl Trio {
 }
 
 /// Labels for the digits in order of first appearance: four bits a digit, 0 until it appears.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default)]
 struct Naming {
     labels: u64,
     given: u64,
@@ -165,23 +166,35 @@ impl Draft {
         }
     }
 
-    /// All that the later rows depend on.
-    fn future(&self) -> impl Ord + use<> {
-        (self.naming.labels, self.unused, self.stacks, self.columns)
+    fn is_transposed(&self) -> bool {
+        self.lines & 31 >= 9
+    }
+
+    fn column_order(&self) -> impl Iterator<Item = u8> {
+        self.stacks.members.into_iter().flat_map(|stack| self.columns[usize::from(stack)].members)
+    }
+
+    /// Whether no column stands before an earlier twin. If one does, another draft is as good.
+    fn keeps_twins_in_order(&self, twins: &[u32; 18]) -> bool {
+        let first = if self.is_transposed() { 0 } else { 9 };
+        let mut placed = 0;
+        self.column_order().map(|column| first + usize::from(column)).all(|line| {
+            placed |= 1 << line;
+            twins[line] & !placed == 0
+        })
     }
 
     fn into_transform(mut self) -> Transform {
         let [mut rows, mut columns] = [[0; MAX_SIZE]; 2];
-        for position in 0..9 {
+        for (position, column) in self.column_order().enumerate() {
             rows[position] = (self.lines >> (5 * (8 - position)) & 31) as u8 % 9;
-            let stack = usize::from(self.stacks.members[position / 3]);
-            columns[position] = self.columns[stack].members[position % 3];
+            columns[position] = column;
         }
         let mut labels = std::array::from_fn(|digit| digit as u8);
         for digit in 1..=9 {
             labels[usize::from(digit)] = self.naming.label(digit) as u8;
         }
-        Transform { size: 9, transposed: self.lines & 31 >= 9, lines: [rows, columns], labels }
+        Transform { size: 9, transposed: self.is_transposed(), lines: [rows, columns], labels }
     }
 }
 
@@ -251,11 +264,9 @@ pub(super) fn transform(givens: &[u8; 81]) -> Transform {
     let twins = earlier_twins(&lines);
     DRAFTS.with_borrow_mut(|[drafts, winners]| {
         first_row(&lines, &twins, drafts);
-        for row in 1..9 {
-            // Drafts with different first rows differ in the lines that they have left.
-            if row > 1 && drafts.len() > CROWD {
-                drafts.sort_by_key(Draft::future);
-                drafts.dedup_by(|a, b| a.future() == b.future());
+        for _ in 1..9 {
+            if drafts.len() > CROWD {
+                drafts.retain(|draft| draft.keeps_twins_in_order(&twins));
             }
             let mut contest = Contest { least: u64::MAX, winners };
             for draft in &*drafts {
