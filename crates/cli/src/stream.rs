@@ -9,7 +9,11 @@ use sudex::corpus::{Encoder, Format, OutputFormat, Record};
 use sudex::pipeline::{Block, Outlet, Pipeline, Shard};
 
 use crate::console::{self, Flood, Progress};
+use crate::destination::Destination;
+use crate::exit::Exit;
 use crate::flags::{InputFlags, RunFlags, WriteFlags};
+
+const SUMMARY_VERSION: u32 = 1;
 
 /// A run from files of records to an output.
 pub struct Stream<'a> {
@@ -132,6 +136,26 @@ impl<T: Default> Page<T> {
 impl Reading {
     pub fn records_per_second(&self) -> f64 {
         self.records as f64 / self.seconds.max(f64::MIN_POSITIVE)
+    }
+
+    /// Closes a command that asks no solver: the summary, with the command's own `counts`, and the
+    /// exit code.
+    pub fn close(
+        &self,
+        run: &RunFlags,
+        summary_file: Option<Destination>,
+        counts: &[(u64, &str)],
+    ) -> Result<Exit> {
+        if !run.quiet {
+            console::say(self.summary_line(counts));
+        }
+        if let Some(file) = summary_file {
+            let mut summary = serde_json::to_value(self)?;
+            summary["version"] = SUMMARY_VERSION.into();
+            counts.iter().for_each(|&(count, name)| summary[name] = count.into());
+            file.commit_json(&summary)?;
+        }
+        Ok(Exit::Findings.when(self.invalid > 0))
     }
 
     /// A closing line: the records, their rate, and those of `counts` that are not zero.

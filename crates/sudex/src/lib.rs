@@ -1,10 +1,16 @@
 //! Sudoku and exact-cover solvers that check each other.
 
+pub mod audit;
 mod auto;
+pub mod canon;
 pub mod check;
 pub mod cover;
+pub mod difficulty;
+pub mod generate;
+mod logic;
 pub mod pipeline;
 mod registry;
+pub mod scramble;
 
 pub use auto::Auto;
 pub use registry::{Engine, Registry, UnknownSolver};

@@ -1,7 +1,11 @@
 //! One module for each command.
 
+mod audit;
+mod canon;
 mod completions;
 mod count;
+mod generate;
+mod scramble;
 mod solve;
 
 use anyhow::Result;
@@ -12,6 +16,10 @@ use crate::exit::Exit;
 pub enum Command {
     Solve(solve::Solve),
     Count(count::Count),
+    Audit(audit::AuditCommand),
+    Canon(canon::Canon),
+    Scramble(scramble::Scramble),
+    Generate(generate::Generate),
     Completions(completions::Completions),
 }
 
@@ -20,6 +28,10 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Count(command) => command.run(),
+            Self::Audit(command) => command.run(),
+            Self::Canon(command) => command.run(),
+            Self::Scramble(command) => command.run(),
+            Self::Generate(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -2,5 +2,7 @@
 
 mod conformance;
 mod cross_check;
+mod difficulty;
+mod generate;
 mod pipeline;
 mod puzzles;

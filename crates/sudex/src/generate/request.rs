@@ -1,0 +1,148 @@
+//! What to generate, and whether that is worth starting.
+
+use std::ops::RangeInclusive;
+
+use sudex_board::{MAX_SIZE, MIN_SIZE, Shape, ShapeError, Variant};
+
+use super::{GenerateError, Symmetry};
+use crate::difficulty::Difficulty;
+
+/// Past this size, proving that a nearly minimal puzzle has one solution can take hours.
+const LARGEST_MINIMAL: usize = 16;
+
+/// The kind of puzzles to generate. The same request gives the same puzzles in every release.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Request {
+    pub(super) board: Board,
+    /// The seed of all random choices; 0 to begin with.
+    pub seed: u64,
+    /// The symmetry of the clues. A puzzle is then minimal among symmetric removals.
+    pub symmetry: Symmetry,
+    /// How many clues a puzzle has.
+    pub clues: Clues,
+    /// The class that every puzzle must be in.
+    pub difficulty: Option<Difficulty>,
+    /// How many candidates in a row may be turned down before giving up. The first value depends
+    /// on the shape, and takes some seconds to reach on a 9x9 grid.
+    pub attempts: u64,
+}
+
+/// How many clues a puzzle has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Clues {
+    /// Remove every clue that can go, and keep the puzzle if the number left is in this range.
+    Minimal(RangeInclusive<usize>),
+    /// Stop removing clues at this number. The puzzle need not be minimal.
+    Exactly(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Board {
+    Fixed(Shape),
+    /// A new region map of this size for every puzzle.
+    Jigsaw(usize),
+}
+
+impl Request {
+    /// Minimal puzzles of a shape, with no other condition.
+    pub fn new(shape: Shape) -> Self {
+        Self::on(Board::Fixed(shape))
+    }
+
+    /// Minimal jigsaws of this size, each with a random region map of its own.
+    pub fn jigsaw(size: usize) -> Result<Self, ShapeError> {
+        match size {
+            MIN_SIZE..=MAX_SIZE => Ok(Self::on(Board::Jigsaw(size))),
+            _ => Err(ShapeError::Size(size)),
+        }
+    }
+
+    fn on(board: Board) -> Self {
+        let clues = Clues::Minimal(0..=usize::MAX);
+        let request =
+            Self { board, seed: 0, symmetry: Symmetry::None, clues, difficulty: None, attempts: 0 };
+        let attempts = match request.size() {
+            _ if request.is_classic() => 200_000,
+            ..=6 => 20_000,
+            7..=9 => 2000,
+            10..=12 => 200,
+            _ => 20,
+        };
+        Self { attempts, ..request }
+    }
+
+    /// The side of the grid.
+    pub fn size(&self) -> usize {
+        match &self.board {
+            Board::Fixed(shape) => shape.size(),
+            Board::Jigsaw(size) => *size,
+        }
+    }
+
+    pub(super) fn is_classic(&self) -> bool {
+        self.board == Board::Fixed(Shape::CLASSIC)
+    }
+
+    fn variant(&self) -> Variant {
+        match &self.board {
+            Board::Fixed(shape) => shape.variant(),
+            Board::Jigsaw(_) => Variant::Jigsaw,
+        }
+    }
+
+    /// The numbers of clues that a finished puzzle may have.
+    pub(super) fn clue_range(&self) -> RangeInclusive<usize> {
+        match &self.clues {
+            Clues::Minimal(range) => range.clone(),
+            Clues::Exactly(clues) => *clues..=*clues,
+        }
+    }
+
+    /// The number of clues below which none is removed.
+    pub(super) fn clue_floor(&self) -> usize {
+        match self.clues {
+            Clues::Minimal(_) => 0,
+            Clues::Exactly(clues) => clues,
+        }
+    }
+
+    /// Refuses what is known to be impossible, or to take too long.
+    pub(super) fn check(&self) -> Result<(), GenerateError> {
+        let (size, range) = (self.size(), self.clue_range());
+        let cells = size * size;
+        // Two digits that are never given could swap places. For classic 9x9, McGuire, Tugemann
+        // and Civario proved that 16 clues are too few.
+        let fewest = if self.is_classic() { 17 } else { size - 1 };
+        if range.is_empty() || *range.end() < fewest || *range.start() > cells {
+            return Err(GenerateError::ClueCount { fewest, most: cells });
+        }
+        if !self
+            .symmetric_counts()
+            .into_iter()
+            .any(|count| count >= fewest && range.contains(&count))
+        {
+            return Err(GenerateError::AsymmetricCount(self.symmetry));
+        }
+        if size > LARGEST_MINIMAL {
+            if matches!(self.variant(), Variant::Windoku | Variant::Jigsaw) {
+                return Err(GenerateError::LargeVariant(self.variant()));
+            } else if self.clue_floor() < cells.div_ceil(2) {
+                return Err(GenerateError::TooLarge { size, fewest: cells.div_ceil(2) });
+            }
+        }
+        Ok(())
+    }
+
+    /// The numbers of clues that a pattern with the symmetry can have.
+    fn symmetric_counts(&self) -> Vec<usize> {
+        let mut counts = vec![0];
+        for orbit in self.symmetry.orbits(self.size()) {
+            counts.extend(counts.clone().iter().map(|count| count + orbit.len()));
+            counts.sort_unstable();
+            counts.dedup();
+        }
+        counts
+    }
+}
