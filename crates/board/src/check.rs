@@ -86,24 +86,89 @@ fn find_clash(shape: &Shape, cells: &[u8]) -> Option<Clash> {
     })
 }
 
-/// The same test without branches, since it runs on every answer of a bulk run.
+/// The same test without branches, since it runs on every answer of a bulk run. A unit of nine
+/// cells is right if it has every digit.
 fn solves_classic(givens: &[u8; 81], cells: &[u8; 81]) -> bool {
-    const EVERY_DIGIT: u32 = 0b11_1111_1110;
     let keeps_givens = givens
         .iter()
         .zip(cells)
         .fold(true, |kept, (&given, &digit)| kept & ((given == 0) | (given == digit)));
 
-    let (mut rows, mut columns, mut boxes) = ([0u32; 9], [0u32; 9], [0u32; 9]);
-    for row in 0..9 {
-        for column in 0..9 {
-            let bit = 1u32.wrapping_shl(cells[row * 9 + column].into());
-            rows[row] |= bit;
-            columns[column] |= bit;
-            boxes[row / 3 * 3 + column / 3] |= bit;
+    let mut in_every_row_and_box = u64::MAX;
+    let mut stacks = [0; 3];
+    for band in cells.as_chunks::<27>().0 {
+        let mut boxes = [0; 3];
+        for row in band.as_chunks::<9>().0 {
+            let mut in_row = 0;
+            for (in_box, &[left, middle, right]) in boxes.iter_mut().zip(row.as_chunks::<3>().0) {
+                let seen = SEEN[0][usize::from(left)]
+                    | SEEN[1][usize::from(middle)]
+                    | SEEN[2][usize::from(right)];
+                in_row |= seen;
+                *in_box |= seen;
+            }
+            in_every_row_and_box &= in_row;
+        }
+        for (in_stack, in_box) in stacks.iter_mut().zip(boxes) {
+            in_every_row_and_box &= in_box;
+            *in_stack |= in_box;
         }
     }
-    let in_every_unit =
-        (0..9).fold(EVERY_DIGIT, |digits, i| digits & rows[i] & columns[i] & boxes[i]);
-    keeps_givens && in_every_unit == EVERY_DIGIT
+    keeps_givens
+        && in_every_row_and_box as u16 == EVERY_DIGIT
+        && stacks[0] & stacks[1] & stacks[2] == u64::from(EVERY_DIGIT) * 0x0001_0001_0001_0001
+}
+
+const EVERY_DIGIT: u16 = 0b11_1111_1110;
+
+/// `SEEN[column][digit]` is four sets of digits, 16 bits each. The digit is in the lowest set,
+/// which ignores columns, and in the set for its column within the box.
+static SEEN: [[u64; 256]; 3] = {
+    let mut seen = [[0; 256]; 3];
+    let mut digit = 1;
+    while digit <= 9 {
+        seen[0][digit] = 0x0000_0000_0001_0001 << digit;
+        seen[1][digit] = 0x0000_0001_0000_0001 << digit;
+        seen[2][digit] = 0x0001_0000_0000_0001 << digit;
+        digit += 1;
+    }
+    seen
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agree(puzzle: &Puzzle, cells: [u8; 81]) -> bool {
+        let by_units = puzzle.check_by_units(&Grid::from_9x9(cells).unwrap()).is_ok();
+        assert_eq!(solves_classic(puzzle.as_classic().unwrap(), &cells), by_units, "{cells:?}");
+        by_units
+    }
+
+    #[test]
+    fn the_fast_check_agrees_with_the_general_one() {
+        let valid = std::array::from_fn(|cell| ((cell + cell / 9 * 3 + cell / 27) % 9) as u8 + 1);
+        let empty = Puzzle::empty(Shape::CLASSIC);
+        for cell in 0..81 {
+            for digit in 0..=9 {
+                let mut changed = valid;
+                changed[cell] = digit;
+                assert_eq!(agree(&empty, changed), digit == valid[cell]);
+                let kept = agree(&Puzzle::classic(changed).unwrap(), valid);
+                assert_eq!(kept, digit == 0 || digit == valid[cell]);
+            }
+            // A swap within a triad breaks only rows or only columns.
+            for other in 0..81 {
+                let mut swapped = valid;
+                swapped.swap(cell, other);
+                assert_eq!(agree(&empty, swapped), valid[cell] == valid[other]);
+            }
+        }
+        // Exchanging rows of different bands breaks only boxes.
+        for (upper, lower) in [(0, 3), (3, 6), (2, 8)] {
+            let mut exchanged = valid;
+            (0..9).for_each(|column| exchanged.swap(9 * upper + column, 9 * lower + column));
+            assert!(!agree(&empty, exchanged));
+        }
+    }
 }
