@@ -33,6 +33,12 @@ impl<'a> Task<'a> {
         Self { limit, budget: Budget::UNLIMITED, monitor: None }
     }
 
+    /// Sets the count at which a search stops. A limit of 0 is taken as 1.
+    #[must_use]
+    pub const fn with_limit(self, limit: u64) -> Self {
+        Self { limit: Self::count(limit).limit, ..self }
+    }
+
     /// Sets the budget of each puzzle.
     #[must_use]
     pub const fn with_budget(self, budget: Budget) -> Self {

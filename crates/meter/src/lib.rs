@@ -30,6 +30,12 @@ impl Budget {
         Self(steps)
     }
 
+    /// What is left after this many steps.
+    #[must_use]
+    pub const fn less(self, steps: u64) -> Self {
+        if self.0 == Self::UNLIMITED.0 { self } else { Self(self.0.saturating_sub(steps)) }
+    }
+
     /// The steps allowed; `u64::MAX` if there is no limit.
     pub const fn get(self) -> u64 {
         self.0
@@ -146,11 +152,7 @@ impl<'a> Meter<'a> {
     /// What is left of the budget.
     #[inline]
     pub fn remaining(&self) -> Budget {
-        if self.budget == Budget::UNLIMITED {
-            self.budget
-        } else {
-            Budget(self.budget.0 - self.spent)
-        }
+        self.budget.less(self.spent)
     }
 
     /// The monitor, for a search that hands part of its work to another.

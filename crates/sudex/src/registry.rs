@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use sudex_backtrack::Backtrack;
-use sudex_board::{Outcome, Puzzle, Solver, Task};
+use sudex_board::{Outcome, Puzzle, Solver};
 use sudex_simd::{Level, Simd};
 
 use crate::Auto;
@@ -17,7 +17,7 @@ pub struct Engine {
     make: Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>,
     naive: bool,
     /// For an engine that only chooses among others: which of them gave an outcome.
-    delegate: Option<fn(&Puzzle, &Task<'_>, &Outcome) -> &'static str>,
+    delegate: Option<fn(&Puzzle, &Outcome) -> &'static str>,
 }
 
 impl Engine {
@@ -48,8 +48,8 @@ impl Engine {
     }
 
     /// The name of the solver that really gave an outcome, which must not also check it.
-    pub(crate) fn answered_by(&self, puzzle: &Puzzle, task: &Task<'_>, outcome: &Outcome) -> &str {
-        self.delegate.map_or(self.name(), |delegate| delegate(puzzle, task, outcome))
+    pub(crate) fn answered_by(&self, puzzle: &Puzzle, outcome: &Outcome) -> &str {
+        self.delegate.map_or(self.name(), |delegate| delegate(puzzle, outcome))
     }
 
     /// The name.
@@ -108,6 +108,9 @@ impl Registry {
             crate::cover::Engine::bitset().for_sudoku(),
             crate::cover::Engine::cells().for_sudoku(),
             crate::cover::Engine::dlx().for_sudoku(),
+            #[cfg(feature = "sat")]
+            Engine::new("sat", sudex_sat::Sat::new)
+                .with_about("clause learning, for large and hard grids"),
             Engine::new("backtrack", Backtrack::new).naive().with_about("the naive reference"),
         ];
         Self { engines }

@@ -104,7 +104,7 @@ impl<'a> CheckedSolver<'a> {
         fault: Option<Fault>,
     ) {
         let answer = &self.checked.outcomes[position];
-        let answered_by = self.plan.answerer.answered_by(puzzle, task, answer);
+        let answered_by = self.plan.answerer.answered_by(puzzle, answer);
         let mut disputed = fault.is_some();
         self.second_opinions.clear();
 
