@@ -12,7 +12,7 @@ use crate::sets::Sets;
 ///
 /// let instance: sudex_cover::Instance = "a b \n a \n b \n a b".parse()?;
 /// let (mut cursor, mut options) = (Cursor::new(instance.problem()), Vec::new());
-/// assert_eq!(cursor.look(&mut options), Outlook::Branch { ways: 2, exclusive: true });
+/// assert_eq!(cursor.look(&mut options), Outlook::Ways(2));
 /// cursor.take(options[1]);
 /// assert_eq!(cursor.look(&mut options), Outlook::Solved);
 /// # Ok::<(), sudex_cover::ReadError>(())
@@ -38,14 +38,10 @@ pub enum Outlook {
     Solved,
     /// No solution has the options taken.
     DeadEnd,
-    /// Way `k` takes option `k` of the tightest item and excludes those before it. If there is
-    /// one way more than there are options, the last excludes them all.
-    Branch {
-        /// The number of ways; one for a forced move.
-        ways: usize,
-        /// Whether taking one of the options excludes the others anyway.
-        exclusive: bool,
-    },
+    /// There are this many ways on; one for a forced move. Way `k` takes option `k` of the
+    /// tightest item and excludes those before it. If there is one way more than there are
+    /// options, the last excludes them all.
+    Ways(usize),
 }
 
 impl Cursor {
@@ -61,11 +57,10 @@ impl Cursor {
             return Outlook::DeadEnd;
         }
         let Some(item) = self.sets.ledger.tightest() else { return Outlook::Solved };
-        let counters = self.sets.ledger.counters();
-        let (ways, exclusive) = (counters.ways(item) as usize, counters.demand(item).1 == 1);
+        let ways = self.sets.ledger.counters().ways(item) as usize;
         options.clear();
         options.extend(self.sets.live_cells(item).take(ways).map(|cell| self.sets.option_in(cell)));
-        if ways == 0 { Outlook::DeadEnd } else { Outlook::Branch { ways, exclusive } }
+        if ways == 0 { Outlook::DeadEnd } else { Outlook::Ways(ways) }
     }
 
     /// Adds an option to the solution. One that is already taken or ruled out is a dead end.

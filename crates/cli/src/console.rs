@@ -77,6 +77,14 @@ impl Progress {
             bar.inc(by);
         }
     }
+
+    /// Like [`advance`](Self::advance), to a position. The bar never moves back.
+    pub fn advance_to(&self, position: u64, text: impl FnOnce() -> String) {
+        if let Some(bar) = &self.0 {
+            bar.update(|state| state.set_pos(position.max(state.pos())));
+            self.advance(0, text);
+        }
+    }
 }
 
 impl Drop for Progress {

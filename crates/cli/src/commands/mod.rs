@@ -4,6 +4,7 @@ mod audit;
 mod canon;
 mod completions;
 mod count;
+mod cover;
 mod generate;
 mod scramble;
 mod solve;
@@ -16,6 +17,7 @@ use crate::exit::Exit;
 pub enum Command {
     Solve(solve::Solve),
     Count(count::Count),
+    Cover(cover::Cover),
     Audit(audit::AuditCommand),
     Canon(canon::Canon),
     Scramble(scramble::Scramble),
@@ -28,6 +30,7 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Count(command) => command.run(),
+            Self::Cover(command) => command.run(),
             Self::Audit(command) => command.run(),
             Self::Canon(command) => command.run(),
             Self::Scramble(command) => command.run(),

@@ -27,6 +27,10 @@ pub struct Engine {
     name: Arc<str>,
     about: Arc<str>,
     make: Arc<Make>,
+    /// Whether it is too slow to be expected to finish what others do.
+    pub(super) naive: bool,
+    /// Whether it only picks among the others.
+    picks: bool,
 }
 
 impl Engine {
@@ -42,20 +46,32 @@ impl Engine {
         name: &str,
         make: impl Fn(&Problem) -> Result<Box<dyn Solver>, Unsupported> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), about: "".into(), make: Arc::new(make) }
+        Self {
+            name: name.into(),
+            about: "".into(),
+            make: Arc::new(make),
+            naive: false,
+            picks: false,
+        }
     }
 
     /// [`bitset`](Self::bitset) for a problem that is small or dense, and otherwise
     /// [`cells`](Self::cells). It handles every problem.
     pub fn auto() -> Self {
-        Self::boxed("auto", |problem| Self::best_for(problem).solver(problem))
-            .with_about("bitset, or cells for large sparse problems")
+        let engine = Self::boxed("auto", |problem| Self::best_for(problem).solver(problem));
+        Self { picks: true, ..engine.with_about("bitset, or cells for large sparse problems") }
     }
 
     /// The engine that [`auto`](Self::auto) picks for a problem.
     pub fn best_for(problem: &Problem) -> Self {
         let worthwhile = (problem.entry_count() as u64 * BYTES_PER_ENTRY).clamp(SMALL, LARGE);
         if Bitset::matrix_bytes(problem) <= worthwhile { Self::bitset() } else { Self::cells() }
+    }
+
+    /// The engine that will do the work on a problem, so that `auto` is not taken for a solver of
+    /// its own.
+    pub(super) fn resolved(self, problem: &Problem) -> Self {
+        if self.picks { Self::best_for(problem) } else { self }
     }
 
     /// Bitsets and vectors.
@@ -77,8 +93,8 @@ impl Engine {
 
     /// The naive reference.
     pub fn backtrack() -> Self {
-        Self::new("backtrack", |problem| Ok(BacktrackCover::new(problem)))
-            .with_about("the naive reference")
+        let engine = Self::new("backtrack", |problem| Ok(BacktrackCover::new(problem)));
+        Self { naive: true, ..engine.with_about("the naive reference") }
     }
 
     /// Sets a one-line description.

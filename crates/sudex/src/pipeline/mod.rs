@@ -7,6 +7,7 @@ mod records;
 mod shard;
 mod threads;
 
+pub(crate) use ordered::in_order_within;
 pub use ordered::{Outlet, in_order};
 pub use records::{Block, Pipeline};
 pub use shard::{Shard, ShardError};

@@ -31,6 +31,22 @@ pub fn in_order<Item, Output, Error, Worker>(
     threads: Threads,
     source: impl IntoIterator<Item = Result<Item, Error>, IntoIter: Send>,
     make_worker: impl Fn() -> Worker + Sync,
+    sink: impl FnMut(Output) -> Result<(), Error> + Send,
+) -> Result<(), Error>
+where
+    Output: Send,
+    Error: Send,
+    Worker: FnMut(Item, &Outlet<'_, Output>) -> Output,
+{
+    in_order_within(ITEMS_IN_FLIGHT_PER_THREAD, threads, source, make_worker, sink)
+}
+
+/// [`in_order`] with this many items in flight for each thread, for items of very uneven cost.
+pub(crate) fn in_order_within<Item, Output, Error, Worker>(
+    items_per_thread: u64,
+    threads: Threads,
+    source: impl IntoIterator<Item = Result<Item, Error>, IntoIter: Send>,
+    make_worker: impl Fn() -> Worker + Sync,
     mut sink: impl FnMut(Output) -> Result<(), Error> + Send,
 ) -> Result<(), Error>
 where
@@ -48,7 +64,7 @@ where
             Mutex::new(|output| sink(output).map_err(|error| sink_error = Some(error)).is_ok());
         let queue = Queue {
             deliver: &|output| lock(&sink)(output),
-            window: ITEMS_IN_FLIGHT_PER_THREAD * threads.get() as u64,
+            window: items_per_thread * threads.get() as u64,
             state: Mutex::default(),
             changed: Condvar::new(),
         };

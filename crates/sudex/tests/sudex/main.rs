@@ -1,6 +1,7 @@
 //! The library, used through its public interface.
 
 mod conformance;
+mod cover;
 mod cross_check;
 mod difficulty;
 mod generate;

@@ -1,0 +1,63 @@
+//! Writing solutions, with each option's number and text.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use sudex::corpus::OutputFormat;
+use sudex::cover::{Instance, OptionId};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ListFormat {
+    /// `NUMBER: TEXT` for each option, and an empty line after each solution
+    Line,
+    /// A JSON array of `{"number", "text"}` objects for each solution
+    Jsonl,
+}
+
+impl ListFormat {
+    pub fn for_path(path: Option<&Path>) -> Self {
+        let named = path.and_then(OutputFormat::for_path).map(OutputFormat::name);
+        if named == Some("jsonl") { Self::Jsonl } else { Self::Line }
+    }
+}
+
+/// Holds the output for each option ready, since a list repeats them many times over.
+pub struct Encoder {
+    format: ListFormat,
+    text: Vec<u8>,
+    /// Where each option starts in `text`, and then the total.
+    starts: Vec<usize>,
+}
+
+impl Encoder {
+    pub fn new(instance: &Instance, format: ListFormat) -> Result<Self> {
+        let (mut text, mut starts) = (Vec::new(), vec![0]);
+        for option in instance.problem().options() {
+            let (number, items) = (instance.number(option), instance.problem().option_text(option));
+            match format {
+                ListFormat::Line => writeln!(text, "{number}: {items}")?,
+                ListFormat::Jsonl => {
+                    let quoted = serde_json::to_string(&items.to_string())?;
+                    write!(text, r#"{{"number":{number},"text":{quoted}}},"#)?;
+                }
+            }
+            starts.push(text.len());
+        }
+        Ok(Self { format, text, starts })
+    }
+
+    pub fn encode(&self, solution: &[OptionId], page: &mut Vec<u8>) {
+        let json = self.format == ListFormat::Jsonl;
+        page.extend(json.then_some(b'['));
+        for option in solution.iter().map(|option| option.index()) {
+            page.extend_from_slice(&self.text[self.starts[option]..self.starts[option + 1]]);
+        }
+        if json {
+            page.pop_if(|last| *last == b',');
+            page.push(b']');
+        }
+        page.push(b'\n');
+    }
+}

@@ -1,0 +1,141 @@
+//! Cutting a search into parts, in the same way for any solver and any number of threads.
+//!
+//! A fork on options `a, b, c` has the ways "with `a`", "with `b` but not `a`" and "with neither".
+//! Every solution is in exactly one of them whatever `a` and `b` are, and no way is ever dropped
+//! as hopeless. So the cursor that proposes forks can make the parts uneven, but never wrong.
+
+use sudex_cells::{Cursor, Mark, Outlook};
+use sudex_cover::{OptionId, Problem, Scope};
+
+use super::Estimate;
+
+/// A long search is cut into about this many parts for each shard.
+const PARTS_PER_SHARD: f64 = 8192.0;
+/// Even a short one has about this many for each shard, if it has several.
+const FEWEST_PARTS_PER_SHARD: f64 = 16.0;
+/// More shards than this get no finer parts.
+const MOST_SHARDS: u64 = 1 << 20;
+/// A part is worth cutting if it is expected to take this many times as long as starting one.
+const WORTH_CUTTING: f64 = 16.0;
+
+/// Some of the solutions of a problem.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    pub forced: Vec<OptionId>,
+    pub excluded: Vec<OptionId>,
+    /// The guesses that lead to this part and to none before it.
+    pub guesses: u64,
+    /// The share of the whole search that is done when this part is.
+    pub reach: f64,
+}
+
+impl Part {
+    pub fn scope(&self) -> Scope<'_> {
+        Scope { forced: &self.forced, excluded: &self.excluded }
+    }
+}
+
+/// The parts of a search, depth first. Each is made when it is asked for.
+pub struct Splitter {
+    cursor: Cursor,
+    /// The scope of the present position.
+    path: Part,
+    forks: Vec<Fork>,
+    /// The share of the root, until it has been visited.
+    root: Option<f64>,
+    /// A position with no more than this share of the search is a part.
+    grain: f64,
+    /// So is one whose ways would each have less than this.
+    crumb: f64,
+}
+
+struct Fork {
+    options: Vec<OptionId>,
+    ways: usize,
+    next: usize,
+    /// The share of each way.
+    share: f64,
+    /// The position, with the options of the ways that are done excluded.
+    mark: Mark,
+    /// The lengths of the path's lists before the fork.
+    forced: usize,
+    excluded: usize,
+}
+
+impl Splitter {
+    pub fn new(problem: &Problem, shards: u64) -> Self {
+        let mut cursor = Cursor::new(problem);
+        let entries = problem.entry_count() as u64;
+        let probes = (200_000 / (entries + 1)).clamp(1, 32);
+        let steps = Estimate::from_root(&mut cursor, probes, 0).steps.value;
+        // Starting a part takes about as long as this many steps.
+        let mut crumb = (256 + entries / 32) as f64 / steps;
+        let shards = shards.min(MOST_SHARDS) as f64;
+        let mut grain = (crumb * WORTH_CUTTING).max(1.0 / (PARTS_PER_SHARD * shards));
+        if shards > 1.0 {
+            grain = grain.min(1.0 / (FEWEST_PARTS_PER_SHARD * shards));
+            crumb = crumb.min(grain / PARTS_PER_SHARD);
+        }
+        Self { cursor, path: Part::default(), forks: Vec::new(), root: Some(1.0), grain, crumb }
+    }
+
+    /// Makes the forced moves, which a solver will find again, and then forks if that is worth it.
+    fn fork(&mut self, share: f64) -> Option<Fork> {
+        let mut options = Vec::new();
+        loop {
+            match self.cursor.look(&mut options) {
+                Outlook::Ways(1) => self.cursor.take(options[0]),
+                Outlook::Ways(ways) if share / ways as f64 >= self.crumb => {
+                    let (forced, excluded) = (self.path.forced.len(), self.path.excluded.len());
+                    let (share, mark) = (share / ways as f64, self.cursor.mark());
+                    return Some(Fork { options, ways, next: 0, share, mark, forced, excluded });
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    /// Moves to the next way of the deepest fork that has one, and returns its share.
+    fn advance(&mut self) -> Option<f64> {
+        while self.forks.pop_if(|fork| fork.next == fork.ways).is_some() {}
+        let (fork, path) = (self.forks.last_mut()?, &mut self.path);
+        let way = fork.next;
+        fork.next += 1;
+        path.forced.truncate(fork.forced);
+        path.excluded.truncate(fork.excluded);
+        path.excluded.extend(&fork.options[..way]);
+        if fork.next < fork.ways {
+            path.forced.push(fork.options[way]);
+            path.guesses += 1;
+        }
+        // Nobody will look at the cursor in a way that is too small to cut.
+        if fork.share > self.grain {
+            self.cursor.rewind(fork.mark);
+            if let Some(tried) = way.checked_sub(1) {
+                self.cursor.exclude(fork.options[tried]);
+                fork.mark = self.cursor.mark();
+            }
+            if let Some(&option) = fork.options.get(way) {
+                self.cursor.take(option);
+            }
+        }
+        Some(fork.share)
+    }
+}
+
+impl Iterator for Splitter {
+    type Item = Part;
+
+    fn next(&mut self) -> Option<Part> {
+        self.path.guesses = 0;
+        let mut share = self.root.take().or_else(|| self.advance())?;
+        while share > self.grain
+            && let Some(fork) = self.fork(share)
+        {
+            self.forks.push(fork);
+            share = self.advance()?;
+        }
+        self.path.reach += share;
+        Some(self.path.clone())
+    }
+}

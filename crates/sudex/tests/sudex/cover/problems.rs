@@ -1,0 +1,162 @@
+//! Problems with known answers, random problems, and a solver by the definition.
+
+use std::ops::ControlFlow;
+
+use sudex::board::SeededRng;
+use sudex::cover::{Builder, Instance, Meter, OptionId, Problem, Scope, Solver};
+
+pub type Solution = Vec<OptionId>;
+
+pub fn parse(text: &str) -> Problem {
+    text.parse::<Instance>().unwrap().problem().clone()
+}
+
+fn with_primaries(names: impl IntoIterator<Item = String>) -> Builder {
+    let mut builder = Problem::builder();
+    names.into_iter().for_each(|name| _ = builder.primary(name).unwrap());
+    builder
+}
+
+fn pairs(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
+    (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
+}
+
+pub fn queens(n: usize) -> Problem {
+    let mut builder = with_primaries((0..n).flat_map(|i| [format!("r{i}"), format!("c{i}")]));
+    for name in (0..2 * n).flat_map(|i| [format!("a{i}"), format!("b{i}")]) {
+        builder.secondary(name).unwrap();
+    }
+    for (r, c) in pairs(n, n) {
+        builder.option(format!("r{r} c{c} a{} b{}", r + c, n + r - c).split(' ')).unwrap();
+    }
+    builder.build()
+}
+
+pub fn dominoes(rows: usize, columns: usize) -> Problem {
+    let name = |(row, column)| format!("{row},{column}");
+    let mut builder = with_primaries(pairs(rows, columns).map(name));
+    for (r, c) in pairs(rows, columns) {
+        for other in [(r, c + 1), (r + 1, c)].into_iter().filter(|o| o.0 < rows && o.1 < columns) {
+            builder.option([name((r, c)), name(other)]).unwrap();
+        }
+    }
+    builder.build()
+}
+
+/// The partitions of a set: every subset is an option.
+pub fn partitions(n: usize) -> Problem {
+    let mut builder = with_primaries((0..n).map(|i| i.to_string()));
+    for subset in 1..1usize << n {
+        builder.option((0..n).filter(|i| subset >> i & 1 == 1).map(|i| i.to_string())).unwrap();
+    }
+    builder.build()
+}
+
+/// The proper colourings of a cycle: an item for each edge, which colours its two ends.
+pub fn cycle_colourings(length: usize, colours: usize) -> Problem {
+    let mut builder = with_primaries((0..length).map(|i| format!("e{i}")));
+    (0..length).for_each(|i| _ = builder.secondary(format!("v{i}")).unwrap());
+    for i in 0..length {
+        for (a, b) in pairs(colours, colours).filter(|(a, b)| a != b) {
+            builder.option(format!("e{i} v{i}:{a} v{}:{b}", (i + 1) % length).split(' ')).unwrap();
+        }
+    }
+    builder.build()
+}
+
+/// Square 0/1 matrices with this many ones in each row and column.
+pub fn regular_matrices(n: usize, ones: u32) -> Problem {
+    let mut builder = Problem::builder();
+    for name in (0..n).flat_map(|i| [format!("r{i}"), format!("c{i}")]) {
+        builder.primary_within(name, ones..=ones).unwrap();
+    }
+    pairs(n, n).for_each(|(r, c)| _ = builder.option([format!("r{r}"), format!("c{c}")]).unwrap());
+    builder.build()
+}
+
+/// Items that each have `ways` options of their own.
+pub fn independent(items: usize, ways: usize) -> Problem {
+    let mut builder = Problem::builder();
+    for item in 0..items {
+        let item = builder.primary(item.to_string()).unwrap();
+        (0..ways).for_each(|_| _ = builder.option_of([item]).unwrap());
+    }
+    builder.build()
+}
+
+/// How large a random problem may be.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub primaries: usize,
+    pub options: usize,
+    /// Items that no option holds, which push the solvers onto their paths for large problems.
+    pub padding: usize,
+}
+
+/// A problem with or without secondary items, colours and multiplicities, declared in any order.
+pub fn random(rng: &mut SeededRng, size: Size) -> Problem {
+    let (colours, bounded) = (rng.below(4), rng.below(2) == 0);
+    let mut kinds = [vec![true; 1 + rng.below(size.primaries)], vec![false; rng.below(4)]].concat();
+    rng.shuffle(&mut kinds);
+    let mut builder = Problem::builder();
+    for (name, &primary) in kinds.iter().enumerate() {
+        let lower = if bounded { rng.below(3) as u32 } else { 1 };
+        let upper = if bounded { (lower + rng.below(3) as u32).max(1) } else { 1 };
+        let name = name.to_string();
+        if primary { builder.primary_within(name, lower..=upper) } else { builder.secondary(name) }
+            .unwrap();
+    }
+    (0..size.padding).for_each(|i| _ = builder.secondary(format!("unused{i}")).unwrap());
+    let (mut items, longest): (Vec<_>, _) = ((0..kinds.len()).collect(), 2 + rng.below(4));
+    for _ in 0..=rng.below(size.options) {
+        rng.shuffle(&mut items);
+        let length = 1 + rng.below(longest);
+        let entry = |&item: &usize| match rng.below(colours + 1) {
+            colour if colour > 0 && !kinds[item] => format!("{item}:{colour}"),
+            _ => item.to_string(),
+        };
+        // An option without a primary item is refused, and so left out.
+        builder.option(items.iter().take(length).map(entry)).ok();
+    }
+    builder.build()
+}
+
+/// Every subset of the options that meets the definition, sorted.
+pub fn brute_force(problem: &Problem) -> Vec<Solution> {
+    let is_solution = |subset: &Solution| {
+        let entries: Vec<_> = subset.iter().flat_map(|&option| problem.entries(option)).collect();
+        problem.items().filter(|&item| !problem.item_name(item).starts_with("unused")).all(|item| {
+            let mut uses = entries.iter().filter(|entry| entry.item == item);
+            match problem.bounds(item) {
+                Some(bounds) => (bounds.lower..=bounds.upper).contains(&(uses.count() as u32)),
+                None => uses.next().is_none_or(|first| {
+                    uses.all(|other| first.colour.is_some() && other.colour == first.colour)
+                }),
+            }
+        })
+    };
+    let mut solutions: Vec<_> = subsets(problem).filter(is_solution).collect();
+    solutions.sort();
+    solutions
+}
+
+pub fn subsets(problem: &Problem) -> impl Iterator<Item = Solution> {
+    (0..1u32 << problem.options().len())
+        .map(|bits| problem.options().filter(|option| bits >> option.index() & 1 == 1).collect())
+}
+
+/// The solutions in the order found, each sorted.
+pub fn visit_all(solver: &mut dyn Solver, scope: Scope<'_>) -> Vec<Solution> {
+    let mut solutions = Vec::new();
+    let mut keep = |solution: &[OptionId]| {
+        solutions.push(sorted(solution.to_vec()));
+        ControlFlow::Continue(())
+    };
+    solver.search(scope, &mut Meter::default(), &mut keep).unwrap();
+    solutions
+}
+
+pub fn sorted<T: Ord>(mut things: Vec<T>) -> Vec<T> {
+    things.sort();
+    things
+}
