@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use sudex_board::{Grid, Puzzle, Shape};
 
+use crate::syntax::{Fields, Syntax};
 use crate::{Damage, Layout};
 
 /// The records of one [`Chunk`](crate::Chunk). Parsing into the same batch again reuses its memory.
@@ -133,12 +134,25 @@ impl<'a> Record<'a> {
 
     /// The text in each of the layout's [columns](Layout::columns).
     pub fn fields(&self) -> Vec<Cow<'a, str>> {
-        vec![String::from_utf8_lossy(self.text)]
+        let fields = Fields::of_record(self).columns.into_iter();
+        fields.map(|field| field.unwrap_or_default().into_content()).collect()
     }
 
     /// Reads the stored solution.
     pub fn solution(&self) -> StoredSolution {
-        StoredSolution::Absent
+        let Layout { syntax, columns, notation, .. } = &**self.layout;
+        let Some(column) = columns.solution else { return StoredSolution::Absent };
+        if let Syntax::Table(table) = syntax
+            && let Some(grid) = table.quick_grid(notation, self.text, column)
+        {
+            return StoredSolution::Grid(grid);
+        }
+        match Fields::of(self.layout, self.text).content(Some(column)).trim() {
+            "" => StoredSolution::Absent,
+            text => notation
+                .grid(text.as_bytes())
+                .map_or(StoredSolution::Malformed, StoredSolution::Grid),
+        }
     }
 
     /// A copy that outlives the batch.

@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use crate::limits::RECORD_BYTES;
 use crate::printable;
 
 /// Why some text is not a format, a column or a set of symbols.
@@ -31,6 +32,10 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    pub(crate) fn content(name: &str, refusal: Refusal) -> Self {
+        Self { name: name.into(), line: refusal.line, cause: refusal.cause, io_kind: None }
+    }
+
     pub(crate) fn io(name: &str, error: &io::Error) -> Self {
         Self {
             name: name.into(),
@@ -58,5 +63,26 @@ impl fmt::Display for ReadError {
             write!(f, ":{line}")?;
         }
         write!(f, ": {}", printable(&self.cause))
+    }
+}
+
+/// Why a file's content is refused, before the file's name is put to it.
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    line: Option<u64>,
+    cause: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self { line: None, cause: cause.to_string() }
+    }
+
+    pub(crate) fn too_long() -> Self {
+        Self::new(format_args!("a record is longer than the limit of {} MiB", RECORD_BYTES >> 20))
+    }
+
+    pub(crate) fn at(self, line: u64) -> Self {
+        Self { line: self.line.or(Some(line)), ..self }
     }
 }

@@ -26,11 +26,15 @@
 //! ```
 
 mod batch;
+mod detect;
 mod error;
 mod layout;
+mod limits;
+mod notation;
 mod options;
 mod read;
 mod symbols;
+mod syntax;
 mod text;
 mod write;
 

@@ -20,10 +20,10 @@ const SEQUENCE: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Symbols(pub(crate) Spelling);
+pub struct Symbols(Spelling);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Spelling {
+enum Spelling {
     /// `characters[d]` stands for digit `d`, up to `size`; `characters[0]` is the blank.
     Characters { characters: [u8; MAX_SIZE + 1], size: u8 },
     /// The number `first` stands for digit 1.
@@ -36,6 +36,10 @@ impl Symbols {
         Self::starting_at(b'1', size)
     }
 
+    pub(crate) const fn numbers_from(first: u8) -> Self {
+        Self(Spelling::Numbers { first })
+    }
+
     /// A run of [`SEQUENCE`].
     pub(crate) fn starting_at(first: u8, size: usize) -> Self {
         let start = SEQUENCE.iter().position(|&symbol| symbol == first).unwrap_or(1);
@@ -46,6 +50,39 @@ impl Symbols {
         let mut characters = [b'.'; MAX_SIZE + 1];
         characters[1..=symbols.len()].copy_from_slice(symbols);
         Self(Spelling::Characters { characters, size: symbols.len() as u8 })
+    }
+
+    /// The same symbols in lower case.
+    pub(crate) fn lowered(mut self) -> Self {
+        if let Spelling::Characters { characters, .. } = &mut self.0 {
+            characters.make_ascii_lowercase();
+        }
+        self
+    }
+
+    /// The size of grid that the symbols are for; numbers serve any.
+    pub(crate) fn size(&self) -> Option<usize> {
+        match self.0 {
+            Spelling::Characters { size, .. } => Some(size.into()),
+            Spelling::Numbers { .. } => None,
+        }
+    }
+
+    /// The digit that a number stands for in a grid of this size.
+    pub(crate) fn digit_of_number(&self, number: u8, size: usize) -> Option<u8> {
+        match self.0 {
+            Spelling::Characters { .. } if number > 9 => None,
+            Spelling::Characters { .. } => self.digit_of_character(b'0' + number),
+            Spelling::Numbers { first } => {
+                number.checked_sub(first).filter(|&n| usize::from(n) < size).map(|n| n + 1)
+            }
+        }
+    }
+
+    /// The digit that a character of either case stands for.
+    pub(crate) fn digit_of_character(&self, character: u8) -> Option<u8> {
+        let Spelling::Characters { characters, size } = &self.0 else { return None };
+        (1..=*size).find(|&digit| characters[usize::from(digit)].eq_ignore_ascii_case(&character))
     }
 
     /// A grid on one line, with `.` for a blank.
@@ -125,8 +162,8 @@ impl FromStr for Symbols {
 
     fn from_str(text: &str) -> Result<Self, OptionError> {
         match text {
-            "numbers" => return Ok(Self(Spelling::Numbers { first: 1 })),
-            "numbers-from-0" => return Ok(Self(Spelling::Numbers { first: 0 })),
+            "numbers" => return Ok(Self::numbers_from(1)),
+            "numbers-from-0" => return Ok(Self::numbers_from(0)),
             _ => {}
         }
         let refuse = |why: &str| {

@@ -1,4 +1,4 @@
-//! Users' text: decoding it, and showing it safely.
+//! Users' text: its encoding, lines and comments, and showing it safely.
 
 use std::borrow::Cow;
 
@@ -25,4 +25,58 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 pub(crate) fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The start of some text in quotes, for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 40;
+    match text.char_indices().nth(LENGTH) {
+        Some((end, _)) => format!("\"{}\"...", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}
+
+/// UTF-8 if the bytes are that, and otherwise Latin-1.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => bytes.iter().copied().map(char::from).collect(),
+    }
+}
+
+/// The length of the first line, without and with its ending: LF, CRLF or CR.
+#[inline]
+pub(crate) fn first_line(text: &[u8]) -> Option<(usize, usize)> {
+    memchr::memchr2(b'\n', b'\r', text).map(|end| (end, past_line_end(text, end)))
+}
+
+/// Where the next line starts, if one ends at `end`.
+#[inline]
+pub(crate) fn past_line_end(text: &[u8], end: usize) -> usize {
+    if text[end..].starts_with(b"\r\n") { end + 2 } else { text.len().min(end + 1) }
+}
+
+/// The number of line endings.
+pub(crate) fn count_lines(text: &[u8]) -> u64 {
+    let mut count = memchr::memchr_iter(b'\n', text).count();
+    if memchr::memchr(b'\r', text).is_some() {
+        // Summing in bytes, a block at a time, lets the compiler use vectors.
+        for (these, next) in text.chunks(128).zip(text[1..].chunks(128)) {
+            let is_bare = |(&this, &next)| u8::from((this == b'\r') & (next != b'\n'));
+            count += usize::from(these.iter().zip(next).map(is_bare).fold(0, u8::wrapping_add));
+        }
+        count += usize::from(text.ends_with(b"\r"));
+    }
+    count as u64
+}
+
+/// Whether a line is a comment, whatever else it holds.
+pub(crate) fn is_comment(line: &[u8]) -> bool {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
+    line.starts_with(b"#") || line.starts_with(b"//")
+}
+
+/// A line without the comment at its end.
+pub(crate) fn before_comment(line: &str) -> &str {
+    line.split_once('#').map_or(line, |(before, _)| before)
 }

@@ -1,41 +1,110 @@
-//! From bytes to records.
+//! From bytes to chunks of whole records.
+
+mod answers;
+mod chunk;
+mod cut;
+mod input;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod source;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use sudex_board::{Grid, Puzzle, Shape};
+pub use answers::{Answer, Answers};
+pub use chunk::Chunk;
+use cut::Cutter;
+pub(crate) use input::Input;
+use source::{Progress, Source};
 
-use crate::batch::Entry;
-use crate::{Batch, Column, Damage, Layout, OwnedRecord, ReadError, ReadOptions, Record};
+use crate::detect::{self, Goal};
+use crate::error::Refusal;
+use crate::limits::RECORD_BYTES;
+use crate::syntax::Edge;
+use crate::{Batch, Format, Layout, OwnedRecord, ReadError, ReadOptions, Record};
+
+const PARQUET_MAGIC: &[u8] = b"PAR1";
 
 /// Cuts a file into chunks of whole records.
+///
+/// The records are the same however the source's bytes are split into reads, and whatever sizes of
+/// chunk are asked for.
 pub struct Reader {
-    source: BufReader<Box<dyn Read + Send>>,
+    input: Input,
     layout: Arc<Layout>,
-    line: u64,
-    bytes_read: u64,
+    cutter: Cutter,
+    progress: Progress,
+    /// Whether reads never wait for another program, so that a chunk may as well be filled.
+    is_regular_file: bool,
+    has_failed: bool,
 }
 
 impl Reader {
     /// Opens a file, and reads as much as it takes to settle the layout.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        let name = path.as_ref().display().to_string();
-        let file = File::open(path).map_err(|error| ReadError::io(&name, &error))?;
-        Self::new(name, file, options)
+        Self::open_for(path.as_ref(), &Goal { options: options.clone(), wants_answers: false })
     }
 
     /// The same for any source of bytes, with a name for messages.
     pub fn new(
         name: impl Into<String>,
         source: impl Read + Send + 'static,
-        _options: &ReadOptions,
+        options: &ReadOptions,
     ) -> Result<Self, ReadError> {
-        let mut layout = Layout::for_shape(&Shape::CLASSIC);
-        layout.name = name.into();
-        let source = BufReader::with_capacity(1 << 18, Box::new(source) as _);
-        Ok(Self { source, layout: Arc::new(layout), line: 1, bytes_read: 0 })
+        let goal = Goal { options: options.clone(), wants_answers: false };
+        Self::start(name.into(), Box::new(source), None, &goal)
+    }
+
+    fn open_for(path: &Path, goal: &Goal) -> Result<Self, ReadError> {
+        let name = path.display().to_string();
+        let failed = |error| ReadError::io(&name, &error);
+        let file = File::open(path).map_err(failed)?;
+        let is_regular = file.metadata().map_err(failed)?.is_file();
+        let regular = is_regular.then(|| file.try_clone()).transpose().map_err(failed)?;
+        Self::start(name, Box::new(file), regular, goal)
+    }
+
+    /// `regular` is the source again, if that is a regular file.
+    fn start(
+        name: String,
+        source: Source,
+        regular: Option<File>,
+        goal: &Goal,
+    ) -> Result<Self, ReadError> {
+        let (progress, is_regular_file) = (Progress::default(), regular.is_some());
+        let failed = |error| ReadError::io(&name, &error);
+        let mut source = progress.watch(source);
+        let start = source::first_bytes(&mut source).map_err(failed)?;
+        let is_parquet = start == PARQUET_MAGIC;
+        let mut goal = Goal { options: goal.options.clone(), ..*goal };
+        let source = if is_parquet {
+            goal.options.format = Some(Format::Jsonl);
+            open_parquet(source, regular, &progress)
+        } else {
+            source::unwrap(start, source)
+        };
+
+        let mut input = Input::new(source.map_err(failed)?);
+        let mut layout =
+            detect::layout(&mut input, &goal).map_err(|refusal| match input.take_error() {
+                Some(error) => failed(error),
+                None => ReadError::content(&name, refusal),
+            })?;
+        layout.name = name;
+        if is_parquet {
+            layout.format = Format::Parquet;
+        }
+        let cutter = Cutter::new(&layout.syntax);
+        Ok(Self {
+            input,
+            layout: Arc::new(layout),
+            cutter,
+            progress,
+            is_regular_file,
+            has_failed: false,
+        })
     }
 
     /// The file's layout.
@@ -45,66 +114,86 @@ impl Reader {
 
     /// The bytes taken from the source so far, before any decompression.
     pub fn bytes_read(&self) -> u64 {
-        self.bytes_read
+        self.progress.get()
     }
 
-    /// About `size_hint` bytes of whole records, or `None` at the end. It waits for the source only
-    /// while it has no whole record. A chunk may turn out to hold nothing but titles.
+    /// About `size_hint` bytes of whole records, or `None` at the end and after an error. It waits
+    /// for the source only while it has no whole record. A chunk may turn out to hold only titles.
     pub fn next_chunk(&mut self, size_hint: usize) -> Result<Option<Chunk>, ReadError> {
-        let failed = |error| ReadError::io(&self.layout.name, &error);
-        let ready = self.source.fill_buf().map_err(failed)?;
-        let mut text = ready[..size_hint.min(ready.len())].to_vec();
-        self.source.consume(text.len());
-        if !text.ends_with(b"\n") {
-            self.source.read_until(b'\n', &mut text).map_err(failed)?;
+        if self.has_failed {
+            return Ok(None);
         }
-        let line = self.line;
-        self.line += memchr::memchr_iter(b'\n', &text).count() as u64;
-        self.bytes_read += text.len() as u64;
-        Ok((!text.is_empty()).then(|| Chunk { layout: Arc::clone(&self.layout), text, line }))
+        let wanted = size_hint.clamp(1, RECORD_BYTES / 2);
+        while self.is_regular_file && self.input.len() < wanted && self.input.fill() {}
+        self.cut_chunk(wanted).inspect_err(|_| self.has_failed = true)
+    }
+
+    fn cut_chunk(&mut self, wanted: usize) -> Result<Option<Chunk>, ReadError> {
+        let Self { input, layout, cutter, .. } = self;
+        let first_line = input.line_number();
+        let refuse = |refusal: Refusal| ReadError::content(layout.name(), refusal.at(first_line));
+        loop {
+            let cut = cutter.cut(layout, input, wanted).map_err(refuse)?;
+            if cut.len > 0 {
+                let (layout, text) = (Arc::clone(layout), input.take(cut.len));
+                return Ok(Some(Chunk { layout, text, first_line, pieces: cut.pieces }));
+            }
+            match input.window(0).edge {
+                Edge::Open => input.fill(),
+                Edge::End if input.len() == 0 && cutter.is_closed() => return Ok(None),
+                Edge::End => return Err(refuse(Refusal::new("the document is truncated"))),
+                Edge::Hidden => match input.take_error().filter(|_| input.len() <= RECORD_BYTES) {
+                    Some(error) => return Err(ReadError::io(layout.name(), &error)),
+                    None => return Err(refuse(Refusal::too_long())),
+                },
+            };
+        }
     }
 
     /// The records one by one.
+    ///
+    /// ```
+    /// use sudex_corpus::{ReadOptions, Reader};
+    ///
+    /// let text = "name,puzzle\nfirst,1.....1..1.....1\nsecond,lost\n";
+    /// let reader = Reader::new("small.csv", text.as_bytes(), &ReadOptions::default())?;
+    /// let records = reader.records().collect::<Result<Vec<_>, _>>()?;
+    /// assert_eq!(records[0].view().puzzle().unwrap().shape().size(), 4);
+    /// assert_eq!(records[1].view().fields(), ["second", "lost"]);
+    /// assert!(records[1].view().puzzle().is_err());
+    /// # Ok::<(), sudex_corpus::ReadError>(())
+    /// ```
     pub fn records(self) -> Records {
-        Records { reader: self, ready: Vec::new().into_iter() }
+        Records { reader: self, batch: Batch::default(), ready: Vec::new().into_iter() }
     }
 }
 
-/// Whole records, not yet parsed.
-#[derive(Clone, Debug)]
-pub struct Chunk {
-    layout: Arc<Layout>,
-    text: Vec<u8>,
-    line: u64,
-}
-
-impl Chunk {
-    /// The size in bytes.
-    pub fn size(&self) -> usize {
-        self.text.len()
-    }
-
-    /// Replaces what the batch holds with the chunk's records.
-    pub fn parse(self, batch: &mut Batch) {
-        batch.entries.clear();
-        batch.puzzles.clear();
-        let mut start = 0;
-        for (text, line) in self.text.split(|&byte| byte == b'\n').zip(self.line..) {
-            let span = start..start + text.len();
-            start = span.end + 1;
-            let text = String::from_utf8_lossy(text);
-            if !text.trim().is_empty() && !text.starts_with('#') {
-                let puzzle = text.parse::<Puzzle>().map(|puzzle| batch.puzzles.push(puzzle));
-                batch.entries.push(Entry { line, span, damage: puzzle.err().map(Damage::new) });
-            }
+/// Parquet keeps its index at the end, so a stream is first copied to a temporary file.
+#[cfg(feature = "parquet")]
+fn open_parquet(
+    mut rest: Source,
+    regular: Option<File>,
+    progress: &Progress,
+) -> io::Result<Source> {
+    match regular {
+        Some(file) => parquet::rows(file, progress),
+        None => {
+            let mut file = tempfile::tempfile()?;
+            io::copy(&mut PARQUET_MAGIC.chain(&mut rest), &mut file)?;
+            parquet::rows(file, &Progress::default())
         }
-        (batch.layout, batch.text) = (self.layout, self.text);
     }
 }
 
-/// An iterator over a file's records, made by [`Reader::records`].
+#[cfg(not(feature = "parquet"))]
+fn open_parquet(_: Source, _: Option<File>, _: &Progress) -> io::Result<Source> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "reading Parquet needs the `parquet` feature"))
+}
+
+/// An iterator over a file's records, made by [`Reader::records`]. It ends after an error.
 pub struct Records {
     reader: Reader,
+    batch: Batch,
     ready: std::vec::IntoIter<OwnedRecord>,
 }
 
@@ -113,48 +202,13 @@ impl Iterator for Records {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.len() == 0 {
-            let mut batch = Batch::default();
             match self.reader.next_chunk(1 << 16).transpose()? {
-                Ok(chunk) => chunk.parse(&mut batch),
+                Ok(chunk) => chunk.parse(&mut self.batch),
                 Err(error) => return Some(Err(error)),
             }
-            self.ready = batch.records().map(Record::into_owned).collect::<Vec<_>>().into_iter();
+            let records: Vec<_> = self.batch.records().map(Record::into_owned).collect();
+            self.ready = records.into_iter();
         }
         self.ready.next().map(Ok)
-    }
-}
-
-/// One line or row of a file of answers.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Answer {
-    /// The line on which it starts, from 1.
-    pub line: u64,
-    /// The grid, which may have blanks; `None` if the answer is malformed.
-    pub grid: Option<Grid>,
-}
-
-/// An iterator over a file of answers, in which a malformed one keeps its place.
-pub struct Answers(Records);
-
-impl Answers {
-    /// Opens the answers to puzzles of this layout, which are in `column` if that is given.
-    pub fn open(
-        path: impl AsRef<Path>,
-        _puzzles: &Layout,
-        _column: Option<&Column>,
-    ) -> Result<Self, ReadError> {
-        Ok(Self(Reader::open(path, &ReadOptions::default())?.records()))
-    }
-}
-
-impl Iterator for Answers {
-    type Item = Result<Answer, ReadError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        Some(self.0.next()?.map(|record| Answer {
-            line: record.view().line(),
-            grid: record.view().puzzle().ok().map(|puzzle| puzzle.givens().clone()),
-        }))
     }
 }

@@ -1,0 +1,105 @@
+//! What the names of columns suggest. Content decides; a name only breaks a tie.
+
+use std::collections::HashSet;
+
+use crate::Column;
+use crate::error::Refusal;
+use crate::text::excerpt;
+
+/// The likelier names come first.
+const PUZZLE: &[&str] = &[
+    "puzzle", "quiz", "quizze", "question", "problem", "sudoku", "given", "input", "board", "grid",
+    "clue", "mission", "task", "data", "value",
+];
+const SOLUTION: &[&str] = &["solution", "answer", "solved", "target", "output", "label"];
+const REGIONS: &[&str] = &["region", "map", "jigsaw", "layout"];
+const DERIVED: &[&str] = &["canonical", "minlex", "mask"];
+const ATTEMPT: &[&str] = &["prediction", "predicted", "pred", "response", "completion"];
+const SOLVER: &[&str] = &["model", "solver", "sudex"];
+
+/// What a column claims to hold. The order is that of preference for the column of puzzles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Puzzle(Rank),
+    Unknown,
+    /// Something made from the puzzle, which may look like one.
+    Derived,
+    Regions,
+    Solution(Rank),
+}
+
+/// How well a name matches; less is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rank {
+    /// Whether the name has other words too, as `puzzle_id` has.
+    pub(crate) is_partial: bool,
+    place: usize,
+}
+
+impl Role {
+    pub(crate) fn of(name: &str) -> Self {
+        (rank(name, SOLUTION).map(Self::Solution))
+            .or_else(|| rank(name, REGIONS).map(|_| Self::Regions))
+            .or_else(|| rank(name, DERIVED).map(|_| Self::Derived))
+            .or_else(|| rank(name, PUZZLE).map(Self::Puzzle))
+            .unwrap_or(Self::Unknown)
+    }
+
+    /// Whether the whole name is a usual one for puzzles or solutions.
+    pub(crate) fn is_certain(self) -> bool {
+        matches!(self, Self::Puzzle(rank) | Self::Solution(rank) if !rank.is_partial)
+    }
+}
+
+fn rank(name: &str, known: &[&str]) -> Option<Rank> {
+    let name = name.to_lowercase();
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let place =
+        |word: &str| known.iter().position(|&k| k == word.strip_suffix('s').unwrap_or(word));
+    let is_partial = words.clone().nth(1).is_some();
+    words.filter_map(place).min().map(|place| Rank { is_partial, place })
+}
+
+/// Whether a name is that of somebody's attempt at a solution, such as `model_answer`.
+pub(crate) fn is_attempt(name: &str) -> bool {
+    rank(name, ATTEMPT).or(rank(name, SOLVER).and(rank(name, SOLUTION))).is_some()
+}
+
+/// The index of the column that the caller chose.
+pub(crate) fn position(column: &Column, names: &[String]) -> Result<usize, Refusal> {
+    let found = match column {
+        Column::Number(number) => number.checked_sub(1).filter(|&index| index < names.len()),
+        Column::Name(wanted) => (names.iter().position(|name| name == wanted))
+            .or_else(|| names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase())),
+    };
+    found.ok_or_else(|| {
+        let (column, names) = (excerpt(&column.to_string()), listed(names));
+        Refusal::new(format_args!(
+            "there is no column {column} for --column: the columns are {names}"
+        ))
+    })
+}
+
+/// Some names, for a message.
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 12;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| excerpt(name.as_ref())).collect();
+    shown.join(", ") + if names.len() > SHOWN { ", ..." } else { "" }
+}
+
+/// The names with the empty ones filled in and the repeated ones numbered.
+pub(crate) fn distinct(names: Vec<String>) -> Vec<String> {
+    let given: HashSet<_> = names.iter().cloned().collect();
+    let mut seen = HashSet::new();
+    let rename = |(name, number): (String, usize)| {
+        if !name.is_empty() && seen.insert(name.clone()) {
+            return name;
+        }
+        let mut name = format!("{}_{number}", if name.is_empty() { "column" } else { &name });
+        while given.contains(&name) {
+            name.push('_');
+        }
+        name
+    };
+    names.into_iter().zip(1..).map(rename).collect()
+}

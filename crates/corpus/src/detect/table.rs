@@ -1,0 +1,151 @@
+//! Recognising a table, its separator and its header.
+
+use std::cell::OnceCell;
+
+use super::names::Role;
+use super::probe::Probe;
+use super::{Finding, Goal, Place, columns, names};
+use crate::error::Refusal;
+use crate::notation::{cells, is_figure};
+use crate::read::Input;
+use crate::syntax::{Syntax, Table, table};
+use crate::text::is_comment;
+use crate::{Column, Format};
+
+const SEPARATORS: [u8; 4] = *b",\t;|";
+
+/// The rows above the first one that holds a puzzle, sound or damaged.
+#[derive(Default)]
+pub(super) struct Preamble {
+    pub(super) titles: Vec<Place>,
+    /// Where the records start, once they have.
+    pub(super) end: Option<Place>,
+    tops: [OnceCell<Top>; SEPARATORS.len()],
+}
+
+/// The preamble as read with one separator.
+struct Top {
+    header: Option<Row>,
+    body_line: u64,
+}
+
+struct Row {
+    line: u64,
+    is_comment: bool,
+    fields: Vec<String>,
+}
+
+impl Row {
+    fn at(input: &Input, place: Place, separator: u8) -> Option<Self> {
+        let (row, _) = table::row(input.window(place.offset), separator)?;
+        let fields = table::split(row, separator).map(|field| field.trim().to_owned()).collect();
+        Some(Self { line: place.line, is_comment: is_comment(row), fields })
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(String::as_str).filter(|field| !field.is_empty())
+    }
+}
+
+/// The length of the row at `place`, which is more than its line if a quoted field spans lines.
+pub(super) fn wait_for_row(input: &mut Input, place: Place) -> Option<usize> {
+    let len =
+        |separator| input.wait_for(place.offset, |window| Some(table::row(window, separator)?.1));
+    SEPARATORS.map(len).into_iter().max()?
+}
+
+/// What the row at `place` says of its file, if it is a table's and holds a grid.
+pub(super) fn find(
+    input: &Input,
+    place: Place,
+    preamble: &Preamble,
+    goal: &Goal,
+) -> Result<Option<Finding>, Refusal> {
+    let options = &goal.options;
+    let is_quoted = input.window(place.offset).line().is_some_and(|(line, _)| line.contains(&b'"'));
+    let is_asked = options.format.is_some() || matches!(options.column, Some(Column::Name(_)));
+    let mut tables = Vec::new();
+    for (separator, top) in SEPARATORS.into_iter().zip(&preamble.tops) {
+        let Some(row) = Row::at(input, place, separator) else { continue };
+        if (options.format == Some(Format::Tsv) && separator != b'\t')
+            || !row.filled().any(|field| Probe::puzzle(field, options).is_some())
+        {
+            continue;
+        }
+        let top = top.get_or_init(|| preamble.top(input, separator, &row, goal));
+        // Without a header or quotes, other separators are those of a line file's ids and ratings.
+        let is_delimited = separator == b',' || is_quoted || options.column.is_some();
+        if top.header.is_some() || is_asked || (row.fields.len() > 1 && is_delimited) {
+            tables.push((separator, top, row));
+        }
+    }
+    // A row of one field reads alike with any separator.
+    let width = |top: &Top| top.header.as_ref().map_or(0, |header| header.fields.len());
+    let best =
+        tables.into_iter().rev().max_by_key(|(_, top, row)| (row.fields.len() > 1, width(top)));
+    let Some((separator, top, row)) = best else { return Ok(None) };
+
+    let mut names = top.header.as_ref().map_or(Vec::new(), |header| header.fields.clone());
+    let used =
+        |fields: &[String]| fields.iter().rposition(|f| !f.is_empty()).map_or(0, |last| last + 1);
+    names.resize(used(&names).max(used(&row.fields)), String::new());
+    let texts: Vec<_> = row.fields.iter().take(names.len()).map(String::as_str).collect();
+    let Some((mut columns, probe, confidence)) = columns::choose(names, &texts, goal)? else {
+        return Ok(None);
+    };
+    if top.header.is_none() {
+        let known = [
+            (Some(columns.puzzle), "puzzle"),
+            (columns.solution, "solution"),
+            (columns.regions, "regions"),
+        ];
+        for (index, name) in known.into_iter().filter_map(|(index, name)| Some((index?, name))) {
+            columns.names[index] = name.into();
+        }
+    }
+    let header_line = top.header.as_ref().map(|header| header.line);
+    let syntax = Syntax::Table(Table { separator, header_line, body_line: top.body_line });
+    let format = if separator == b'\t' { Format::Tsv } else { Format::Csv };
+    Ok(Some(Finding { format, syntax, columns, probe, confidence }))
+}
+
+impl Preamble {
+    /// The header is the row of names as wide as the data: the last with a familiar name, or else
+    /// the first, so that a damaged row below it is not mistaken for it.
+    fn top(&self, input: &Input, separator: u8, data: &Row, goal: &Goal) -> Top {
+        let rows = self.titles.iter().filter_map(|&place| Row::at(input, place, separator));
+        let width = data.filled().count();
+        let mut rows: Vec<_> = rows.filter(|row| row.filled().count() >= width.min(2)).collect();
+
+        let is_familiar = |name: &str| match &goal.options.column {
+            Some(Column::Name(wanted)) if wanted.eq_ignore_ascii_case(name) => true,
+            _ => Role::of(name).is_certain() || (goal.wants_answers && names::is_attempt(name)),
+        };
+        let is_wide = |row: &Row| row.fields.len() + 1 >= width;
+        let is_names = |row: &Row| {
+            let counts_from_zero = row.filled().zip(0..).all(|(name, n)| name == n.to_string());
+            let is_text = |name: &str| !is_figure(name) && cells::words(name).count() <= 5;
+            width > 1
+                && is_wide(row)
+                && !row.is_comment
+                && (counts_from_zero || row.filled().all(is_text))
+        };
+        let widest = rows.iter().filter(|row| is_names(row)).map(|row| row.filled().count()).max();
+        let familiar = |row: &Row| {
+            is_wide(row) && row.filled().any(is_familiar) && !(row.is_comment && width == 1)
+        };
+        let header = (rows.iter().rposition(familiar))
+            .or(rows.iter().position(|row| is_names(row) && Some(row.filled().count()) == widest));
+
+        let is_data =
+            |row: &&Row| width > 1 && !row.is_comment && row.fields.len() == data.fields.len();
+        let body_line = match header {
+            Some(header) => rows[header].line + 1,
+            None => rows
+                .iter()
+                .find(is_data)
+                .map_or(self.end.map_or(data.line, |end| end.line), |row| row.line),
+        };
+        Top { header: header.map(|index| rows.swap_remove(index)), body_line }
+    }
+}

@@ -1,0 +1,13 @@
+//! The limits that keep memory bounded on any input.
+
+/// The bytes in one record or line, and so the furthest that any decision looks ahead.
+pub(crate) const RECORD_BYTES: usize = 1 << 20;
+
+/// The bytes in which a file must show its first puzzle.
+pub(crate) const PREFIX_BYTES: usize = 1 << 20;
+
+/// The nesting of JSON arrays and objects.
+pub(crate) const JSON_DEPTH: usize = 64;
+
+/// The columns of a table, or members of the JSON object that settles the layout.
+pub(crate) const COLUMNS: usize = 4096;

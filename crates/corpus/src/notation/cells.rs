@@ -1,0 +1,106 @@
+//! Cutting text into cells, before anything is known of the symbols.
+//!
+//! Text holds its cells in one of three ways: a field each (`5,3,,,7`), a word each (`5 3 . . 7`)
+//! or a character each (`53.|.7.`). The number of cells that is wanted tells them apart.
+
+/// What is written in one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Token {
+    /// One of [`BLANKS`].
+    Blank(u8),
+    /// Whether 0 is a blank depends on the symbols.
+    Number(u8),
+    Letter(u8),
+}
+
+/// The characters that are always a blank. The space stands for an empty field.
+pub(crate) const BLANKS: [u8; 5] = *b"._-* ";
+
+impl Token {
+    pub(crate) fn of(cell: &str) -> Option<Self> {
+        // A table with missing values is often saved with its whole numbers as `5.0`.
+        match cell.as_bytes() {
+            [] => Some(Self::Blank(b' ')),
+            b"-1" | b".." | b"null" | b"None" | b"nan" | b"NaN" => Some(Self::Blank(b'.')),
+            &[blank] if BLANKS.contains(&blank) => Some(Self::Blank(blank)),
+            &[letter] if letter.is_ascii_alphabetic() => Some(Self::Letter(letter)),
+            [_] | [_, _] => cell.parse().ok().map(Self::Number),
+            [.., b'.', b'0'] => cell[..cell.len() - 2].parse().ok().map(Self::Number),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a character can stand between cells: space, punctuation of lists, or part of a frame.
+pub(crate) fn is_separator(character: char) -> bool {
+    const END_OF_DOS_FILE: char = '\x1a';
+    character.is_whitespace()
+        || matches!(character, '|' | '+' | '!' | ',' | ';' | ':' | '/' | '"' | '\'')
+        || matches!(character, '[' | ']' | '(' | ')' | '{' | '}' | END_OF_DOS_FILE)
+        || matches!(character, '─'..='╿' | '‘'..='”' | '\u{200b}' | '\u{feff}')
+}
+
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// Each character of a word, as text.
+pub(crate) fn characters(word: &str) -> impl Iterator<Item = &str> + Clone {
+    word.split_inclusive(|_| true)
+}
+
+/// The fields between the first kind of delimiter that the text has.
+fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let delimiter = [',', ';', '\t', '|'].into_iter().find(|&delimiter| text.contains(delimiter));
+    let framed = text.trim().strip_prefix('|').and_then(|inside| inside.strip_suffix('|'));
+    let text = framed.filter(|_| delimiter == Some('|')).unwrap_or(text);
+    text.split(delimiter.unwrap_or(',')).map(|field| field.trim_matches(is_separator))
+}
+
+/// The number of cells by fields, by words and by characters.
+pub(crate) fn counts(text: &str) -> [usize; 3] {
+    [fields(text).count(), words(text).count(), words(text).flat_map(characters).count()]
+}
+
+/// The text of each cell, if there are exactly `count`, and any brackets hold rows of `width`.
+pub(crate) fn split(text: &str, count: usize, width: usize) -> Option<Vec<&str>> {
+    if text.len() + 1 < count || has_uneven_lists(text, count, width) {
+        return None;
+    }
+    let mut cells = Vec::with_capacity(count);
+    cells.extend(words(text).take(count + 1));
+    if cells.len() >= count {
+        return (cells.len() == count).then_some(cells);
+    }
+    if fields(text).count() == count && !fields(text).any(|field| field.contains(is_separator)) {
+        return Some(fields(text).collect());
+    }
+    // Groups of characters are all alike, or a short puzzle and its rating would pass for one.
+    let group = cells.first()?.len();
+    let is_grouped = cells.iter().all(|word| word.len() == group && word.is_ascii())
+        && group * cells.len() == count
+        && (group == count || group <= width);
+    is_grouped.then(|| cells.into_iter().flat_map(characters).collect())
+}
+
+/// Whether some innermost list is neither a row nor the whole: a short row and a long one must not
+/// make up for each other.
+fn has_uneven_lists(text: &str, count: usize, width: usize) -> bool {
+    let mut lists = text.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
+    let is_nested = lists.clone().nth(1).is_some();
+    is_nested && count > width && lists.any(|list| !counts(list).contains(&width))
+}
+
+/// Whether the cells are labels that cut a grid into regions, as in a jigsaw's map.
+pub(crate) fn is_region_map<L: PartialEq>(labels: &[L], size: usize) -> bool {
+    let alike = |step: usize| labels.iter().zip(&labels[step..]).filter(|(a, b)| a == b).count();
+    // Regions in one piece have `size * (size - 1)` like neighbours or more; a solution has none.
+    labels.len() == size * size
+        && (alike(1) + alike(size)) * 4 >= size * (size - 1) * 3
+        && labels.iter().all(|label| labels.iter().filter(|&other| other == label).count() == size)
+}
+
+/// Whether the text is a jigsaw's map.
+pub(crate) fn holds_region_map(text: &str, size: usize) -> bool {
+    split(text, size * size, size).is_some_and(|labels| is_region_map(&labels, size))
+}

@@ -1,0 +1,131 @@
+//! Working out a file's symbols from the cells seen so far.
+
+use super::cells::{BLANKS, Token};
+use crate::Symbols;
+
+/// What has been written in some cells.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Evidence {
+    /// Bit `n` is set once the number `n` has been seen.
+    numbers: u32,
+    /// Bit 0 is A.
+    letters: u32,
+    /// A bit for each of [`BLANKS`].
+    blanks: u8,
+    has_upper_case: bool,
+    has_lower_case: bool,
+    /// Whether cells stand apart, as numbers past 9 must.
+    is_spaced: bool,
+    zeros: usize,
+    givens: usize,
+}
+
+const X: u32 = 1 << (b'X' - b'A');
+
+impl Evidence {
+    /// The evidence of some cells that were cut from `text`, unless one can be no cell.
+    pub(crate) fn of(cells: &[&str], text: &str) -> Option<Self> {
+        let is_spaced = super::cells::words(text).count() * 2 > cells.len();
+        let mut seen = Self { is_spaced, ..Self::default() };
+        for cell in cells {
+            let token = Token::of(cell)?;
+            match token {
+                Token::Blank(blank) => seen.blanks |= blank_bit(blank),
+                Token::Number(number) => seen.numbers |= 1u32.checked_shl(number.into())?,
+                Token::Letter(letter) => {
+                    seen.letters |= 1 << (letter.to_ascii_uppercase() - b'A');
+                    seen.has_upper_case |= letter.is_ascii_uppercase();
+                    seen.has_lower_case |= letter.is_ascii_lowercase();
+                }
+            }
+            seen.zeros += usize::from(token == Token::Number(0));
+            seen.givens += usize::from(!matches!(token, Token::Blank(_) | Token::Number(0)));
+        }
+        Some(seen)
+    }
+
+    /// The evidence of this and more cells together. The counts go on describing the first puzzle
+    /// unless the cells are `of_same_puzzle`.
+    pub(crate) fn with(self, more: Self, of_same_puzzle: bool) -> Self {
+        Self {
+            numbers: self.numbers | more.numbers,
+            letters: self.letters | more.letters,
+            blanks: self.blanks | more.blanks,
+            has_upper_case: self.has_upper_case | more.has_upper_case,
+            has_lower_case: self.has_lower_case | more.has_lower_case,
+            is_spaced: self.is_spaced | more.is_spaced,
+            zeros: self.zeros + if of_same_puzzle { more.zeros } else { 0 },
+            givens: self.givens + if of_same_puzzle { more.givens } else { 0 },
+        }
+    }
+
+    pub(crate) fn givens(&self) -> usize {
+        self.givens
+    }
+
+    pub(crate) fn has_blank(&self, blank: u8) -> bool {
+        self.blanks & blank_bit(blank) != 0
+    }
+
+    /// Whether there are blanks, taking 0 for one.
+    pub(crate) fn is_open(&self) -> bool {
+        self.blanks != 0 || self.zeros > 0 || self.x_is_blank()
+    }
+
+    /// Some files write `x` for a blank, and then no other letter or blank.
+    pub(crate) fn x_is_blank(&self) -> bool {
+        self.letters == X && self.blanks == 0 && self.zeros == 0 && self.numbers != 0
+    }
+
+    /// Whether there is a symbol that a 9x9 grid of digits has no use for.
+    pub(crate) fn goes_past_nine(&self) -> bool {
+        self.letters != 0 || self.numbers >> 10 != 0
+    }
+
+    /// Whether every cell is a blank or one of these symbols.
+    pub(crate) fn fits(&self, symbols: &Symbols, size: usize) -> bool {
+        let letters = if self.x_is_blank() { 0 } else { self.letters };
+        bits(self.numbers & !1).all(|number| symbols.digit_of_number(number, size).is_some())
+            && bits(letters).all(|letter| symbols.digit_of_character(b'A' + letter).is_some())
+    }
+
+    /// The families of symbols that fit, the likeliest first.
+    fn candidates(&self, size: usize) -> impl Iterator<Item = Symbols> {
+        let as_numbers = size > 9 && self.is_spaced && self.letters == 0;
+        let from = |first: u8| match as_numbers {
+            true => Symbols::numbers_from(first),
+            false => Symbols::starting_at(b'0' + first, size),
+        };
+        // Beside another blank, and no more often than a digit can stand, 0 is a value.
+        let zero_is_value = self.numbers & 1 != 0 && self.blanks != 0 && self.zeros <= size;
+        let only_letters = self.numbers & !1 == 0 && self.letters != 0;
+        let letters = only_letters.then(|| Symbols::starting_at(b'A', size));
+        let families = [letters, zero_is_value.then(|| from(0)), Some(from(1))];
+        families.into_iter().flatten().filter(move |symbols| self.fits(symbols, size))
+    }
+
+    /// The likeliest symbols, if any fit.
+    pub(crate) fn symbols(&self, size: usize) -> Option<Symbols> {
+        let symbols = self.candidates(size).next()?;
+        Some(if self.has_lower_case && !self.has_upper_case { symbols.lowered() } else { symbols })
+    }
+
+    /// Whether more cells can no longer change the symbols. A puzzle may lack any one symbol, so a
+    /// 16x16 with neither 0 nor G could be in `1-9A-G` or in `0-F`.
+    pub(crate) fn is_conclusive(&self, size: usize) -> bool {
+        let zero = Self { numbers: 1, blanks: blank_bit(b'.'), ..Self::default() };
+        let one = Self { numbers: 2, ..Self::default() };
+        let changes = |more| {
+            self.with(more, false).symbols(size).is_some_and(|s| Some(s) != self.symbols(size))
+        };
+        size <= 9 || (self.goes_past_nine() && !changes(zero) && !changes(one))
+    }
+}
+
+fn blank_bit(blank: u8) -> u8 {
+    BLANKS.iter().position(|&known| known == blank).map_or(0, |index| 1 << index)
+}
+
+fn bits(set: u32) -> impl Iterator<Item = u8> {
+    (0..32).filter(move |bit| set >> bit & 1 != 0)
+}

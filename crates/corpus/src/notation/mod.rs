@@ -1,0 +1,265 @@
+//! From the text of one puzzle to a [`Puzzle`], whatever format it came in.
+
+pub(crate) mod cells;
+mod evidence;
+mod lookalike;
+
+use sudex_board::{BoxSize, Digits, Grid, Position, Puzzle, Shape, ShapeError, Variant};
+
+use cells::Token;
+pub(crate) use evidence::Evidence;
+pub(crate) use lookalike::is_figure;
+
+use crate::error::Refusal;
+use crate::text::{decode, excerpt};
+use crate::{Damage, ReadOptions, Symbols};
+
+/// The characters of a 9x9 puzzle that lists nine candidates, or blanks, for each cell.
+pub(crate) const PENCILMARKS: usize = 729;
+
+/// How a file writes its puzzles, and which rules they follow.
+#[derive(Clone, Debug)]
+pub(crate) struct Notation {
+    size: usize,
+    symbols: Symbols,
+    x_is_blank: bool,
+    /// Whether puzzles are 9x9 in the digits 1 to 9, which [`Notation::quick_grid`] reads.
+    is_plain: bool,
+    /// `None` for a jigsaw, where each record brings its own.
+    shape: Option<Shape>,
+    /// The other boxes that the file might be meant to have, when the caller named none.
+    rival_shapes: Vec<Shape>,
+}
+
+impl Notation {
+    pub(crate) fn new(
+        size: usize,
+        seen: &Evidence,
+        options: &ReadOptions,
+    ) -> Result<Self, Refusal> {
+        let symbols = options.symbols.or(seen.symbols(size)).unwrap_or(Symbols::usual(size));
+        let mut notation = Self { x_is_blank: seen.x_is_blank(), ..Self::shapeless(size, symbols) };
+        if options.variant == Variant::Jigsaw {
+            return Ok(notation);
+        }
+        let boxes = options.boxes.map_or(BoxSize::usual(size), Ok).map_err(|error| {
+            Refusal::new(format_args!(
+                "{error}: pass --variant jigsaw, or --box 1x{size} for a Latin square"
+            ))
+        })?;
+        notation.shape = Some(Shape::new(boxes, options.variant).map_err(Refusal::new)?);
+        if options.boxes.is_none() {
+            let rivals = BoxSize::all(size).filter(|&rival| rival != boxes);
+            notation.rival_shapes =
+                rivals.filter_map(|rival| Shape::new(rival, options.variant).ok()).collect();
+        }
+        Ok(notation)
+    }
+
+    /// A notation that reads grids, and puzzles only with their region maps.
+    pub(crate) fn shapeless(size: usize, symbols: Symbols) -> Self {
+        let is_plain = size == 9 && symbols == Symbols::usual(9);
+        Self { size, symbols, x_is_blank: false, is_plain, shape: None, rival_shapes: Vec::new() }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    pub(crate) fn cell_count(&self) -> usize {
+        self.size * self.size
+    }
+
+    pub(crate) fn symbols(&self) -> &Symbols {
+        &self.symbols
+    }
+
+    pub(crate) fn is_jigsaw(&self) -> bool {
+        self.shape.is_none()
+    }
+
+    /// The 9x9 grid in the first 81 bytes, if they are digits and blanks. Nearly every record is
+    /// read here, so the loop has a fixed length and no branch, and becomes vector code.
+    #[inline(always)]
+    pub(crate) fn quick_grid(&self, text: &[u8]) -> Option<Grid> {
+        let text: &[u8; 81] = text.first_chunk().filter(|_| self.is_plain)?;
+        let (mut digits, mut strays) = ([0; 81], 0);
+        for (digit, &byte) in digits.iter_mut().zip(text) {
+            let is_digit = byte.wrapping_sub(b'0') <= 9;
+            let is_blank = (byte == b'.') | (byte == b'_') | (byte == b'-') | (byte == b'*');
+            *digit = if is_digit { byte - b'0' } else { 0 };
+            strays |= u8::from(!(is_digit | is_blank));
+        }
+        if strays == 0 { Grid::from_9x9(digits).ok() } else { None }
+    }
+
+    /// The puzzle with givens from [`Notation::quick_grid`], unless it needs a region map.
+    #[inline(always)]
+    pub(crate) fn quick_puzzle(&self, givens: Grid) -> Option<Puzzle> {
+        Puzzle::new(self.shape.clone()?, givens).ok()
+    }
+
+    /// Reads a puzzle. A jigsaw's map is in `regions`, or else follows the givens in `text`.
+    pub(crate) fn puzzle(&self, text: &[u8], regions: &[u8]) -> Result<Puzzle, Damage> {
+        let Some(shape) = &self.shape else { return self.jigsaw(&decode(text), &decode(regions)) };
+        if let Some(pencilmarks) = self.pencilmarks(text) {
+            return Puzzle::with_pencilmarks(shape.clone(), &pencilmarks).map_err(Damage::new);
+        }
+        self.puzzle_of(self.grid(text)?, &[])
+    }
+
+    /// A puzzle of these givens and, for a jigsaw, region labels.
+    pub(crate) fn puzzle_of(&self, givens: Grid, labels: &[&str]) -> Result<Puzzle, Damage> {
+        let shape = self.shape.clone().map_or_else(|| Shape::jigsaw(labels), Ok);
+        let puzzle = Puzzle::new(shape.map_err(Damage::new)?, givens).map_err(Damage::new)?;
+        if self.rival_shapes.is_empty() {
+            return Ok(puzzle);
+        }
+        let fits = |rival: &&Shape| {
+            Puzzle::new((*rival).clone(), puzzle.givens().clone())
+                .is_ok_and(|p| p.clash().is_none())
+        };
+        let better = puzzle.clash().and_then(|_| self.rival_shapes.iter().find(fits)?.boxes());
+        match (puzzle.shape().boxes(), better) {
+            (Some(usual), Some(better)) => Err(Damage::new(format_args!(
+                "the givens clash in {usual} boxes but fit {better}: \
+                 pass --box {better} or --box {usual}"
+            ))),
+            _ => Ok(puzzle),
+        }
+    }
+
+    fn jigsaw(&self, text: &str, regions: &str) -> Result<Puzzle, Damage> {
+        let (size, count) = (self.size, self.cell_count());
+        if let Some(both) = cells::split(text, 2 * count, count).filter(|_| regions.is_empty()) {
+            return self.puzzle_of(self.grid_of(&both[..count])?, &both[count..]);
+        }
+        let (text, regions) = match text.trim().rsplit_once(cells::is_separator) {
+            Some(parts) if regions.is_empty() && parts.1.len() > size => parts,
+            _ => (text, regions),
+        };
+        let givens = self.grid(text.as_bytes())?;
+        match (cells::split(regions, count, size), cells::counts(regions)) {
+            (Some(labels), _) => self.puzzle_of(givens, &labels),
+            (None, [.., 0]) => Err(Damage::new(ShapeError::MissingRegions)),
+            (None, [_, 1, labels] | [_, labels, _]) => {
+                Err(Damage::new(format_args!("the region map has {labels} labels, not {count}")))
+            }
+        }
+    }
+
+    fn pencilmarks(&self, text: &[u8]) -> Option<Vec<Digits>> {
+        (self.size == 9 && text.len() >= PENCILMARKS).then(|| pencilmarks(&decode(text)))?
+    }
+
+    /// Reads a grid.
+    pub(crate) fn grid(&self, text: &[u8]) -> Result<Grid, Damage> {
+        if let Some(grid) = self.quick_grid(text).filter(|_| text.len() == 81) {
+            return Ok(grid);
+        }
+        let text = decode(text);
+        match self.split(&text, self.cell_count()) {
+            Some(cells) => self.grid_of(&cells),
+            None => Err(self.explain(&text, self.cell_count())),
+        }
+    }
+
+    /// The text of `count` cells. Numbers that can have two digits are never run together.
+    pub(crate) fn split<'a>(&self, text: &'a str, count: usize) -> Option<Vec<&'a str>> {
+        let must_be_spaced = self.size > 9 && self.symbols.size().is_none();
+        cells::split(text, count, self.size)
+            .filter(|_| !must_be_spaced || cells::counts(text)[..2].contains(&count))
+    }
+
+    /// The grid with this text in its cells.
+    pub(crate) fn grid_of(&self, cells: &[&str]) -> Result<Grid, Damage> {
+        let digit = |(index, cell): (usize, &&str)| {
+            self.digit(cell).ok_or_else(|| self.stray(cell, Position::of(index, self.size)))
+        };
+        let digits = cells.iter().enumerate().map(digit).collect::<Result<Vec<_>, _>>()?;
+        if self.size > 9 {
+            // Beside another blank, 0 is probably a value: this record counts from 0, unlike its file.
+            let blanks = cells.iter().zip(&digits).filter(|(_, digit)| **digit == 0);
+            let mut are_zero = blanks.map(|(cell, _)| Token::of(cell) == Some(Token::Number(0)));
+            if are_zero.next().is_some_and(|first| are_zero.any(|other| other != first)) {
+                return Err(Damage::new(format_args!(
+                    "0 stands beside another blank, but is not among the file's symbols ({}): \
+                     see --symbols",
+                    self.symbols
+                )));
+            }
+        }
+        Grid::new(&digits).map_err(Damage::new)
+    }
+
+    /// The digit in a cell, or 0 for a blank.
+    pub(crate) fn digit(&self, cell: &str) -> Option<u8> {
+        match Token::of(cell)? {
+            Token::Blank(_) => Some(0),
+            Token::Number(number) => {
+                self.symbols.digit_of_number(number, self.size).or((number == 0).then_some(0))
+            }
+            Token::Letter(letter) => {
+                let is_blank = self.x_is_blank && letter.eq_ignore_ascii_case(&b'x');
+                self.symbols.digit_of_character(letter).or(is_blank.then_some(0))
+            }
+        }
+    }
+
+    fn stray(&self, cell: &str, position: Position) -> Damage {
+        let expected = match self.symbols.size() {
+            Some(_) => format!("one of {}", self.symbols),
+            None => format!("a number of a {0}x{0} grid", self.size),
+        };
+        Damage::new(format_args!(
+            "{} at {position} is neither a blank nor {expected}",
+            excerpt(cell)
+        ))
+    }
+
+    /// Why text does not split into `count` cells.
+    pub(crate) fn explain(&self, text: &str, count: usize) -> Damage {
+        let [_, words, characters] = cells::counts(text);
+        let found = if words * 3 > characters { words } else { characters };
+        let symbols = cells::words(text).flat_map(cells::characters).collect::<Vec<_>>();
+        let is_garbled =
+            symbols.iter().filter(|cell| self.digit(cell).is_none()).count() * 4 > found;
+        Damage::new(if found == 0 {
+            "the puzzle is missing".into()
+        } else if lookalike::is_rounded_number(text) {
+            format!(
+                "{} is a puzzle that a spreadsheet has rounded to a number: \
+                 import the column as text and export it again",
+                text.trim()
+            )
+        } else if found == PENCILMARKS && self.size == 9 {
+            "a pencilmark is out of place: each cell lists 1 to 9 in order, or blanks".into()
+        } else if symbols.len() == 2 * count && cells::is_region_map(&symbols[count..], self.size) {
+            return region_map_unasked();
+        } else if found != count && is_garbled {
+            format!("{} is not a puzzle", excerpt(text.trim()))
+        } else if found != count {
+            format!("expected {count} cells, found {found}")
+        } else if let Err(damage) = self.grid_of(&symbols)
+            && words == 1
+        {
+            return damage;
+        } else {
+            "the cells are in rows or groups of different lengths".into()
+        })
+    }
+}
+
+pub(crate) fn region_map_unasked() -> Damage {
+    Damage::new("the record seems to carry a region map: pass --variant jigsaw")
+}
+
+/// The candidates of each cell, if the text lists them.
+pub(crate) fn pencilmarks(text: &str) -> Option<Vec<Digits>> {
+    let marks = cells::split(text, PENCILMARKS, 9)?;
+    let candidate = |(mark, digit): (&&str, u8)| match Token::of(mark)? {
+        Token::Blank(_) | Token::Number(0) => Some(0),
+        token => (token == Token::Number(digit)).then_some(digit),
+    };
+    marks.chunks(9).map(|cell| cell.iter().zip(1..).map(candidate).collect()).collect()
+}

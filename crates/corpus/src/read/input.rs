@@ -1,0 +1,132 @@
+//! The bytes that have arrived but are not yet in a chunk.
+
+use std::io::{self, Read};
+
+use crate::syntax::{Edge, Window};
+use crate::text::count_lines;
+
+/// The first read is small, for a quick start; reads grow while the source keeps filling them.
+const SMALLEST_READ: usize = 1 << 14;
+const LARGEST_READ: usize = 1 << 17;
+
+pub(crate) struct Input {
+    source: Box<dyn Read + Send>,
+    /// Its unread part is `start..end`; the rest is room to read into.
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    read_size: usize,
+    edge: Edge,
+    /// A failed read is reported once the records before it are out.
+    error: Option<io::Error>,
+    /// The line of the first unread byte.
+    line: u64,
+    /// Whether the last byte taken was a CR whose LF, if it has one, had not arrived.
+    is_after_cr: bool,
+}
+
+impl Input {
+    pub(crate) fn new(source: Box<dyn Read + Send>) -> Self {
+        Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            read_size: SMALLEST_READ,
+            edge: Edge::Open,
+            error: None,
+            line: 1,
+            is_after_cr: false,
+        }
+    }
+
+    /// The number of unread bytes.
+    pub(crate) fn len(&self) -> usize {
+        self.end - self.start
+    }
+
+    /// The first `len` unread bytes.
+    pub(crate) fn prefix(&self, len: usize) -> &[u8] {
+        &self.buffer[self.start..self.end][..len]
+    }
+
+    pub(crate) fn window(&self, offset: usize) -> Window<'_> {
+        Window::new(&self.buffer[self.start + offset..self.end], self.edge)
+    }
+
+    pub(crate) fn line_number(&self) -> u64 {
+        self.line
+    }
+
+    pub(crate) fn take_error(&mut self) -> Option<io::Error> {
+        self.error.take()
+    }
+
+    /// Reads once from the source, and says whether it was still open.
+    pub(crate) fn fill(&mut self) -> bool {
+        if self.edge != Edge::Open {
+            return false;
+        }
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.len());
+        }
+        self.buffer.resize(self.buffer.len().max(self.end + self.read_size), 0);
+        match self.source.read(&mut self.buffer[self.end..][..self.read_size]) {
+            Ok(0) => self.edge = Edge::End,
+            Ok(len) => {
+                self.end += len;
+                self.read_size = self.read_size.max(len * 2).min(LARGEST_READ);
+                if std::mem::take(&mut self.is_after_cr) && self.buffer[self.start] == b'\n' {
+                    self.start += 1;
+                }
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => (self.edge, self.error) = (Edge::Hidden, Some(error)),
+        }
+        true
+    }
+
+    /// Reads until `find` has an answer for the window at `offset`, or that cannot grow.
+    pub(crate) fn wait_for<T>(
+        &mut self,
+        offset: usize,
+        mut find: impl FnMut(Window) -> Option<T>,
+    ) -> Option<T> {
+        loop {
+            let window = self.window(offset);
+            let found = find(window);
+            if found.is_some() || window.edge != Edge::Open {
+                return found;
+            }
+            self.fill();
+        }
+    }
+
+    /// Whether another line starts at `offset`, which moves past an LF that arrived after its CR.
+    pub(crate) fn has_more(&mut self, offset: &mut usize) -> bool {
+        let mut next = |offset| self.wait_for(offset, |window| window.text.first().copied());
+        if *offset > 0 && next(*offset - 1) == Some(b'\r') && next(*offset) == Some(b'\n') {
+            *offset += 1;
+        }
+        next(*offset).is_some()
+    }
+
+    /// Waits for the line at `offset`, and gives its length with the ending too.
+    pub(crate) fn line(&mut self, offset: usize) -> Option<(&[u8], usize)> {
+        self.wait_for(offset, |window| window.line().map(|_| ()))?;
+        self.window(offset).line()
+    }
+
+    /// Removes the first `len` unread bytes.
+    pub(crate) fn take(&mut self, len: usize) -> Vec<u8> {
+        let text = self.prefix(len).to_vec();
+        self.start += len;
+        self.line += count_lines(&text);
+        if text.ends_with(b"\r") {
+            self.is_after_cr = self.start == self.end;
+            self.start += usize::from(self.window(0).text.starts_with(b"\n"));
+        }
+        text
+    }
+}

@@ -1,0 +1,102 @@
+//! Taking off a file's wrappings, compression and text encoding, which its first bytes reveal.
+
+use std::io::{self, Cursor, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use encoding_rs_io::DecodeReaderBytes;
+use flate2::read::MultiGzDecoder;
+
+pub(super) type Source = Box<dyn Read + Send>;
+
+/// The number of bytes that have been taken from a file.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Progress(Arc<AtomicU64>);
+
+impl Progress {
+    pub(super) fn add(&self, bytes: u64) {
+        self.0.fetch_add(bytes, Ordering::Relaxed);
+    }
+
+    pub(super) fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn watch(&self, source: impl Read + Send + 'static) -> Source {
+        Box::new(Watched { source, progress: self.clone() })
+    }
+}
+
+struct Watched<R> {
+    source: R,
+    progress: Progress,
+}
+
+impl<R: Read> Read for Watched<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.source.read(buffer).inspect(|&len| self.progress.add(len as u64))
+    }
+}
+
+/// The first four bytes, or all if there are fewer.
+pub(super) fn first_bytes(source: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::with_capacity(4);
+    source.take(4).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+fn joined(start: impl Into<Vec<u8>>, rest: Source) -> Source {
+    Box::new(Cursor::new(start.into()).chain(rest))
+}
+
+/// The text of a source whose `start` has been read from it: UTF-8 or Latin-1, without a mark.
+pub(super) fn unwrap(start: Vec<u8>, rest: Source) -> io::Result<Source> {
+    let mut inner: Source = match start[..] {
+        [0x1f, 0x8b, ..] => Box::new(Named("gzip", MultiGzDecoder::new(joined(start, rest)))),
+        // Parallel compressors start with a frame that is to be skipped.
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => zstd(joined(start, rest))?,
+        _ => return Ok(as_utf8(start, rest)),
+    };
+    Ok(as_utf8(first_bytes(&mut inner)?, inner))
+}
+
+fn as_utf8(start: Vec<u8>, rest: Source) -> Source {
+    let mark: &[u8] = match start[..] {
+        [0xef, 0xbb, 0xbf, ..] => return joined(&start[3..], rest),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => b"",
+        // ASCII in UTF-16 without a mark.
+        [1..0x80, 0, 1..0x80, 0] => b"\xff\xfe",
+        [0, 1..0x80, 0, 1..0x80] => b"\xfe\xff",
+        _ => return joined(start, rest),
+    };
+    Box::new(DecodeReaderBytes::new(joined([mark, &start].concat(), rest)))
+}
+
+#[cfg(feature = "zstd")]
+fn zstd(source: Source) -> io::Result<Source> {
+    Ok(Box::new(Named("zstd", zstd::Decoder::new(source)?)))
+}
+
+#[cfg(not(feature = "zstd"))]
+fn zstd(_: Source) -> io::Result<Source> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "reading zstd needs the `zstd` feature"))
+}
+
+/// A decompressor whose errors say which it is.
+struct Named<R>(&'static str, R);
+
+impl<R: Read> Read for Named<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self(name, decoder) = self;
+        decoder.read(buffer).map_err(|error| match error.kind() {
+            _ if error.raw_os_error().is_some() => error,
+            io::ErrorKind::Interrupted => error,
+            kind @ io::ErrorKind::UnexpectedEof => {
+                io::Error::new(kind, format!("the {name} data is truncated"))
+            }
+            kind => {
+                io::Error::new(kind, format!("the {name} data cannot be decompressed: {error}"))
+            }
+        })
+    }
+}

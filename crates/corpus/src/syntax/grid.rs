@@ -1,0 +1,215 @@
+//! Puzzles drawn over several lines.
+//!
+//! Rows that follow each other directly form a run. Runs are gathered until they make a grid, and
+//! never split unless they are whole grids, so a missing row cannot shift the grids below it.
+
+use sudex_board::Puzzle;
+
+use super::{Edge, Kind, Lines, Piece, Reading, Window};
+use crate::notation::{Evidence, Notation, cells, is_figure, region_map_unasked};
+use crate::text::{before_comment, decode, is_comment};
+use crate::{Damage, Layout};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Grids {
+    /// The file's blanks tell a row of `---------` from a rule.
+    pub(crate) seen: Evidence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Line {
+    /// Empty, or part of a frame.
+    Gap,
+    Comment,
+    Title,
+    Row,
+    /// Much like a row: a damaged one inside a grid, and a title such as a date above one.
+    Doubtful,
+    /// A record of its own, on one line.
+    Whole,
+}
+
+/// Whether a line has no cell but for blanks that could as well be drawing a frame.
+pub(crate) fn is_frame(line: &str) -> bool {
+    let is_dotted = line.contains('.') && !line.contains(['-', '=']);
+    !is_dotted && !line.contains(char::is_alphanumeric)
+}
+
+impl Grids {
+    fn classify(&self, notation: &Notation, line: &[u8]) -> Line {
+        if is_comment(line) {
+            return Line::Comment;
+        }
+        let (size, text) = (notation.size(), decode(line));
+        let text = before_comment(&text);
+        let cells = notation.split(text, size).unwrap_or_default();
+        let is_row = !cells.is_empty() && cells.iter().all(|cell| notation.digit(cell).is_some());
+        if is_frame(text) {
+            let is_known = |cell: &&str| self.seen.has_blank(cell.bytes().next().unwrap_or(b' '));
+            let is_blank_row = is_row && cells.iter().all(is_known) && !text.contains('+');
+            return if is_blank_row { Line::Row } else { Line::Gap };
+        }
+        let is_labels = cells.windows(2).any(|pair| pair[0] == pair[1])
+            && [char::is_uppercase, char::is_lowercase, char::is_numeric]
+                .iter()
+                .any(|is_kind| cells.iter().all(|cell| cell.chars().all(is_kind)));
+        if is_row || (is_labels && notation.is_jigsaw()) {
+            Line::Row
+        } else if line.len() >= notation.cell_count()
+            && let Reading::Record(puzzle) = Lines::default().read(notation, line)
+            && (puzzle.is_ok() || !cells::words(text).all(|word| word.len() <= size + 1))
+        {
+            Line::Whole
+        } else if is_labels || notation.is_mostly_cells(text, size.div_ceil(2)) {
+            Line::Doubtful
+        } else {
+            Line::Title
+        }
+    }
+
+    /// Reads the lines of one record.
+    pub(super) fn read(&self, notation: &Notation, text: &[u8]) -> Result<Puzzle, Damage> {
+        let size = notation.size();
+        let mut rows = Vec::new();
+        for line in text.split(|&byte| byte == b'\n' || byte == b'\r') {
+            match (self.classify(notation, line), line) {
+                (Line::Row | Line::Doubtful, _) => rows.push(decode(line)),
+                (Line::Whole, line) => match Lines::default().read(notation, line) {
+                    Reading::Record(puzzle) => return puzzle,
+                    Reading::Note | Reading::Nothing => {}
+                },
+                (Line::Gap | Line::Comment | Line::Title, _) => {}
+            }
+        }
+        let height = height(notation);
+        if rows.len() != height {
+            let with_map = if notation.is_jigsaw() { " with its region map" } else { "" };
+            let (count, noun) = (rows.len(), if rows.len() == 1 { "row" } else { "rows" });
+            return Err(Damage::new(format_args!(
+                "the grid{with_map} has {count} {noun}, not {height}"
+            )));
+        }
+        let mut cells = Vec::with_capacity(size * height);
+        for (row, number) in rows.iter().map(|row| before_comment(row)).zip(1..) {
+            let faulty =
+                || Damage::new(format_args!("row {number}: {}", notation.explain(row, size)));
+            cells.extend(notation.split(row, size).ok_or_else(faulty)?);
+        }
+        let (givens, labels) = cells.split_at(size * size);
+        if labels.is_empty() && cells::is_region_map(givens, size) {
+            return Err(region_map_unasked());
+        }
+        notation.puzzle_of(notation.grid_of(givens)?, labels)
+    }
+}
+
+/// The rows in a record.
+fn height(notation: &Notation) -> usize {
+    notation.size() * if notation.is_jigsaw() { 2 } else { 1 }
+}
+
+/// Cuts a grid file into pieces.
+#[derive(Debug)]
+pub(crate) struct Framer {
+    grids: Grids,
+    /// The length of each further grid in a run that has already been measured, last first.
+    measured: Vec<usize>,
+}
+
+/// The rows that follow each other directly.
+#[derive(Default)]
+struct Run {
+    /// Where each row ends, from the start of the window.
+    ends: Vec<usize>,
+    /// Whether the run reaches further than can be seen.
+    is_endless: bool,
+}
+
+impl Framer {
+    pub(crate) fn new(grids: Grids) -> Self {
+        Self { grids, measured: Vec::new() }
+    }
+
+    /// The piece at the start of the window, once enough has arrived to tell.
+    pub(crate) fn piece(&mut self, layout: &Layout, window: Window) -> Option<Piece> {
+        if let Some(len) = self.measured.pop() {
+            return Some(Kind::Record.of(len));
+        }
+        let notation = &layout.notation;
+        let (line, len) = window.line()?;
+        let kind = match self.grids.classify(notation, line) {
+            Line::Row => return self.gather(notation, window),
+            Line::Doubtful => match self.line_at(notation, window, len)?.0 {
+                Line::Doubtful => return self.gather(notation, window),
+                _ if len == window.text.len() && !is_figure(decode(line).trim()) => Kind::Record,
+                _ => Kind::Note,
+            },
+            Line::Whole => Kind::Record,
+            Line::Title if layout.keeps_every_line && is_verdict(line) => Kind::Record,
+            Line::Title | Line::Comment => Kind::Note,
+            Line::Gap => Kind::Nothing,
+        };
+        Some(kind.of(len))
+    }
+
+    /// The line at `start`, and where it ends. What cannot be seen acts as a title of no length.
+    fn line_at(&self, notation: &Notation, window: Window, start: usize) -> Option<(Line, usize)> {
+        match window.after(start).line() {
+            Some((line, len)) => Some((self.grids.classify(notation, line), start + len)),
+            None => (window.edge != Edge::Open).then_some((Line::Title, start)),
+        }
+    }
+
+    /// The run at `start`, below `above` rows of the same record.
+    fn run(&self, notation: &Notation, window: Window, start: usize, above: usize) -> Option<Run> {
+        let mut run = Run::default();
+        loop {
+            let start = run.ends.last().copied().unwrap_or(start);
+            let rows = above + run.ends.len();
+            match self.line_at(notation, window, start)? {
+                (Line::Doubtful, _) if rows > 0 && rows.is_multiple_of(height(notation)) => break,
+                (Line::Row | Line::Doubtful, end) => run.ends.push(end),
+                (_, end) => {
+                    run.is_endless = end == start && window.edge == Edge::Hidden;
+                    break;
+                }
+            }
+        }
+        Some(run)
+    }
+
+    /// The record that starts the window.
+    fn gather(&mut self, notation: &Notation, window: Window) -> Option<Piece> {
+        let height = height(notation);
+        let Run { ends, is_endless } = self.run(notation, window, 0, 0)?;
+        if ends.len() > height && (is_endless || ends.len().is_multiple_of(height)) {
+            let cuts: Vec<_> = ends.chunks_exact(height).map(|grid| grid[height - 1]).collect();
+            self.measured = cuts.windows(2).rev().map(|pair| pair[1] - pair[0]).collect();
+            return Some(Kind::Record.of(cuts[0]));
+        }
+        let (mut rows, mut end, mut usual_gap) = (ends.len(), *ends.last()?, None);
+        while rows < height {
+            let (mut start, mut gap) = (end, 0);
+            while let (Line::Gap | Line::Comment, next) = self.line_at(notation, window, start)? {
+                (start, gap) = (next, gap + 1);
+            }
+            // A wider gap than the one between bands is the end of a short grid.
+            if gap > *usual_gap.get_or_insert(gap) && rows != notation.size() {
+                break;
+            }
+            let ends = self.run(notation, window, start, rows)?.ends;
+            match ends.last() {
+                Some(&last) if rows + ends.len() <= height => {
+                    (rows, end) = (rows + ends.len(), last)
+                }
+                _ => break,
+            }
+        }
+        Some(Kind::Record.of(end))
+    }
+}
+
+/// Whether a line is a word that stands in place of a solution.
+fn is_verdict(line: &[u8]) -> bool {
+    matches!(line.trim_ascii(), b"multiple" | b"none" | b"unknown" | b"invalid")
+}

@@ -1,0 +1,147 @@
+//! JSON values, measured without being built.
+//!
+//! A document can be larger than memory, and files from Python hold `NaN` or Latin-1, so values are
+//! only measured here. `serde_json` decodes strings, and checks whatever is written out again.
+
+use std::borrow::Cow;
+
+use super::{Field, Members};
+use crate::Damage;
+use crate::limits::JSON_DEPTH;
+use crate::text::decode;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Json {
+    /// The member that holds the puzzle; `None` if records are bare boards.
+    pub(crate) key: Option<String>,
+    /// Whether the puzzle is in an inner object, whose members are then named `outer.inner`.
+    pub(crate) is_nested: bool,
+}
+
+/// Why a value has no length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("the JSON is cut short")]
+    Unfinished,
+    /// The text is sound up to this offset.
+    #[error("the JSON is malformed")]
+    Malformed(usize),
+    #[error("the JSON is nested deeper than the limit of {JSON_DEPTH} levels")]
+    TooDeep,
+}
+
+/// The length of the value that starts the text.
+pub(crate) fn value_len(text: &[u8]) -> Result<usize, Flaw> {
+    // A bit for each open bracket, set for an object.
+    let (mut open, mut depth, mut at) = (0u64, 0, 0);
+    loop {
+        match *text.get(at).ok_or(Flaw::Unfinished)? {
+            b'"' => at = string_end(text, at)?,
+            b'[' | b'{' if depth == JSON_DEPTH => return Err(Flaw::TooDeep),
+            byte @ (b'[' | b'{') => {
+                (open, depth, at) = (open << 1 | u64::from(byte == b'{'), depth + 1, at + 1);
+            }
+            byte @ (b']' | b'}') if depth > 0 && (open & 1 == 1) == (byte == b'}') => {
+                (open, depth, at) = (open >> 1, depth - 1, at + 1);
+            }
+            b']' | b'}' => return Err(Flaw::Malformed(at)),
+            _ if depth > 0 => at += 1,
+            _ => {
+                let ends = |byte: &u8| is_filler(*byte) || b"[]{}\"".contains(byte);
+                return Ok(text.iter().position(ends).unwrap_or(text.len()).max(1));
+            }
+        }
+        if depth == 0 {
+            return Ok(at);
+        }
+    }
+}
+
+fn string_end(text: &[u8], start: usize) -> Result<usize, Flaw> {
+    let mut at = start + 1;
+    loop {
+        let rest = text.get(at..).ok_or(Flaw::Unfinished)?;
+        at += memchr::memchr3(b'"', b'\\', b'\n', rest).ok_or(Flaw::Unfinished)?;
+        match text[at] {
+            b'"' => return Ok(at + 1),
+            b'\\' => at += 2,
+            _ => return Err(Flaw::Malformed(start)),
+        }
+    }
+}
+
+fn is_filler(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == b',' || byte == b':'
+}
+
+/// The length of the space and punctuation before the next key or value.
+pub(crate) fn filler_len(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| is_filler(byte)).count()
+}
+
+/// A member or an element. One that the text cuts off has all the rest of the text.
+pub(crate) struct Child<'a> {
+    /// Empty in an array.
+    pub(crate) key: Cow<'a, str>,
+    pub(crate) value: &'a [u8],
+    pub(crate) is_whole: bool,
+}
+
+/// The children of the array or object that starts the text.
+pub(crate) fn children(text: &[u8]) -> impl Iterator<Item = Child<'_>> {
+    let is_object = text.starts_with(b"{");
+    let mut rest = if is_object || text.starts_with(b"[") { &text[1..] } else { &[] };
+    let mut next_value = move || {
+        rest = &rest[filler_len(rest)..];
+        rest.first().filter(|byte| !b"]}".contains(byte))?;
+        let len = value_len(rest).ok();
+        let value;
+        (value, rest) = rest.split_at(len.unwrap_or(rest.len()));
+        Some((value, len.is_some()))
+    };
+    std::iter::from_fn(move || {
+        let key = if is_object { field(next_value()?.0).text } else { "".into() };
+        next_value().map(|(value, is_whole)| Child { key, value, is_whole })
+    })
+}
+
+/// A string's content, or any other value as it is written.
+pub(crate) fn field(value: &[u8]) -> Field<'_> {
+    let [b'"', content @ .., b'"'] = value else {
+        return Field { text: decode(value), is_json: true };
+    };
+    let escaped = content.contains(&b'\\').then(|| serde_json::from_str::<String>(&decode(value)));
+    Field::text(escaped.and_then(Result::ok).map_or_else(|| decode(content), Cow::Owned))
+}
+
+impl Json {
+    /// The members of a record. A bare board is its only member.
+    pub(crate) fn members<'a>(&self, text: &'a [u8]) -> Result<Members<'a>, Damage> {
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
+        let (value, rest) = text.split_at(value_len(text).map_err(Damage::new)?);
+        if filler_len(rest) < rest.len() {
+            return Err(Damage::new("the line is not one JSON value"));
+        }
+        let mut members = Vec::new();
+        if value.starts_with(b"{") {
+            self.collect(value, "", &mut members);
+        } else {
+            members.push((self.key.clone().map_or("puzzle".into(), Cow::Owned), field(value)));
+        }
+        Ok(members)
+    }
+
+    fn collect<'a>(&self, object: &'a [u8], prefix: &str, members: &mut Members<'a>) {
+        for Child { key, value, .. } in children(object) {
+            let key = if prefix.is_empty() { key } else { format!("{prefix}.{key}").into() };
+            if self.is_nested && value.starts_with(b"{") && key.len() < MAX_PREFIX {
+                self.collect(value, &key, members);
+            } else {
+                members.push((key, field(value)));
+            }
+        }
+    }
+}
+
+/// An object under a longer name stays whole, since each of its members would repeat the name.
+const MAX_PREFIX: usize = 100;

@@ -1,0 +1,248 @@
+//! A puzzle on each line, among ids, ratings and perhaps its solution.
+
+use std::iter;
+use std::ops::Range;
+
+use sudex_board::Puzzle;
+
+use super::{Field, Fields, Reading};
+use crate::layout::Columns;
+use crate::notation::{Notation, PENCILMARKS, cells, region_map_unasked};
+use crate::text::{before_comment, decode, is_comment};
+use crate::{Damage, Layout};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lines {
+    /// The word that is the puzzle, from 0, if the caller chose one.
+    pub(crate) word: Option<usize>,
+}
+
+/// Where a line has the parts that mean something.
+#[derive(Clone, Debug, Default)]
+struct Parts {
+    puzzle: Range<usize>,
+    regions: Range<usize>,
+    solution: Range<usize>,
+}
+
+/// Whether a byte can stand between a puzzle and the text around it.
+#[inline]
+fn is_boundary(byte: u8) -> bool {
+    !byte.is_ascii() || byte == b'#' || byte == b'=' || cells::is_separator(byte.into())
+}
+
+/// The stretches between boundaries.
+pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
+    let mut end = 0;
+    iter::from_fn(move || {
+        let start = end + line[end..].iter().position(|&byte| !is_boundary(byte))?;
+        end = start + line[start..].iter().take_while(|&&byte| !is_boundary(byte)).count();
+        Some(start..end)
+    })
+}
+
+/// The stretches that could hold a puzzle whose cells stand apart: the line, then its fields.
+pub(crate) fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let line = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
+    let fields = [b';', b':', b'\t', b','].into_iter().filter(|mark| line.contains(mark));
+    iter::once(0..line.len()).chain(fields.flat_map(move |mark| {
+        line.split(move |&byte| byte == mark).scan(0, |start, field| {
+            let range = *start..*start + field.len();
+            *start = range.end + 1;
+            Some(range)
+        })
+    }))
+}
+
+impl Lines {
+    /// The puzzle of a line that holds one plain 9x9 with blanks, and nothing else as long but a
+    /// solution. Any other line is for [`Lines::read`], which would agree on these.
+    #[inline]
+    pub(crate) fn quick(&self, notation: &Notation, line: &[u8]) -> Option<Puzzle> {
+        if self.word.is_some() || is_comment(line) {
+            return None;
+        }
+        let (mut rest, mut found) = (line, None);
+        while rest.len() >= 81 {
+            let is_word = rest.get(81).is_none_or(|&next| is_boundary(next));
+            match if is_word { notation.quick_grid(rest) } else { None } {
+                Some(grid) if grid.cells().contains(&0) && found.is_none() => found = Some(grid),
+                Some(grid) if is_plausible_solution(grid.cells()) => {}
+                Some(_) => return None,
+                None => {
+                    let word = rest.iter().position(|&byte| is_boundary(byte));
+                    rest = &rest[word.filter(|&len| len < 81)? + 1..];
+                    continue;
+                }
+            }
+            rest = &rest[81..];
+        }
+        notation.quick_puzzle(found?)
+    }
+
+    pub(crate) fn read(&self, notation: &Notation, line: &[u8]) -> Reading {
+        if is_comment(line) {
+            return Reading::Note;
+        }
+        match self.locate(notation, line) {
+            Ok(Some(parts)) => {
+                Reading::Record(notation.puzzle(&line[parts.puzzle], &line[parts.regions]))
+            }
+            Ok(None) if cells::words(&decode(line)).next().is_none() => Reading::Nothing,
+            Ok(None) => Reading::Note,
+            Err(damage) => Reading::Record(Err(damage)),
+        }
+    }
+
+    /// Finds the puzzle by these rules, in turn: the word of the right length that has blanks;
+    /// a word that is a damaged puzzle; a full grid; cells that stand apart.
+    fn locate(&self, notation: &Notation, line: &[u8]) -> Result<Option<Parts>, Damage> {
+        let (size, count) = (notation.size(), notation.cell_count());
+        let text = |range: &Range<usize>| &line[range.clone()];
+        let is_grid =
+            |word: &Range<usize>| word.len() == count && notation.grid(text(word)).is_ok();
+        let is_map = |word: &Range<usize>| cells::is_region_map(text(word), size);
+        let is_open = |word: &Range<usize>| {
+            let has_blanks = || notation.grid(text(word)).is_ok_and(|grid| grid.filled() < count);
+            (word.len() == PENCILMARKS && size == 9) || (word.len() == count && has_blanks())
+        };
+        let is_damaged = |word: &Range<usize>| {
+            word.len() > count / 2
+                && !is_grid(word)
+                && notation.looks_like_puzzle(&decode(text(word)))
+        };
+
+        let long: Vec<_> = words(line).filter(|word| word.len() > count / 2).collect();
+        let (maps, long): (Vec<_>, Vec<_>) = long.into_iter().partition(is_map);
+        if !maps.is_empty() && !notation.is_jigsaw() {
+            return Err(region_map_unasked());
+        }
+        let mut open = long.iter().filter(|word| is_open(word)).cloned();
+        let chosen = self.word.and_then(|index| words(line).nth(index));
+        let puzzle = match chosen.filter(|_| !long.is_empty()).or_else(|| open.next()) {
+            Some(_) if self.word.is_none() && !notation.is_jigsaw() && open.next().is_some() => {
+                return Err(Damage::new("the line holds two puzzles: choose one with --column"));
+            }
+            Some(puzzle) => puzzle,
+            None => match long.iter().find(|word| is_grid(word)) {
+                Some(full) if !long.iter().any(is_damaged) => full.clone(),
+                Some(_) => long.iter().find(|word| is_damaged(word)).cloned().unwrap_or_default(),
+                None => return Self::locate_spaced(notation, line),
+            },
+        };
+        let mut rest: Vec<_> = long.into_iter().filter(|word| *word != puzzle).collect();
+        let regions = match maps.into_iter().next() {
+            Some(map) => map,
+            None if !notation.is_jigsaw() => 0..0,
+            None => faulty_map(line, &puzzle, &mut rest),
+        };
+        let solution =
+            rest.iter().find(|word| is_grid(word)).or(rest.iter().find(|w| is_damaged(w)));
+        Ok(Some(Parts { solution: solution.cloned().unwrap_or_default(), puzzle, regions }))
+    }
+
+    fn locate_spaced(notation: &Notation, line: &[u8]) -> Result<Option<Parts>, Damage> {
+        let mut readable = stretches(line).filter(|range| {
+            let text = &line[range.clone()];
+            text.len() + 1 >= notation.cell_count()
+                && text.iter().any(|&byte| !is_boundary(byte))
+                && (notation.grid(text).is_ok() || notation.puzzle(text, b"").is_ok())
+        });
+        if let Some(puzzle) = readable.next() {
+            let solution = readable.find(|range| range.start > puzzle.end).unwrap_or_default();
+            return Ok(Some(Parts { puzzle, solution, ..Parts::default() }));
+        }
+        let line = decode(line);
+        let line = before_comment(&line);
+        if !notation.looks_like_puzzle(line) {
+            return Ok(None);
+        }
+        // The message is about the puzzle, not about the ids and ratings around it.
+        let fields = line.split([' ', '\t', ';', ':', ',']).filter(|field| field.len() > 4);
+        let is_spaced = cells::words(line).count() >= notation.size();
+        let suspect = fields.rev().filter(|field| notation.looks_like_puzzle(field));
+        let suspect = suspect.max_by_key(|field| field.len().min(notation.cell_count() / 2));
+        let suspect = suspect.filter(|field| !is_spaced || field.len() > notation.size());
+        let suspect = suspect.filter(|_| !notation.is_jigsaw()).unwrap_or(line);
+        let unexplained = || Damage::new("the puzzle runs into the text around it");
+        Err(notation.puzzle(suspect.as_bytes(), b"").err().unwrap_or_else(unexplained))
+    }
+
+    /// The columns that lines like this one have.
+    pub(crate) fn columns(&self, notation: &Notation, line: &[u8]) -> Columns {
+        let parts = self.locate(notation, line).ok().flatten().unwrap_or_default();
+        let has_id = !trimmed(&line[..parts.start()]).is_empty();
+        Self::columns_with(has_id, notation.is_jigsaw(), !parts.solution.is_empty())
+    }
+
+    pub(crate) fn columns_with(id: bool, regions: bool, solution: bool) -> Columns {
+        let mut names = Vec::new();
+        let mut add = |name: &str, is_wanted: bool| {
+            is_wanted.then(|| names.push(name.to_owned())).map(|()| names.len() - 1)
+        };
+        add("id", id);
+        add("puzzle", true);
+        let (regions, solution) = (add("regions", regions), add("solution", solution));
+        add(Columns::EXTRA, true);
+        Columns { names, puzzle: id.into(), solution, regions }
+    }
+
+    pub(super) fn fields<'a>(&self, layout: &Layout, line: &'a [u8]) -> Fields<'a> {
+        let columns = &layout.columns;
+        let Ok(Some(parts)) = self.locate(&layout.notation, line) else {
+            return Fields::puzzle_only(columns, decode(line.trim_ascii()));
+        };
+        let id = (columns.puzzle > 0).then_some(0);
+        let mut placed = [
+            (0..parts.start(), id),
+            (parts.puzzle, Some(columns.puzzle)),
+            (parts.regions, columns.regions),
+            (parts.solution, columns.solution),
+        ];
+        placed.sort_by_key(|(range, _)| range.start);
+
+        let (mut fields, mut extra, mut end) = (Fields::empty(columns), Vec::new(), 0);
+        for (range, column) in placed {
+            if let Some(column) = column.filter(|_| !range.is_empty() && range.start >= end) {
+                extra.push(trimmed(&line[end..range.start]));
+                end = range.end;
+                fields.columns[column] = Some(Field::text(decode(trimmed(&line[range]))));
+            }
+        }
+        extra.push(trimmed(&line[end..]));
+        extra.retain(|text| !text.is_empty());
+        if let Some(last @ None) = fields.columns.last_mut().filter(|_| !extra.is_empty()) {
+            *last = Some(Field::text(decode(&extra.join(&b' ')).into_owned()));
+        }
+        fields
+    }
+}
+
+impl Parts {
+    fn start(&self) -> usize {
+        let parts = [&self.puzzle, &self.regions, &self.solution];
+        parts.into_iter().filter(|part| !part.is_empty()).map(|part| part.start).min().unwrap_or(0)
+    }
+}
+
+/// A jigsaw's map that is not one sound word: the next long word, or else the rest of the line.
+fn faulty_map(line: &[u8], puzzle: &Range<usize>, long: &mut Vec<Range<usize>>) -> Range<usize> {
+    match long.iter().position(|word| word.start > puzzle.start) {
+        Some(index) => long.remove(index),
+        None => puzzle.end..line.len(),
+    }
+}
+
+/// Whether a 9x9 grid is full, and has too few like neighbours to be a region map.
+#[inline]
+fn is_plausible_solution(cells: &[u8]) -> bool {
+    let alike = |step| cells.iter().zip(&cells[step..]).fold(0, |n, (a, b)| n + u8::from(a == b));
+    !cells.contains(&0) && alike(1) + alike(9) < 9
+}
+
+/// Text without the separators around it.
+fn trimmed(text: &[u8]) -> &[u8] {
+    let is_text = |byte: &u8| !byte.is_ascii_whitespace() && !b";:,|".contains(byte);
+    let start = text.iter().position(is_text).unwrap_or(text.len());
+    &text[start..text.iter().rposition(is_text).map_or(start, |last| last + 1)]
+}

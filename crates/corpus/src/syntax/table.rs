@@ -1,0 +1,173 @@
+//! CSV and its relatives.
+//!
+//! Quoting follows RFC 4180, with one repair: a quote that is never properly closed is plain text.
+//! A stray one then spoils a single row, where a general CSV parser lets it swallow the rows below.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::{memchr, memchr3};
+use sudex_board::{Grid, Puzzle};
+
+use super::{Edge, Field, Fields, Reading, Window};
+use crate::Layout;
+use crate::layout::Columns;
+use crate::notation::{Notation, cells};
+use crate::text::{decode, is_comment, past_line_end};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Table {
+    pub(crate) separator: u8,
+    /// The line on which the header starts.
+    pub(crate) header_line: Option<u64>,
+    /// Rows above this line are titles, or the header.
+    pub(crate) body_line: u64,
+}
+
+/// Where a field is in its row.
+struct Span {
+    /// Without any quotes.
+    content: Range<usize>,
+    is_quoted: bool,
+    /// The separator or line ending after the field.
+    end: usize,
+}
+
+/// The field at `start`, if it has all arrived.
+fn field_at(window: Window, start: usize, separator: u8) -> Option<Span> {
+    let Window { text, edge } = window;
+    let past_spaces = |from: usize| from + text[from..].iter().take_while(|&&b| b == b' ').count();
+    let at_end = (edge == Edge::End).then_some(text.len());
+    let opening = past_spaces(start);
+    if text.get(opening) == Some(&b'"') {
+        let mut from = opening + 1;
+        loop {
+            let Some(quote) = memchr(b'"', &text[from..]).map(|offset| from + offset) else {
+                at_end?;
+                break;
+            };
+            if text.get(quote + 1) == Some(&b'"') {
+                from = quote + 2;
+                continue;
+            }
+            let end = past_spaces(quote + 1);
+            match text.get(end) {
+                None => at_end?,
+                Some(&next) if next == separator || next == b'\n' || next == b'\r' => end,
+                Some(_) => break,
+            };
+            return Some(Span { content: opening + 1..quote, is_quoted: true, end });
+        }
+    }
+    let end = memchr3(separator, b'\n', b'\r', &text[start..]).map(|len| start + len).or(at_end)?;
+    Some(Span { content: start..end, is_quoted: false, end })
+}
+
+/// The first row and its length with the line ending, if it has all arrived.
+#[inline]
+pub(crate) fn row(window: Window<'_>, separator: u8) -> Option<(&[u8], usize)> {
+    let text = window.text;
+    let mut end = match memchr3(b'"', b'\n', b'\r', text) {
+        None => return window.line(),
+        Some(quote) if text[quote] == b'"' => field_at(window, 0, separator)?.end,
+        Some(end) => end,
+    };
+    while text.get(end) == Some(&separator) {
+        end = field_at(window, end + 1, separator)?.end;
+    }
+    Some((&text[..end], past_line_end(text, end)))
+}
+
+fn spans(row: &[u8], separator: u8) -> impl Iterator<Item = Span> {
+    let field = move |start| field_at(Window::whole(row), start, separator);
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let span = (start <= row.len()).then(|| field(start))??;
+        start = span.end + 1;
+        Some(span)
+    })
+}
+
+/// The text of each field of a row.
+pub(crate) fn split(row: &[u8], separator: u8) -> impl Iterator<Item = Cow<'_, str>> {
+    spans(row, separator).map(|span| match decode(&row[span.content]) {
+        text if span.is_quoted && text.contains('"') => text.replace("\"\"", "\"").into(),
+        text => text,
+    })
+}
+
+impl Table {
+    /// The puzzle of a row that has a plain 9x9 in its place. Any other row is for
+    /// [`Table::read`], which would agree on these.
+    #[inline(always)]
+    pub(crate) fn quick(&self, layout: &Layout, row: &[u8], line: u64) -> Option<Puzzle> {
+        let Layout { columns, notation, .. } = layout;
+        if line < self.body_line || (columns.puzzle > 0 && is_comment(row)) {
+            return None;
+        }
+        notation.quick_puzzle(self.quick_grid(notation, row, columns.puzzle)?)
+    }
+
+    /// The grid in a column, if it is a plain 9x9.
+    #[inline(always)]
+    pub(crate) fn quick_grid(
+        &self,
+        notation: &Notation,
+        row: &[u8],
+        column: usize,
+    ) -> Option<Grid> {
+        let mut start = 0;
+        for _ in 0..column {
+            start = field_at(Window::whole(row), start, self.separator)?.end + 1;
+            row.get(start)?;
+        }
+        let (field, next) = match &row[start..] {
+            [b'"', rest @ ..] if rest.get(81) == Some(&b'"') => (rest, rest.get(82)),
+            field => (field, field.get(81)),
+        };
+        if next.is_none_or(|&next| next == self.separator) {
+            notation.quick_grid(field)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn read(&self, layout: &Layout, row: &[u8], line: u64) -> Reading {
+        let columns = &layout.columns;
+        if Some(line) == self.header_line || cells::words(&decode(row)).next().is_none() {
+            return Reading::Nothing;
+        }
+        // An id may start with `#` too, but not with `# `, and its row is as wide as the others.
+        let is_id = || {
+            columns.puzzle > 0
+                && row.get(1).is_some_and(u8::is_ascii_alphanumeric)
+                && spans(row, self.separator).count() >= columns.names.len()
+        };
+        if line < self.body_line || (is_comment(row) && !is_id()) {
+            return Reading::Note;
+        }
+        let fields = self.fields(columns, row);
+        let puzzle = fields.puzzle(layout);
+        // Joined files repeat their header, and Markdown underlines it.
+        let is_header = || {
+            let name = fields.content(Some(columns.puzzle)).trim_matches(cells::is_separator);
+            let is_underline = row.iter().all(|byte| b"-=+:| ".contains(byte)) && row.len() > 2;
+            is_underline || name.eq_ignore_ascii_case(&columns.names[columns.puzzle])
+        };
+        if puzzle.is_err() && is_header() { Reading::Note } else { Reading::Record(puzzle) }
+    }
+
+    /// Fields past the last column are kept together, as one more.
+    pub(super) fn fields<'a>(&self, columns: &Columns, row: &'a [u8]) -> Fields<'a> {
+        let mut texts = split(row, self.separator);
+        let placed = columns.names.iter().map(|_| texts.next().map(Field::text)).collect();
+        let mut fields = Fields { columns: placed, others: Vec::new() };
+        let mut surplus: Vec<_> = texts.collect();
+        while surplus.pop_if(|text| text.trim().is_empty()).is_some() {}
+        if !surplus.is_empty() {
+            let text = surplus.join(char::from(self.separator).encode_utf8(&mut [0; 4]));
+            fields.others.push((Columns::EXTRA.into(), Field::text(text)));
+        }
+        fields
+    }
+}

@@ -1,0 +1,202 @@
+//! What each kind of caller writes for a record, in each format.
+
+use std::sync::Arc;
+
+use sudex_board::{Grid, Puzzle};
+
+use super::csv::Csv;
+use super::jsonl::Jsonl;
+use super::{ColumnMismatch, Value, picture};
+use crate::symbols::write_regions;
+use crate::syntax::{Field, Fields, Syntax};
+use crate::text::decode;
+use crate::{Layout, OutputFormat, Record, WriteOptions, printable};
+
+/// Turns the records of one file into bytes. It can be shared among threads.
+///
+/// Each call appends one whole record. Its `added` values go with the names given to
+/// [`Encoder::new`], and only the [structured](OutputFormat::is_structured) formats write them.
+///
+/// ```
+/// use sudex_corpus::{Encoder, OutputFormat, ReadOptions, Reader, Value, WriteOptions};
+///
+/// let text = "puzzle;status\n1.....1..1.....1;=new\n";
+/// let reader = Reader::new("small.csv", text.as_bytes(), &ReadOptions::default())?;
+/// let options = WriteOptions::default();
+/// let encoder = Encoder::new(OutputFormat::Csv, &options, reader.layout(), &["status"]);
+///
+/// let mut out = Vec::new();
+/// encoder.header(&mut out);
+/// for record in reader.records() {
+///     encoder.record(&mut out, &record?.view(), &[Value::Text("seen")]);
+/// }
+/// assert_eq!(out, b"puzzle,status,sudex_status\n1.....1..1.....1,'=new,seen\n");
+/// # Ok::<(), sudex_corpus::ReadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Encoder {
+    style: Style,
+    layout: Arc<Layout>,
+    added: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Style {
+    Line,
+    Grid { colour: bool },
+    Csv(Csv),
+    Jsonl(Jsonl),
+}
+
+impl Encoder {
+    /// An encoder for records of this layout, with these columns added. A name that the input
+    /// already uses gets `sudex_` before it.
+    pub fn new(
+        format: OutputFormat,
+        options: &WriteOptions,
+        layout: &Arc<Layout>,
+        added: &[&str],
+    ) -> Self {
+        let added: Vec<_> = added.iter().map(|&name| name.to_owned()).collect();
+        let style = match format {
+            OutputFormat::Line => Style::Line,
+            OutputFormat::Grid => Style::Grid { colour: options.colour },
+            OutputFormat::Csv => Style::Csv(Csv::new(layout, &added, options.escape_formulas)),
+            OutputFormat::Jsonl => Style::Jsonl(Jsonl::new(layout, &added)),
+        };
+        Self { style, layout: Arc::clone(layout), added }
+    }
+
+    /// An encoder that carries on the same output with the records of another file. In CSV, each of
+    /// that file's columns needs a place under the header.
+    pub fn continued(&self, layout: &Arc<Layout>) -> Result<Self, ColumnMismatch> {
+        let style = match &self.style {
+            Style::Csv(csv) => Style::Csv(csv.continued(layout)?),
+            Style::Jsonl(_) => Style::Jsonl(Jsonl::new(layout, &self.added)),
+            style => style.clone(),
+        };
+        Ok(Self { style, layout: Arc::clone(layout), added: self.added.clone() })
+    }
+
+    /// The format.
+    pub fn format(&self) -> OutputFormat {
+        match self.style {
+            Style::Line => OutputFormat::Line,
+            Style::Grid { .. } => OutputFormat::Grid,
+            Style::Csv(_) => OutputFormat::Csv,
+            Style::Jsonl(_) => OutputFormat::Jsonl,
+        }
+    }
+
+    /// Writes what goes before the first record, once for the whole output.
+    pub fn header(&self, out: &mut Vec<u8>) {
+        if let Style::Csv(csv) = &self.style {
+            csv.header(out);
+        }
+    }
+
+    /// Writes an answer to a record. Lines and grids show the answer alone; the structured formats
+    /// show the record's own columns and the added ones instead.
+    #[inline]
+    pub fn answer(&self, out: &mut Vec<u8>, record: &Record, answer: Value, added: &[Value]) {
+        match self.style {
+            Style::Line | Style::Grid { .. } => self.show(out, answer, record.puzzle().ok()),
+            Style::Csv(_) | Style::Jsonl(_) => self.record(out, record, added),
+        }
+    }
+
+    /// Writes a record whole. Of a record that was not a line, a line shows only the puzzle.
+    pub fn record(&self, out: &mut Vec<u8>, record: &Record, added: &[Value]) {
+        match (&self.style, &record.layout.syntax) {
+            (Style::Csv(csv), _) => csv.record(out, record, added),
+            (Style::Jsonl(jsonl), _) => {
+                jsonl.row(out, record.layout, &Fields::of_record(record), added)
+            }
+            (Style::Line, Syntax::Lines(_)) => {
+                let line = decode(record.text);
+                let fields: Vec<_> = line.split('\t').map(printable).collect();
+                out.extend_from_slice(fields.join("\t").as_bytes());
+                out.push(b'\n');
+            }
+            _ => {
+                self.show(out, record.puzzle().map_or(Value::Text("invalid"), Value::Puzzle), None)
+            }
+        }
+    }
+
+    /// Writes a record with another puzzle and stored solution in place of its own. Lines and grids
+    /// show the puzzle alone. Without a `solution`, a solution column is left empty.
+    pub fn replaced(
+        &self,
+        out: &mut Vec<u8>,
+        record: &Record,
+        puzzle: &Puzzle,
+        solution: Option<&Grid>,
+        added: &[Value],
+    ) {
+        self.filled(out, || Fields::of(record.layout, record.text), puzzle, solution, added);
+    }
+
+    /// Writes a puzzle that comes from no record; see [`Layout::for_shape`].
+    pub fn puzzle(&self, out: &mut Vec<u8>, puzzle: &Puzzle, added: &[Value]) {
+        self.filled(out, || Fields::empty(&self.layout.columns), puzzle, None, added);
+    }
+
+    /// Writes a puzzle and its solution among other fields.
+    fn filled<'a>(
+        &self,
+        out: &mut Vec<u8>,
+        others: impl FnOnce() -> Fields<'a>,
+        puzzle: &Puzzle,
+        solution: Option<&Grid>,
+        added: &[Value],
+    ) {
+        let (columns, symbols) = (&self.layout.columns, self.layout.symbols());
+        let fields = || {
+            let mut fields = others();
+            let mut set = |column: usize, write: &dyn Fn(&mut Vec<u8>)| {
+                let mut text = Vec::new();
+                write(&mut text);
+                fields.columns[column] = Some(Field::text(decode(&text).into_owned()));
+            };
+            if let Some((column, regions)) = columns.regions.zip(puzzle.shape().regions()) {
+                set(columns.puzzle, &|text| symbols.write_cells(text, puzzle));
+                set(column, &|text| write_regions(text, regions));
+            } else {
+                set(columns.puzzle, &|text| symbols.write_puzzle(text, puzzle));
+            }
+            if let Some(column) = columns.solution {
+                set(column, &|text| {
+                    solution.iter().for_each(|grid| symbols.write_grid(text, grid))
+                });
+            }
+            fields
+        };
+        match &self.style {
+            Style::Line | Style::Grid { .. } => self.show(out, Value::Puzzle(puzzle), None),
+            Style::Csv(csv) => csv.row(out, &self.layout, fields(), added),
+            Style::Jsonl(jsonl) => jsonl.row(out, &self.layout, &fields(), added),
+        }
+    }
+
+    /// Writes a value alone, as a line or a picture. A grid may be the solution of a `puzzle`.
+    #[inline]
+    fn show(&self, out: &mut Vec<u8>, value: Value, puzzle: Option<&Puzzle>) {
+        let symbols = self.layout.symbols();
+        match (&self.style, value) {
+            (&Style::Grid { colour }, Value::Grid(grid)) => {
+                let givens = puzzle.filter(|_| colour).map(Puzzle::givens);
+                picture::grid(out, grid, puzzle.map(Puzzle::shape), symbols, givens);
+            }
+            (&Style::Grid { colour }, Value::Puzzle(puzzle)) => {
+                picture::puzzle(out, puzzle, symbols, colour)
+            }
+            (Style::Grid { .. }, _) => {
+                value.write(out, symbols);
+                out.push(b'\n');
+            }
+            _ => value.write(out, symbols),
+        }
+        out.push(b'\n');
+    }
+}
