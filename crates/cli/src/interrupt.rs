@@ -17,8 +17,7 @@ pub fn remove_on_interrupt(path: &Path) {
 
 /// Runs `work`, which must watch the flag, and clean up and return soon after it is raised. If it
 /// was raised, the process then ends.
-#[allow(dead_code)]
-pub fn postponed<T>(work: impl FnOnce(&AtomicBool) -> T) -> T {
+pub fn postponed<T>(work: impl FnOnce(&'static AtomicBool) -> T) -> T {
     let cleaning_up = CLEANING_UP.lock();
     let result = work(&INTERRUPTED);
     drop(cleaning_up);

@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod auto;
+pub mod bench;
 pub mod canon;
 pub mod check;
 pub mod cover;

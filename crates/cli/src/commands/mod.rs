@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod audit;
+mod bench;
 mod canon;
 mod completions;
 mod count;
@@ -8,6 +9,7 @@ mod cover;
 mod generate;
 mod scramble;
 mod solve;
+mod solvers;
 
 use anyhow::Result;
 
@@ -22,6 +24,8 @@ pub enum Command {
     Canon(canon::Canon),
     Scramble(scramble::Scramble),
     Generate(generate::Generate),
+    Bench(bench::Bench),
+    Solvers(solvers::Solvers),
     Completions(completions::Completions),
 }
 
@@ -35,6 +39,8 @@ impl Command {
             Self::Canon(command) => command.run(),
             Self::Scramble(command) => command.run(),
             Self::Generate(command) => command.run(),
+            Self::Bench(command) => command.run(),
+            Self::Solvers(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -1,0 +1,82 @@
+//! `sudex bench`.
+
+mod race;
+mod reports;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueHint};
+use sudex::bench::{Run, Status};
+
+use self::race::RaceFlags;
+use self::reports::ReportFlags;
+use crate::exit::Exit;
+use crate::flags::InputFlags;
+
+const EXAMPLES: &str = "\
+Examples:
+  sudex bench easy.txt hard.txt --html report.html
+  sudex bench hard.txt --solvers simd,dlx --time 10 -j 2,4
+  sudex bench hard.txt --first --external 'qqwing=qqwing --solve --one-line'
+  sudex bench hard.txt --json before.json
+  sudex bench hard.txt --baseline before.json
+  sudex bench --load before.json --markdown
+  sudex bench queens.dlx
+
+Exits with 3 if a contender is wrong, and with 1 if one fails, none is ranked or a record is invalid.";
+
+/// Race solvers, or other programs, and check every answer
+///
+/// Contenders take turns on the same shuffled and scrambled puzzles. One too slow for a whole
+/// corpus gets a sample of it, and ratios only compare the same puzzles.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Bench {
+    #[command(flatten)]
+    race: RaceFlags,
+
+    #[command(flatten)]
+    reports: ReportFlags,
+
+    /// Report a saved run instead of measuring
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    #[arg(conflicts_with_all = ["files", "solvers", "externals", "first", "limit", "time", "rounds", "seed", "threads", "cover", "vector_level"])]
+    load: Option<PathBuf>,
+
+    /// Also show what has become slower or faster since this saved run
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    baseline: Option<PathBuf>,
+
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<Exit> {
+        let baseline = self.baseline.as_deref().map(load).transpose()?;
+        let reports = self.reports.open(&self.input)?;
+        let (run, reading) = match &self.load {
+            Some(path) => (load(path)?, Exit::Success),
+            None => self.race.run(&self.input)?,
+        };
+        reports.write(&run, baseline.as_ref())?;
+        Ok(exit(&run).max(reading))
+    }
+}
+
+fn load(path: &Path) -> Result<Run> {
+    let read = || {
+        let bytes = if path == "-" { race::standard_input()? } else { fs::read(path)? };
+        anyhow::Ok(Run::from_json(&String::from_utf8_lossy(&bytes))?)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+fn exit(run: &Run) -> Exit {
+    let standings = run.standings();
+    let any = |status| standings.iter().any(|standing| standing.status == status);
+    let findings = Exit::Findings.when(any(Status::Failed) || !any(Status::Ranked));
+    findings.max(Exit::Dispute.when(any(Status::Wrong)))
+}

@@ -1,0 +1,208 @@
+//! From flags and files to a measured run.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+use sudex::bench::{self, Bench, Corpus, Program, Run};
+use sudex::corpus::Batch;
+use sudex::{UnknownSolver, cover};
+
+use crate::console::{self, Flood, Progress};
+use crate::exit::Exit;
+use crate::flags::{InputFlags, LevelFlag, ReadFlags};
+use crate::{interrupt, stream};
+
+const CHUNK_BYTES: usize = 1 << 18;
+const PROGRESS_STEPS: u64 = 1000;
+
+#[derive(Args)]
+#[command(next_help_heading = "Racing")]
+pub struct RaceFlags {
+    /// The solvers to race; `sudex solvers` lists them [default: all]
+    #[arg(long, alias = "solver", value_name = "LIST", value_delimiter = ',')]
+    solvers: Vec<String>,
+
+    /// Also race this program, against sudex as a whole process; {} is a file with a puzzle on each
+    /// line, which is otherwise its standard input
+    #[arg(long = "external", value_name = "NAME=COMMAND {}")]
+    externals: Vec<Program>,
+
+    /// Race for any solution, and skip the uniqueness proof
+    #[arg(long, conflicts_with = "limit")]
+    first: bool,
+
+    /// Race at counting, and stop at this many solutions
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+
+    /// Read the files as exact-cover instances [default: if their names end in .dlx]
+    #[arg(long)]
+    cover: bool,
+
+    /// Time for each contender on each file [default: 2, or 6 for exact cover, and less if that
+    /// makes more than 24 in all]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+
+    /// Timed turns of each contender
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = value_parser!(u16).range(1..=10_000))]
+    rounds: u16,
+
+    /// Seed of the shuffling and scrambling
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+
+    /// Also measure scaling from one thread to each of these numbers; 0 is one for each core
+    #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',', value_parser = value_parser!(u16).range(..=1024))]
+    threads: Vec<u16>,
+
+    /// Show no progress
+    #[arg(short, long)]
+    quiet: bool,
+
+    #[command(flatten)]
+    level: LevelFlag,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0, such as 0.5")
+}
+
+impl RaceFlags {
+    /// The run, and how the reading of its files ended.
+    pub fn run(&self, input: &InputFlags) -> Result<(Run, Exit)> {
+        input.total_bytes()?;
+        let instances = input.files.iter().filter(|path| is_instance(path)).count();
+        if self.cover || instances == input.files.len() {
+            return Ok((self.race_cover(&input.files)?, Exit::Success));
+        }
+        ensure!(instances == 0, "race Sudoku files and exact-cover instances in separate runs");
+
+        let registry = self.level.registry();
+        let engines = self.chosen(registry.engines(), |name| registry.get(name))?;
+        let (corpora, reading) = read_corpora(input)?;
+        let mut bench = self.bench();
+        if !self.externals.is_empty() {
+            let programs =
+                [self.own_program(&input.read)?].into_iter().chain(self.externals.clone());
+            bench = programs.fold(bench, Bench::with_program);
+        }
+        Ok((self.watched(bench, |bench| bench.run(&engines, &corpora))?, reading))
+    }
+
+    fn race_cover(&self, files: &[PathBuf]) -> Result<Run> {
+        ensure!(self.externals.is_empty(), "--external races Sudoku, not exact-cover instances");
+        let registry = cover::Registry::standard();
+        let engines = self.chosen(registry.engines(), |name| registry.get(name))?;
+        let problems = files.iter().map(|path| read_instance(path)).collect::<Result<Vec<_>>>()?;
+        self.watched(self.bench(), |bench| bench.run_cover(&engines, &problems))
+    }
+
+    fn chosen<'a, E: Clone>(
+        &self,
+        all: &'a [E],
+        by_name: impl Fn(&str) -> Result<&'a E, UnknownSolver>,
+    ) -> Result<Vec<E>, UnknownSolver> {
+        if self.solvers.is_empty() {
+            return Ok(all.to_vec());
+        }
+        self.solvers.iter().map(|name| by_name(name.trim()).cloned()).collect()
+    }
+
+    fn limit(&self) -> Option<u64> {
+        self.limit.or(self.first.then_some(1))
+    }
+
+    fn bench(&self) -> Bench {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let threads =
+            self.threads.iter().map(|&count| if count == 0 { cores } else { count.into() });
+        let bench = Bench::new()
+            .with_rounds(self.rounds.into())
+            .with_seed(self.seed)
+            .with_threads(threads)
+            .with_vector_level(self.level.level().name());
+        let bench = self.limit().into_iter().fold(bench, Bench::with_limit);
+        self.time.into_iter().fold(bench, Bench::with_time_cap)
+    }
+
+    /// This binary on one thread, as the rival of the external programs.
+    fn own_program(&self, read: &ReadFlags) -> Result<Program> {
+        let task = match self.limit() {
+            Some(1) => "solve --first".into(),
+            None | Some(2) => "solve".into(),
+            Some(limit) => format!("count --limit {limit}"),
+        };
+        let (options, level) = (read.options(), self.level.level().name());
+        let boxes = options.boxes.map(|boxes| format!("--box {boxes}")).unwrap_or_default();
+        let shape = format!("--variant {} {boxes}", options.variant);
+        let words = format!("{task} {{}} --from line {shape} --vector-level {level} -j 1 -q");
+        let executable = env::current_exe().context("cannot find the sudex binary")?;
+        Ok(Program::new("sudex", executable, words.split_whitespace()))
+    }
+
+    /// Runs a race under a progress bar, and lets it kill its programs on Ctrl-C.
+    fn watched(
+        &self,
+        bench: Bench,
+        race: impl FnOnce(&Bench) -> Result<Run, bench::Error>,
+    ) -> Result<Run> {
+        let (bar, shown) = (Progress::new(Some(PROGRESS_STEPS), self.quiet), AtomicU64::new(0));
+        let bench = bench.with_progress(move |progress| {
+            let step = (progress.done * PROGRESS_STEPS as f64) as u64;
+            let text = || format!("{} on {}", progress.contender, progress.corpus);
+            bar.advance(step.saturating_sub(shown.swap(step, Relaxed)), text);
+        });
+        Ok(interrupt::postponed(|flag| race(&bench.with_interrupt(|| flag.load(Relaxed))))?)
+    }
+}
+
+pub fn is_instance(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
+}
+
+/// Reads every file, leaving out damaged records with a message for each.
+fn read_corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
+    let (mut damaged, mut exit) = (Flood::new("invalid record"), Exit::Success);
+    let (mut corpora, mut batch) = (Vec::new(), Batch::default());
+    for path in &input.files {
+        let mut reader = input.read.open(path)?;
+        let mut corpus = Corpus::new(reader.layout().name());
+        while let Some(chunk) = reader.next_chunk(CHUNK_BYTES)? {
+            chunk.parse(&mut batch);
+            for record in batch.records() {
+                match record.puzzle() {
+                    Ok(puzzle) => corpus.push(record.line(), puzzle.clone()),
+                    Err(cause) => {
+                        let place = stream::place(&record);
+                        damaged.report(|| console::say(format_args!("{place}: {cause}")));
+                        exit = Exit::Findings;
+                    }
+                }
+            }
+        }
+        corpora.push(corpus);
+    }
+    Ok((corpora, exit))
+}
+
+fn read_instance(path: &Path) -> Result<(String, cover::Problem)> {
+    let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
+    let read = || {
+        let bytes = if path == "-" { standard_input()? } else { fs::read(path)? };
+        anyhow::Ok(cover::Instance::read_any(&bytes)?.problem().clone())
+    };
+    Ok((name.clone(), read().context(name)?))
+}
+
+pub fn standard_input() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

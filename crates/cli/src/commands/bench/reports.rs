@@ -1,0 +1,99 @@
+//! Which reports to write, and where.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueHint};
+use sudex::bench::{Report, Run};
+
+use super::race::is_instance;
+use crate::destination::Destination;
+use crate::flags::InputFlags;
+
+type Render = fn(&Run, Report<'_>) -> String;
+
+/// Without a file, a report goes where the table would have.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct ReportFlags {
+    /// Save the raw samples, for --load and --baseline
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    json: Option<Option<PathBuf>>,
+
+    /// Write the tables as Markdown
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    markdown: Option<Option<PathBuf>>,
+
+    /// Write one self-contained page with charts
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    html: Option<Option<PathBuf>>,
+
+    /// Write the throughput chart as an image
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    svg: Option<Option<PathBuf>>,
+
+    /// Write the table to this file; a report above that names no file takes the table's place
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+}
+
+/// The open destinations, standard output last: a closed pipe must not cost the files.
+pub struct Reports(Vec<(Destination, Render)>);
+
+impl ReportFlags {
+    /// Opens every destination before the race, so that a bad path fails early.
+    pub fn open(&self, input: &InputFlags) -> Result<Reports> {
+        let formats: [(_, Render); 4] = [
+            (&self.json, |run, _| run.to_json()),
+            (&self.markdown, |_, report| report.markdown()),
+            (&self.html, |_, report| report.html()),
+            (&self.svg, |_, report| report.svg()),
+        ];
+        let main = self.output.as_deref().unwrap_or("-".as_ref());
+        let mut wanted: Vec<_> = (formats.into_iter())
+            .filter_map(|(flag, render)| Some((flag.as_ref()?.as_deref().unwrap_or(main), render)))
+            .collect();
+        if !wanted.iter().any(|&(path, _)| path == main) {
+            wanted.push((main, |_, report| report.to_string()));
+        }
+        wanted.sort_by_key(|&(path, _)| path == "-");
+
+        let mut reports = Vec::new();
+        for (index, &(path, render)) in wanted.iter().enumerate() {
+            let name = if path == "-" { "standard output".into() } else { path.to_string_lossy() };
+            let is_taken = wanted[..index].iter().any(|&(earlier, _)| earlier == path);
+            ensure!(!is_taken, "two reports would go to {name}: give each a file of its own");
+            ensure!(
+                !holds_puzzles(path, input),
+                "{name} holds puzzles, which a report would replace: name the files to race first"
+            );
+            reports.push((Destination::open(Some(path))?, render));
+        }
+        Ok(Reports(reports))
+    }
+}
+
+/// In `bench --json easy.txt hard.txt`, the first corpus reads as the place for the report.
+fn holds_puzzles(path: &Path, input: &InputFlags) -> bool {
+    let starts_with_a_puzzle = || {
+        let first = input.read.open(path).ok()?.records().next()?.ok()?;
+        first.into_puzzle().ok()
+    };
+    // A report may quote a puzzle, and may well be written again.
+    let is_a_report = || match path.extension().and_then(|extension| extension.to_str()) {
+        Some("json") => super::load(path).is_ok(),
+        extension => matches!(extension, Some("md" | "html" | "svg")),
+    };
+    path != "-"
+        && path.is_file()
+        && !is_a_report()
+        && (is_instance(path) || starts_with_a_puzzle().is_some())
+}
+
+impl Reports {
+    pub fn write(self, run: &Run, baseline: Option<&Run>) -> Result<()> {
+        let report = baseline.into_iter().fold(run.report(), Report::against);
+        let mut reports = self.0.into_iter();
+        reports.try_for_each(|(to, render)| to.commit_bytes(render(run, report).as_bytes()))
+    }
+}
