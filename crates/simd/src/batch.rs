@@ -10,7 +10,7 @@ use std::slice;
 use fearless_simd::Simd;
 use sudex_board::{Ending, Halt, Outcome, Puzzle, Task};
 
-use crate::node::{Cell, Node};
+use crate::node::Node;
 use crate::round::{Round, SEATS, Seats};
 use crate::tree::Tree;
 
@@ -68,8 +68,9 @@ impl<'a> Batch<'a> {
         self.fill_vacancies();
         while self.seated > 0 {
             let report = self.table.round.deduce(simd, self.seated);
-            for (seat, cell) in self.table.round.choose(simd, report.stalled) {
-                self.guess(simd, seat, cell);
+            self.table.round.choose(simd, report.stalled);
+            for seat in report.stalled.iter() {
+                self.guess(simd, seat);
             }
             for seat in report.solved.iter() {
                 self.count_solution(simd, seat);
@@ -99,7 +100,8 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn guess<S: Simd>(&mut self, simd: S, seat: usize, cell: Cell) {
+    fn guess<S: Simd>(&mut self, simd: S, seat: usize) {
+        let cell = self.table.round.choice(seat);
         let (node, tree) = (&mut self.table.round[seat], &mut self.table.searches[seat].tree);
         if tree.guesses == self.task.budget().get() {
             return self.finish(seat, Ending::Halted(Halt::OutOfBudget));

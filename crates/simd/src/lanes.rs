@@ -111,7 +111,8 @@ impl<S: Simd> Word<S> {
         Self(S::u32s::splat(simd, bits))
     }
 
-    /// Each field without its lowest digit.
+    /// Each field without its lowest digit. Adding 511 takes one from a field and sets its guard,
+    /// unless the field is empty.
     #[inline(always)]
     pub(crate) fn without_lowest(self) -> Self {
         self & (self + DIGITS)
@@ -123,11 +124,22 @@ impl<S: Simd> Word<S> {
         (self + DIGITS) & GUARDS
     }
 
+    /// The guard bit of each field that is empty.
+    #[inline(always)]
+    pub(crate) fn vacant(self) -> Self {
+        !(self + DIGITS) & GUARDS
+    }
+
+    /// For a word of guard bits alone: every digit in each field whose guard is set.
+    #[inline(always)]
+    pub(crate) fn digits_under_guards(self) -> Self {
+        self - (self >> 9)
+    }
+
     /// Every digit in each field that is not empty.
     #[inline(always)]
     pub(crate) fn flooded(self) -> Self {
-        let guards = self.occupied();
-        guards - (guards >> 9)
+        self.occupied().digits_under_guards()
     }
 
     /// In each field, the union of the other two. The top two bits are left dirty.
@@ -135,6 +147,13 @@ impl<S: Simd> Word<S> {
     pub(crate) fn other_bands(self) -> Self {
         let (one, two) = (FIELD_WIDTH, 2 * FIELD_WIDTH);
         self << one | self << two | self >> one | self >> two
+    }
+
+    /// The same for small numbers: in each field, the sum of the other two.
+    #[inline(always)]
+    pub(crate) fn sum_of_other_bands(self) -> Self {
+        let (one, two) = (FIELD_WIDTH, 2 * FIELD_WIDTH);
+        (self << one) + (self << two) + (self >> one) + (self >> two)
     }
 
     /// The fields that have at most one digit; the others are emptied.

@@ -87,11 +87,12 @@ pub(crate) struct Report {
 #[derive(Debug)]
 pub(crate) struct Round {
     nodes: [Node; SEATS],
+    ranks: [u32; SEATS],
 }
 
 impl Default for Round {
     fn default() -> Self {
-        Self { nodes: [Node::default(); SEATS] }
+        Self { nodes: [Node::default(); SEATS], ranks: [0; SEATS] }
     }
 }
 
@@ -129,29 +130,33 @@ impl Round {
         }
     }
 
-    /// Each of these seats, with the cell to guess in. Their nodes must have an open cell.
+    /// Chooses the cell to guess in for each of these seats. Their nodes must have an open cell.
     #[inline(always)]
-    pub(crate) fn choose<S: Simd>(
-        &self,
-        simd: S,
-        seats: Seats,
-    ) -> impl Iterator<Item = (usize, Cell)> + use<S> {
-        let lanes = Word::<S>::LANES;
-        let (mut queue, mut ranks) = ([0u8; SEATS], [0; SEATS]);
-        for (place, seat) in queue.iter_mut().zip(seats.iter()) {
-            *place = seat as u8;
-        }
+    pub(crate) fn choose<S: Simd>(&mut self, simd: S, Seats(mut rest): Seats) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let groups = queue.chunks_exact(lanes).zip(ranks.chunks_exact_mut(lanes));
-                for (group, ranks) in groups.take(seats.len().div_ceil(lanes)) {
-                    let cells = transpose::load(simd, |lane| &self[group[lane].into()]);
-                    choose::best_rank(simd, &cells).0.store_slice(ranks);
+                while rest != 0 {
+                    // Once the set is used up, the remaining lanes take the last seat.
+                    let mut group = [0; transpose::MAX_LANES];
+                    for seat in &mut group[..Word::<S>::LANES] {
+                        *seat = (rest | 1 << (SEATS - 1)).trailing_zeros() as usize;
+                        rest &= rest.wrapping_sub(1);
+                    }
+                    let cells = transpose::load(simd, |lane| &self[group[lane]]);
+                    let ranks = choose::best_rank(simd, &cells).0;
+                    for (&seat, &rank) in group.iter().zip(ranks.as_slice()) {
+                        self.ranks[seat % SEATS] = rank;
+                    }
                 }
             },
         );
-        seats.iter().enumerate().map(move |(i, seat)| (seat, choose::ranked_cell(ranks[i % SEATS])))
+    }
+
+    /// The cell last [chosen](Self::choose) for a seat.
+    #[inline(always)]
+    pub(crate) fn choice(&self, seat: usize) -> Cell {
+        choose::ranked_cell(self.ranks[seat % SEATS])
     }
 }
 

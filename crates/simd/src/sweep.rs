@@ -37,9 +37,18 @@ impl<S: Simd> Triads<S> {
     fn of(stack: &Stack<S>) -> Self {
         Self { across: three!(|r| any(stack[r])), down: three!(|c| any(column(stack, c))) }
     }
+
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        Self {
+            across: three!(|r| self.across[r] | other.across[r]),
+            down: three!(|c| self.down[c] | other.down[c]),
+        }
+    }
 }
 
-/// What some stacks say of the rows: the digits that may lie in them, and those that must.
+/// What a stack tells the other two: the digits that may lie in its part of each row, and those
+/// that must.
 #[derive(Clone, Copy)]
 struct Rows<S: Simd> {
     may: [Word<S>; 3],
@@ -47,13 +56,11 @@ struct Rows<S: Simd> {
 }
 
 impl<S: Simd> Rows<S> {
-    /// What the two stacks other than `own` say together.
     #[inline(always)]
-    fn beside(stacks: &[Self; 3], own: usize) -> Self {
-        let (left, right) = (&stacks[[1, 2, 0][own]], &stacks[[2, 0, 1][own]]);
+    fn union(self, other: Self) -> Self {
         Self {
-            may: three!(|r| left.may[r] | right.may[r]),
-            must: three!(|r| left.must[r] | right.must[r]),
+            may: three!(|r| self.may[r] | other.may[r]),
+            must: three!(|r| self.must[r] | other.must[r]),
         }
     }
 }
@@ -63,35 +70,39 @@ impl<S: Simd> Rows<S> {
 /// A sweep takes the stacks in turn, so that each starts from what the one before has found.
 #[inline(always)]
 pub(crate) fn deduce<S: Simd>(simd: S, cells: &mut Cells<S>) -> Word<S> {
-    let zero = Word::splat(simd, 0);
-    let mut rows = three!(|s| Rows { may: Triads::of(&cells[s]).across, must: [zero; 3] });
-    let mut removed = zero;
-    for _ in 0..SWEEPS {
-        removed = zero;
-        for (s, stack) in cells.iter_mut().enumerate() {
-            let mut swept = *stack;
-            rows[s] = sweep_stack(&mut swept, &Rows::beside(&rows, s));
-            removed = removed | any_of(nine!(|r, c| stack[r][c] ^ swept[r][c]));
-            *stack = swept;
+    let must = [Word::splat(simd, 0); 3];
+    let mut older = Rows { may: Triads::of(&cells[1]).across, must };
+    let mut newer = Rows { may: Triads::of(&cells[2]).across, must };
+    let mut before_last = *cells;
+    for sweep in 0..SWEEPS {
+        if sweep == SWEEPS - 1 {
+            before_last = *cells;
         }
+        three!(|s| (older, newer) = (newer, sweep_stack(&mut cells[s], &older.union(newer))));
     }
     // The first two stacks have yet to hear of what the later ones found.
-    for s in 0..2 {
-        let barred = Rows::beside(&rows, s).must;
-        removed = removed | any(three!(|r| rows[s].may[r] & barred[r]));
-        cells[s] = nine!(|r, c| cells[s][r][c] & !barred[r]);
-    }
-    removed
+    bar_from_rows(&mut cells[0], &older.union(newer));
+    bar_from_rows(&mut cells[1], &newer);
+    any(three!(|s| any_of(nine!(|r, c| before_last[s][r][c] ^ cells[s][r][c]))))
 }
 
 #[inline(always)]
 fn sweep_stack<S: Simd>(stack: &mut Stack<S>, beside: &Rows<S>) -> Rows<S> {
-    *stack = nine!(|r, c| stack[r][c] & !beside.must[r]);
-    let mut must = locked_candidates(stack, beside);
-    place_hidden_singles(stack, &must);
-    add_naked_singles(stack, &mut must);
+    bar_from_rows(stack, beside);
+    let locked = locked_candidates(stack, beside);
+    let hidden = hidden_singles(stack, &locked);
+    // Looking for naked singles before placing the hidden ones lets the CPU do both at once.
+    let solved = Triads::of(&nine!(|r, c| hidden[r][c] | stack[r][c].singles()));
+    let must = locked.union(solved);
+    place(stack, &hidden);
     bar_from_neighbours(stack, &must);
     Rows { may: Triads::of(stack).across, must: must.across }
+}
+
+/// Removes what must lie in other stacks from the rest of its row.
+#[inline(always)]
+fn bar_from_rows<S: Simd>(stack: &mut Stack<S>, beside: &Rows<S>) {
+    *stack = nine!(|r, c| stack[r][c] & !beside.must[r]);
 }
 
 /// The digits for which a triad's line, or its box, has no other place.
@@ -104,23 +115,18 @@ fn locked_candidates<S: Simd>(stack: &Stack<S>, beside: &Rows<S>) -> Triads<S> {
     }
 }
 
-/// Gives a cell any digit that must lie in one of its triads and fits nowhere else there.
+/// For each cell, the digits that are locked in one of its triads and fit nowhere else there.
 #[inline(always)]
-fn place_hidden_singles<S: Simd>(stack: &mut Stack<S>, must: &Triads<S>) {
-    let across = three!(|r| must.across[r] & !several(stack[r]));
-    let down = three!(|c| must.down[c] & !several(column(stack, c)));
-    *stack = nine!(|r, c| {
-        let hidden = stack[r][c] & (across[r] | down[c]);
-        stack[r][c] & (hidden | !hidden.flooded())
-    });
+fn hidden_singles<S: Simd>(stack: &Stack<S>, locked: &Triads<S>) -> Stack<S> {
+    let across = three!(|r| locked.across[r] & !several(stack[r]));
+    let down = three!(|c| locked.down[c] & !several(column(stack, c)));
+    nine!(|r, c| stack[r][c] & (across[r] | down[c]))
 }
 
-/// A cell's last candidate must lie in both of its triads.
+/// Narrows each cell to its digits in `values`, if it has any there.
 #[inline(always)]
-fn add_naked_singles<S: Simd>(stack: &Stack<S>, must: &mut Triads<S>) {
-    let solved = Triads::of(&nine!(|r, c| stack[r][c].singles()));
-    must.across = three!(|r| must.across[r] | solved.across[r]);
-    must.down = three!(|c| must.down[c] | solved.down[c]);
+fn place<S: Simd>(stack: &mut Stack<S>, values: &Stack<S>) {
+    *stack = nine!(|r, c| stack[r][c] & (values[r][c] | !values[r][c].flooded()));
 }
 
 /// Removes what must lie in each triad from its neighbours within the stack.

@@ -72,7 +72,9 @@ impl Tree {
             let guesses = report.stalled.len() as u64;
             meter.spend(guesses)?;
             self.guesses += guesses;
-            for (seat, cell) in round.choose(simd, report.stalled) {
+            round.choose(simd, report.stalled);
+            for seat in report.stalled.iter() {
+                let cell = round.choice(seat);
                 self.open.push_mut(round[seat]).strike_lowest(cell);
                 self.open.push_mut(round[seat]).keep_lowest(cell);
             }
