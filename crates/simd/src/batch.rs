@@ -7,9 +7,10 @@ use std::iter::Enumerate;
 use std::ops::ControlFlow;
 use std::slice;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 use sudex_board::{Ending, Halt, Outcome, Puzzle, Task};
 
+use crate::Level;
 use crate::node::Node;
 use crate::round::{Round, SEATS, Seats};
 use crate::tree::Tree;
@@ -37,6 +38,7 @@ impl Default for Table {
 
 /// A batch in progress.
 pub(crate) struct Batch<'a> {
+    level: Level,
     table: &'a mut Table,
     /// For a search that goes wide.
     spare: &'a mut Round,
@@ -52,6 +54,7 @@ pub(crate) struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// A batch that will fill in the outcome of each supported puzzle. They start without a solution.
     pub(crate) fn new(
+        level: Level,
         table: &'a mut Table,
         spare: &'a mut Round,
         puzzles: &'a [Puzzle],
@@ -60,20 +63,25 @@ impl<'a> Batch<'a> {
     ) -> Self {
         let seated = puzzles.len().min(SEATS);
         let waiting = puzzles.iter().enumerate();
-        Self { table, spare, task, waiting, outcomes, seated, vacant: Seats::first(seated) }
+        let vacant = Seats::first(seated);
+        Self { level, table, spare, task, waiting, outcomes, seated, vacant }
+    }
+
+    pub(crate) fn run(self) {
+        dispatch!(self.level.token(), simd => self.run_with(simd));
     }
 
     #[inline(always)]
-    pub(crate) fn run<S: Simd>(mut self, simd: S) {
+    fn run_with<S: Simd>(mut self, simd: S) {
         self.fill_vacancies();
         while self.seated > 0 {
             let report = self.table.round.deduce(simd, self.seated);
             self.table.round.choose(simd, report.stalled);
             for seat in report.stalled.iter() {
-                self.guess(simd, seat);
+                self.guess(seat);
             }
             for seat in report.solved.iter() {
-                self.count_solution(simd, seat);
+                self.count_solution(seat);
             }
             for seat in report.failed.iter() {
                 self.backtrack(seat);
@@ -100,7 +108,7 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn guess<S: Simd>(&mut self, simd: S, seat: usize) {
+    fn guess(&mut self, seat: usize) {
         let cell = self.table.round.choice(seat);
         let (node, tree) = (&mut self.table.round[seat], &mut self.table.searches[seat].tree);
         if tree.guesses == self.task.budget().get() {
@@ -111,12 +119,12 @@ impl<'a> Batch<'a> {
         node.keep_lowest(cell);
         if tree.is_wide() {
             tree.open.push(*node);
-            self.go_wide(simd, seat);
+            self.go_wide(seat);
         }
     }
 
     #[inline(always)]
-    fn count_solution<S: Simd>(&mut self, simd: S, seat: usize) {
+    fn count_solution(&mut self, seat: usize) {
         let Search { tree, puzzle } = &mut self.table.searches[seat];
         tree.solutions += 1;
         if tree.solutions == 1 {
@@ -125,7 +133,7 @@ impl<'a> Batch<'a> {
         if tree.solutions == self.task.limit() {
             self.finish(seat, Ending::ReachedLimit);
         } else if tree.is_wide() {
-            self.go_wide(simd, seat);
+            self.go_wide(seat);
         } else {
             self.backtrack(seat);
         }
@@ -142,24 +150,19 @@ impl<'a> Batch<'a> {
     /// Runs a search to its end while the others wait. Only here can one last long enough to
     /// poll the monitor.
     #[cold]
-    #[inline(never)]
-    fn go_wide<S: Simd>(&mut self, simd: S, seat: usize) {
+    fn go_wide(&mut self, seat: usize) {
         let Search { tree, puzzle } = &mut self.table.searches[seat];
         let first = &mut self.outcomes[*puzzle].solution;
         let mut meter = self.task.meter();
         let mut wanted = self.task.limit() - tree.solutions;
-        let searched = meter.spend(tree.guesses).and_then(|()| {
-            simd.vectorize(
-                #[inline(always)]
-                || {
-                    tree.explore(simd, self.spare, &mut meter, |node| {
-                        first.get_or_insert_with(|| node.solution());
-                        wanted -= 1;
-                        if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                    })
-                },
-            )
-        });
+        let mut visit = |node: &Node| {
+            first.get_or_insert_with(|| node.solution());
+            wanted -= 1;
+            if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let searched = meter
+            .spend(tree.guesses)
+            .and_then(|()| tree.explore(self.level, self.spare, &mut meter, &mut visit));
         tree.guesses = meter.spent();
         let ending = match searched {
             Err(halt) => Ending::Halted(halt),

@@ -24,22 +24,10 @@ use crate::node::{DIGITS, FIELD_WIDTH, GUARDS};
 
 /// `[f(0), f(1), f(2)]`, written out. A loop might stay rolled, and a closure that is not inlined
 /// is compiled without the vector instructions.
+#[rustfmt::skip]
 macro_rules! three {
     (|$i:ident| $item:expr) => {
-        [
-            {
-                let $i = 0;
-                $item
-            },
-            {
-                let $i = 1;
-                $item
-            },
-            {
-                let $i = 2;
-                $item
-            },
-        ]
+        [{ let $i = 0; $item }, { let $i = 1; $item }, { let $i = 2; $item }]
     };
 }
 

@@ -11,6 +11,17 @@
 //! assert_eq!(outcomes[1].verdict(), Verdict::None);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The modules, from the data up:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `node` | The candidates of one grid, packed into words |
+//! | `lanes`, `transpose` | Several nodes side by side in vectors |
+//! | `sweep`, `choose` | Deduction and the choice of a guess, in all lanes at once |
+//! | `round` | Those two steps for up to 64 nodes, whatever the vector width |
+//! | `tree`, `pigeonhole` | The search of one puzzle, and its way out of dead ends |
+//! | `batch` | Many searches in step |
 
 mod batch;
 mod choose;
@@ -25,7 +36,6 @@ mod tree;
 
 use std::{fmt, slice};
 
-use fearless_simd::dispatch;
 use sudex_board::{Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
 
 use crate::batch::{Batch, Table};
@@ -70,8 +80,7 @@ impl Simd {
 
     /// Writes the outcome of each supported puzzle, and leaves the others as they are.
     fn answer(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut [Outcome]) {
-        let batch = Batch::new(&mut self.table, &mut self.round, puzzles, *task, outcomes);
-        dispatch!(self.level.token(), simd => batch.run(simd));
+        Batch::new(self.level, &mut self.table, &mut self.round, puzzles, *task, outcomes).run();
     }
 }
 
@@ -89,12 +98,9 @@ impl Solver for Simd {
         if !self.supports(puzzle) {
             return Err(Halt::Unsupported);
         }
-        let Self { level, tree, round, .. } = self;
-        tree.clear();
-        dispatch!(level.token(), simd => {
-            tree.open.push_mut(Node::default()).load(puzzle);
-            tree.explore(simd, round, meter, #[inline(always)] |node| visit(&node.solution()))
-        })
+        self.tree.clear();
+        self.tree.open.push_mut(Node::default()).load(puzzle);
+        self.tree.explore(self.level, &mut self.round, meter, &mut |node| visit(&node.solution()))
     }
 
     fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {

@@ -1,51 +1,56 @@
-//! The pigeonhole test: whether each unit can give its nine cells nine different digits.
+//! The pigeonhole test: whether each unit can give its cells nine different digits, and each
+//! digit can give its rows nine different columns.
 //!
 //! A sweep does not see that five digits are confined to four cells. A sparse grid has so much
-//! freedom elsewhere that a search can then guess for hours before it looks at those cells.
+//! freedom elsewhere that a search can then make millions of guesses before it looks there.
+
+use std::array;
 
 use crate::node::Node;
 
-/// Whether some row, column or box has no way to be filled.
+/// Whether some unit cannot be filled, or some digit cannot be placed.
 pub(crate) fn refutes(node: &Node) -> bool {
-    let fits = |cell_of: &dyn Fn(usize) -> usize| {
-        Matching::exists(std::array::from_fn(|i| node.candidates(cell_of(i))))
+    let at = |row: usize, column: usize| node.candidates(9 * row + column);
+    let columns_for = |digit: usize, row: usize| {
+        (0..9).fold(0, |columns, column| columns | (at(row, column) >> digit & 1) << column)
     };
-    !(0..9).all(|unit| {
-        fits(&|i| 9 * unit + i)
-            && fits(&|i| 9 * i + unit)
-            && fits(&|i| 9 * (unit / 3 * 3 + i / 3) + unit % 3 * 3 + i % 3)
+    !(0..9).all(|n| {
+        Matching::exists(array::from_fn(|i| at(n, i)))
+            && Matching::exists(array::from_fn(|i| at(i, n)))
+            && Matching::exists(array::from_fn(|i| at(n / 3 * 3 + i / 3, n % 3 * 3 + i % 3)))
+            && Matching::exists(array::from_fn(|row| columns_for(n, row)))
     })
 }
 
-/// Digits handed out to the cells of one unit.
+/// Nine holes, handed out to nine pigeons.
 struct Matching {
-    candidates: [u32; 9],
-    /// The cell that has each digit of `taken`.
+    /// The set of holes that each pigeon may have.
+    choices: [u32; 9],
+    /// The pigeon in each hole of `taken`.
     holder: [usize; 9],
     taken: u32,
 }
 
 impl Matching {
-    fn exists(candidates: [u32; 9]) -> bool {
-        let mut matching = Self { candidates, holder: [0; 9], taken: 0 };
-        (0..9).all(|cell| matching.serve(cell, &mut 0))
+    fn exists(choices: [u32; 9]) -> bool {
+        let mut matching = Self { choices, holder: [0; 9], taken: 0 };
+        (0..9).all(|pigeon| matching.house(pigeon, &mut 0))
     }
 
-    /// Finds a cell a free digit, or one whose holder can be served with another. No digit of
-    /// `asked` is asked for twice.
-    fn serve(&mut self, cell: usize, asked: &mut u32) -> bool {
-        let free = self.candidates[cell] & !self.taken;
+    /// Finds a pigeon a free hole, or one whose holder can move. No hole is `asked` for twice.
+    fn house(&mut self, pigeon: usize, asked: &mut u32) -> bool {
+        let free = self.choices[pigeon] & !self.taken;
         if free != 0 {
-            let digit = free.trailing_zeros() as usize;
-            self.taken |= 1 << digit;
-            self.holder[digit] = cell;
+            let hole = free.trailing_zeros() as usize;
+            self.taken |= 1 << hole;
+            self.holder[hole] = pigeon;
             return true;
         }
-        while let untried @ 1.. = self.candidates[cell] & !*asked {
-            let digit = untried.trailing_zeros() as usize;
-            *asked |= 1 << digit;
-            if self.serve(self.holder[digit], asked) {
-                self.holder[digit] = cell;
+        while let untried @ 1.. = self.choices[pigeon] & !*asked {
+            let hole = untried.trailing_zeros() as usize;
+            *asked |= 1 << hole;
+            if self.house(self.holder[hole], asked) {
+                self.holder[hole] = pigeon;
                 return true;
             }
         }

@@ -3,7 +3,7 @@
 //! The size of a round is the same at every level, so nothing above this module depends on the
 //! vector width.
 
-use std::ops::{BitOr, Index, IndexMut, Sub};
+use std::ops::{Index, IndexMut};
 
 use fearless_simd::prelude::*;
 
@@ -15,7 +15,7 @@ use crate::{choose, sweep, transpose};
 pub(crate) const SEATS: usize = 64;
 
 /// A set of a round's seats. It iterates in ascending order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Seats(u64);
 
 impl Seats {
@@ -54,22 +54,6 @@ impl Seats {
     }
 }
 
-impl BitOr for Seats {
-    type Output = Self;
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl Sub for Seats {
-    type Output = Self;
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-}
-
 /// Where a round of deduction has left its nodes. Each is in one set.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Report {
@@ -87,6 +71,7 @@ pub(crate) struct Report {
 #[derive(Debug)]
 pub(crate) struct Round {
     nodes: [Node; SEATS],
+    /// For each seat, the rank of the cell last chosen.
     ranks: [u32; SEATS],
 }
 
@@ -97,10 +82,14 @@ impl Default for Round {
 }
 
 impl Round {
-    /// Seats these nodes in order.
+    /// Moves the last nodes of `open` to the first seats, and returns how many: at most `most`.
     #[inline(always)]
-    pub(crate) fn seat(&mut self, nodes: &[Node]) {
-        self.nodes[..nodes.len()].copy_from_slice(nodes);
+    pub(crate) fn seat_last(&mut self, open: &mut Vec<Node>, most: usize) -> usize {
+        let count = open.len().min(most);
+        let left = open.len() - count;
+        self.nodes[..count].copy_from_slice(&open[left..]);
+        open.truncate(left);
+        count
     }
 
     /// Sweeps the nodes in the first `count` seats. Any others that share their vector are swept

@@ -21,7 +21,8 @@ use fearless_simd::Simd;
 use crate::lanes::{Cells, Stack, Word, all, any, any_of, column, nine, others, several, three};
 use crate::node::{DIGITS, FIELD, GUARDS};
 
-/// Sweeps in a round. More would spend longer on nodes that are done, fewer on moving nodes.
+/// Sweeps in a round. More would be wasted on nodes that are done; fewer would mean more rounds,
+/// each with its transposing and bookkeeping.
 const SWEEPS: usize = 3;
 
 /// A set of digits for each triad of a stack.
@@ -71,6 +72,7 @@ impl<S: Simd> Rows<S> {
 #[inline(always)]
 pub(crate) fn deduce<S: Simd>(simd: S, cells: &mut Cells<S>) -> Word<S> {
     let must = [Word::splat(simd, 0); 3];
+    // The two stacks swept last are always the two beside the next.
     let mut older = Rows { may: Triads::of(&cells[1]).across, must };
     let mut newer = Rows { may: Triads::of(&cells[2]).across, must };
     let mut before_last = *cells;

@@ -6,12 +6,12 @@
 
 use std::ops::ControlFlow;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 use sudex_board::{Halt, Meter};
 
 use crate::node::Node;
-use crate::pigeonhole;
 use crate::round::{Round, SEATS};
+use crate::{Level, pigeonhole};
 
 /// Few puzzles with one solution need more guesses than this.
 const WIDE_AFTER_GUESSES: u64 = 512;
@@ -19,6 +19,8 @@ const WIDE_AFTER_GUESSES: u64 = 512;
 const WIDE_AFTER_SOLUTIONS: u64 = 8;
 /// Guesses without a solution after which a wide search suspects a hidden contradiction.
 const PATIENCE: u64 = 256;
+
+type NodeVisitor<'a> = dyn FnMut(&Node) -> ControlFlow<()> + 'a;
 
 /// A search in progress.
 #[derive(Debug, Default)]
@@ -42,23 +44,29 @@ impl Tree {
     }
 
     /// Shows every solution under the open nodes to `visit`, until it breaks.
+    pub(crate) fn explore(
+        &mut self,
+        level: Level,
+        round: &mut Round,
+        meter: &mut Meter<'_>,
+        visit: &mut NodeVisitor<'_>,
+    ) -> Result<(), Halt> {
+        dispatch!(level.token(), simd => self.explore_with(simd, round, meter, visit))
+    }
+
     #[inline(always)]
-    pub(crate) fn explore<S: Simd>(
+    fn explore_with<S: Simd>(
         &mut self,
         simd: S,
         round: &mut Round,
         meter: &mut Meter<'_>,
-        mut visit: impl FnMut(&Node) -> ControlFlow<()>,
+        visit: &mut NodeVisitor<'_>,
     ) -> Result<(), Halt> {
         let mut fruitless = 0;
         while !self.open.is_empty() {
             let wide = self.is_wide();
-            let count = self.open.len().min(if wide { SEATS } else { 1 });
-            let waiting = self.open.len() - count;
-            round.seat(&self.open[waiting..]);
-            self.open.truncate(waiting);
-
-            let report = round.deduce(simd, count);
+            let seated = round.seat_last(&mut self.open, if wide { SEATS } else { 1 });
+            let report = round.deduce(simd, seated);
             for seat in report.solved.iter() {
                 self.solutions += 1;
                 fruitless = 0;

@@ -7,7 +7,7 @@ use sudex_board::{Budget, Ending, Halt, Puzzle, SeededRng, Shape, Solver, Task, 
 use sudex_simd::Simd;
 
 use crate::batch;
-use crate::puzzles::{assorted, crowded_box, crowded_cells};
+use crate::puzzles::{assorted, crowded_box, crowded_cells, crowded_digit};
 
 #[test]
 fn a_budget_of_the_guesses_needed_is_enough_and_one_fewer_is_not() {
@@ -38,10 +38,11 @@ fn a_monitor_hears_of_a_long_search_and_can_cancel_it() {
 }
 
 #[test]
-fn too_few_digits_for_some_cells_of_a_unit_is_soon_refuted() {
+fn too_few_holes_for_the_pigeons_is_soon_refuted() {
     let rng = &mut SeededRng::new(6, 0);
     let mut puzzles: Vec<_> = (0..140).map(|i| crowded_cells(3 + i % 7, rng)).collect();
     puzzles.extend((0..60).map(|_| crowded_box(rng)));
+    puzzles.extend((0..60).map(|_| crowded_digit(rng)));
     let outcomes =
         batch(&mut Simd::new(), &puzzles, &Task::unique().with_budget(Budget::steps(2000)));
     assert!(outcomes.iter().all(|outcome| outcome.verdict() == Verdict::None));

@@ -59,6 +59,17 @@ pub fn crowded_cells(cells: usize, rng: &mut SeededRng) -> Puzzle {
     scrambled(&Puzzle::with_pencilmarks(Shape::CLASSIC, &marks).unwrap(), rng)
 }
 
+/// No solution: in three rows, 9 has only the same two columns.
+pub fn crowded_digit(rng: &mut SeededRng) -> Puzzle {
+    let mut marks = [Digits::all(9); 81];
+    for row in [0, 3, 6] {
+        for column in [1, 2, 4, 5, 6, 7, 8] {
+            marks[9 * row + column] = Digits::all(8);
+        }
+    }
+    scrambled(&Puzzle::with_pencilmarks(Shape::CLASSIC, &marks).unwrap(), rng)
+}
+
 fn scrambled(puzzle: &Puzzle, rng: &mut SeededRng) -> Puzzle {
     Transform::random(puzzle.shape(), rng).puzzle(puzzle)
 }
