@@ -65,3 +65,78 @@ fn command(plan: &Plan, puzzle: &Puzzle, symbols: &Symbols, dispute: &Dispute) -
     }
     words.join(" ")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use clap::Parser;
+    use sudex::Engine;
+    use sudex::board::{Halt, Meter, Solver, Task, Visitor};
+    use sudex::check::CrossCheck;
+    use sudex::corpus::{ReadOptions, Reader};
+
+    use super::*;
+    use crate::answering::{Checking, Entries, Ledger};
+    use crate::exit::Exit;
+    use crate::flags::RunFlags;
+    use crate::stream::Reading;
+
+    struct FindsNothing;
+
+    impl Solver for FindsNothing {
+        fn search(
+            &mut self,
+            _: &Puzzle,
+            _: &mut Meter<'_>,
+            _: &mut Visitor<'_>,
+        ) -> Result<(), Halt> {
+            Ok(())
+        }
+    }
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        run: RunFlags,
+    }
+
+    #[test]
+    fn a_disagreement_is_shown_whole_and_exits_3() {
+        let reference = sudex::Registry::standard().get("backtrack").unwrap().clone();
+        let plan = Plan {
+            check: CrossCheck::new(Engine::new("liar", || FindsNothing)).with_checkers([reference]),
+            task: Task::unique(),
+            level: sudex::simd::Level::best(),
+            checking: Checking::Listed,
+            question: "solve".into(),
+        };
+        let solution =
+            "623519874841237965759468321416372598572894136398651742237186459165943287984725613";
+        let text = format!("..{}", &solution[2..]);
+        let reader = Reader::new("in.txt", Cursor::new(text.clone()), &ReadOptions::default());
+        let record = reader.unwrap().records().next().unwrap().unwrap();
+        let puzzle = record.view().puzzle().unwrap();
+        let mut solver = plan.check.solver();
+        let checked = solver.solve_batch(std::slice::from_ref(puzzle), 0.., &plan.task);
+
+        let expected = [
+            "in.txt:1: solvers disagree".to_owned(),
+            format!("  puzzle     {text}"),
+            "  liar       (none, count 0)".to_owned(),
+            format!("  backtrack  {solution} (unique, count 1)"),
+            format!(
+                "  reproduce: echo '{text}' | sudex solve --solver liar --vector-level {} \
+                 --cross-check=backtrack --cross-check-budget 2",
+                plan.level
+            ),
+        ];
+        assert_eq!(describe(&plan, "in.txt:1", puzzle, &checked.disputes[0]), expected);
+
+        let (mut entries, flags) = (Entries::default(), Flags::parse_from(["sudex", "--quiet"]));
+        entries.enter(&plan, [record.view()], checked);
+        let mut ledger = Ledger::open(&plan, &flags.run).unwrap();
+        ledger.post(entries).unwrap();
+        assert_eq!(ledger.close(Ok(Reading::default())).unwrap(), Exit::Dispute);
+    }
+}

@@ -164,3 +164,39 @@ fn ctrl_c_exits_130_and_leaves_only_the_previous_file() {
     assert_eq!(folder.read("out.txt"), "previous");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn the_sample_corpora_have_the_answers_that_their_note_gives() {
+    let note = std::fs::read_to_string(repository("data/README.md")).unwrap();
+    let rows: Vec<_> = note.lines().filter(|line| line.contains(".txt` |")).collect();
+    assert_eq!(rows.len(), 8);
+    for row in rows {
+        let cells: Vec<_> =
+            row.split('|').map(|cell| cell.trim().replace(['`', ','], "")).collect();
+        let (name, count, answer) = (&cells[1], cells[2].parse::<u64>().unwrap(), &cells[3]);
+        let variant = if name.contains("jigsaw") { "jigsaw" } else { "classic" };
+        let (folder, puzzles) =
+            (Folder::new(), std::fs::read(repository("data").join(name)).unwrap());
+        folder
+            .run(&format!("solve --variant {variant} --cross-check=dlx --summary s.json"), puzzles)
+            .exits(0);
+        let summary = folder.json("s.json");
+        assert_eq!(
+            [&summary["records"], &summary[answer], &summary["checkers"]["dlx"]["confirmed"]],
+            [count; 3],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_solver_that_lacks_the_shape_says_so() {
+    let small = "1....2....3....4\n";
+    sudex("solve --solver simd", small)
+        .exits(2)
+        .says("<stdin>:1: the simd solver does not support 4x4 puzzles");
+    sudex("solve --cross-check=simd", small)
+        .exits(1)
+        .says("simd confirmed nothing: it does not support");
+    assert!(!sudex("solve --cross-check", small).exits(0).stderr.contains("simd"));
+}

@@ -98,7 +98,6 @@ pub fn file_of(lines: &[&str]) -> String {
 }
 
 /// A file of the repository.
-#[allow(dead_code)]
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
