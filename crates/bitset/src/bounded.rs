@@ -3,143 +3,212 @@
 //! An item may take several options, so each branch has two ways: with the first live option of
 //! the tightest item, and then without it.
 
-use std::cmp::Reverse;
+use fearless_simd::{prelude::*, u32x16};
+use sudex_cover::OptionId;
 
-use fearless_simd::prelude::*;
-use sudex_cover::{Meter, OptionId};
-
-use crate::goal::{Goal, Stop};
-use crate::line::{self, Line};
-use crate::matrix::{Matrix, refill};
+use crate::goal::{Goal, Recall, Stop, Ticket};
+use crate::line::{self, LANES, Line};
+use crate::matrix::Matrix;
+use crate::memo::Memo;
 use crate::rules::Rules;
 
-/// The position and the stacks of a search.
-#[derive(Clone, Debug, Default)]
+/// A matrix and the stacks of the search in it.
+#[derive(Clone, Debug)]
 pub struct Bounded {
-    live: Vec<Line>,
-    /// The chosen options that hold each primary item.
-    uses: Vec<u32>,
-    /// For each guess, the length of the solution before it and the live options without it.
-    depths: Vec<usize>,
-    alternatives: Vec<Line>,
+    matrix: Matrix,
+    memo: Memo,
+    /// The set of live options, and then for the item in each lane how many more it has room for.
+    state: Vec<Line>,
+    start: Vec<Line>,
+    /// How far the lower bound of the item in each lane lies below its upper bound.
+    slack: Vec<Line>,
+    branches: Vec<Branch>,
+    /// The state at each branch.
+    saved: Vec<Line>,
     /// Scratch: the live options of the item in each lane.
     counts: Vec<Line>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Branch {
+    /// The option guessed, until the search goes on without it.
+    guess: Option<usize>,
+    /// The length of the solution before it.
+    depth: usize,
+    ticket: Option<Ticket>,
 }
 
 enum Choice {
     Solved,
     DeadEnd,
-    Item { row: u32, ways: u32 },
+    /// The item in this lane needs all of its options.
+    Forced(usize),
+    Guess(usize),
 }
 
 impl Bounded {
+    pub fn new(rules: &Rules) -> Self {
+        let mut matrix = Matrix::default();
+        matrix.rebuild(rules, rules.options.iter().copied());
+        let blank = vec![Line::ZERO; matrix.block_count()];
+        let mut live = vec![Line::ZERO; matrix.width];
+        line::fill(&mut live, matrix.options.len());
+        let (mut room, mut slack) = (blank.clone(), blank.clone());
+        for (lane, &row) in matrix.lane_rows.iter().enumerate() {
+            let bounds = rules.bounds[row as usize];
+            *line::word_mut(&mut room, lane) = bounds.upper;
+            *line::word_mut(&mut slack, lane) = bounds.upper - bounds.lower;
+        }
+        let (start, mut memo) = ([live, room].concat(), Memo::default());
+        memo.clear(start.len());
+        let (branches, saved) = Default::default();
+        Self { matrix, memo, state: start.clone(), start, slack, branches, saved, counts: blank }
+    }
+
     /// Starts afresh with these distinct options chosen and those excluded; `false` if they
     /// conflict.
     #[inline(always)]
     pub fn enter<S: Simd>(
         &mut self,
         simd: S,
-        (rules, matrix): (&Rules, &Matrix),
+        rules: &Rules,
         forced: &[OptionId],
         excluded: &[OptionId],
     ) -> bool {
-        refill(&mut self.uses, rules.bounds.len(), 0);
-        self.depths.clear();
-        self.alternatives.clear();
-        self.counts.resize(matrix.block_count(), Line::ZERO);
-        self.live.resize(matrix.width, Line::ZERO);
-        line::fill(&mut self.live, matrix.options.len());
-        excluded.iter().for_each(|option| line::remove(&mut self.live, option.index()));
+        self.branches.clear();
+        self.saved.clear();
+        self.state.copy_from_slice(&self.start);
+        excluded.iter().for_each(|option| line::remove(&mut self.state, option.index()));
         for option in forced {
-            if !line::contains(&self.live, option.index()) {
+            if !line::contains(&self.state, option.index()) {
                 return false;
             }
-            self.take(simd, rules, matrix, option.index());
+            self.take(simd, rules, option.index());
         }
         true
-    }
-
-    /// Chooses a live option.
-    #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, rules: &Rules, matrix: &Matrix, option: usize) {
-        line::remove(&mut self.live, option);
-        let (primary, secondary) = rules.split_rows(rules.options[option]);
-        for &row in primary {
-            self.uses[row as usize] += 1;
-            if self.uses[row as usize] == rules.bounds[row as usize].upper {
-                line::subtract(simd, &mut self.live, matrix.row(row, matrix.width));
-            }
-        }
-        for &row in secondary {
-            line::subtract(simd, &mut self.live, matrix.row(row, matrix.width));
-        }
     }
 
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
-        (rules, matrix): (&Rules, &Matrix),
+        rules: &Rules,
         solution: &mut Vec<OptionId>,
-        meter: &mut Meter<'_>,
-        goal: &mut Goal<'_, '_>,
+        goal: &mut Goal<'_, '_, '_>,
     ) -> Result<(), Stop> {
         loop {
-            match self.choose(simd, rules, matrix) {
-                Choice::Item { row, ways } => {
-                    let option =
-                        line::first_common(simd, matrix.row(row, matrix.width), &self.live);
-                    if ways > 1 {
-                        meter.step()?;
-                        line::remove(&mut self.live, option);
-                        self.depths.push(solution.len());
-                        self.alternatives.extend_from_slice(&self.live);
+            let go_on = match self.choose(simd) {
+                Choice::Solved => goal.accept(solution).map(|()| false)?,
+                Choice::DeadEnd => false,
+                Choice::Forced(lane) => {
+                    self.take_first(simd, rules, lane, line::word(&self.counts, lane), solution)
+                }
+                Choice::Guess(lane) => match goal.recall(simd, &mut self.memo, &self.state)? {
+                    Recall::Known => false,
+                    Recall::Unknown(ticket) => {
+                        goal.meter.step()?;
+                        let (guess, depth) = (self.first_live(simd, lane), solution.len());
+                        self.branches.push(Branch { guess, depth, ticket });
+                        self.saved.extend_from_slice(&self.state);
+                        self.take_first(simd, rules, lane, 1, solution)
                     }
-                    solution.push(OptionId::new(option));
-                    self.take(simd, rules, matrix, option);
-                    continue;
-                }
-                Choice::Solved => goal.accept(solution)?,
-                Choice::DeadEnd => {}
+                },
+            };
+            if !go_on && !self.backtrack(solution, goal) {
+                return Ok(());
             }
-            let Some(depth) = self.depths.pop() else { return Ok(()) };
-            for option in solution.drain(depth..) {
-                for &row in rules.split_rows(rules.options[option.index()]).0 {
-                    self.uses[row as usize] -= 1;
-                }
-            }
-            let start = self.depths.len() * matrix.width;
-            self.live.copy_from_slice(&self.alternatives[start..]);
-            self.alternatives.truncate(start);
         }
     }
 
-    /// An item that needs `n` more of its `len` options has `len + 1 - n` ways to go on. Ties go
-    /// to the item with less slack, then to the one with more options.
+    /// Goes back to the deepest guess and rules it out; `false` if there is none.
     #[inline(always)]
-    fn choose<S: Simd>(&mut self, simd: S, rules: &Rules, matrix: &Matrix) -> Choice {
-        matrix.count(
-            simd,
-            &self.live,
-            #[inline(always)]
-            |block, counts| self.counts[block].store(counts),
-        );
-        let mut best = (u64::MAX, Reverse(0), 0);
-        for (lane, &row) in matrix.lane_rows.iter().enumerate() {
-            let len = line::word(&self.counts, lane);
-            let (bounds, uses) = (rules.bounds[row as usize], self.uses[row as usize]);
-            let need = bounds.lower.saturating_sub(uses);
-            if len < need {
-                return Choice::DeadEnd;
+    fn backtrack(&mut self, solution: &mut Vec<OptionId>, goal: &Goal<'_, '_, '_>) -> bool {
+        while let Some(branch) = self.branches.last_mut() {
+            let start = self.saved.len() - self.state.len();
+            if let Some(guess) = branch.guess.take() {
+                solution.truncate(branch.depth);
+                self.state.copy_from_slice(&self.saved[start..]);
+                line::remove(&mut self.state, guess);
+                return true;
             }
-            let rank = u64::from(len + 1 - need) << 32 | u64::from(bounds.upper - uses - need);
-            if len > 0 && (rank, Reverse(len)) < (best.0, best.1) {
-                best = (rank, Reverse(len), row);
+            if let Some(ticket) = branch.ticket {
+                goal.remember(&mut self.memo, ticket, &self.saved[start..]);
+            }
+            self.branches.pop();
+            self.saved.truncate(start);
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn first_live<S: Simd>(&self, simd: S, lane: usize) -> Option<usize> {
+        let matrix = &self.matrix;
+        line::first_common(simd, matrix.row(matrix.lane_rows[lane], matrix.width), &self.state)
+    }
+
+    /// Takes this many options of the item in a lane; `false` if it runs out of them.
+    #[inline(always)]
+    fn take_first<S: Simd>(
+        &mut self,
+        simd: S,
+        rules: &Rules,
+        lane: usize,
+        options: u32,
+        solution: &mut Vec<OptionId>,
+    ) -> bool {
+        for _ in 0..options {
+            let Some(option) = self.first_live(simd, lane) else { return false };
+            solution.push(OptionId::new(option));
+            self.take(simd, rules, option);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, rules: &Rules, option: usize) {
+        let matrix = &self.matrix;
+        let (live, rooms) = self.state.split_at_mut(matrix.width);
+        let (primary, secondary) = rules.split_rows(rules.options[option]);
+        line::remove(live, option);
+        for &row in primary {
+            let room = line::word_mut(rooms, matrix.lanes[row as usize] as usize);
+            *room -= 1;
+            if *room == 0 {
+                matrix.rule_out(simd, &[row], live);
             }
         }
-        match best {
-            (u64::MAX, ..) => Choice::Solved,
-            (rank, _, row) => Choice::Item { row, ways: (rank >> 32) as u32 },
+        matrix.rule_out(simd, secondary, live);
+    }
+
+    /// An item that needs `n` more of its `len` options has `len + 1 - n` ways to go on. Ties go
+    /// to the item with less slack, then to the one that needs more.
+    #[inline(always)]
+    fn choose<S: Simd>(&mut self, simd: S) -> Choice {
+        let (live, rooms) = self.state.split_at(self.matrix.width);
+        self.matrix.count(simd, live, &mut self.counts, drop);
+        // A key is an item's ways, two bits for each tie-break, and its lane. All but the lane
+        // saturate, which leaves the ways exact at least up to 254.
+        let lane_bits = self.matrix.lane_bits();
+        let most_ways = (u32::MAX >> (lane_bits + 4)) - 1;
+        let mut lanes = u32x16::from_fn(simd, |lane| lane as u32);
+        let finished = u32x16::splat(simd, u32::MAX);
+        let mut least = finished;
+        for ((len, room), slack) in self.counts.iter().zip(rooms).zip(&self.slack) {
+            let (len, room) = (len.load(simd), room.load(simd));
+            let slack = slack.load(simd).min(room);
+            let need = room - slack;
+            let ways = ((len + 1).max(need) - need).min(most_ways);
+            let key = (ways << 4 | slack.min(3) << 2 | (need.min(3) ^ 3)) << lane_bits | lanes;
+            least = least.min((len | need).simd_eq(0).select(finished, key));
+            lanes += LANES as u32;
+        }
+        let key = least.reduce_min();
+        let lane = (key & ((1 << lane_bits) - 1)) as usize;
+        match key >> (lane_bits + 4) {
+            _ if key == u32::MAX => Choice::Solved,
+            0 => Choice::DeadEnd,
+            1 => Choice::Forced(lane),
+            _ => Choice::Guess(lane),
         }
     }
 }

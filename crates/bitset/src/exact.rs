@@ -1,64 +1,27 @@
 //! The search for problems in which every primary item is covered exactly once.
 //!
-//! A covered item has no live option left. So the search needs no record of which items are
-//! *open* (still to be covered), only of how many: if fewer items than that have options, it is
-//! at a dead end.
-//!
 //! Deep in the tree most options are dead, and counting them is wasted. A branch that has proved
 //! costly is therefore moved into a *frame* of its own, with a matrix of its live options alone.
 //! Options and items keep their order there, so no choice depends on where that happens.
 
-use fearless_simd::{prelude::*, u32x16};
-use sudex_cover::{Meter, OptionId};
+use fearless_simd::prelude::*;
+use sudex_cover::OptionId;
 
-use crate::goal::{Goal, Stop};
-use crate::line::{self, LANES, Line};
+use crate::frame::{Branch, Frame, Scan};
+use crate::goal::{Goal, Recall, Stop, Ticket};
+use crate::line::{self, Line};
 use crate::matrix::Matrix;
-use crate::memo::{Memo, Subtotal};
 use crate::rules::Rules;
 
-/// A matrix with no more tiles than this is not worth shrinking.
-const SMALL_MATRIX: usize = 24;
 /// A frame is made only for a branch that has at most this share of the options left.
 const SHRINKAGE: usize = 2;
+/// A new frame starts with an empty memo, so one that pays is kept up to this many tiles.
+const MEMO_TILES: usize = 64;
+/// With more open items than this, a poor branch costs so much that it pays to choose with care,
+/// and to move into a smaller matrix at once.
+const MANY_OPEN: u32 = 256;
 /// The `WIDTH` of code that takes the width from the matrix.
 const ANY_WIDTH: usize = 0;
-
-/// A matrix and the stacks of the search in it.
-#[derive(Clone, Debug, Default)]
-pub struct Frame {
-    pub matrix: Matrix,
-    memo: Memo,
-    branches: Vec<Branch>,
-    /// The live options at each branch, and then those of the current position.
-    sets: Vec<Line>,
-    /// The options of each branch's item, one branch after another.
-    candidates: Vec<u32>,
-    /// Scratch: for each block, the lanes of the items that have one option.
-    singles: Vec<u32>,
-    /// Scratch: the options of those items.
-    forced: Vec<Line>,
-    /// The scans after which a branch has cost about as much as a new frame would.
-    patience: u64,
-    inner: Option<Box<Frame>>,
-}
-
-/// A choice among the options of an item.
-#[derive(Clone, Copy, Debug)]
-struct Branch {
-    row: u32,
-    /// The first of its candidates, and the next to try. They end where the next branch's start.
-    start: u32,
-    next: u32,
-    /// The open items and the length of the solution before the choice.
-    open: u32,
-    depth: u32,
-    /// The totals when the branch was reached.
-    scans: u64,
-    before: Subtotal,
-    /// Present if the branch's total is to be remembered.
-    hash: Option<u32>,
-}
 
 /// The part of a branch that a new frame takes over.
 #[derive(Clone, Copy, Debug)]
@@ -67,68 +30,11 @@ pub struct Remainder {
     tried: u32,
 }
 
-enum Scan {
-    DeadEnd,
-    /// Some items have one option; `Frame::singles` says which.
-    Forced,
-    /// The first item with the fewest options has this row.
-    Choose(u32),
-}
-
-impl Frame {
-    /// Readies the frame for the matrix that it has just been given.
-    pub fn adopt(&mut self, rules: &Rules) {
-        let Matrix { width, entry_count, .. } = self.matrix;
-        self.memo.clear(width);
-        self.singles.resize(self.matrix.block_count(), 0);
-        self.forced.resize(width, Line::ZERO);
-        self.patience = match self.matrix.tile_count() {
-            ..=SMALL_MATRIX => u64::MAX,
-            tiles => (4 * (entry_count + rules.row_count * width) / tiles) as u64,
-        };
-    }
-
-    /// Empties the stacks, and makes every option live.
-    fn restart(&mut self) {
-        self.branches.clear();
-        self.candidates.clear();
-        let width = self.matrix.width;
-        self.sets.resize(self.sets.len().max(width), Line::ZERO);
-        line::fill(&mut self.sets[..width], self.matrix.options.len());
-    }
-
-    /// Starts afresh with these distinct options chosen and those excluded. Returns the number of
-    /// open items, or `None` if the options conflict.
-    #[inline(always)]
-    pub fn enter<S: Simd>(
-        &mut self,
-        simd: S,
-        rules: &Rules,
-        forced: &[OptionId],
-        excluded: &[OptionId],
-    ) -> Option<u32> {
-        self.restart();
-        let live = &mut self.sets[..self.matrix.width];
-        excluded.iter().for_each(|option| line::remove(live, option.index()));
-        let mut open = rules.bounds.len() as u32;
-        for option in forced {
-            if !line::contains(live, option.index()) {
-                return None;
-            }
-            let rule = rules.options[option.index()];
-            self.matrix.rule_out(simd, rules.rows(rule), live);
-            open -= rule.primaries;
-        }
-        Some(open)
-    }
-}
-
 /// What all the frames of one search share.
-pub struct Search<'a, 'm, 'g, 'v, S> {
+pub struct Search<'a, 'g, 'm, 'v, S> {
     pub simd: S,
     pub rules: &'a Rules,
-    pub meter: &'a mut Meter<'m>,
-    pub goal: &'a mut Goal<'g, 'v>,
+    pub goal: &'a mut Goal<'g, 'm, 'v>,
     pub solution: &'a mut Vec<OptionId>,
     pub scans: u64,
 }
@@ -178,60 +84,31 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
     #[inline(always)]
     fn descend(&mut self, frame: &mut Frame, width: usize, mut open: u32) -> Result<(), Stop> {
         while open > 0 {
-            match self.scan(frame, width, open) {
+            self.scans += 1;
+            match frame.scan(self.simd, width, open) {
                 Scan::Forced if self.take_forced(frame, width, &mut open) => {}
                 Scan::Forced | Scan::DeadEnd => return Ok(()),
-                Scan::Choose(row) => return self.reach_branch(frame, width, row, open),
+                Scan::Choose { row, ways } => {
+                    return self.reach_branch(frame, width, row, ways, open);
+                }
             }
         }
         self.goal.accept(self.solution)
     }
 
-    #[inline(always)]
-    fn scan(&mut self, frame: &mut Frame, width: usize, open: u32) -> Scan {
-        let (simd, matrix) = (self.simd, &frame.matrix);
-        let live = &frame.sets[frame.branches.len() * width..][..width];
-        self.scans += 1;
-        // A key is an item's count less one, above its lane; a count of zero wraps to the top.
-        let lane_bits = (matrix.block_count() * LANES).next_power_of_two().trailing_zeros();
-        let mut lanes = u32x16::from_fn(simd, |lane| lane as u32);
-        let mut least = u32x16::splat(simd, u32::MAX);
-        let (mut with_options, mut any_single) = (0, 0);
-        matrix.count(
-            simd,
-            live,
-            #[inline(always)]
-            |block, counts| {
-                frame.singles[block] = counts.simd_eq(1).to_bitmask() as u32;
-                any_single |= frame.singles[block];
-                with_options += line::nonzero_lanes(counts).count_ones();
-                least = least.min((counts - 1) << lane_bits | lanes);
-                lanes += LANES as u32;
-            },
-        );
-        if with_options < open {
-            Scan::DeadEnd
-        } else if any_single != 0 {
-            Scan::Forced
-        } else {
-            Scan::Choose(matrix.lane_rows[(least.reduce_min() & ((1 << lane_bits) - 1)) as usize])
-        }
-    }
-
     /// Takes every option that is the last of some item; `false` if two of them conflict.
     #[inline(always)]
     fn take_forced(&mut self, frame: &mut Frame, width: usize, open: &mut u32) -> bool {
-        let Frame { matrix, sets, branches, singles, forced, candidates, .. } = frame;
+        let Frame { matrix, sets, branches, counts, forced, candidates, .. } = frame;
         let (live, forced) = (&mut sets[branches.len() * width..][..width], &mut forced[..width]);
         forced.fill(Line::ZERO);
-        for (group, blocks) in singles.chunks(4).enumerate() {
-            let mut lanes = blocks.iter().rfold(0, |all, &lanes| all << LANES | u64::from(lanes));
-            while lanes != 0 {
-                let row = matrix.lane_rows[group * 64 + lanes.trailing_zeros() as usize];
-                line::unite(self.simd, forced, matrix.row(row, width));
-                lanes &= lanes - 1;
-            }
-        }
+        matrix.rows_counting(
+            self.simd,
+            counts,
+            1,
+            #[inline(always)]
+            |row| line::unite(self.simd, forced, matrix.row(row, width)),
+        );
         let start = candidates.len();
         line::list_common(self.simd, forced, live, candidates);
         let mut consistent = true;
@@ -258,22 +135,19 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         &mut self,
         frame: &mut Frame,
         width: usize,
-        row: u32,
+        mut row: u32,
+        ways: u32,
         open: u32,
     ) -> Result<(), Stop> {
         let live = &frame.sets[frame.branches.len() * width..][..width];
-        let hash =
-            if self.goal.visitor.is_none() { frame.memo.hash(self.simd, live) } else { None };
-        // A branch in which the limit or the budget is reached has to be searched, to see where.
-        if let Some(hash) = hash
-            && let Some(known) = frame.memo.get(self.simd, hash, live)
-            && known.count < self.goal.limit - self.goal.count
-            && known.steps <= self.meter.remaining().get()
-        {
-            self.goal.count += known.count;
-            return Ok(self.meter.spend(known.steps)?);
+        let Recall::Unknown(ticket) = self.goal.recall(self.simd, &mut frame.memo, live)? else {
+            return Ok(());
+        };
+        if ways == 2 && open > MANY_OPEN {
+            let (matrix, counts) = (&frame.matrix, &frame.counts);
+            row = frame.pairs.best(self.simd, self.rules, matrix, live, counts).unwrap_or(row);
         }
-        self.push_branch(frame, width, row, open, hash);
+        self.push_branch(frame, width, row, open, ticket);
         Ok(())
     }
 
@@ -284,13 +158,13 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         width: usize,
         row: u32,
         open: u32,
-        hash: Option<u32>,
+        ticket: Option<Ticket>,
     ) {
         let (start, level) = (frame.candidates.len() as u32, frame.branches.len());
         let live = &frame.sets[level * width..][..width];
         line::list_common(self.simd, frame.matrix.row(row, width), live, &mut frame.candidates);
-        let (depth, scans, before) = (self.solution.len() as u32, self.scans, self.total());
-        frame.branches.push(Branch { row, start, next: start, open, depth, scans, before, hash });
+        let (depth, scans) = (self.solution.len() as u32, self.scans);
+        frame.branches.push(Branch { row, start, next: start, open, depth, scans, ticket });
         if frame.sets.len() < (level + 2) * width {
             frame.sets.resize((level + 2) * width, Line::ZERO);
         }
@@ -307,7 +181,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
                 self.pop_branch(frame, width, level);
                 continue;
             }
-            self.meter.spend((left > 1).into())?;
+            self.goal.meter.spend((left > 1).into())?;
             let branch = &mut frame.branches[level];
             let option = frame.candidates[branch.next as usize];
             branch.next += 1;
@@ -321,15 +195,11 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
 
     #[inline(always)]
     fn pop_branch(&mut self, frame: &mut Frame, width: usize, level: usize) {
-        let Branch { start, before, hash, .. } = frame.branches[level];
+        let Branch { start, ticket, .. } = frame.branches[level];
         frame.branches.truncate(level);
         frame.candidates.truncate(start as usize);
-        let now = self.total();
-        // A meter that has saturated no longer tells what a branch cost.
-        if let Some(hash) = hash.filter(|_| now.steps < u64::MAX) {
-            let gain =
-                Subtotal { count: now.count - before.count, steps: now.steps - before.steps };
-            frame.memo.insert(hash, &frame.sets[level * width..][..width], gain);
+        if let Some(ticket) = ticket {
+            self.goal.remember(&mut frame.memo, ticket, &frame.sets[level * width..][..width]);
         }
     }
 
@@ -342,26 +212,22 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         level: usize,
     ) -> Result<bool, Stop> {
         let Branch { row, start, next, open, scans, .. } = frame.branches[level];
-        if self.scans - scans <= frame.patience {
+        if self.scans - scans <= frame.patience && open <= MANY_OPEN {
             return Ok(false);
         }
         let live = &frame.sets[level * width..][..width];
-        if line::len(self.simd, live) * SHRINKAGE > frame.matrix.options.len() {
+        let remembers = self.goal.visitor.is_none() && frame.memo.is_paying();
+        if (remembers && frame.matrix.tile_count() <= MEMO_TILES)
+            || line::len(self.simd, live) * SHRINKAGE > frame.matrix.options.len()
+        {
             return Ok(false);
         }
         let end = frame.candidates.len();
         line::list_common(self.simd, live, live, &mut frame.candidates);
         let options = frame.candidates.drain(end..).map(|i| frame.matrix.options[i as usize]);
         let inner = frame.inner.get_or_insert_default();
-        inner.matrix.rebuild(self.rules, options);
-        inner.adopt(self.rules);
-        inner.restart();
+        inner.rebuild(self.rules, options);
         self.run(inner, open, Some(Remainder { row, tried: next - start }))?;
         Ok(true)
-    }
-
-    #[inline(always)]
-    fn total(&self) -> Subtotal {
-        Subtotal { count: self.goal.count, steps: self.meter.spent() }
     }
 }

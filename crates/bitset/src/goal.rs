@@ -1,6 +1,10 @@
-//! What becomes of the solutions of a search, and why it may stop.
+//! The accounts of a search: its solutions, its steps, and why it may stop.
 
-use sudex_cover::{Halt, OptionId, Visitor};
+use fearless_simd::prelude::*;
+use sudex_cover::{Halt, Meter, OptionId, Visitor};
+
+use crate::line::Line;
+use crate::memo::{Memo, Subtotal};
 
 /// Why a search did not run to its end.
 #[derive(Clone, Copy, Debug)]
@@ -17,17 +21,65 @@ impl From<Halt> for Stop {
 }
 
 /// Counts solutions up to a limit, and shows them to a visitor if there is one.
-pub struct Goal<'a, 'v> {
+pub struct Goal<'a, 'm, 'v> {
     pub count: u64,
     pub limit: u64,
+    pub meter: &'a mut Meter<'m>,
     pub visitor: Option<&'a mut Visitor<'v>>,
 }
 
-impl Goal<'_, '_> {
+/// What it takes to remember a branch's total once it has been searched.
+#[derive(Clone, Copy, Debug)]
+pub struct Ticket {
+    hash: u32,
+    before: Subtotal,
+}
+
+pub enum Recall {
+    /// The branch's total was known, and has been added.
+    Known,
+    /// The branch must be searched.
+    Unknown(Option<Ticket>),
+}
+
+impl Goal<'_, '_, '_> {
     #[inline(always)]
     pub fn accept(&mut self, solution: &[OptionId]) -> Result<(), Stop> {
         self.count += 1;
         let refused = self.visitor.as_mut().is_some_and(|visit| visit(solution).is_break());
         if refused || self.count >= self.limit { Err(Stop::Satisfied) } else { Ok(()) }
+    }
+
+    /// Looks up the branch that starts from this state, if its solutions are only to be counted.
+    #[inline(always)]
+    pub fn recall<S: Simd>(
+        &mut self,
+        simd: S,
+        memo: &mut Memo,
+        state: &[Line],
+    ) -> Result<Recall, Stop> {
+        let hash = if self.visitor.is_none() { memo.hash(simd, state) } else { None };
+        let Some(hash) = hash else { return Ok(Recall::Unknown(None)) };
+        // A branch in which the limit or the budget is reached has to be searched, to see where.
+        if let Some(known) = memo.get(simd, hash, state)
+            && known.count < self.limit - self.count
+            && known.steps <= self.meter.remaining().get()
+        {
+            self.count += known.count;
+            self.meter.spend(known.steps)?;
+            return Ok(Recall::Known);
+        }
+        let before = Subtotal { count: self.count, steps: self.meter.spent() };
+        Ok(Recall::Unknown(Some(Ticket { hash, before })))
+    }
+
+    /// Stores the total of a branch that has just been finished.
+    #[inline(always)]
+    pub fn remember(&self, memo: &mut Memo, Ticket { hash, before }: Ticket, state: &[Line]) {
+        // A meter that has saturated no longer tells what a branch cost.
+        if self.meter.spent() < u64::MAX {
+            let (count, steps) = (self.count - before.count, self.meter.spent() - before.steps);
+            memo.insert(hash, state, Subtotal { count, steps });
+        }
     }
 }

@@ -17,10 +17,12 @@
 
 mod bounded;
 mod exact;
+mod frame;
 mod goal;
 mod line;
 mod matrix;
 mod memo;
+mod pairs;
 mod rules;
 mod solver;
 

@@ -38,18 +38,23 @@ pub fn word(set: &[Line], index: usize) -> u32 {
 }
 
 #[inline(always)]
+pub fn word_mut(set: &mut [Line], index: usize) -> &mut u32 {
+    &mut set[index / LANES].0[index % LANES]
+}
+
+#[inline(always)]
 pub fn contains(set: &[Line], member: usize) -> bool {
     word(set, member / WORD_BITS) >> (member % WORD_BITS) & 1 != 0
 }
 
 #[inline(always)]
 pub fn insert(set: &mut [Line], member: usize) {
-    set[member / LINE_BITS].0[member / WORD_BITS % LANES] |= 1 << (member % WORD_BITS);
+    *word_mut(set, member / WORD_BITS) |= 1 << (member % WORD_BITS);
 }
 
 #[inline(always)]
 pub fn remove(set: &mut [Line], member: usize) {
-    set[member / LINE_BITS].0[member / WORD_BITS % LANES] &= !(1 << (member % WORD_BITS));
+    *word_mut(set, member / WORD_BITS) &= !(1 << (member % WORD_BITS));
 }
 
 /// Makes the set hold just the numbers below `members`.
@@ -70,9 +75,9 @@ pub fn len<S: Simd>(simd: S, set: &[Line]) -> usize {
 }
 
 #[inline(always)]
-pub fn subtract<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
+pub fn intersect<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
     for (line, other) in set.iter_mut().zip(other) {
-        line.store(line.load(simd) & !other.load(simd));
+        line.store(line.load(simd) & other.load(simd));
     }
 }
 
@@ -105,15 +110,15 @@ pub fn nonzero_lanes<S: Simd>(vector: u32x16<S>) -> u32 {
     !vector.simd_eq(0).to_bitmask() as u32 & ((1 << LANES) - 1)
 }
 
-/// The least member of two sets that are known to share one.
+/// The least member that two sets share.
 #[inline(always)]
-pub fn first_common<S: Simd>(simd: S, left: &[Line], right: &[Line]) -> usize {
+pub fn first_common<S: Simd>(simd: S, left: &[Line], right: &[Line]) -> Option<usize> {
     for (index, (left, right)) in left.iter().zip(right).enumerate() {
         let lane = nonzero_lanes(left.load(simd) & right.load(simd)).trailing_zeros() as usize;
         if lane < LANES {
             let bit = (left.0[lane] & right.0[lane]).trailing_zeros() as usize;
-            return index * LINE_BITS + lane * WORD_BITS + bit;
+            return Some(index * LINE_BITS + lane * WORD_BITS + bit);
         }
     }
-    unreachable!("the sets share no member")
+    None
 }

@@ -34,8 +34,8 @@ pub struct Matrix {
     tile_words: Vec<u32>,
     /// Where each block ends in `tiles`.
     block_ends: Vec<u32>,
-    /// Scratch: the lane of each primary item.
-    lanes: Vec<u32>,
+    /// The lane of each primary item that has one, by row.
+    pub lanes: Vec<u32>,
 }
 
 impl Matrix {
@@ -122,6 +122,12 @@ impl Matrix {
         self.block_ends.len()
     }
 
+    /// The bits that it takes to number the lanes.
+    #[inline(always)]
+    pub fn lane_bits(&self) -> u32 {
+        (self.block_count() * LANES).next_power_of_two().trailing_zeros()
+    }
+
     /// The options of a row. The caller passes the `width`, as it may know it at compile time.
     #[inline(always)]
     pub fn row(&self, row: u32, width: usize) -> &[Line] {
@@ -141,17 +147,49 @@ impl Matrix {
         }
     }
 
-    /// Calls `each` with every block's index and the live options of each of its items.
+    /// Writes how many of the `live` options each item has into its lane of `counts`, and shows
+    /// each block's vector to `each`.
     #[inline(always)]
-    pub fn count<S: Simd>(&self, simd: S, live: &[Line], mut each: impl FnMut(usize, u32x16<S>)) {
+    pub fn count<S: Simd>(
+        &self,
+        simd: S,
+        live: &[Line],
+        counts: &mut [Line],
+        mut each: impl FnMut(u32x16<S>),
+    ) {
         let mut start = 0;
-        for (block, &end) in self.block_ends.iter().enumerate() {
-            let range = std::mem::replace(&mut start, end as usize)..end as usize;
-            let mut counts = u32x16::splat(simd, 0);
-            for (tile, &word) in self.tiles[range.clone()].iter().zip(&self.tile_words[range]) {
-                counts += (tile.load(simd) & line::word(live, word as usize)).count_ones();
+        for (&end, counts) in self.block_ends.iter().zip(counts) {
+            let block = std::mem::replace(&mut start, end as usize)..end as usize;
+            let mut sum = u32x16::splat(simd, 0);
+            for (tile, &word) in self.tiles[block.clone()].iter().zip(&self.tile_words[block]) {
+                sum += (tile.load(simd) & line::word(live, word as usize)).count_ones();
             }
-            each(block, counts);
+            counts.store(sum);
+            each(sum);
+        }
+    }
+
+    /// Calls `each` with the row of every item whose count is `wanted`.
+    #[inline(always)]
+    pub fn rows_counting<S: Simd>(
+        &self,
+        simd: S,
+        counts: &[Line],
+        wanted: u32,
+        mut each: impl FnMut(u32),
+    ) {
+        const BLOCKS: usize = u64::BITS as usize / LANES;
+        let mut lanes = 0;
+        for (block, line) in counts.iter().enumerate() {
+            lanes |= line.load(simd).simd_eq(wanted).to_bitmask() << (block % BLOCKS * LANES);
+            // Several blocks to a loop make for fewer exits to mispredict.
+            if block % BLOCKS == BLOCKS - 1 || block + 1 == counts.len() {
+                let rows = &self.lane_rows[block / BLOCKS * BLOCKS * LANES..];
+                while lanes != 0 {
+                    each(rows[lanes.trailing_zeros() as usize]);
+                    lanes &= lanes - 1;
+                }
+            }
         }
     }
 }

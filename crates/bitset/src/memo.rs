@@ -1,7 +1,7 @@
 //! Counts of subproblems that have been searched before.
 //!
-//! The live options determine all that happens below a branch, and different choices often leave
-//! the same ones: think of two ways to tile the same part of a board. The table keeps whole sets
+//! The state at a branch determines all that happens below it, and different choices often leave
+//! the same state: think of two ways to tile the same part of a board. The table keeps whole states
 //! as keys, so a hit is never wrong. It also keeps the steps, so that a hit can be charged what
 //! the search would have cost and nothing observable depends on what the table holds.
 
@@ -10,9 +10,14 @@ use fearless_simd::{prelude::*, u32x16};
 use crate::line::{self, LANES, Line};
 use crate::matrix::refill;
 
-const FIRST_LINES: usize = 1 << 10;
-/// 16 MiB of keys.
+/// The keys of a new table, of one that fits in a core's cache, and of the largest: 16 MiB.
+const FIRST_LINES: usize = 1 << 8;
+const CACHED_LINES: usize = 1 << 12;
 const MOST_LINES: usize = 1 << 18;
+/// The steps that a table must spare for each total that it stores, to be used at all and to
+/// outgrow the cache.
+const WORTH_USING: u64 = 1;
+const WORTH_CACHE_MISSES: u64 = 2;
 /// A table that does not pay sits out this many times as many branches as it was tried on.
 const REST: usize = 16;
 
@@ -50,31 +55,38 @@ pub struct Memo {
     /// The slots in use: a power of two, or zero before the first is filled.
     capacity: usize,
     generation: u64,
-    /// Since the last review.
+    /// The totals stored and the steps spared since the last review.
     stores: usize,
-    hits: usize,
+    spared: u64,
+    /// Whether the last review found the table not worth using.
+    disappointed: bool,
     /// Branches to let pass before the next look-up.
     resting: usize,
 }
 
 impl Memo {
-    /// Forgets everything, for a matrix of this width.
+    /// Forgets everything, and takes keys of this many lines from now on.
     pub fn clear(&mut self, width: usize) {
         self.generation += 1;
         self.width = width;
-        self.capacity = self.capacity.min(self.slots.len().min(self.keys.len() / width));
+        self.capacity = self.capacity.min(self.keys.len().min(CACHED_LINES) / width);
         self.capacity = self.capacity.checked_ilog2().map_or(0, |bits| 1 << bits);
     }
 
-    /// The hash of a set, unless the table is resting.
+    /// Whether the table has been worth using, as far as is known.
+    pub fn is_paying(&self) -> bool {
+        !self.disappointed
+    }
+
+    /// The hash of a state, unless the table is resting.
     #[inline(always)]
-    pub fn hash<S: Simd>(&mut self, simd: S, live: &[Line]) -> Option<u32> {
+    pub fn hash<S: Simd>(&mut self, simd: S, state: &[Line]) -> Option<u32> {
         if self.resting > 0 {
             self.resting -= 1;
             return None;
         }
         let mut lanes = u32x16::splat(simd, 0);
-        for line in live {
+        for line in state {
             lanes ^= line.load(simd);
             lanes = (lanes ^ (lanes >> 15)) * MIXERS.load(simd);
         }
@@ -82,29 +94,29 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn get<S: Simd>(&mut self, simd: S, hash: u32, live: &[Line]) -> Option<Subtotal> {
+    pub fn get<S: Simd>(&mut self, simd: S, hash: u32, state: &[Line]) -> Option<Subtotal> {
         let index = self.index(hash)?;
         let slot = self.slots[index];
         if slot.hash != hash || slot.generation != self.generation {
             return None;
         }
         let mut difference = u32x16::splat(simd, 0);
-        for (key, line) in self.keys[index * live.len()..].iter().zip(live) {
+        for (key, line) in self.keys[index * state.len()..].iter().zip(state) {
             difference |= key.load(simd) ^ line.load(simd);
         }
-        self.hits += 1;
+        self.spared = self.spared.saturating_add(slot.subtotal.steps);
         (line::nonzero_lanes(difference) == 0).then_some(slot.subtotal)
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, hash: u32, live: &[Line], subtotal: Subtotal) {
+    pub fn insert(&mut self, hash: u32, state: &[Line], subtotal: Subtotal) {
         self.stores += 1;
         if self.stores > self.capacity {
             self.review();
         }
         if let Some(index) = self.index(hash) {
             self.slots[index] = Slot { generation: self.generation, hash, subtotal };
-            self.keys[index * live.len()..][..live.len()].copy_from_slice(live);
+            self.keys[index * state.len()..][..state.len()].copy_from_slice(state);
         }
     }
 
@@ -113,16 +125,19 @@ impl Memo {
         self.capacity.checked_sub(1).map(|mask| hash as usize & mask)
     }
 
-    /// Grows a table that is being hit, and rests one that is not.
+    /// Grows or rests the table, by what it has spared since it was last filled.
     #[cold]
     fn review(&mut self) {
-        let (stores, hits) = (std::mem::take(&mut self.stores), std::mem::take(&mut self.hits));
+        let (stores, spared) = (std::mem::take(&mut self.stores), std::mem::take(&mut self.spared));
+        let gain = spared / stores as u64;
+        self.disappointed = self.capacity > 0 && gain < WORTH_USING;
+        let most_lines = if gain >= WORTH_CACHE_MISSES { MOST_LINES } else { CACHED_LINES };
         if self.capacity == 0 {
             self.resize((FIRST_LINES / self.width).next_power_of_two());
-        } else if hits * 16 < stores {
-            self.resting = stores * REST;
-        } else if self.capacity * 4 * self.width <= MOST_LINES {
+        } else if self.capacity * 4 * self.width <= most_lines {
             self.resize(self.capacity * 4);
+        } else if self.disappointed {
+            self.resting = stores * REST;
         }
     }
 

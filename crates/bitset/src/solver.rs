@@ -6,10 +6,10 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use sudex_cover::{Halt, Meter, OptionId, Problem, Scope, Solver, Tally, Unsupported, Visitor};
 
 use crate::bounded::Bounded;
-use crate::exact::{Frame, Search};
+use crate::exact::Search;
+use crate::frame::Frame;
 use crate::goal::{Goal, Stop};
 use crate::line::{self, LANES, Line};
-use crate::matrix::refill;
 use crate::rules::Rules;
 
 /// The largest matrix. Under it, an item's count and its lane also fit in one 32-bit key.
@@ -24,14 +24,18 @@ const MOST_BYTES: u64 = 64 << 20;
 pub struct Bitset {
     level: Level,
     rules: Rules,
-    root: Frame,
-    /// Present if the problem has multiplicities.
-    bounded: Option<Bounded>,
+    method: Method,
     /// Whether some item has fewer options than it needs.
     hopeless: bool,
     solution: Vec<OptionId>,
     /// Scratch: the options that the scope has forced so far.
     forced: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+enum Method {
+    Exact(Box<Frame>),
+    Bounded(Box<Bounded>),
 }
 
 impl Bitset {
@@ -40,15 +44,19 @@ impl Bitset {
         Self::at_level(problem, Level::new())
     }
 
-    pub(crate) fn at_level(problem: &Problem, level: Level) -> Result<Self, Unsupported> {
+    fn at_level(problem: &Problem, level: Level) -> Result<Self, Unsupported> {
         let bytes = Self::matrix_bytes(problem);
         if bytes > MOST_BYTES {
             return Err(Unsupported::TooLarge { bytes, limit: MOST_BYTES });
         }
         let rules = Rules::new(problem);
-        let mut root = Frame::default();
-        root.matrix.rebuild(&rules, rules.options.iter().copied());
-        root.adopt(&rules);
+        let method = if problem.has_multiplicities() {
+            Method::Bounded(Box::new(Bounded::new(&rules)))
+        } else {
+            let mut root = Box::<Frame>::default();
+            root.rebuild(&rules, rules.options.iter().copied());
+            Method::Exact(root)
+        };
         let lacks_options = |item| {
             problem
                 .bounds(item)
@@ -57,49 +65,44 @@ impl Bitset {
         Ok(Self {
             level,
             rules,
-            root,
-            bounded: problem.has_multiplicities().then(Bounded::default),
+            method,
             hopeless: problem.items().any(lacks_options),
             solution: Vec::new(),
-            forced: Vec::new(),
+            forced: vec![Line::ZERO; line::lines_for(problem.options().len())],
         })
     }
 
     /// The size of a problem's matrix: a bitset of options for each item and each of its colours,
-    /// and with multiplicities one for each option that a solution could have. A solver takes a
-    /// small multiple of this.
+    /// and with multiplicities a state for each option. A solver takes a small multiple of this.
     pub fn matrix_bytes(problem: &Problem) -> u64 {
         let options = problem.options().len() as u64;
-        let mut sets = problem.items().len().next_multiple_of(LANES) as u64;
+        let width = line::lines_for(options as usize) as u64;
+        let blocks = problem.items().len().div_ceil(LANES) as u64;
+        let mut lines = blocks * LANES as u64 * width;
         if problem.has_colours() {
             let entries = problem.options().flat_map(|option| problem.entries(option));
-            sets += entries.filter(|e| e.colour.is_some()).collect::<HashSet<_>>().len() as u64;
+            let coloured: HashSet<_> = entries.filter(|entry| entry.colour.is_some()).collect();
+            lines += coloured.len() as u64 * width;
         }
         if problem.has_multiplicities() {
-            let bounds = problem.items().filter_map(|item| problem.bounds(item));
-            sets += bounds.map(|bounds| u64::from(bounds.upper)).sum::<u64>().min(options);
+            lines += options * (width + blocks);
         }
-        sets * (line::lines_for(options as usize) * size_of::<Line>()) as u64
+        lines * size_of::<Line>() as u64
     }
 
-    fn pursue(
-        &mut self,
-        scope: Scope<'_>,
-        meter: &mut Meter<'_>,
-        goal: &mut Goal<'_, '_>,
-    ) -> Result<(), Halt> {
+    fn pursue(&mut self, scope: Scope<'_>, goal: &mut Goal<'_, '_, '_>) -> Result<(), Halt> {
         if self.hopeless {
             return Ok(());
         }
         self.solution.clear();
-        refill(&mut self.forced, self.root.matrix.width, Line::ZERO);
+        self.forced.fill(Line::ZERO);
         for &option in scope.forced {
             if !line::contains(&self.forced, option.index()) {
                 line::insert(&mut self.forced, option.index());
                 self.solution.push(option);
             }
         }
-        match dispatch!(self.level, simd => self.run(simd, scope.excluded, meter, goal)) {
+        match dispatch!(self.level, simd => self.run(simd, scope.excluded, goal)) {
             Ok(()) | Err(Stop::Satisfied) => Ok(()),
             Err(Stop::Halted(halt)) => Err(halt),
         }
@@ -111,18 +114,21 @@ impl Bitset {
         &mut self,
         simd: S,
         excluded: &[OptionId],
-        meter: &mut Meter<'_>,
-        goal: &mut Goal<'_, '_>,
+        goal: &mut Goal<'_, '_, '_>,
     ) -> Result<(), Stop> {
-        let Self { rules, root, bounded, solution, .. } = self;
-        let Some(bounded) = bounded else {
-            let Some(open) = root.enter(simd, rules, solution, excluded) else { return Ok(()) };
-            return Search { simd, rules, meter, goal, solution, scans: 0 }.run(root, open, None);
-        };
-        if !bounded.enter(simd, (rules, &root.matrix), solution, excluded) {
-            return Ok(());
+        let Self { rules, method, solution, .. } = self;
+        match method {
+            Method::Exact(root) => match root.enter(simd, rules, solution, excluded) {
+                Some(open) => {
+                    Search { simd, rules, goal, solution, scans: 0 }.run(root, open, None)
+                }
+                None => Ok(()),
+            },
+            Method::Bounded(search) => match search.enter(simd, rules, solution, excluded) {
+                true => search.run(simd, rules, solution, goal),
+                false => Ok(()),
+            },
         }
-        bounded.run(simd, (rules, &root.matrix), solution, meter, goal)
     }
 }
 
@@ -133,12 +139,78 @@ impl Solver for Bitset {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        self.pursue(scope, meter, &mut Goal { count: 0, limit: u64::MAX, visitor: Some(visit) })
+        self.pursue(scope, &mut Goal { count: 0, limit: u64::MAX, meter, visitor: Some(visit) })
     }
 
     fn count(&mut self, scope: Scope<'_>, limit: u64, meter: &mut Meter<'_>) -> Tally {
-        let mut goal = Goal { count: 0, limit: limit.max(1), visitor: None };
-        let searched = self.pursue(scope, meter, &mut goal);
+        let mut goal = Goal { count: 0, limit: limit.max(1), meter, visitor: None };
+        let searched = self.pursue(scope, &mut goal);
         Tally::of(goal.count, goal.limit, searched)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use sudex_cover::Budget;
+
+    use super::*;
+
+    /// Every level that this machine has.
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let lower = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let lower = [];
+        [best, Level::baseline()].into_iter().chain(lower.into_iter().flatten()).collect()
+    }
+
+    /// Arrays of this size in which each row and each column has each symbol `times` times.
+    fn latin(size: usize, times: u32) -> Problem {
+        let mut builder = Problem::builder();
+        let symbols = size / times as usize;
+        for (line, other) in (0..size * size).map(|index| (index / size, index % size)) {
+            builder.primary(format!("{line},{other}")).unwrap();
+            for kind in ["r", "c"].into_iter().filter(|_| other < symbols) {
+                builder.primary_within(format!("{kind}{line}={other}"), times..=times).unwrap();
+            }
+        }
+        for (row, column) in (0..size * size).map(|index| (index / size, index % size)) {
+            for symbol in 0..symbols {
+                let names = format!("{row},{column} r{row}={symbol} c{column}={symbol}");
+                builder.option(names.split(' ')).unwrap();
+            }
+        }
+        builder.build()
+    }
+
+    /// The sizes give one line of options, two and many, and the largest has many open items.
+    #[test]
+    fn every_level_finds_the_same_solutions_in_the_same_steps() {
+        for (size, times) in [(4, 1), (9, 1), (17, 1), (4, 2), (12, 3)] {
+            let problem = latin(size, times);
+            let run = |level| {
+                let mut solver = Bitset::at_level(&problem, level).unwrap();
+                let (mut solutions, mut meter) = (Vec::new(), Meter::new(Budget::steps(1500)));
+                let searched = solver.search(Scope::ALL, &mut meter, &mut |solution| {
+                    solutions.push(solution.to_vec());
+                    ControlFlow::Continue(())
+                });
+                let tally =
+                    solver.count(Scope::ALL, u64::MAX, &mut Meter::new(Budget::steps(1500)));
+                assert_eq!(tally, Tally::of(solutions.len() as u64, u64::MAX, searched));
+                (solutions, meter.spent())
+            };
+            let runs: Vec<_> = levels().into_iter().map(run).collect();
+            assert!(runs.iter().all(|run| *run == runs[0]), "{size}x{size}");
+            assert!(runs[0].0.iter().all(|solution| problem.check(solution).is_ok()));
+            match (size, times) {
+                (4, 1) => assert_eq!(runs[0].0.len(), 576),
+                (4, 2) => assert_eq!(runs[0].0.len(), 90),
+                _ => assert!(runs[0].0.len() > 100, "{size}x{size}"),
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use sudex_cover::{Bounds, Colour, Entry, OptionId, Problem};
+use sudex_cover::{Bounds, Colour, OptionId, Problem};
 
 /// Having found a forced move, look this many items further for a dead end that would spare it.
 const LOOKAHEAD: u32 = 48;
@@ -38,7 +38,6 @@ struct Item {
 struct Label {
     option: OptionId,
     colour: Option<Colour>,
-    previous: u32,
 }
 
 /// The item with the fewest ways to go on.
@@ -57,21 +56,25 @@ pub struct Links {
     /// A secondary item counts as having an upper bound of one.
     bounds: Vec<Bounds>,
     labels: Vec<Label>,
-    first_nodes: Vec<u32>,
+    /// The inverse of `Node::next`, kept apart since only undoing a choice needs it.
+    previous: Vec<u32>,
+    /// A node of a primary item in each option.
+    handles: Vec<u32>,
     /// The lists as built. Copying them back is quicker than undoing a search that was cut short.
-    pristine: (Vec<Node>, Vec<Item>),
+    pristine: (Vec<Node>, Vec<Item>, Vec<u32>),
 }
 
 impl Links {
     pub fn new(problem: &Problem) -> Self {
         let root = problem.items().len() as u32;
-        let head = Label { option: OptionId::new(0), colour: None, previous: 0 };
+        let head = Label { option: OptionId::new(0), colour: None };
         let mut links = Self {
             nodes: (0..root).map(|i| Node { up: i, down: i, item: i, next: i }).collect(),
             items: (0..=root).map(|i| Item { left: i, right: i, len: 0, uses: 0 }).collect(),
             bounds: problem.items().map(|i| problem.bounds(i).unwrap_or(Bounds::ONCE)).collect(),
             labels: vec![head; root as usize],
-            first_nodes: Vec::with_capacity(problem.options().len()),
+            previous: (0..root).collect(),
+            handles: Vec::with_capacity(problem.options().len()),
             pristine: Default::default(),
         };
         links.nodes.reserve_exact(problem.entry_count());
@@ -82,33 +85,41 @@ impl Links {
             links.activate(item.index() as u32);
         }
         for option in problem.options() {
-            links.append(option, problem.entries(option));
+            links.append(problem, option);
         }
-        links.pristine = (links.nodes.clone(), links.items.clone());
+        // Only colours ever change a ring.
+        let rings = if problem.has_colours() { links.previous.clone() } else { Vec::new() };
+        links.pristine = (links.nodes.clone(), links.items.clone(), rings);
         links
     }
 
-    fn append(&mut self, option: OptionId, entries: &[Entry]) {
+    fn append(&mut self, problem: &Problem, option: OptionId) {
+        let entries = problem.entries(option);
         let first = self.nodes.len() as u32;
         let last = first + entries.len() as u32 - 1;
-        self.first_nodes.push(first);
+        let secondary = entries.iter().take_while(|entry| problem.bounds(entry.item).is_none());
+        self.handles.push(first + secondary.count() as u32);
         for (node, entry) in (first..).zip(entries) {
             let item = entry.item.index() as u32;
             let next = if node == last { first } else { node + 1 };
             let previous = if node == first { last } else { node - 1 };
             self.nodes.push(Node { up: self.nodes[item as usize].up, down: item, item, next });
-            self.labels.push(Label { option, colour: entry.colour, previous });
+            self.labels.push(Label { option, colour: entry.colour });
+            self.previous.push(previous);
             relink(&mut self.nodes, &mut self.items, node);
         }
     }
 
     pub fn reset(&mut self) {
-        self.nodes.copy_from_slice(&self.pristine.0);
-        self.items.copy_from_slice(&self.pristine.1);
+        let (nodes, items, previous) = &self.pristine;
+        self.nodes.copy_from_slice(nodes);
+        self.items.copy_from_slice(items);
+        self.previous[..previous.len()].copy_from_slice(previous);
     }
 
-    pub fn first_node(&self, option: OptionId) -> u32 {
-        self.first_nodes[option.index()]
+    /// A node that stays in the option's ring whatever happens.
+    pub fn handle(&self, option: OptionId) -> u32 {
+        self.handles[option.index()]
     }
 
     pub fn option(&self, node: u32) -> OptionId {
@@ -207,11 +218,17 @@ impl Links {
         self.activate(item);
     }
 
-    /// Hides the options that do not give the item this colour.
+    /// Hides the options that do not give the item this colour. The others are done with the item,
+    /// so their nodes leave their rings, and later steps need not test for them.
     fn purify(&mut self, item: u32, colour: Colour) {
         let mut node = self.down(item);
         while node != item {
-            if self.labels[node as usize].colour != Some(colour) {
+            if self.labels[node as usize].colour == Some(colour) {
+                let (previous, next) =
+                    (self.previous[node as usize], self.nodes[node as usize].next);
+                self.nodes[previous as usize].next = next;
+                self.previous[next as usize] = previous;
+            } else {
                 for_siblings(&mut self.nodes, &mut self.items, node, unlink);
             }
             node = self.down(node);
@@ -221,7 +238,12 @@ impl Links {
     fn unpurify(&mut self, item: u32, colour: Colour) {
         let mut node = self.nodes[item as usize].up;
         while node != item {
-            if self.labels[node as usize].colour != Some(colour) {
+            if self.labels[node as usize].colour == Some(colour) {
+                let (previous, next) =
+                    (self.previous[node as usize], self.nodes[node as usize].next);
+                self.nodes[previous as usize].next = node;
+                self.previous[next as usize] = node;
+            } else {
                 for_siblings(&mut self.nodes, &mut self.items, node, relink);
             }
             node = self.nodes[node as usize].up;
@@ -241,6 +263,7 @@ impl Links {
 
     /// Records that a chosen option holds the node's item, and hides what that rules out.
     /// `PLAIN` promises that the problem has neither colours nor multiplicities.
+    #[inline(always)]
     pub fn commit<const PLAIN: bool>(&mut self, node: u32) {
         let item = self.item(node);
         if PLAIN {
@@ -255,6 +278,7 @@ impl Links {
         }
     }
 
+    #[inline(always)]
     pub fn uncommit<const PLAIN: bool>(&mut self, node: u32) {
         let item = self.item(node);
         if PLAIN {
@@ -279,10 +303,10 @@ impl Links {
     }
 
     pub fn uncommit_siblings<const PLAIN: bool>(&mut self, node: u32) {
-        let mut sibling = self.labels[node as usize].previous;
+        let mut sibling = self.previous[node as usize];
         while sibling != node {
             self.uncommit::<PLAIN>(sibling);
-            sibling = self.labels[sibling as usize].previous;
+            sibling = self.previous[sibling as usize];
         }
     }
 }

@@ -51,7 +51,7 @@ impl Dlx {
         self.settled.fill(None);
         for &option in scope.excluded {
             if self.settled[option.index()].replace(false).is_none() {
-                self.links.detach(self.links.first_node(option));
+                self.links.detach(self.links.handle(option));
             }
         }
         scope.forced.iter().all(|&option| {
@@ -72,7 +72,7 @@ impl Dlx {
         for entry in entries {
             self.colours[entry.item.index()] = entry.colour;
         }
-        let node = self.links.first_node(option);
+        let node = self.links.handle(option);
         self.links.detach(node);
         self.links.commit::<false>(node);
         self.choose::<false>(node);

@@ -1,0 +1,149 @@
+//! The state of a search within one matrix, when every primary item is covered exactly once.
+//!
+//! A covered item has no live option left. So the state needs no record of which items are *open*
+//! (still to be covered), only of how many: if fewer items than that have options, the search is
+//! at a dead end.
+
+use fearless_simd::{prelude::*, u32x16};
+use sudex_cover::OptionId;
+
+use crate::goal::Ticket;
+use crate::line::{self, LANES, Line};
+use crate::matrix::Matrix;
+use crate::memo::Memo;
+use crate::pairs::Pairs;
+use crate::rules::{Rule, Rules};
+
+/// A matrix with no more tiles than this is not worth shrinking.
+const SMALL_MATRIX: usize = 24;
+/// Building a matrix takes about as long as counting this many tiles, for each entry and line.
+const REBUILD_COST: usize = 4;
+
+/// A matrix and the stacks of the search in it.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub matrix: Matrix,
+    pub memo: Memo,
+    pub pairs: Pairs,
+    pub branches: Vec<Branch>,
+    /// The live options at each branch, and then those of the current position.
+    pub sets: Vec<Line>,
+    /// The options of each branch's item, one branch after another.
+    pub candidates: Vec<u32>,
+    /// Scratch: the live options of the item in each lane, and the options that are forced.
+    pub counts: Vec<Line>,
+    pub forced: Vec<Line>,
+    /// The scans after which a branch has cost about as much as a new frame would.
+    pub patience: u64,
+    pub inner: Option<Box<Frame>>,
+}
+
+/// A choice among the options of an item.
+#[derive(Clone, Copy, Debug)]
+pub struct Branch {
+    pub row: u32,
+    /// The first of its candidates, and the next to try. They end where the next branch's start.
+    pub start: u32,
+    pub next: u32,
+    /// The open items and the length of the solution before the choice.
+    pub open: u32,
+    pub depth: u32,
+    /// The scans made before the branch was reached.
+    pub scans: u64,
+    pub ticket: Option<Ticket>,
+}
+
+pub enum Scan {
+    DeadEnd,
+    /// Some items have one option.
+    Forced,
+    /// The first item with the fewest options has this row.
+    Choose {
+        row: u32,
+        ways: u32,
+    },
+}
+
+impl Frame {
+    /// Makes this a frame for these options, all of them live, reusing its memory.
+    pub fn rebuild(&mut self, rules: &Rules, options: impl Iterator<Item = Rule>) {
+        self.matrix.rebuild(rules, options);
+        self.restart();
+        let Matrix { width, entry_count, .. } = self.matrix;
+        self.memo.clear(width);
+        self.counts.resize(self.matrix.block_count(), Line::ZERO);
+        self.forced.resize(width, Line::ZERO);
+        self.patience = match self.matrix.tile_count() {
+            ..=SMALL_MATRIX => u64::MAX,
+            tiles => (REBUILD_COST * (entry_count + rules.row_count * width) / tiles) as u64,
+        };
+    }
+
+    /// Empties the stacks, and makes every option live.
+    fn restart(&mut self) {
+        self.branches.clear();
+        self.candidates.clear();
+        let width = self.matrix.width;
+        self.sets.resize(self.sets.len().max(width), Line::ZERO);
+        line::fill(&mut self.sets[..width], self.matrix.options.len());
+    }
+
+    /// Starts afresh with these distinct options chosen and those excluded. Returns the number of
+    /// open items, or `None` if the options conflict.
+    #[inline(always)]
+    pub fn enter<S: Simd>(
+        &mut self,
+        simd: S,
+        rules: &Rules,
+        forced: &[OptionId],
+        excluded: &[OptionId],
+    ) -> Option<u32> {
+        self.restart();
+        let live = &mut self.sets[..self.matrix.width];
+        excluded.iter().for_each(|option| line::remove(live, option.index()));
+        let mut open = rules.bounds.len() as u32;
+        for option in forced {
+            if !line::contains(live, option.index()) {
+                return None;
+            }
+            let rule = rules.options[option.index()];
+            self.matrix.rule_out(simd, rules.rows(rule), live);
+            open -= rule.primaries;
+        }
+        Some(open)
+    }
+
+    /// Counts the live options of every item.
+    #[inline(always)]
+    pub fn scan<S: Simd>(&mut self, simd: S, width: usize, open: u32) -> Scan {
+        let matrix = &self.matrix;
+        let live = &self.sets[self.branches.len() * width..][..width];
+        // A key is an item's count less one, above its lane; a count of zero wraps to the top.
+        let lane_bits = matrix.lane_bits();
+        let mut lanes = u32x16::from_fn(simd, |lane| lane as u32);
+        let mut least = u32x16::splat(simd, u32::MAX);
+        let mut with_options = u32x16::splat(simd, 0);
+        matrix.count(
+            simd,
+            live,
+            &mut self.counts,
+            #[inline(always)]
+            |counts| {
+                with_options += counts.min(1);
+                least = least.min((counts - 1) << lane_bits | lanes);
+                lanes += LANES as u32;
+            },
+        );
+        let key = least.reduce_min();
+        if with_options.reduce_sum() < open {
+            return Scan::DeadEnd;
+        }
+        match (key >> lane_bits) + 1 {
+            1 => Scan::Forced,
+            ways => Scan::Choose {
+                row: matrix.lane_rows[(key & ((1 << lane_bits) - 1)) as usize],
+                ways,
+            },
+        }
+    }
+}
