@@ -1,6 +1,9 @@
 //! The `sudex` binary, run as a user runs it.
 
+mod audit;
 mod bench;
 mod count;
+mod equivalents;
+mod generate;
 mod solve;
 mod support;

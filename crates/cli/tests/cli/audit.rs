@@ -1,0 +1,164 @@
+//! `sudex audit`.
+
+use serde_json::{Value, json};
+
+use crate::support::{CLASHING, EMPTY, Folder, PROPER, Run, SOLUTION, file_of, sudex};
+
+fn parsed(run: &Run) -> Value {
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+fn assert_has(actual: &Value, expected: &Value) {
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&actual[key], value, "{key} in {actual:#}");
+    }
+}
+
+/// The puzzle or solution with two digits swapped, which is an equivalent one.
+fn relabelled(grid: &str) -> String {
+    grid.replace('2', "x").replace('3', "2").replace('x', "3")
+}
+
+/// A folder with `data.csv`, which has a fault in every record but the first.
+fn faulty() -> Folder {
+    let (twin, its_solution) = (relabelled(PROPER), relabelled(SOLUTION));
+    let rows = [
+        "id,puzzle,solution".into(),
+        format!("a,{PROPER},{SOLUTION}"),
+        format!("b,{twin},{SOLUTION}"),
+        format!("c,{twin},{its_solution}"),
+        format!("d,{PROPER},"),
+        format!("e,{EMPTY},{SOLUTION}"),
+        format!("f,{CLASHING},123"),
+        format!("g,{},{SOLUTION}", &PROPER[1..]),
+    ];
+    let folder = Folder::new();
+    folder.write("data.csv", rows.join("\n") + "\n");
+    folder
+}
+
+#[test]
+fn every_fault_is_counted_and_named() {
+    let report = parsed(&faulty().run("audit data.csv --json", "").exits(1));
+    let counts = json!({
+        "version": 1, "records": 7, "clean": 1, "unique": 4, "multiple": 1, "none": 1, "invalid": 1,
+        "stored_answers": 5, "wrong_answers": 2, "duplicates": 2, "equivalents": 1, "overlap": null,
+        "clues": {"0": 1, "2": 1, "23": 4}, "findings_not_listed": 0,
+    });
+    assert_has(&report, &counts);
+    let findings = report["findings"].as_array().unwrap().iter();
+    let findings: Vec<_> =
+        findings.map(|it| json!([it["kind"], it["record"], it["other"]["line"]])).collect();
+    let expected = json!([
+        ["wrong_answer", 2, null],
+        ["equivalent", 2, 2],
+        ["duplicate", 3, 3],
+        ["duplicate", 4, 2],
+        ["multiple", 5, null],
+        ["none", 6, null],
+        ["wrong_answer", 6, null],
+        ["invalid", 7, null],
+    ]);
+    assert_eq!(json!(findings), expected);
+}
+
+#[test]
+fn the_readable_report_names_records_up_to_a_limit() {
+    let report = faulty().run("audit data.csv --max-findings 1", "").exits(1).stdout;
+    for line in [
+        "data.csv:4 (record 3) repeats data.csv:3 (record 2)\n  1 more;",
+        "data.csv:7 (record 6): r1c1 and r1c9 both hold 7 in row 1",
+        "Clean: 1 of 7 records.",
+    ] {
+        assert!(report.contains(line), "{line:?} is not in:\n{report}");
+    }
+}
+
+#[test]
+fn a_sound_dataset_has_no_findings_on_any_threads() {
+    let puzzles = sudex("generate -n 400 --to csv", "").stdout;
+    let alone = sudex("audit -j 1 --cross-check=dlx", &puzzles).exits(0).stdout;
+    assert!(alone.ends_with("No findings.\n"), "{alone}");
+    assert_eq!(sudex("audit -j 3", &puzzles).stdout, alone);
+    assert_eq!(parsed(&sudex("audit --json", "").exits(0))["records"], 0);
+}
+
+#[test]
+fn a_puzzle_out_of_budget_is_not_clean() {
+    let report = parsed(&sudex("audit --json --budget 0", EMPTY).exits(1));
+    assert_has(&report, &json!({"unknown": 1, "clean": 0}));
+}
+
+#[test]
+fn overlap_is_found_through_several_files() {
+    let folder = Folder::new();
+    folder.write("one.txt", file_of(&[EMPTY, &PROPER[1..]]));
+    folder.write("two.txt", file_of(&[CLASHING, "# a note", &relabelled(PROPER)]));
+    let run = folder
+        .run("audit --json --against one.txt --against two.txt", file_of(&[SOLUTION, PROPER]));
+    let finding = json!({
+        "kind": "overlap", "record": 2, "file": "<stdin>", "line": 2,
+        "other": {"record": 4, "file": "two.txt", "line": 3},
+    });
+    let expected =
+        json!({"overlap": 1, "against": {"records": 4, "invalid": 1}, "findings": [finding]});
+    assert_has(&parsed(&run.exits(1).says("one.txt:2")), &expected);
+}
+
+#[test]
+fn the_table_is_annotated_or_cut_down_to_its_clean_records() {
+    let folder = faulty();
+    folder.run("audit data.csv -o all.jsonl", "").exits(1);
+    let rows: Vec<Value> =
+        folder.read("all.jsonl").lines().map(|row| row.parse().unwrap()).collect();
+    assert_eq!(rows.len(), 7);
+    assert_has(&rows[0], &json!({"id": "a", "clean": true, "stored_answer": "right"}));
+    assert_has(&rows[1], &json!({"clean": false, "stored_answer": "wrong", "equivalent_to": 1}));
+    assert_has(&rows[2], &json!({"record": 3, "duplicate_of": 2, "equivalent_to": null}));
+    assert_has(&rows[6], &json!({"id": "g", "status": "invalid", "clean": false}));
+
+    let run = folder.run("audit data.csv --clean -o -", "").exits(1).says("Clean: 1 of 7");
+    assert_eq!(run.stdout, format!("id,puzzle,solution\na,{PROPER},{SOLUTION}\n"));
+}
+
+#[test]
+fn answers_are_scored_in_place_whatever_is_wrong_with_them() {
+    let folder = Folder::new();
+    folder
+        .write("puzzles.txt", file_of(&[PROPER, PROPER, PROPER, CLASHING, PROPER, EMPTY, PROPER]));
+    let one_cell_off = format!("1{}", &SOLUTION[1..]);
+    let answers = ["I cannot solve this.", "", SOLUTION, SOLUTION, &one_cell_off, SOLUTION];
+    folder.write("answers.txt", file_of(&answers));
+    let report = parsed(&folder.run("audit puzzles.txt --answers answers.txt --json", "").exits(1));
+    let score = json!({
+        "puzzles": 6, "right": 2, "wrong": 1, "malformed": 2, "missing": 1, "unscored": 1,
+        "surplus": 0, "cells": 5 * 58 + 81, "right_cells": 58 + 57 + 81,
+    });
+    assert_eq!(report["answers"], score);
+}
+
+#[test]
+fn answers_left_over_are_a_finding() {
+    let folder = Folder::new();
+    folder.write("one.txt", file_of(&[SOLUTION])).write("two.txt", file_of(&[SOLUTION; 2]));
+    folder.run("audit --answers one.txt", PROPER).exits(0);
+    for (puzzles, surplus) in [(PROPER, 1), ("", 2)] {
+        let report = parsed(&folder.run("audit --answers two.txt --json", puzzles).exits(1));
+        assert_eq!(report["answers"]["surplus"], surplus);
+    }
+}
+
+#[test]
+fn what_cannot_work_is_refused() {
+    for (flags, cause) in [
+        ("--shard 1/2", "compares records with each other"),
+        ("--against -", "only once"),
+        ("--against absent.txt", "absent.txt"),
+        ("--answers absent.txt", "absent.txt"),
+        ("--to csv", "--json"),
+        ("--to line -o out", "no room for annotations"),
+        ("--clean", "--output"),
+    ] {
+        assert_eq!(sudex(&format!("audit {flags}"), PROPER).exits(2).says(cause).stdout, "");
+    }
+}

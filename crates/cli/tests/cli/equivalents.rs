@@ -1,0 +1,85 @@
+//! `sudex canon` and `sudex scramble`.
+
+use crate::support::{CLASHING, EMPTY, Folder, PROPER, SOLUTION, file_of, sudex};
+
+fn scrambled(puzzle: &str) -> String {
+    sudex("scramble --seed 5", puzzle).exits(0).stdout.trim().into()
+}
+
+#[test]
+fn scrambled_puzzles_keep_their_forms_proper_or_not() {
+    let puzzles = file_of(&[PROPER, SOLUTION, EMPTY, CLASHING]);
+    let forms = sudex("canon", &puzzles).exits(0);
+    assert_eq!(forms.lines()[2..], [EMPTY, &format!("{}..1..1", ".".repeat(75))]);
+    assert!(forms.lines()[1].starts_with("123456789"));
+    let copies = sudex("scramble --copies 3", &puzzles).exits(0).stdout;
+    let thrice: Vec<_> = forms.lines().into_iter().flat_map(|form| [form; 3]).collect();
+    assert_eq!(sudex("canon", copies).lines(), thrice);
+}
+
+#[test]
+fn variants_stay_proper_and_keep_their_forms() {
+    for variant in ["diagonal", "windoku", "jigsaw"] {
+        let run = |command: &str, input: &str| {
+            sudex(&format!("{command} --variant {variant}"), input).exits(0).stdout
+        };
+        let puzzle = run("generate --clues 28", "");
+        let copies = run("scramble --copies 12", &puzzle);
+        assert_eq!(run("count", &copies), "1\n".repeat(12));
+        assert_eq!(run("canon", &copies), run("canon", &puzzle).repeat(12));
+    }
+}
+
+#[test]
+fn a_damaged_record_keeps_its_place() {
+    let input = file_of(&[PROPER, &PROPER[1..], PROPER]);
+    assert_eq!(sudex("canon", &input).exits(1).says("<stdin>:2").lines()[1], "invalid");
+    assert_eq!(sudex("scramble --copies 2", &input).exits(1).lines()[2..4], ["invalid"; 2]);
+    assert_eq!(sudex("canon --dedup", &input).exits(1).lines(), [PROPER, &PROPER[1..]]);
+}
+
+#[test]
+fn dedup_keeps_the_first_record_of_each_class_whole() {
+    let folder = Folder::new();
+    let first = format!("id,puzzle,note\n1,{PROPER},\"a, b\"\n2,{EMPTY},c\n");
+    folder.write("a.csv", format!("{first}3,{},d\n", scrambled(PROPER)));
+    folder.write("b.csv", format!("id,puzzle,note\n4,{EMPTY},e\n5,{CLASHING},f\n"));
+    let run = folder.run("canon --dedup a.csv b.csv --summary s.json", "").exits(0);
+    assert_eq!(run.stdout, format!("{first}5,{CLASHING},f\n"));
+    assert_eq!([&folder.json("s.json")["kept"], &folder.json("s.json")["dropped"]], [3, 2]);
+    folder.run("canon --dedup a.csv --shard 1/2", "").exits(2).says("--shard");
+}
+
+#[test]
+fn scramble_carries_the_solution_and_the_other_columns() {
+    let table = format!("id,puzzle,solution\nx7,{PROPER},{SOLUTION}\n");
+    let run = sudex("scramble --copies 2 --to csv", table).exits(0);
+    assert_eq!((run.lines()[0], run.lines().len()), ("id,puzzle,solution,record,copy", 3));
+    for (row, copy) in run.lines()[1..].iter().zip(["1", "2"]) {
+        let fields: Vec<_> = row.split(',').collect();
+        assert_eq!([fields[0], fields[3], fields[4]], ["x7", "1", copy]);
+        assert_ne!(fields[1], PROPER);
+        assert_eq!(sudex("solve", fields[1]).lines(), [fields[2]]);
+    }
+}
+
+#[test]
+fn copies_depend_only_on_the_seed_and_the_place_of_the_record() {
+    let input = file_of(&[PROPER; 600]);
+    let run = |flags: &str| sudex(&format!("scramble --seed 9 {flags}"), &input).exits(0);
+    let whole = run("--copies 3 -j 1");
+    assert_eq!(run("--copies 3 -j 3").stdout, whole.stdout);
+    let lines = whole.lines();
+    assert_eq!(run("").lines(), lines.iter().copied().step_by(3).collect::<Vec<_>>());
+    let second_shard: Vec<_> = lines.chunks(3).skip(1).step_by(4).flatten().copied().collect();
+    assert_eq!(run("--copies 3 --shard 2/4").lines(), second_shard);
+    assert_eq!(lines[1799], "GOLDEN");
+}
+
+#[test]
+fn a_flood_of_copies_is_written_in_order() {
+    let run = sudex("scramble --copies 110000 -j 2", file_of(&[PROPER, EMPTY])).exits(0);
+    let blank = run.lines().iter().position(|&line| line == EMPTY);
+    assert_eq!((blank, run.lines().len()), (Some(110_000), 220_000));
+    run.says("2 records");
+}
