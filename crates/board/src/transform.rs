@@ -1,5 +1,6 @@
 //! Symmetries: rearrangements that turn a puzzle into an equivalent one.
 
+mod full_grid;
 mod group;
 mod minlex;
 mod refine;

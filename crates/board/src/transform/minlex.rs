@@ -8,8 +8,8 @@
 
 use std::cell::RefCell;
 
-use super::Transform;
 use super::group::members;
+use super::{Transform, full_grid};
 use crate::MAX_SIZE;
 
 /// More drafts than this suggest a symmetric grid, and are worth weeding.
@@ -152,9 +152,21 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(unused: u32) -> Self {
+    /// No rows yet, on the side of the transposition that has this line.
+    fn new(line: usize) -> Self {
+        let unused = 0x1ff << (line / 9 * 9);
         let columns = [0, 3, 6].map(Trio::open);
         Self { naming: Naming::default(), lines: 0, unused, stacks: Trio::open(0), columns }
+    }
+
+    /// The same, with the columns already in order.
+    fn with_columns(line: usize, order: [u8; 9]) -> Self {
+        let mut draft = Self::new(line);
+        draft.stacks = Trio { members: [0, 3, 6].map(|first| order[first] / 3), open: 0 };
+        for &members in order.as_chunks().0 {
+            draft.columns[usize::from(members[0] / 3)] = Trio { members, open: 0 };
+        }
+        draft
     }
 
     /// The lines that can come next: the rest of a band once it is begun.
@@ -300,10 +312,16 @@ fn first_row(lines: &[Line; 18], twins: &[u32; 18], winners: &mut Vec<Draft>) {
     let profiles = lines.each_ref().map(Line::profile);
     let sparsest = profiles.into_iter().min();
     let mut contest = Contest { least: u64::MAX, winners };
+    if lines.iter().all(|line| line.clues == 0x1ff && !line.repeats_a_digit()) {
+        for (number, order) in full_grid::openings(&lines.map(|line| line.digits)) {
+            contest.enter(&Draft::with_columns(number, order), number, &lines[number]);
+        }
+        return;
+    }
     for number in without_twins((1 << 18) - 1, twins) {
         let line = &lines[number];
         if Some(profiles[number]) == sparsest || line.repeats_a_digit() {
-            contest.enter(&Draft::new(0x1ff << (number / 9 * 9)), number, line);
+            contest.enter(&Draft::new(number), number, line);
         }
     }
 }

@@ -179,6 +179,41 @@ fn the_classic_form_is_the_least_of_the_whole_group() {
     }
 }
 
+/// A Latin square with few automorphisms: the cyclic grid after many swaps along a cycle through the
+/// first row and one of the next `span`.
+fn stirred(span: usize, rng: &mut SeededRng) -> Puzzle {
+    let mut puzzle = cyclic(&Shape::CLASSIC);
+    for _ in 0..40 {
+        puzzle = Transform::random(&Shape::CLASSIC, rng).puzzle(&puzzle);
+        let cells = puzzle.givens().cells().to_vec();
+        let (other, start) = (9 * (1 + rng.below(span)), rng.below(9));
+        let next = |&column: &usize| {
+            cells[..9]
+                .iter()
+                .position(|&digit| digit == cells[other + column])
+                .filter(|&c| c != start)
+        };
+        for column in std::iter::successors(Some(start), next) {
+            puzzle.set(column, cells[other + column]);
+            puzzle.set(other + column, cells[column]);
+        }
+    }
+    puzzle
+}
+
+#[test]
+fn the_form_of_a_full_grid_is_the_least_of_the_whole_group() {
+    let mut rng = SeededRng::new(8, 0);
+    for span in [2, 2, 2, 8] {
+        let grid = stirred(span, &mut rng);
+        assert_eq!(form(&grid).givens().cells(), least_by_brute_force(grid.givens().cells()));
+    }
+    for _ in 0..200 {
+        let grid = stirred(2, &mut rng);
+        assert_eq!(form(&Transform::random(grid.shape(), &mut rng).puzzle(&grid)), form(&grid));
+    }
+}
+
 #[test]
 fn equivalent_puzzles_share_their_form() {
     let mut rng = SeededRng::new(5, 0);
