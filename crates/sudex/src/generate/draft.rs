@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use sudex_board::{Grid, Puzzle, SeededRng};
+use sudex_board::{Digits, Grid, Puzzle, SeededRng};
 
 use super::Generated;
 use crate::logic::{self, Candidates, CellSet, Deduced, Rules, Technique};
@@ -53,8 +53,10 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
             let orbit = &orbits[usize::from(next)];
             if self.clue_count >= floor + orbit.len() {
                 self.remove(orbit);
-                if !self.follows_from_clues(orbit) {
-                    return Some(&self.puzzle);
+                match self.is_unique_by_logic(orbit) {
+                    Some(true) => {}
+                    Some(false) => self.restore(orbit),
+                    None => return Some(&self.puzzle),
                 }
             }
             self.unvisited.pop();
@@ -63,13 +65,8 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
     }
 
     pub(super) fn answer(&mut self, orbits: &[Vec<usize>], is_unique: bool) {
-        let orbit = self.unvisited.pop().map_or(&[][..], |index| &orbits[usize::from(index)]);
-        if !is_unique {
-            for &cell in orbit {
-                self.puzzle.set(cell, self.solution.cells()[cell]);
-                self.clues |= CellSet::only(cell);
-            }
-            self.clue_count += orbit.len();
+        if let (Some(asked), false) = (self.unvisited.pop(), is_unique) {
+            self.restore(&orbits[usize::from(asked)]);
         }
     }
 
@@ -89,29 +86,67 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
         self.clue_count -= orbit.len();
     }
 
-    /// Whether logic brings back the cells just removed, which proves the puzzle still unique.
-    fn follows_from_clues(&self, orbit: &[usize]) -> bool {
-        if orbit.iter().all(|&cell| self.is_naked_single(cell) || self.is_hidden_single(cell)) {
-            return true;
+    fn restore(&mut self, orbit: &[usize]) {
+        for &cell in orbit {
+            self.puzzle.set(cell, self.solution.cells()[cell]);
+            self.clues |= CellSet::only(cell);
         }
-        // The vector solver deduces faster than this does.
-        !self.rules.shape().is_classic()
-            && Candidates::with_clues(&self.rules, &self.holders, self.clues)
-                .deduce(&self.rules, Technique::LockedCandidates)
-                == Deduced::Solution
+        self.clue_count += orbit.len();
     }
 
-    fn is_naked_single(&self, cell: usize) -> bool {
-        let seen = self.clues & self.rules.peers(cell);
-        let digits_seen = self.holders.iter().filter(|&&holders| !(holders & seen).is_empty());
-        digits_seen.count() == self.solution.size() - 1
+    /// Whether the puzzle is still unique without the cells just removed, if logic can tell.
+    fn is_unique_by_logic(&self, orbit: &[usize]) -> Option<bool> {
+        let mut all_are_singles = true;
+        for &cell in orbit {
+            let rivals = self.rival_digits(cell);
+            if !rivals.is_empty() && !self.is_hidden_single(cell) {
+                all_are_singles = false;
+                if rivals.iter().any(|rival| self.can_swap(cell, rival)) {
+                    return Some(false);
+                }
+            }
+        }
+        // On classic 9x9, the vector solver deduces faster than this would.
+        let deduces_all = || {
+            let mut candidates = Candidates::with_clues(&self.rules, &self.holders, self.clues);
+            candidates.deduce(&self.rules, Technique::LockedCandidates) == Deduced::Solution
+        };
+        (all_are_singles || !self.rules.shape().is_classic() && deduces_all()).then_some(true)
+    }
+
+    fn holders_of(&self, digit: u8) -> CellSet<WORDS> {
+        self.holders[usize::from(digit) - 1]
+    }
+
+    /// The digits other than its own that no clue bars from a cell.
+    fn rival_digits(&self, cell: usize) -> Digits {
+        let seen = self.clues & self.rules.peers(cell) | CellSet::only(cell);
+        let is_rival = |digit: usize| u32::from((self.holders[digit] & seen).is_empty());
+        let rivals = (0..DIGITS).fold(0, |rivals, digit| rivals | is_rival(digit) << digit);
+        Digits::from_bits(rivals & Digits::all(self.solution.size()).bits())
     }
 
     fn is_hidden_single(&self, cell: usize) -> bool {
-        let digit = usize::from(self.solution.cells()[cell]) - 1;
-        let same_digit = (self.holders[digit] & self.clues).iter();
-        let blocked = same_digit.fold(self.clues, |blocked, clue| blocked | self.rules.peers(clue));
-        let rivals = self.rules.peers(cell) - blocked;
-        self.rules.units_of(cell).any(|unit| (unit & rivals).is_empty())
+        let same_digit = self.holders_of(self.solution.cells()[cell]) & self.clues;
+        let barred = same_digit.iter().fold(self.clues, |set, clue| set | self.rules.peers(clue));
+        let other_places = self.rules.peers(cell) - barred;
+        self.rules.units_of(cell).any(|unit| (unit & other_places).is_empty())
+    }
+
+    /// Whether a second solution comes of giving a cell another digit, and swapping the two digits
+    /// wherever that leads. It does unless it leads to a clue.
+    fn can_swap(&self, cell: usize, rival: u8) -> bool {
+        let mut pending = CellSet::only(cell);
+        let mut unreached =
+            (self.holders_of(self.solution.cells()[cell]) | self.holders_of(rival)) - pending;
+        while let Some(next) = pending.first() {
+            let reached = self.rules.peers(next) & unreached;
+            if !(reached & self.clues).is_empty() {
+                return false;
+            }
+            unreached -= reached;
+            pending = (pending | reached) - CellSet::only(next);
+        }
+        true
     }
 }
