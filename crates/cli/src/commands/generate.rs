@@ -16,6 +16,7 @@ use crate::console::{self, Progress};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::flags::{LevelFlag, RunFlags, ShapeFlags, WriteFlags, one_of};
+use crate::stream::Reading;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +95,7 @@ struct Summary<'a> {
     solver: &'a str,
     seed: u64,
     #[serde(flatten)]
-    reading: crate::stream::Reading,
+    reading: Reading,
     unique: u64,
     multiple: u64,
     none: u64,
@@ -131,7 +132,7 @@ impl Generate {
         }
 
         let seconds = start.elapsed().as_secs_f64();
-        let reading = crate::stream::Reading { records: self.count, seconds, ..Default::default() };
+        let reading = Reading { records: self.count, seconds, ..Default::default() };
         if !self.run.quiet {
             console::say(reading.summary_line(&[]));
         }

@@ -8,6 +8,7 @@ use sudex::corpus::{Encoder, OutputFormat, StoredSolution, Value};
 use sudex::pipeline::{Block, Outlet};
 use sudex::scramble;
 
+use crate::console;
 use crate::exit::Exit;
 use crate::flags::{InputFlags, RunFlags, ShardFlag, WriteFlags};
 use crate::stream::{Page, Stream};
@@ -71,8 +72,8 @@ impl Scramble {
             },
         )?;
         if unreadable > 0 {
-            let solutions = crate::console::counted(unreadable, "stored solution");
-            crate::console::warning(format_args!("left out {solutions} that could not be read"));
+            let solutions = console::counted(unreadable, "stored solution");
+            console::warning(format_args!("left out {solutions} that could not be read"));
         }
         let copies = (reading.records - reading.invalid).saturating_mul(self.copies);
         reading.close(run, summary_file, &[(copies, "written")])

@@ -140,7 +140,7 @@ fn answers_are_scored_in_place_whatever_is_wrong_with_them() {
 #[test]
 fn answers_left_over_are_a_finding() {
     let folder = Folder::new();
-    folder.write("one.txt", file_of(&[SOLUTION])).write("two.txt", file_of(&[SOLUTION; 2]));
+    folder.write("one.txt", file_of(&[SOLUTION, ""])).write("two.txt", file_of(&[SOLUTION; 2]));
     folder.run("audit --answers one.txt", PROPER).exits(0);
     for (puzzles, surplus) in [(PROPER, 1), ("", 2)] {
         let report = parsed(&folder.run("audit --answers two.txt --json", puzzles).exits(1));

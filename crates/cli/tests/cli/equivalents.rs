@@ -73,7 +73,11 @@ fn copies_depend_only_on_the_seed_and_the_place_of_the_record() {
     assert_eq!(run("").lines(), lines.iter().copied().step_by(3).collect::<Vec<_>>());
     let second_shard: Vec<_> = lines.chunks(3).skip(1).step_by(4).flatten().copied().collect();
     assert_eq!(run("--copies 3 --shard 2/4").lines(), second_shard);
-    assert_eq!(lines[1799], "GOLDEN");
+    // Seeded copies are a promise to users.
+    assert_eq!(
+        lines[1799],
+        ".4...5..7.8.62...5.5...73....3..6.9.......2.....9...5..6.8...1.1........5.....7.6"
+    );
 }
 
 #[test]

@@ -36,7 +36,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 pub use request::{Clues, Request};
-use sudex_board::{Grid, Halt, Puzzle, Variant};
+use sudex_board::{Grid, Halt, Puzzle};
 pub use symmetry::{Symmetry, UnknownSymmetry};
 
 use self::workshop::Workshop;
@@ -80,9 +80,9 @@ pub enum GenerateError {
         /// The least that [`Clues::Exactly`] can be.
         fewest: usize,
     },
-    /// Full grids of this variant and size would take too long to find.
-    #[error("{0} puzzles can be generated up to 16x16")]
-    LargeVariant(Variant),
+    /// A full windoku grid of this size would take too long to find.
+    #[error("windoku puzzles can be generated up to 16x16")]
+    LargeWindoku,
     /// This many candidates in a row were turned down.
     #[error("gave up after {0} candidates in a row that missed the request or repeated a puzzle")]
     GaveUp(u64),

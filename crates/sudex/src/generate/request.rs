@@ -7,8 +7,12 @@ use sudex_board::{MAX_SIZE, MIN_SIZE, Shape, ShapeError, Variant};
 use super::{GenerateError, Symmetry};
 use crate::difficulty::Difficulty;
 
-/// Past this size, proving that a nearly minimal puzzle has one solution can take hours.
+/// Past this size, proving that a nearly minimal puzzle has one solution takes minutes or hours.
 const LARGEST_MINIMAL: usize = 16;
+/// The same for the plain rules with the usual boxes.
+const LARGEST_USUAL_MINIMAL: usize = 20;
+/// Past this size, the search for a full windoku grid does not end.
+const LARGEST_WINDOKU: usize = 16;
 
 /// The kind of puzzles to generate. The same request gives the same puzzles in every release.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,12 +129,13 @@ impl Request {
         {
             return Err(GenerateError::AsymmetricCount(self.symmetry));
         }
-        if size > LARGEST_MINIMAL {
-            if matches!(self.variant(), Variant::Windoku | Variant::Jigsaw) {
-                return Err(GenerateError::LargeVariant(self.variant()));
-            } else if self.clue_floor() < cells.div_ceil(2) {
-                return Err(GenerateError::TooLarge { size, fewest: cells.div_ceil(2) });
-            }
+        if self.variant() == Variant::Windoku && size > LARGEST_WINDOKU {
+            return Err(GenerateError::LargeWindoku);
+        }
+        let is_usual = Shape::usual(size).is_ok_and(|usual| self.board == Board::Fixed(usual));
+        let largest_minimal = if is_usual { LARGEST_USUAL_MINIMAL } else { LARGEST_MINIMAL };
+        if size > largest_minimal && self.clue_floor() < cells.div_ceil(2) {
+            return Err(GenerateError::TooLarge { size, fewest: cells.div_ceil(2) });
         }
         Ok(())
     }

@@ -183,7 +183,7 @@ fn hopeless_requests_are_refused_at_once() {
             GenerateError::AsymmetricCount(Symmetry::Rotate90),
         ),
         (request(25, Variant::Classic), GenerateError::TooLarge { size: 25, fewest: 313 }),
-        (request(25, Variant::Windoku), GenerateError::LargeVariant(Variant::Windoku)),
+        (request(25, Variant::Windoku), GenerateError::LargeWindoku),
     ] {
         assert_eq!(try_first(1, &request, &engine("auto"), 1), (Vec::new(), Err(error)));
     }

@@ -5,13 +5,14 @@ mod reference;
 mod table;
 mod text;
 
+use std::iter::Fuse;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 use sudex::audit::{Audit, Examined};
-use sudex::board::Task;
-use sudex::corpus::{Answers, Batch, Column, Encoder};
+use sudex::board::{Shape, Task};
+use sudex::corpus::{Answers, Batch, Column, Encoder, Layout};
 use sudex::difficulty::Grader;
 use sudex::pipeline::{Block, Outlet, Shard};
 
@@ -124,9 +125,8 @@ impl AuditCommand {
             |Notes { entries, examined, records }, text| {
                 ledger.post(entries)?;
                 let Some((batch, encoder)) = records else { return Ok(()) };
-                if let (Some(path), None) = (&self.answers, &answers) {
-                    let column = self.answers_column.as_ref();
-                    answers = Some(Answers::open(path, batch.layout(), column)?.fuse());
+                if answers.is_none() {
+                    answers = self.open_answers(batch.layout())?;
                 }
                 for (record, examined) in batch.records().zip(&examined) {
                     let examined = examined.as_ref();
@@ -144,13 +144,14 @@ impl AuditCommand {
             return Ok(exit);
         }
 
-        let surplus =
-            answers.into_iter().flatten().try_fold(0, |n, answer| answer.map(|_| n + 1))?;
+        if answers.is_none() {
+            answers = self.open_answers(&Layout::for_shape(&Shape::CLASSIC))?;
+        }
         let results = Results {
             report: audit.report(),
             solver: &self.solver.solver,
             reference,
-            surplus_answers: self.answers.is_some().then_some(surplus),
+            surplus_answers: answers.map(count_surplus).transpose()?,
         };
         self.print(&results)?;
         Ok(exit.max(Exit::Findings.when(results.has_findings())))
@@ -170,6 +171,11 @@ impl AuditCommand {
         Ok(())
     }
 
+    fn open_answers(&self, puzzles: &Layout) -> Result<Option<Fuse<Answers>>> {
+        let Some(path) = &self.answers else { return Ok(None) };
+        Ok(Some(Answers::open(path, puzzles, self.answers_column.as_ref())?.fuse()))
+    }
+
     /// The report goes to standard output, unless the table has taken that.
     fn print(&self, results: &Results<'_>) -> Result<()> {
         let report = if self.json { json::render(results)? } else { text::render(results) };
@@ -187,6 +193,11 @@ impl Results<'_> {
             || self.reference.is_some_and(|reference| reference.invalid > 0)
             || self.surplus_answers > Some(0)
     }
+}
+
+/// The answers left when the records have run out. Empty lines there are no answers.
+fn count_surplus(mut answers: Fuse<Answers>) -> Result<u64> {
+    answers.try_fold(0, |count, answer| Ok(count + u64::from(!answer?.is_empty_line)))
 }
 
 fn worker(
