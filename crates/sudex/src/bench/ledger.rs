@@ -7,7 +7,12 @@
 use std::time::{Duration, Instant};
 
 use super::deck::{Card, Deck, Problem};
-use super::player::{Claim, Entrant, Player, Terms};
+use super::player::{Claim, Entrant, Evidence, Player, Terms};
+use super::saved::{Doubts, Mode};
+
+/// Nobody can tell which solver suits a problem, so all get a short try before any gets a long
+/// one: these fractions of the sitting.
+const SHARES: [u32; 3] = [256, 16, 2];
 
 /// A contender's claim that the evidence refutes.
 pub(super) struct Blame {
@@ -23,12 +28,21 @@ struct Filed {
     card: Card,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Ruling {
+    /// Nobody has contradicted the claims, but no second solver got to them.
+    #[default]
+    Unconfirmed,
+    /// Solvers disagree, and there was no time to list the solutions.
+    Disputed,
+    Count(u64),
+}
+
 /// The distinct claims about one case.
 #[derive(Default)]
 struct Page {
     claims: Vec<Filed>,
-    /// The count that stands.
-    count: Option<u64>,
+    ruling: Ruling,
     /// How many of the claims have been judged.
     judged: usize,
 }
@@ -64,9 +78,13 @@ impl<P: Problem> Ledger<P> {
         }
     }
 
-    /// The cases with claims that could be neither confirmed nor refuted.
-    pub fn unconfirmed(&self) -> usize {
-        self.pages.iter().filter(|page| page.count.is_none() && !page.claims.is_empty()).count()
+    pub fn doubts(&self, deck: &Deck<P>) -> Doubts {
+        let ruled = |ruling| {
+            let pages = self.pages.iter().filter(move |page| page.ruling == ruling);
+            pages.filter_map(|page| Some(deck.line(page.claims.first()?.card)))
+        };
+        let disputed_lines = ruled(Ruling::Disputed).collect();
+        Doubts { unconfirmed: ruled(Ruling::Unconfirmed).count(), disputed_lines }
     }
 
     /// Judges the claims filed since the last call, giving the referees `terms.patience` in all.
@@ -88,11 +106,12 @@ impl<P: Problem> Ledger<P> {
             // One wrong record is enough: a solver that errs on all would use up the sitting.
             page.claims.retain(|filed| !refuted[filed.contender]);
             page.judged = page.claims.len();
-            if page.claims.is_empty() || page.count.is_some_and(|count| page.allows(count)) {
+            let stands = matches!(page.ruling, Ruling::Count(count) if page.allows(count));
+            if stands || page.claims.is_empty() {
                 continue;
             }
-            page.count = self.court.hear(page, deck, &sitting);
-            let Some(count) = page.count else { continue };
+            page.ruling = self.court.hear(page, deck, &sitting);
+            let Ruling::Count(count) = page.ruling else { continue };
             for wrong in page.claims.extract_if(.., |filed| !filed.claim.allows(count)) {
                 refuted[wrong.contender] = !is_probe;
                 let reason = contrast(wrong.claim, count, terms.limit);
@@ -125,35 +144,39 @@ struct Court<P> {
 }
 
 impl<P: Problem> Court<P> {
-    /// The count that stands, if one can be established.
-    fn hear(&mut self, page: &Page, deck: &Deck<P>, sitting: &Sitting<'_>) -> Option<u64> {
+    fn hear(&mut self, page: &Page, deck: &Deck<P>, sitting: &Sitting<'_>) -> Ruling {
+        let arbitrate = |court: &mut Self| {
+            court.arbitrate(page, deck, sitting).map_or(Ruling::Disputed, Ruling::Count)
+        };
         if page.is_split() {
-            return self.arbitrate(page, deck, sitting);
+            return arbitrate(self);
         }
         if sitting.0.limit == 1 && !page.allows(0) {
             // The solution that came with the claim has been checked, and proves it.
-            return Some(1);
+            return Ruling::Count(1);
         }
         let exact = || page.claims.iter().filter(|filed| filed.claim.is_exact());
         let mut count = exact().next().map(|filed| filed.claim.least);
         let mut voices: Vec<_> = exact()
             .map(|filed| &self.contenders[filed.contender])
-            .filter(|contender| contender.is_own_voice())
+            .filter(|contender| is_own_voice(&contender.name))
             .map(|contender| contender.name.clone())
             .collect();
         while voices.len() < 2 || !self.referees.iter().any(|(name, _)| voices.contains(name)) {
-            let opinion = self.consult(&deck.draw(page.claims[0].card), &mut voices, sitting)?;
+            let problem = deck.draw(page.claims[0].card);
+            let Some(opinion) = self.consult(&problem, &mut voices, sitting) else {
+                return Ruling::Unconfirmed;
+            };
             if !page.allows(opinion) || *count.get_or_insert(opinion) != opinion {
-                return self.arbitrate(page, deck, sitting);
+                return arbitrate(self);
             }
         }
-        count
+        count.map_or(Ruling::Unconfirmed, Ruling::Count)
     }
 
     /// The count of a referee that has not spoken yet, which joins the `voices`.
     fn consult(&mut self, problem: &P, voices: &mut Vec<String>, sitting: &Sitting) -> Option<u64> {
-        // Nobody can tell which referee suits a problem, so each gets a short try before a long one.
-        for share in [256, 16, 1] {
+        for share in SHARES {
             for index in 0..self.referees.len() {
                 let (name, player) = &mut self.referees[index];
                 if voices.contains(name) || !player.supports(problem) {
@@ -178,37 +201,67 @@ impl<P: Problem> Court<P> {
         }
     }
 
-    /// The most solutions that anyone can show, if that is the limit or two searches end there.
+    /// The most solutions that anyone can show, once that is enough to judge every claim.
     fn arbitrate(&mut self, page: &Page, deck: &Deck<P>, sitting: &Sitting<'_>) -> Option<u64> {
         let problem = deck.draw(page.claims[0].card);
-        let mut parties: Vec<_> = page
-            .claims
-            .iter()
-            .map(|filed| &self.contenders[filed.contender])
-            .map(|contender| (contender.name.clone(), contender.player()))
-            .collect();
-        let (mut most, mut complete) = (0, Vec::new());
-        for share in [256, 16, 2] {
+        let claimant = |filed: &Filed| &self.contenders[filed.contender];
+        // A program cannot be asked to list.
+        let listers = || page.claims.iter().filter(|it| claimant(it).mode == Mode::InProcess);
+        let mut parties: Vec<_> =
+            listers().map(claimant).map(|party| (party.name.clone(), party.player())).collect();
+        let mut hearing = Hearing::default();
+        for share in SHARES {
             for (name, player) in parties.iter_mut().chain(&mut self.referees) {
-                if !player.supports(&problem) || complete.iter().any(|(heard, _)| heard == name) {
-                    continue;
+                if player.supports(&problem) && !hearing.has_heard(name) {
+                    hearing.add(name, &player.testify(&problem, &sitting.grant(share)?));
                 }
-                let evidence = player.testify(&problem, &sitting.grant(share)?);
-                most = most.max(evidence.count());
-                if evidence.complete {
-                    complete.push((name.clone(), evidence.count()));
+                if hearing.most >= sitting.0.limit {
+                    return Some(sitting.0.limit);
                 }
             }
-            let agreeing = complete.iter().filter(|&&(_, count)| count == most).count();
-            if most >= sitting.0.limit || agreeing >= 2 {
-                return Some(most.min(sitting.0.limit));
+            // Solutions in hand refute a lower claim. Only the lack of them refutes a higher one,
+            // so its maker must have had the time to list them.
+            let is_higher = |filed: &Filed| filed.claim.least > hearing.most;
+            let needed = if page.claims.iter().any(is_higher) { 2 } else { 1 };
+            let is_awaited = |it: &Filed| is_higher(it) && !hearing.has_heard(&claimant(it).name);
+            if hearing.backers() >= needed && !listers().any(is_awaited) {
+                return Some(hearing.most);
             }
         }
-        // Solutions in hand refute a lower claim, whoever else finished.
-        let undercuts_or_meets = |filed: &Filed| filed.claim.least <= most;
-        let is_backed = complete.iter().any(|&(_, count)| count == most);
-        (is_backed && page.claims.iter().all(undercuts_or_meets)).then_some(most)
+        None
     }
+}
+
+/// The evidence on one problem so far.
+#[derive(Default)]
+struct Hearing {
+    most: u64,
+    /// Who has searched to the end, and how many solutions they showed.
+    complete: Vec<(String, u64)>,
+}
+
+impl Hearing {
+    fn add(&mut self, witness: &str, evidence: &Evidence) {
+        self.most = self.most.max(evidence.count());
+        if evidence.complete {
+            self.complete.push((witness.into(), evidence.count()));
+        }
+    }
+
+    fn has_heard(&self, witness: &str) -> bool {
+        self.complete.iter().any(|(name, _)| name == witness)
+    }
+
+    /// The independent searches that ended with the most solutions shown.
+    fn backers(&self) -> usize {
+        let agrees = |(name, count): &&(String, u64)| *count == self.most && is_own_voice(name);
+        self.complete.iter().filter(agrees).count()
+    }
+}
+
+/// Whether a solver's word adds to another's. These two only pass on what a built-in solver says.
+fn is_own_voice(name: &str) -> bool {
+    !matches!(name, "auto" | "sudex")
 }
 
 fn contrast(claim: Claim, count: u64, limit: u64) -> String {

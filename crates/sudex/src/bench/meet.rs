@@ -5,12 +5,14 @@ use std::time::Duration;
 use super::deck::{Card, Deck, Hand, Problem};
 use super::ledger::Ledger;
 use super::player::{Entrant, Player, Stop, Terms, Turn, nanos};
-use super::saved::{Entry, Fault, Finish, Heat, Mode, Timing};
+use super::saved::{Doubts, Entry, Fault, Finish, Heat, Mode, Timing};
 use super::schedule::{self, Pace};
 use super::{Bench, Error};
 
 /// A program's turn is stretched to this many times its start-up, within the time cap.
 const STARTUPS_A_TURN: u32 = 20;
+/// Such a turn can use up the cap, and a program still needs these to have a spread.
+const FEWEST_PROGRAM_ROUNDS: usize = 3;
 /// The longest that a busy machine is expected to stall a contender.
 const STALL: Duration = Duration::from_secs(3);
 
@@ -58,13 +60,13 @@ pub(super) struct Lineup<P> {
     pub limit: u64,
 }
 
-/// Holds a meet, and returns its entries and the number of unconfirmed verdicts.
+/// Holds a meet, and returns its entries and what is left in doubt.
 pub(super) fn hold<P: Problem>(
     bench: &Bench,
     Lineup { deck, probes, contenders, referees, limit }: Lineup<P>,
     caps: Caps,
     announce: &dyn Fn(&str, f64),
-) -> Result<(Vec<Entry>, usize), Error> {
+) -> Result<(Vec<Entry>, Doubts), Error> {
     let ledger = Ledger::new(&contenders, &referees);
     let runners = contenders.into_iter().map(Runner::new).collect();
     let mut meet = Meet { bench, deck, runners, limit, ledger, caps, announce };
@@ -78,7 +80,7 @@ pub(super) fn hold<P: Problem>(
     }
     meet.each(share_done(1 + bench.rounds), Meet::measure_latency)?;
     meet.judge()?;
-    Ok((meet.runners.into_iter().map(Runner::into_entry).collect(), meet.ledger.unconfirmed()))
+    Ok((meet.runners.into_iter().map(Runner::into_entry).collect(), meet.ledger.doubts(&meet.deck)))
 }
 
 impl<P> Runner<P> {
@@ -134,7 +136,8 @@ impl<'a, P: Problem> Meet<'a, P> {
         }
         let first = match self.play(id, Hand::FIRST, self.terms(self.caps.contender)) {
             Err(Finish::Unfinished) if is_program => {
-                return Err(Finish::Failed("hung on one puzzle, and was stopped".into()));
+                let reason = "hung, or needs more time for its first puzzle, and was stopped";
+                return Err(Finish::Failed(reason.into()));
             }
             turn => turn?.time,
         };
@@ -163,7 +166,7 @@ impl<'a, P: Problem> Meet<'a, P> {
             let is_exact = match self.file(id, played, |position| cards[position]) {
                 Ok(turn) => {
                     quickest = quickest.min(turn.time);
-                    turn.claims.iter().all(|claim| claim.is_exact())
+                    turn.is_exact()
                 }
                 // Many programs assume a proper puzzle, and have no way to say anything else.
                 Err(Finish::Failed(_) | Finish::Unfinished) if is_program => self.limit == 1,
@@ -207,7 +210,7 @@ impl<'a, P: Problem> Meet<'a, P> {
             |runner: &&mut Runner<P>| runner.out.is_none() && runner.entrant.mode == mode;
         let field: Vec<_> = self.runners.iter_mut().filter(is_racing).collect();
         let paces: Vec<_> = field.iter().map(|runner| runner.pace).collect();
-        for (runner, hands) in field.into_iter().zip(schedule::heats(&paces)) {
+        for (runner, hands) in field.into_iter().zip(schedule::heats(&paces, mode)) {
             let heat = |Hand { records, puzzles }| Heat { records, puzzles, nanos: Vec::new() };
             runner.timing.heats = hands.into_iter().map(heat).collect();
         }
@@ -215,7 +218,9 @@ impl<'a, P: Problem> Meet<'a, P> {
 
     fn take_turn(&mut self, id: usize, round: usize) -> Result<(), Finish> {
         // A contender whose smallest turn is a long one gets only the rounds that fit the cap.
-        if round > 0 && self.runners[id].pace.time * (round as u32 + 1) > self.caps.contender {
+        let Runner { entrant, pace, .. } = &self.runners[id];
+        let fewest = if entrant.mode == Mode::WholeProcess { FEWEST_PROGRAM_ROUNDS } else { 1 };
+        if round >= fewest && pace.time * (round as u32 + 1) > self.caps.contender {
             return Ok(());
         }
         for index in 0..self.runners[id].timing.heats.len() {
@@ -223,6 +228,7 @@ impl<'a, P: Problem> Meet<'a, P> {
             let turn = self.play(id, Hand { records, puzzles }, self.generous_terms())?;
             let timing = &mut self.runners[id].timing;
             timing.heats[index].nanos.push(turn.nanos());
+            timing.unproven |= !turn.is_exact();
             timing.effort = timing.effort.or(turn.effort);
         }
         self.measure_scaling(id)

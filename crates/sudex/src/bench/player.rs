@@ -89,6 +89,10 @@ impl Turn {
         effort.without_guessing += usize::from(guesses == 0);
     }
 
+    pub fn is_exact(&self) -> bool {
+        self.claims.iter().all(|claim| claim.is_exact())
+    }
+
     /// The time, which is never zero, so that it can divide.
     pub fn nanos(&self) -> u64 {
         nanos(self.time).max(1)
@@ -160,11 +164,6 @@ impl<P> Entrant<P> {
 
     pub fn player(&self) -> Box<dyn Player<P>> {
         (self.make)()
-    }
-
-    /// Whether its word adds to another's. These two only pass on what a built-in solver says.
-    pub fn is_own_voice(&self) -> bool {
-        !matches!(self.name.as_str(), "auto" | "sudex")
     }
 }
 

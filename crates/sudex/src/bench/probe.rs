@@ -13,15 +13,13 @@ use super::player::Terms;
 use crate::Engine;
 
 /// The time that may go on solving records to make probes from.
-pub(super) const PATIENCE: Duration = Duration::from_secs(10);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 /// Probes of each kind.
 const PROBES: usize = 8;
-/// Solved records to make them from.
-const SOURCES: usize = 2;
-/// Records to look at in search of those.
-const CANDIDATES: usize = 64;
+/// Records to look at in search of one with a solution.
+const CANDIDATES: usize = 16;
 
-/// Adds probes to the deck. There are none if no record with a solution can be found.
+/// Adds probes to the deck, unless the referees cannot even fill an empty grid of its shape.
 pub(super) fn add(
     deck: &mut Deck<Puzzle>,
     referees: &[Engine],
@@ -29,27 +27,34 @@ pub(super) fn add(
     seed: u64,
 ) -> Probes {
     let alarm = terms.alarm();
+    let mut emptied = deck.records()[0].clone();
+    (0..emptied.problem.shape().cell_count()).for_each(|cell| emptied.problem.set(cell, 0));
     let candidates = deck.records().iter().take(CANDIDATES).take_while(|_| alarm(0).is_continue());
-    let sources: Vec<_> = candidates
-        .filter_map(|case| Some((case, solution(&case.problem, referees, terms)?)))
-        .take(SOURCES)
-        .collect();
+    let solved = |case| Some((case, solution(case, referees, terms)?));
+    let Some((source, grid)) = candidates.chain([&emptied]).find_map(solved) else {
+        return Probes::default();
+    };
 
     let mut rng = SeededRng::new(seed, u64::MAX - 1);
     let (mut solvable, mut unsolvable) = (Vec::new(), Vec::new());
-    for (source, grid) in sources.iter().cycle().take(PROBES) {
+    for _ in 0..PROBES {
         let case = |problem| Case { line: source.line, problem };
-        let thinned = thinned(&source.problem, grid, &mut rng);
-        solvable.push(case(with_two_digits_open(&thinned, grid, &mut rng)));
-        unsolvable.push(case(with_a_false_given(&thinned, grid, &mut rng)));
+        let thinned = thinned(&source.problem, &grid, &mut rng);
+        solvable.push(case(with_two_digits_open(&thinned, &grid, &mut rng)));
+        unsolvable.push(case(with_a_false_given(&thinned, &grid, &mut rng)));
         solvable.push(case(thinned));
     }
     Probes { solvable: deck.add_probes(solvable), unsolvable: deck.add_probes(unsolvable) }
 }
 
 /// A valid solution, from whichever referee finds one first.
-fn solution(puzzle: &Puzzle, referees: &[Engine], terms: &Terms<'_>) -> Option<Grid> {
-    let tries = [256, 8].into_iter().flat_map(|share| referees.iter().map(move |it| (it, share)));
+fn solution(
+    Case { problem: puzzle, .. }: &Case<Puzzle>,
+    referees: &[Engine],
+    terms: &Terms<'_>,
+) -> Option<Grid> {
+    let tries =
+        [128, 16, 4].into_iter().flat_map(|share| referees.iter().map(move |it| (it, share)));
     tries.into_iter().find_map(|(referee, share)| {
         let terms = Terms { patience: terms.patience / share, ..*terms };
         let alarm = terms.alarm();

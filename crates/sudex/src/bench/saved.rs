@@ -54,9 +54,18 @@ pub(super) struct Race {
     pub corpus: Source,
     /// The count at which each search stopped, if any.
     pub limit: Option<u64>,
-    /// Puzzles whose verdict no second solver could confirm in time.
-    pub unconfirmed: usize,
+    #[serde(flatten)]
+    pub doubts: Doubts,
     pub entries: Vec<Entry>,
+}
+
+/// What the referees had no time for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Doubts {
+    /// Puzzles whose verdict no second solver confirmed.
+    pub unconfirmed: usize,
+    /// Puzzles on which solvers disagree, and it is not known which is wrong.
+    pub disputed_lines: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

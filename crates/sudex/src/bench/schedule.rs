@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::deck::Hand;
+use super::saved::Mode;
 
 /// A solver that works on many puzzles at once needs this many to reach its speed.
 const FULL_BATCH: usize = 1024;
@@ -31,7 +32,7 @@ impl Pace {
 ///
 /// Everyone also plays the records of everyone slower, and those of the rung below its own, so
 /// that a later run that stops one rung short can still be compared.
-pub(super) fn heats(field: &[Pace]) -> Vec<Vec<Hand>> {
+pub(super) fn heats(field: &[Pace], mode: Mode) -> Vec<Vec<Hand>> {
     let by_reach = |a: &&Pace, b: &&Pace| {
         a.hand.records.cmp(&b.hand.records).then(a.speed().total_cmp(&b.speed()))
     };
@@ -48,11 +49,13 @@ pub(super) fn heats(field: &[Pace]) -> Vec<Vec<Hand>> {
         let own = own_hand(pace);
         let mut smaller: BTreeSet<_> = reaches.range(..own.records).copied().collect();
         smaller.extend(own.rung_below());
+        // A program's start-up would weigh more on a shorter turn.
+        let shorter = if mode == Mode::WholeProcess { own.puzzles } else { own.puzzles / 4 };
         // The best is the measure of all the others, so it must be at full speed in their heats.
-        let full_speed = (own.puzzles / 4).max(own.puzzles.min(FULL_BATCH));
+        let full_speed = shorter.max(own.puzzles.min(FULL_BATCH));
         let hand = |records| match records {
             _ if pace.rivals(leader) => Hand::filled(records, full_speed),
-            _ if Some(records) == own.rung_below() => Hand::filled(records, own.puzzles / 4),
+            _ if Some(records) == own.rung_below() => Hand::filled(records, shorter),
             _ => Hand::filled(records, 1),
         };
         [own].into_iter().chain(smaller.into_iter().rev().map(hand)).collect()
@@ -70,7 +73,10 @@ mod tests {
             time: Duration::from_millis(millis),
         };
         let pairs = |hands: Vec<Hand>| hands.iter().map(|it| (it.records, it.puzzles)).collect();
-        heats(&field.iter().map(pace).collect::<Vec<_>>()).into_iter().map(pairs).collect()
+        heats(&field.iter().map(pace).collect::<Vec<_>>(), Mode::InProcess)
+            .into_iter()
+            .map(pairs)
+            .collect()
     }
 
     #[test]

@@ -243,8 +243,8 @@ impl Bench {
                 let done = (index as f64 + share) / total;
                 (self.progress)(Progress { corpus: &corpus.name, contender, done });
             };
-            let (entries, unconfirmed) = meet::hold(self, lineup, caps, &announce)?;
-            Ok(Race { corpus, limit, unconfirmed, entries })
+            let (entries, doubts) = meet::hold(self, lineup, caps, &announce)?;
+            Ok(Race { corpus, limit, doubts, entries })
         });
         Ok(Run { setting, races: races.collect::<Result<_, _>>()? })
     }

@@ -77,6 +77,11 @@ impl Run {
         standings
     }
 
+    /// Whether solvers disagreed on some puzzle, with no time to find out which is wrong.
+    pub fn has_open_dispute(&self) -> bool {
+        self.races.iter().any(|race| !race.doubts.disputed_lines.is_empty())
+    }
+
     pub(super) fn tables(&self) -> Vec<Table<'_>> {
         let tables =
             self.races.iter().flat_map(|race| Mode::ALL.map(|mode| self.table(race, mode)));

@@ -78,5 +78,5 @@ fn exit(run: &Run) -> Exit {
     let standings = run.standings();
     let any = |status| standings.iter().any(|standing| standing.status == status);
     let findings = Exit::Findings.when(any(Status::Failed) || !any(Status::Ranked));
-    findings.max(Exit::Dispute.when(any(Status::Wrong)))
+    findings.max(Exit::Dispute.when(any(Status::Wrong) || run.has_open_dispute()))
 }

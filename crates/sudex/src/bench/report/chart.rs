@@ -17,7 +17,7 @@ const HEADING: usize = 46;
 const ROW: usize = 23;
 /// Percentages of a panel's width.
 const PLOT_LEFT: f64 = 25.0;
-const BAR_SPAN: f64 = 38.0;
+const BAR_SPAN: f64 = 35.0;
 const LATENCY_SPAN: f64 = 69.0;
 
 /// The throughput panels, in two columns on a card that brings its own background.
@@ -88,10 +88,10 @@ pub(super) fn throughput(table: &Table<'_>) -> Markup {
                 }
             }
             @if let Some(timing) = row.timing {
-                text.end.strong[index == 0] x="81%" y=(y + 4) {
+                text.end.strong[index == 0] x="78%" y=(y + 4) {
                     (speed(table.race.corpus.kind, timing.own().rate().median))
                 }
-                @if is_partial(table, row) { text.faint x="81.5%" y=(y + 4) { "†" } }
+                @if is_partial(table, row) { text.faint x="78.5%" y=(y + 4) { "†" } }
             }
         }
     }

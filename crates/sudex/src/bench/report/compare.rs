@@ -1,7 +1,7 @@
 //! What changed between two runs.
 
 use super::document::Column::{Figure, Name};
-use super::document::{Cell, Note, Section, Sheet};
+use super::document::{Cell, Column, Note, Section, Sheet};
 use super::figures::{counted, ratio, speed};
 use super::results::{machine, place, titled};
 use crate::bench::saved::{Kind, Race, Run, Timing};
@@ -9,6 +9,8 @@ use crate::bench::standings::{Row, Status, Table};
 
 /// Runs at different times drift by this much even when the rounds within each agree.
 const DRIFT: f64 = 1.05;
+const COLUMNS: [Column; 5] =
+    [Name("solver"), Figure("before"), Figure("now"), Figure("speed"), Name("verdict")];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Trend {
@@ -25,7 +27,7 @@ struct Change {
 }
 
 pub(super) fn section(baseline: &Run, run: &Run) -> Section {
-    let (before, mut rows, mut notes, mut trends) = (baseline.tables(), vec![], vec![], vec![]);
+    let (before, mut sheets, mut notes, mut trends) = (baseline.tables(), vec![], vec![], vec![]);
     if baseline.setting.machine != run.setting.machine {
         notes.push(Note::alert(format!(
             "The baseline is from another machine: {}.",
@@ -42,24 +44,24 @@ pub(super) fn section(baseline: &Run, run: &Run) -> Section {
             }
         };
         let same_deal = baseline.setting.seed == run.setting.seed;
-        for row in &table.rows {
+        let rows = table.rows.iter().map(|row| {
             let was = old.rows.iter().find(|old| old.entry.name == row.entry.name);
             let Change { figures, verdict, trend } = change(was, row, table.race, same_deal);
-            let verdict =
-                if trend == Trend::Regression { Cell::Alert } else { Cell::Text }(verdict.into());
-            let cells = [title.clone(), row.entry.name.clone()].into_iter().chain(figures);
-            rows.push(cells.map(Cell::Text).chain([verdict]).collect());
             trends.push(trend);
-        }
+            let emphasis = if trend == Trend::Regression { Cell::Alert } else { Cell::Text };
+            let cells = [row.entry.name.clone()].into_iter().chain(figures);
+            cells.map(Cell::Text).chain([emphasis(verdict.into())]).collect()
+        });
+        let sheet = Sheet::new(&COLUMNS, rows);
+        sheets.extend(sheet.map(|sheet| Sheet { caption: Some(title), ..sheet }));
     }
     let [worse, better] = [(Trend::Regression, "regression"), (Trend::Improvement, "improvement")]
         .map(|(trend, noun)| counted(trends.iter().filter(|&&it| it == trend).count(), noun));
-    let [was, now, speed] = ["before", "now", "speed"].map(Figure);
-    let columns = [Name("corpus"), Name("solver"), was, now, speed, Name("verdict")];
+    let date = baseline.setting.date.replace('T', " ").replace('Z', " UTC");
     Section {
         title: "Changes".into(),
-        detail: format!("{worse} and {better} since {}", baseline.setting.date),
-        sheets: Sheet::new(&columns, rows.into_iter()).into_iter().collect(),
+        detail: format!("{worse} and {better} since {date}"),
+        sheets,
         notes,
     }
 }

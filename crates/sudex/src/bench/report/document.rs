@@ -17,6 +17,7 @@ pub(super) struct Section {
 }
 
 pub(super) struct Sheet {
+    pub caption: Option<String>,
     pub columns: Vec<Column>,
     /// Each has a cell for every column.
     pub rows: Vec<Vec<Cell>>,
@@ -54,11 +55,18 @@ impl<T: Into<String>> From<T> for Cell {
 }
 
 impl Sheet {
-    /// A sheet of these rows, short ones padded; `None` if there are none.
+    /// A sheet of these rows, padded if short, without the columns that stay empty; `None` if
+    /// there is no row.
     pub fn new(columns: &[Column], rows: impl Iterator<Item = Vec<Cell>>) -> Option<Self> {
-        let mut rows: Vec<_> = rows.collect();
+        let (mut columns, mut rows) = (columns.to_vec(), rows.collect::<Vec<_>>());
         rows.iter_mut().for_each(|row| row.resize(columns.len(), "".into()));
-        (!rows.is_empty()).then(|| Self { columns: columns.into(), rows })
+        for index in (0..columns.len()).rev() {
+            if rows.iter().all(|row| matches!(&row[index], Cell::Text(text) if text.is_empty())) {
+                columns.remove(index);
+                rows.iter_mut().for_each(|row| drop(row.remove(index)));
+            }
+        }
+        (!rows.is_empty()).then_some(Self { caption: None, columns, rows })
     }
 }
 

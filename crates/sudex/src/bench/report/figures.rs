@@ -33,7 +33,8 @@ pub(super) fn speed(kind: Kind, rate: f64) -> String {
 }
 
 pub(super) fn ratio(value: f64) -> String {
-    let digits = if value < 999.5 { significant(value) } else { whole(three_digits(value)) };
+    let digits =
+        if (999.5..99_950.0).contains(&value) { whole(three_digits(value)) } else { amount(value) };
     digits + "×"
 }
 

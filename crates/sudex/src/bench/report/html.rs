@@ -1,18 +1,15 @@
 //! A report as one page, which loads nothing and runs nothing.
 
+use std::collections::BTreeSet;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sudex_corpus::printable;
 
 use super::chart;
 use super::document::{Cell, Column, Document, Note, Section, Sheet};
-use crate::bench::Run;
+use crate::bench::{Run, Status};
 
 pub(super) fn render(run: &Run, document: &Document) -> String {
-    let alerts = document.sections.iter().flat_map(|section| {
-        let alerts = section.notes.iter().filter(|note| note.is_alert);
-        alerts.map(|note| format!("{}: {}", section.title, note.text))
-    });
-    let alerts: Vec<_> = alerts.map(Note::alert).collect();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -26,7 +23,7 @@ pub(super) fn render(run: &Run, document: &Document) -> String {
                 header {
                     h1 { "Solver benchmark" }
                     @for fact in &document.facts { p { (printable(fact)) } }
-                    (notes(&alerts))
+                    (notes(&casualties(run)))
                 }
                 main {
                     @for it in &document.summaries { section { h2 { (it.title) } (body(it)) } }
@@ -39,6 +36,19 @@ pub(super) fn render(run: &Run, document: &Document) -> String {
         }
     };
     page.into_string() + "\n"
+}
+
+/// Who was wrong or failed, which nobody should have to scroll for.
+fn casualties(run: &Run) -> Vec<Note> {
+    let standings = run.standings();
+    let note = |(status, label): (Status, &str)| {
+        let names = standings.iter().filter(|it| it.status == status).map(|it| it.name);
+        let names = Vec::from_iter(names.collect::<BTreeSet<_>>()).join(", ");
+        (!names.is_empty()).then(|| Note::alert(format!("{label}: {names}. The figures say how.")))
+    };
+    let dispute = || Note::alert("Solvers disagree. The figures say where.".into());
+    let notes = [(Status::Wrong, "Wrong"), (Status::Failed, "Failed")].into_iter().filter_map(note);
+    notes.chain(run.has_open_dispute().then(dispute)).collect()
 }
 
 fn charts(run: &Run) -> Markup {
@@ -72,7 +82,7 @@ fn body(section: &Section) -> Markup {
     }
 }
 
-fn sheet(Sheet { columns, rows }: &Sheet) -> Markup {
+fn sheet(Sheet { caption, columns, rows }: &Sheet) -> Markup {
     let class = |column: &Column| match column {
         Column::Name(_) => "name",
         Column::Figure(_) => "figure",
@@ -86,6 +96,7 @@ fn sheet(Sheet { columns, rows }: &Sheet) -> Markup {
         }
     };
     html! {
+        @if let Some(caption) = caption { h3 { (printable(caption)) } }
         .sheet tabindex="0" {
             table {
                 thead { tr { @for it in columns { th.(class(it)) scope="col" { (it.title()) } } } }

@@ -30,7 +30,8 @@ fn table(sheet: &Sheet) -> String {
     let titles = sheet.columns.iter().map(|column| column.title().into()).collect();
     let rules = sheet.columns.iter().map(|column| rule(column).into()).collect();
     let rows = sheet.rows.iter().map(|row| row.iter().map(text).collect());
-    [titles, rules].into_iter().chain(rows).map(line).collect()
+    let caption = sheet.caption.iter().map(|caption| format!("#### {}\n\n", escaped(caption)));
+    caption.chain([titles, rules].into_iter().chain(rows).map(line)).collect()
 }
 
 fn item(note: &Note) -> String {

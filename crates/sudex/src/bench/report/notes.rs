@@ -2,7 +2,7 @@
 
 use super::document::Note;
 use super::figures::{counted, percent, time};
-use crate::bench::saved::{Fault, Finish, Kind, Run, Timing};
+use crate::bench::saved::{Fault, Finish, Kind, Race, Run, Timing};
 use crate::bench::standings::{Row, Status, Table};
 
 /// A spread above this means that something else was using the machine.
@@ -13,15 +13,10 @@ const SLOW_START: f64 = 0.10;
 pub(super) fn on(run: &Run, table: &Table<'_>) -> Vec<Note> {
     let mut notes: Vec<_> = table.rows.iter().filter_map(|row| absence(run, table, row)).collect();
     notes.extend(table.timed().flat_map(|(name, timing)| caveats(name, timing)).flatten());
+    notes.extend(unfinished(run, table));
     notes.extend(noise(table));
     notes.extend(ties(table));
-    if table.race.unconfirmed > 0 {
-        let verdicts = counted(table.race.unconfirmed, "verdict");
-        notes.push(Note::remark(format!(
-            "No second solver confirmed {verdicts} in time, though every solution shown was \
-             checked. Raise --time."
-        )));
-    }
+    notes.extend(doubts(table.race).into_iter().flatten());
     notes.sort_by_key(|note| !note.is_alert);
     notes
 }
@@ -36,17 +31,45 @@ fn absence(run: &Run, table: &Table<'_>, row: &Row<'_>) -> Option<Note> {
             Note::alert(format!("{name} is wrong on {corpus}, and so is ranked nowhere."))
         }
         (Finish::Failed(reason), _) => Note::alert(format!("{name} failed: {reason}")),
-        (Finish::Unfinished, _) => {
-            let what = if kind == Kind::Cover { "the search" } else { "its first puzzle" };
-            let cap = time(run.setting.time_cap_nanos as f64);
-            Note::remark(format!("{name} did not finish {what} in {cap}. Raise --time."))
-        }
         (_, Status::Unproven) => Note::remark(format!(
             "{name} does not say how many solutions a puzzle has, so it may be doing less than \
              the task. To rank it, race with --first."
         )),
         _ => return None,
     })
+}
+
+fn doubts(Race { corpus, doubts, .. }: &Race) -> [Option<Note>; 2] {
+    let disputed = doubts.disputed_lines.first().map(|line| {
+        let subject = match corpus.kind {
+            Kind::Cover => "the count".into(),
+            Kind::Sudoku => {
+                format!("{}, such as line {line}", counted(doubts.disputed_lines.len(), "puzzle"))
+            }
+        };
+        Note::alert(format!(
+            "Solvers disagree on {subject}, and there was no time to find out which is wrong. \
+             Trust no rank here, and raise --time."
+        ))
+    });
+    let unconfirmed = (doubts.unconfirmed > 0).then(|| {
+        let verdicts = counted(doubts.unconfirmed, "verdict");
+        Note::remark(format!(
+            "No second solver confirmed {verdicts} in time, though every solution shown was \
+             checked. Raise --time."
+        ))
+    });
+    [disputed, unconfirmed]
+}
+
+fn unfinished(run: &Run, table: &Table<'_>) -> Option<Note> {
+    let rows = table.rows.iter().filter(|row| row.status == Status::Unfinished);
+    let names: Vec<_> = rows.map(|row| row.entry.name.as_str()).collect();
+    let what =
+        if table.race.corpus.kind == Kind::Cover { "the search" } else { "the first puzzle" };
+    let (names, cap) = (names.join(", "), time(run.setting.time_cap_nanos as f64));
+    let text = format!("{names} did not finish {what} in {cap}. Raise --time.");
+    (!names.is_empty()).then(|| Note::remark(text))
 }
 
 fn wrong(name: &str, Fault { line, probe, puzzle, reason }: &Fault, kind: Kind) -> Note {

@@ -138,7 +138,8 @@ fn scaling(table: &Table<'_>) -> Option<Sheet> {
 }
 
 fn overall(tables: &[Table<'_>], mode: Mode) -> Option<Section> {
-    let tables: Vec<_> = tables.iter().filter(|table| table.mode == mode).collect();
+    let has_a_ranking = |table: &&Table<'_>| table.rows[0].status == Status::Ranked;
+    let tables: Vec<_> = tables.iter().filter(|it| it.mode == mode).filter(has_a_ranking).collect();
     if tables.len() < 2 {
         return None;
     }

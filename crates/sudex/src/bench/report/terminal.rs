@@ -14,7 +14,9 @@ pub(super) fn render(document: &Document, f: &mut fmt::Formatter<'_>) -> fmt::Re
     for section in document.sections.iter().chain(&document.summaries) {
         writeln!(f, "\n{}: {}", printable(&section.title), printable(&section.detail))?;
         for sheet in &section.sheets {
-            writeln!(f, "\n{}", table(sheet).trim_fmt())?;
+            writeln!(f)?;
+            sheet.caption.iter().try_for_each(|caption| writeln!(f, "  {}", printable(caption)))?;
+            writeln!(f, "{}", table(sheet).trim_fmt())?;
         }
         if !section.notes.is_empty() {
             writeln!(f)?;

@@ -93,6 +93,14 @@ fn a_false_verdict_is_caught_with_its_line() {
 }
 
 #[test]
+fn always_saying_none_is_caught_on_a_corpus_of_unsolvable_puzzles() {
+    let clashing = Corpus::of("clashing", [format!("11{}", ".".repeat(79)).parse().unwrap()]);
+    let run =
+        bench().run(&[scripted("never", |_, _, _, _| Ok(())), honest()], &[clashing]).unwrap();
+    assert_eq!(["never", "honest"].map(|name| standing(&run, name).status), [Wrong, Ranked]);
+}
+
+#[test]
 fn a_count_that_stops_short_is_caught() {
     let two_at_most = scripted("short", |honest, puzzle, _, visit| {
         honest.list(puzzle, &Task::unique(), visit);
@@ -120,6 +128,29 @@ fn a_majority_of_liars_cannot_outvote_a_right_solver() {
         let statuses = ["a", "b", "honest"].map(|name| standing(&run, name).status);
         assert_eq!(statuses, [Wrong, Wrong, Ranked]);
     }
+}
+
+#[test]
+fn a_right_solver_with_no_time_to_list_its_solutions_is_not_blamed() {
+    struct Unhurried;
+
+    impl Solver for Unhurried {
+        fn search(&mut self, _: &Puzzle, _: &mut Meter, _: &mut Visitor) -> Result<(), Halt> {
+            Err(Halt::Cancelled)
+        }
+
+        fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
+            spend(20_000);
+            solver("dlx").solve(puzzle, task)
+        }
+    }
+
+    let bench = bench().with_referees([gives_up("a"), gives_up("b")]);
+    let hardest = Corpus::of("hardest", proper_puzzles(10).pop());
+    let run = bench.run(&[Engine::new("right", || Unhurried)], &[hardest]).unwrap();
+    assert_eq!(standing(&run, "right").status, Ranked);
+    assert!(run.has_open_dispute());
+    assert_shows(run.report(), "Solvers disagree on 1 puzzle, such as line 1");
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn each_kind_of_failure_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let (pipe, events) = lifeline(folder.path());
     let failures = [
-        (HANGS_WITH_A_CHILD, "hung on one puzzle"),
+        (HANGS_WITH_A_CHILD, "hung, or needs more time"),
         ("echo 'bad flag' >&2; exit 4", "ended with exit status: 4: bad flag"),
         ("kill -9 $$", "ended with signal: 9"),
         ("yes", "flooded its output"),
@@ -88,7 +88,9 @@ fn a_program_gets_enough_puzzles_to_dwarf_its_start_up() {
     // The program notes its cost in microseconds, and the clock adds them up.
     let folder = tempfile::tempdir().unwrap();
     let costs = folder.path().join("costs");
-    let script = "echo $((40000 + 100 * $(wc -l <\"$1\"))) >>\"$2\"; sed 's/.*/none/' \"$1\"";
+    // It knows the one puzzle of the corpus, and crashes on the probes.
+    let script = r#"grep -q '[1-4].*[1-4].*[1-4]' "$1" && exit 1
+        echo $((40000 + 100 * $(wc -l <"$1"))) >>"$2"; sed 's/.*/none/' "$1""#;
     let program = shell("runtime", script, &costs);
     let bench = bench().with_rounds(2).with_program(program).with_clock(move || {
         let costs = fs::read_to_string(&costs).unwrap_or_default();
