@@ -152,7 +152,7 @@ impl OutputFormat {
         match name.rsplit_once('.')?.1 {
             "grid" => Some(Self::Grid),
             "csv" => Some(Self::Csv),
-            "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
             _ => None,
         }
     }

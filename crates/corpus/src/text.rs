@@ -70,10 +70,11 @@ pub(crate) fn count_lines(text: &[u8]) -> u64 {
     count as u64
 }
 
-/// Whether a line is a comment, whatever else it holds.
+/// Whether a line is a comment or a Markdown fence, whatever else it holds.
+#[inline]
 pub(crate) fn is_comment(line: &[u8]) -> bool {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
-    line.starts_with(b"#") || line.starts_with(b"//")
+    matches!(line, [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
 }
 
 /// A line without the comment at its end.

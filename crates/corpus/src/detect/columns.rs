@@ -49,8 +49,10 @@ pub(super) fn choose(
             "there are more columns than the limit of {COLUMNS}"
         )));
     }
-    let chosen =
-        options.column.as_ref().map(|column| names::position(column, &names)).transpose()?;
+    let is_unnamed = names.iter().all(String::is_empty);
+    let column =
+        options.column.as_ref().filter(|column| !(is_unnamed && names::is_default(column)));
+    let chosen = column.map(|column| names::position(column, &names)).transpose()?;
     let Some(size) = chosen.map_or(Some(*largest), |index| *probes.get(index)?).map(|p| p.size)
     else {
         return Ok(None);
@@ -58,7 +60,7 @@ pub(super) fn choose(
     let candidate = |(index, probe): (usize, Option<Probe>)| {
         let (text, role) = (texts[index], Role::of(&names[index]));
         let is_map = cells::holds_region_map(text, size);
-        let grid = probe.filter(|probe| probe.size == size && !is_map);
+        let grid = probe.filter(|probe| probe.size == size);
         Candidate { index, role, text, grid, is_map }
     };
     let mut fields: Vec<_> = probes.into_iter().enumerate().map(candidate).collect();

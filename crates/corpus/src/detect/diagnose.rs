@@ -3,7 +3,9 @@
 use sudex_board::{MAX_SIZE, ShapeError};
 
 use super::names::{self, Role};
+use crate::ReadOptions;
 use crate::error::Refusal;
+use crate::limits::PREFIX_BYTES;
 use crate::notation::{PENCILMARKS, cells};
 use crate::text::{decode, excerpt, is_comment};
 
@@ -68,8 +70,17 @@ pub(super) fn is_binary(text: &[u8]) -> bool {
     controls.count() * 16 > text.len()
 }
 
-/// What text without any puzzle seems to be.
-pub(super) fn describe(text: &[u8]) -> String {
+/// The refusal of a file that starts with this prefix.
+pub(super) fn no_puzzle(prefix: &[u8], options: &ReadOptions) -> Refusal {
+    let reach =
+        (prefix.len() >= PREFIX_BYTES).then(|| format!(" in the first {} MiB", PREFIX_BYTES >> 20));
+    let format = options.format.map(|format| format!(" as {format}"));
+    let column = options.column.as_ref().map(|column| format!(" in --column {column}"));
+    let terms: String = [reach, format, column].into_iter().flatten().collect();
+    Refusal::new(format_args!("no puzzle found{terms}: the file seems to be {}", describe(prefix)))
+}
+
+fn describe(text: &[u8]) -> String {
     let mut lines = lines(text).filter(|line| !is_comment(line));
     let Some(first) = lines.next().map(decode) else { return "only comments".into() };
     let start = first.to_lowercase();

@@ -11,6 +11,7 @@ use crate::read::Input;
 use crate::syntax::document::is_numbered;
 use crate::syntax::json::{self, Flaw, Json};
 use crate::syntax::{Edge, Kind, Syntax, xml};
+use crate::text::decode;
 
 /// Keeps the first of the most confident findings, and says whether it is good enough.
 fn keep_best(best: &mut Option<Finding>, found: Option<Finding>) -> bool {
@@ -21,9 +22,39 @@ fn keep_best(best: &mut Option<Finding>, found: Option<Finding>) -> bool {
     confidence(best) > Some(Confidence::Weak)
 }
 
+/// What a document that starts on the line at `offset` says of its file.
+pub(super) fn find(
+    input: &mut Input,
+    offset: usize,
+    goal: &Goal,
+) -> Result<Option<Finding>, Refusal> {
+    let window = input.window(offset);
+    let (line, len) = window.line().unwrap_or((window.text, window.text.len()));
+    let value = line.trim_ascii_start();
+    let (start, mut next) = (offset + line.len() - value.len(), offset + len);
+    let is_json = match (value.first(), value.get(1..).unwrap_or_default().trim_ascii_start()) {
+        (Some(b'<'), _) if goal.allows(&[Format::Xml]) => return find_xml(input, start, goal),
+        (Some(b'{' | b'['), [] | [b'"' | b'\'', ..]) => true,
+        (Some(b'['), [b'[' | b'{' | b'0'..=b'9' | b'-' | b'n', ..]) => true,
+        _ => false,
+    };
+    if !is_json || !goal.allows(&[Format::Json]) {
+        return Ok(None);
+    }
+    let is_for_json_lines = match json::value_len(value) {
+        Ok(len) => Probe::puzzle(&decode(&value[..len]), &goal.options).is_some(),
+        // An object that is cut short, with another below it, is a damaged line.
+        Err(_) if value.starts_with(b"{") && len > line.len() => {
+            input.has_more(&mut next) && input.window(next).text.starts_with(b"{")
+        }
+        Err(_) => false,
+    };
+    if is_for_json_lines { Ok(None) } else { find_json(input, start, goal) }
+}
+
 /// What the first games say of an XML file.
-pub(super) fn find_xml(input: &mut Input, goal: &Goal) -> Result<Option<Finding>, Refusal> {
-    let (mut framer, mut offset, mut best) = (xml::Framer::default(), 0, None);
+fn find_xml(input: &mut Input, mut offset: usize, goal: &Goal) -> Result<Option<Finding>, Refusal> {
+    let (mut framer, mut best) = (xml::Framer::default(), None);
     while offset < PREFIX_BYTES
         && let Some(piece) = input.wait_for(offset, |window| framer.piece(window))
     {
@@ -45,19 +76,15 @@ pub(super) fn find_xml(input: &mut Input, goal: &Goal) -> Result<Option<Finding>
 /// What a line says of its file, if it is a JSON object that is a record.
 pub(super) fn find_json_line(line: &[u8], goal: &Goal) -> Result<Option<Finding>, Refusal> {
     let is_object = line.trim_ascii_start().starts_with(b"{");
-    if is_object {
+    if is_object && goal.allows(&[Format::Json, Format::Jsonl]) {
         of_object(line.trim_ascii(), goal, Format::Jsonl, Syntax::JsonLines)
     } else {
         Ok(None)
     }
 }
 
-/// What the array or object at `offset` says of its file, and how far that was examined.
-pub(super) fn find_json(
-    input: &mut Input,
-    offset: usize,
-    goal: &Goal,
-) -> Result<(Option<Finding>, usize), Refusal> {
+/// What the array or object at `offset` says of its file, .
+fn find_json(input: &mut Input, offset: usize, goal: &Goal) -> Result<Option<Finding>, Refusal> {
     let len = input.wait_for(offset, |window| match json::value_len(window.text) {
         Err(Flaw::Unfinished) if window.edge == Edge::Open => None,
         len => Some(len),
@@ -69,11 +96,11 @@ pub(super) fn find_json(
         Some(Err(Flaw::TooDeep)) => return Err(Refusal::new(Flaw::TooDeep)),
         // How much has arrived past the flaw depends on timing, so none of it may count.
         Some(Err(Flaw::Malformed(at))) => (&text[..at], false),
-        None => return Ok((None, 0)),
+        None => return Ok(None),
     };
     let mut best = None;
     search(value, is_whole, 0, goal, &mut best)?;
-    Ok((best, value.len()))
+    Ok(best)
 }
 
 /// Looks for a record from the outside in, and says whether a good one has been found.
@@ -108,7 +135,8 @@ fn search(
     Ok(false)
 }
 
-/// An object is a record if a member is a grid, or a member of just one inner object is.
+/// An object is a record if a member is a grid, or a member of just one inner object is; but not
+/// if it has a list of puzzles.
 fn of_object(
     object: &[u8],
     goal: &Goal,
@@ -122,6 +150,16 @@ fn of_object(
     };
     let (inner, own): (Vec<_>, Vec<_>) =
         json::children(object).partition(|child| child.value.starts_with(b"{"));
+    let is_list = |child: &json::Child| {
+        let mut puzzles =
+            json::children(child.value).filter(|child| is_open(&json::field(child.value).text));
+        matches!(Role::of(&child.key), Role::Puzzle(_))
+            && !is_open(&json::field(child.value).text)
+            && puzzles.next().is_some()
+    };
+    if own.iter().any(is_list) {
+        return Ok(None);
+    }
     let inner: Vec<_> = inner.iter().filter(|child| has_puzzle(child.value)).take(2).collect();
     let is_nested = matches!(inner[..], [only] if !is_numbered(only.value))
         && !own.iter().any(|child| is_open(&json::field(child.value).text));

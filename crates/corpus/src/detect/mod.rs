@@ -6,11 +6,13 @@
 mod columns;
 mod diagnose;
 mod document;
+mod line;
 pub(crate) mod names;
 mod probe;
 mod rows;
 mod survey;
 mod table;
+mod tally;
 
 use probe::{Confidence, Probe};
 use survey::Survey;
@@ -29,6 +31,12 @@ pub(crate) struct Goal {
     pub(crate) options: ReadOptions,
     /// Whether the file holds answers, so that any column of grids will do for now.
     pub(crate) wants_answers: bool,
+}
+
+impl Goal {
+    fn allows(&self, formats: &[Format]) -> bool {
+        self.options.format.is_none_or(|format| formats.contains(&format))
+    }
 }
 
 /// What one record says of its file.

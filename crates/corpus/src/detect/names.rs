@@ -65,6 +65,11 @@ pub(crate) fn is_attempt(name: &str) -> bool {
     rank(name, ATTEMPT).or(rank(name, SOLVER).and(rank(name, SOLUTION))).is_some()
 }
 
+/// Whether the caller chose the name that puzzles get in a file without names.
+pub(crate) fn is_default(column: &Column) -> bool {
+    matches!(column, Column::Name(name) if name.eq_ignore_ascii_case("puzzle"))
+}
+
 /// The index of the column that the caller chose.
 pub(crate) fn position(column: &Column, names: &[String]) -> Result<usize, Refusal> {
     let found = match column {
@@ -73,10 +78,12 @@ pub(crate) fn position(column: &Column, names: &[String]) -> Result<usize, Refus
             .or_else(|| names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase())),
     };
     found.ok_or_else(|| {
-        let (column, names) = (excerpt(&column.to_string()), listed(names));
-        Refusal::new(format_args!(
-            "there is no column {column} for --column: the columns are {names}"
-        ))
+        let choice = match names.iter().all(String::is_empty) {
+            true => format!("there is no header, and the last column is {}", names.len()),
+            false => format!("the columns are {}", listed(names)),
+        };
+        let column = excerpt(&column.to_string());
+        Refusal::new(format_args!("there is no column {column} for --column: {choice}"))
     })
 }
 

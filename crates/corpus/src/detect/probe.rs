@@ -40,7 +40,8 @@ impl Probe {
             let has_map = options.variant == Variant::Jigsaw && count == 2 * size * size;
             let cells =
                 (has_map || count == size * size).then(|| cells::split(text, count, size))??;
-            let probe = Self::of_cells(&cells[..size * size], text, size, options)?;
+            let givens = &cells[..size * size];
+            let probe = Self::of_cells(givens, text, size, options).filter(|_| !cells::is_region_map(givens, size))?;
             // Many givens but none past 9 are small puzzles run together, not a large one.
             let is_plausible =
                 size <= 9 || probe.seen.goes_past_nine() || probe.seen.givens() <= size;

@@ -56,14 +56,20 @@ pub(super) fn wait_for_row(input: &mut Input, place: Place) -> Option<usize> {
 
 /// What the row at `place` says of its file, if it is a table's and holds a grid.
 pub(super) fn find(
-    input: &Input,
+    input: &mut Input,
     place: Place,
     preamble: &Preamble,
     goal: &Goal,
 ) -> Result<Option<Finding>, Refusal> {
     let options = &goal.options;
-    let is_quoted = input.window(place.offset).line().is_some_and(|(line, _)| line.contains(&b'"'));
-    let is_asked = options.format.is_some() || matches!(options.column, Some(Column::Name(_)));
+    let line = input.window(place.offset).line().map_or(&[][..], |(line, _)| line);
+    let is_quoted = line.contains(&b'"');
+    // An id may start with `#`, but not with `# `.
+    if is_comment(line) && !line.get(1).is_some_and(u8::is_ascii_alphanumeric) {
+        return Ok(None);
+    }
+    wait_for_row(input, place);
+
     let mut tables = Vec::new();
     for (separator, top) in SEPARATORS.into_iter().zip(&preamble.tops) {
         let Some(row) = Row::at(input, place, separator) else { continue };
@@ -75,7 +81,8 @@ pub(super) fn find(
         let top = top.get_or_init(|| preamble.top(input, separator, &row, goal));
         // Without a header or quotes, other separators are those of a line file's ids and ratings.
         let is_delimited = separator == b',' || is_quoted || options.column.is_some();
-        if top.header.is_some() || is_asked || (row.fields.len() > 1 && is_delimited) {
+        let is_table = row.fields.len() > 1 && is_delimited && !goal.wants_answers;
+        if is_table || top.header.is_some() || options.format.is_some() {
             tables.push((separator, top, row));
         }
     }
@@ -125,7 +132,10 @@ impl Preamble {
         let is_names = |row: &Row| {
             let counts_from_zero = row.filled().zip(0..).all(|(name, n)| name == n.to_string());
             let is_text = |name: &str| !is_figure(name) && cells::words(name).count() <= 5;
-            width > 1
+            // Among answers, a line of prose is more likely than a header of unfamiliar names.
+            let may_be_header = !goal.wants_answers || goal.options.format.is_some();
+            may_be_header
+                && width > 1
                 && is_wide(row)
                 && !row.is_comment
                 && (counts_from_zero || row.filled().all(is_text))

@@ -72,7 +72,13 @@ pub(crate) fn split(text: &str, count: usize, width: usize) -> Option<Vec<&str>>
     if cells.len() >= count {
         return (cells.len() == count).then_some(cells);
     }
-    if fields(text).count() == count && !fields(text).any(|field| field.contains(is_separator)) {
+    // An empty field is a blank only where no other blank is in use: else a cell has been lost.
+    let is_given = |word: &&str| !matches!(Token::of(word), Some(Token::Blank(_)));
+    let is_sparse = || cells.iter().all(is_given) && (width > 9 || !cells.contains(&"0"));
+    if fields(text).count() == count
+        && !fields(text).any(|field| field.contains(is_separator))
+        && is_sparse()
+    {
         return Some(fields(text).collect());
     }
     // Groups of characters are all alike, or a short puzzle and its rating would pass for one.

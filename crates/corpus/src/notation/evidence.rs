@@ -25,7 +25,9 @@ const X: u32 = 1 << (b'X' - b'A');
 impl Evidence {
     /// The evidence of some cells that were cut from `text`, unless one can be no cell.
     pub(crate) fn of(cells: &[&str], text: &str) -> Option<Self> {
-        let is_spaced = super::cells::words(text).count() * 2 > cells.len();
+        let mut words = super::cells::words(text);
+        let is_spaced = words.clone().count() == cells.len()
+            || words.all(|word| word.len() <= 4 && Token::of(word).is_some());
         let mut seen = Self { is_spaced, ..Self::default() };
         for cell in cells {
             let token = Token::of(cell)?;

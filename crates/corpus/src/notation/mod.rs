@@ -220,7 +220,7 @@ impl Notation {
     /// Why text does not split into `count` cells.
     pub(crate) fn explain(&self, text: &str, count: usize) -> Damage {
         let [_, words, characters] = cells::counts(text);
-        let found = if words * 3 > characters { words } else { characters };
+        let found = if words > 1 && words * 3 > characters { words } else { characters };
         let symbols = cells::words(text).flat_map(cells::characters).collect::<Vec<_>>();
         let is_garbled =
             symbols.iter().filter(|cell| self.digit(cell).is_none()).count() * 4 > found;

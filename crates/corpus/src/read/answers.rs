@@ -9,7 +9,7 @@ use super::{Reader, Records};
 use crate::detect::Goal;
 use crate::detect::names::{self, Role};
 use crate::syntax::{Fields, Lines, Syntax};
-use crate::{Column, Layout, OwnedRecord, ReadError, ReadOptions};
+use crate::{Column, Format, Layout, OutputFormat, OwnedRecord, ReadError, ReadOptions};
 
 /// One line or row of a file of answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,8 +39,10 @@ impl Answers {
     ) -> Result<Self, ReadError> {
         // Boxes one cell high fix the size, and suit any.
         let boxes = BoxSize::new(1, puzzles.size()).ok();
+        let format =
+            (OutputFormat::for_path(&path) == Some(OutputFormat::Csv)).then_some(Format::Csv);
         let options =
-            ReadOptions { boxes, symbols: Some(*puzzles.symbols()), ..Default::default() };
+            ReadOptions { format, boxes, symbols: Some(*puzzles.symbols()), ..Default::default() };
         let mut reader = Reader::open_for(path.as_ref(), &Goal { options, wants_answers: true })?;
 
         let layout = Arc::make_mut(&mut reader.layout);

@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
 
     fn json_lines(&mut self) {
         while let Some((line, len)) = self.rest().line() {
-            let reading = if is_comment(line) || line.starts_with(b"```") {
+            let reading = if is_comment(line) {
                 Reading::Note
             } else if matches!(line.trim_ascii(), b"" | b"\x1a") {
                 Reading::Nothing

@@ -6,7 +6,7 @@
 use sudex_board::Puzzle;
 
 use super::{Edge, Kind, Lines, Piece, Reading, Window};
-use crate::notation::{Evidence, Notation, cells, is_figure, region_map_unasked};
+use crate::notation::{Evidence, Notation, cells, region_map_unasked};
 use crate::text::{before_comment, decode, is_comment};
 use crate::{Damage, Layout};
 
@@ -18,8 +18,8 @@ pub(crate) struct Grids {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Line {
-    /// Empty, or part of a frame.
-    Gap,
+    Empty,
+    Rule,
     Comment,
     Title,
     Row,
@@ -47,7 +47,11 @@ impl Grids {
         if is_frame(text) {
             let is_known = |cell: &&str| self.seen.has_blank(cell.bytes().next().unwrap_or(b' '));
             let is_blank_row = is_row && cells.iter().all(is_known) && !text.contains('+');
-            return if is_blank_row { Line::Row } else { Line::Gap };
+            return match cells::words(text).next() {
+                _ if is_blank_row => Line::Row,
+                None if text.is_ascii() => Line::Empty,
+                _ => Line::Rule,
+            };
         }
         let is_labels = cells.windows(2).any(|pair| pair[0] == pair[1])
             && [char::is_uppercase, char::is_lowercase, char::is_numeric]
@@ -55,9 +59,9 @@ impl Grids {
                 .any(|is_kind| cells.iter().all(|cell| cell.chars().all(is_kind)));
         if is_row || (is_labels && notation.is_jigsaw()) {
             Line::Row
-        } else if line.len() >= notation.cell_count()
+        } else if cells::counts(text)[2] > 2 * size
             && let Reading::Record(puzzle) = Lines::default().read(notation, line)
-            && (puzzle.is_ok() || !cells::words(text).all(|word| word.len() <= size + 1))
+            && (puzzle.is_ok() || cells::words(text).any(|word| word.len() > 2 * size))
         {
             Line::Whole
         } else if is_labels || notation.is_mostly_cells(text, size.div_ceil(2)) {
@@ -78,7 +82,7 @@ impl Grids {
                     Reading::Record(puzzle) => return puzzle,
                     Reading::Note | Reading::Nothing => {}
                 },
-                (Line::Gap | Line::Comment | Line::Title, _) => {}
+                (Line::Empty | Line::Rule | Line::Comment | Line::Title, _) => {}
             }
         }
         let height = height(notation);
@@ -125,6 +129,12 @@ struct Run {
     is_endless: bool,
 }
 
+struct Gap {
+    end: usize,
+    lines: usize,
+    is_ruled: bool,
+}
+
 impl Framer {
     pub(crate) fn new(grids: Grids) -> Self {
         Self { grids, measured: Vec::new() }
@@ -141,13 +151,14 @@ impl Framer {
             Line::Row => return self.gather(notation, window),
             Line::Doubtful => match self.line_at(notation, window, len)?.0 {
                 Line::Doubtful => return self.gather(notation, window),
-                _ if len == window.text.len() && !is_figure(decode(line).trim()) => Kind::Record,
+                Line::Row => Kind::Note,
+                _ if notation.looks_like_puzzle(&decode(line)) => Kind::Record,
                 _ => Kind::Note,
             },
             Line::Whole => Kind::Record,
             Line::Title if layout.keeps_every_line && is_verdict(line) => Kind::Record,
             Line::Title | Line::Comment => Kind::Note,
-            Line::Gap => Kind::Nothing,
+            Line::Empty | Line::Rule => Kind::Nothing,
         };
         Some(kind.of(len))
     }
@@ -187,17 +198,19 @@ impl Framer {
             self.measured = cuts.windows(2).rev().map(|pair| pair[1] - pair[0]).collect();
             return Some(Kind::Record.of(cuts[0]));
         }
-        let (mut rows, mut end, mut usual_gap) = (ends.len(), *ends.last()?, None);
+        let (band, mut usual_gap) = (ends.len(), None);
+        let (mut rows, mut end) = (band, *ends.last()?);
         while rows < height {
-            let (mut start, mut gap) = (end, 0);
-            while let (Line::Gap | Line::Comment, next) = self.line_at(notation, window, start)? {
-                (start, gap) = (next, gap + 1);
-            }
+            let Gap { end: start, lines, is_ruled } = self.gap(notation, window, end)?;
             // A wider gap than the one between bands is the end of a short grid.
-            if gap > *usual_gap.get_or_insert(gap) && rows != notation.size() {
+            if lines > *usual_gap.get_or_insert(lines) && rows != notation.size() {
                 break;
             }
-            let ends = self.run(notation, window, start, rows)?.ends;
+            let mut ends = self.run(notation, window, start, rows)?.ends;
+            // In files that were joined, a grid's last band touches the next one's first.
+            if ends.len() == 2 * band && rows + band == height && (rows > band || is_ruled) {
+                ends.truncate(band);
+            }
             match ends.last() {
                 Some(&last) if rows + ends.len() <= height => {
                     (rows, end) = (rows + ends.len(), last)
@@ -206,6 +219,17 @@ impl Framer {
             }
         }
         Some(Kind::Record.of(end))
+    }
+
+    /// What lies between the run that ends at `start` and the next.
+    fn gap(&self, notation: &Notation, window: Window, start: usize) -> Option<Gap> {
+        let mut gap = Gap { end: start, lines: 0, is_ruled: false };
+        while let (line @ (Line::Empty | Line::Rule | Line::Comment), end) =
+            self.line_at(notation, window, gap.end)?
+        {
+            gap = Gap { end, lines: gap.lines + 1, is_ruled: gap.is_ruled || line == Line::Rule };
+        }
+        Some(gap)
     }
 }
 

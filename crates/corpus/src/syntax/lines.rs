@@ -161,7 +161,7 @@ impl Lines {
         let fields = line.split([' ', '\t', ';', ':', ',']).filter(|field| field.len() > 4);
         let is_spaced = cells::words(line).count() >= notation.size();
         let suspect = fields.rev().filter(|field| notation.looks_like_puzzle(field));
-        let suspect = suspect.max_by_key(|field| field.len().min(notation.cell_count() / 2));
+        let suspect = suspect.max_by_key(|field| field.len() > notation.cell_count() / 2);
         let suspect = suspect.filter(|field| !is_spaced || field.len() > notation.size());
         let suspect = suspect.filter(|_| !notation.is_jigsaw()).unwrap_or(line);
         let unexplained = || Damage::new("the puzzle runs into the text around it");

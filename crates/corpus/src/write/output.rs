@@ -77,6 +77,9 @@ fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => return Ok(None),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        Err(error) if path.to_string_lossy().ends_with(std::path::is_separator) => {
+            return Err(error);
+        }
         _ => {}
     }
     let mut target = std::path::absolute(path)?;

@@ -1,0 +1,14 @@
+//! Reading and writing through the public interface.
+
+mod answers;
+mod documents;
+mod grids;
+mod limits;
+mod lines;
+mod output;
+mod properties;
+mod sizes;
+mod support;
+mod tables;
+mod wrappings;
+mod writing;

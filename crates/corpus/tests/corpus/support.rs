@@ -1,0 +1,178 @@
+//! Puzzles to write into files, and a way to read those that tests every split of their bytes.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use sudex_board::{BoxSize, Grid, Puzzle, SeededRng, Shape, Transform, Variant};
+use sudex_corpus::{Batch, Layout, OwnedRecord, ReadError, ReadOptions, Reader, Record};
+
+/// A full grid with these boxes.
+pub fn solution_in(boxes: BoxSize, seed: u64) -> Grid {
+    let (size, rows, columns) = (boxes.size(), boxes.rows(), boxes.columns());
+    let digit = |cell: usize| {
+        let (row, column) = (cell / size, cell % size);
+        ((row % rows * columns + row / rows + column) % size + 1) as u8
+    };
+    let pattern = Grid::new(&(0..size * size).map(digit).collect::<Vec<_>>()).unwrap();
+    let shape = Shape::new(boxes, Variant::Classic).unwrap();
+    Transform::random(&shape, &mut SeededRng::new(seed, 0)).grid(&pattern)
+}
+
+/// About half of the cells of a grid.
+pub fn thinned(mut grid: Grid, seed: u64) -> Grid {
+    let mut rng = SeededRng::new(seed, 1);
+    (0..grid.cells().len()).filter(|_| rng.below(2) == 0).for_each(|cell| grid.set(cell, 0));
+    grid
+}
+
+pub fn sized(size: usize, seed: u64) -> String {
+    thinned(solution_in(BoxSize::usual(size).unwrap(), seed), seed).to_string()
+}
+
+/// A 9x9 puzzle on one line, with dots for blanks.
+pub fn puzzle(seed: u64) -> String {
+    sized(9, seed)
+}
+
+/// A solution of [`puzzle`].
+pub fn solution(seed: u64) -> String {
+    solution_in(BoxSize::CLASSIC, seed).to_string()
+}
+
+pub fn puzzles<const N: usize>() -> [String; N] {
+    std::array::from_fn(|seed| puzzle(seed as u64))
+}
+
+/// The cells of each row of a one-line puzzle.
+pub fn cells(puzzle: &str) -> Vec<Vec<&str>> {
+    let all: Vec<_> = puzzle.split_inclusive(|_| true).collect();
+    all.chunks(all.len().isqrt()).map(<[_]>::to_vec).collect()
+}
+
+/// A one-line puzzle as a line for each row.
+pub fn drawn(puzzle: &str, between_cells: &str) -> String {
+    cells(puzzle).iter().map(|row| row.join(between_cells) + "\n").collect()
+}
+
+/// A one-line puzzle as a JSON array of rows of numbers.
+pub fn nested(puzzle: &str) -> String {
+    let number = |cell: &&str| u8::from_str_radix(cell, 26).unwrap_or(0);
+    format!(
+        "{:?}",
+        cells(puzzle).iter().map(|row| row.iter().map(number).collect()).collect::<Vec<Vec<_>>>()
+    )
+}
+
+pub fn options(set: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    set(&mut options);
+    options
+}
+
+/// A source that gives at most `step` bytes a read.
+pub struct Trickle<R> {
+    pub source: R,
+    pub step: usize,
+}
+
+impl<R: Read> Read for Trickle<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.step.min(buffer.len());
+        self.source.read(&mut buffer[..len])
+    }
+}
+
+/// All that comes of reading a file.
+#[derive(Default)]
+pub struct File {
+    pub layout: Option<Arc<Layout>>,
+    pub records: Vec<OwnedRecord>,
+    pub skipped: usize,
+    pub error: Option<String>,
+}
+
+impl File {
+    pub fn of(reader: Result<Reader, ReadError>, size_hint: usize) -> Self {
+        let mut file = Self::default();
+        let read = reader.and_then(|mut reader| {
+            file.layout = Some(Arc::clone(reader.layout()));
+            let mut batch = Batch::default();
+            while let Some(chunk) = reader.next_chunk(size_hint)? {
+                chunk.parse(&mut batch);
+                file.skipped += batch.skipped();
+                file.records.extend(batch.records().map(Record::into_owned));
+            }
+            Ok(())
+        });
+        Self { error: read.err().map(|error| error.to_string()), ..file }
+    }
+
+    pub fn split(bytes: &[u8], options: &ReadOptions, step: usize, size_hint: usize) -> Self {
+        let source = Trickle { source: io::Cursor::new(bytes.to_vec()), step };
+        Self::of(Reader::new("file", source, options), size_hint)
+    }
+
+    pub fn layout(&self) -> &Arc<Layout> {
+        self.layout.as_ref().unwrap_or_else(|| panic!("{:?}", self.error))
+    }
+
+    pub fn record(&self, index: usize) -> Record<'_> {
+        self.records[index].view()
+    }
+
+    pub fn puzzles(&self) -> Vec<Option<Puzzle>> {
+        self.records.iter().map(|record| record.view().puzzle().ok().cloned()).collect()
+    }
+
+    /// Each record's puzzle or `line: cause`, and then any error.
+    pub fn lines(&self) -> Vec<String> {
+        let show = |record: Record| match record.puzzle() {
+            Ok(puzzle) => puzzle.to_string(),
+            Err(damage) => format!("{}: {damage}", record.line()),
+        };
+        self.records.iter().map(|record| show(record.view())).chain(self.error.clone()).collect()
+    }
+
+    /// Everything that must not depend on how the bytes were split.
+    pub fn digest(&self) -> String {
+        let views = self.records.iter().map(OwnedRecord::view);
+        let records: Vec<_> = views.map(|r| (r.line(), r.fields(), r.solution())).collect();
+        format!("{:?} {:?} {records:?} {}", self.layout, self.lines(), self.skipped)
+    }
+
+    /// Asserts that each of [`File::lines`] starts with what is expected of it.
+    #[track_caller]
+    pub fn holds(self, expected: &[&str]) -> Self {
+        let lines = self.lines();
+        let is_like = lines.iter().zip(expected).all(|(line, start)| line.starts_with(start));
+        assert!(is_like && lines.len() == expected.len(), "read {lines:#?}\nnot {expected:#?}");
+        self
+    }
+
+    /// Asserts that reading ends with an error that has this text.
+    #[track_caller]
+    pub fn fails(self, text: &str) -> Self {
+        assert!(
+            self.error.as_ref().is_some_and(|e| e.contains(text)),
+            "{text:?}: {:#?}",
+            self.lines()
+        );
+        self
+    }
+}
+
+#[track_caller]
+pub fn read(bytes: impl AsRef<[u8]>) -> File {
+    read_with(bytes, &ReadOptions::default())
+}
+
+/// Reads bytes all at once, and asserts that reading them in small steps gives the same.
+#[track_caller]
+pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> File {
+    let bytes = bytes.as_ref();
+    let file = File::split(bytes, options, usize::MAX, 1 << 16);
+    for (step, size_hint) in [(1 + bytes.len() / 500, 1 << 16), (usize::MAX, 1), (61, 200)] {
+        assert_eq!(File::split(bytes, options, step, size_hint).digest(), file.digest());
+    }
+    file
+}

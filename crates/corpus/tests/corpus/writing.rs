@@ -1,0 +1,157 @@
+//! The four output formats.
+
+use std::sync::Arc;
+
+use sudex_board::{Puzzle, Shape, Variant};
+use sudex_corpus::{Encoder, Layout, OutputFormat, Value, WriteOptions};
+
+use crate::support::*;
+
+/// A file's records written whole, with a `status` added.
+pub fn rewritten(file: &File, format: OutputFormat, options: &WriteOptions) -> String {
+    let (encoder, mut out) =
+        (Encoder::new(format, options, file.layout(), &["status"]), Vec::new());
+    encoder.header(&mut out);
+    for record in &file.records {
+        encoder.record(&mut out, &record.view(), &[Value::Text("ok")]);
+    }
+    String::from_utf8(out).unwrap()
+}
+
+fn as_format(text: &str, format: OutputFormat) -> String {
+    rewritten(&read(text), format, &WriteOptions::default())
+}
+
+#[test]
+fn csv_never_holds_a_live_formula_unless_asked() {
+    let dashes = format!("-{}", &puzzle(0).replace('.', "-")[1..]);
+    for (text, written) in [
+        ("=1+1", "'=1+1"),
+        (" @SUM(A1)", "' @SUM(A1)"),
+        ("-2+3", "'-2+3"),
+        ("'=escaped", "''=escaped"),
+        ("\tx", "\"'\tx\""),
+        ("a;=1", "\"a;=1\""),
+        ("-2.5e3", "-2.5e3"),
+        ("+7", "+7"),
+        ("'tis", "'tis"),
+    ] {
+        let csv = as_format(&format!("puzzle,=name\n{dashes},{text}\n"), OutputFormat::Csv);
+        assert_eq!(csv, format!("puzzle,'=name,status\n{dashes},{written},ok\n"));
+    }
+    let mut raw = WriteOptions::default();
+    raw.escape_formulas = false;
+    assert!(rewritten(&read(format!("{dashes},=1\n")), OutputFormat::Csv, &raw).contains(",=1,"));
+}
+
+#[test]
+fn json_keeps_its_types_and_table_fields_stay_strings() {
+    let a = puzzle(0).replace('.', "0");
+    let text =
+        format!("[{{\"n\": 1.50,\n\"tags\": [1,\n \"x\"], \"status\": NaN, \"p\": \"{a}\"}}]");
+    let expected =
+        format!(r#"{{"n":1.50,"tags":[1,"x"],"status":null,"p":"{a}","sudex_status":"ok"}}"#);
+    assert_eq!(as_format(&text, OutputFormat::Jsonl), expected + "\n");
+    let expected = format!(r#"{{"n":"007","p":"{a}","x":"\u001b\u009b\\","status":"ok"}}"#);
+    assert_eq!(
+        as_format(&format!("n,p,x\n007,{a},\x1b\u{9b}\\"), OutputFormat::Jsonl),
+        expected + "\n"
+    );
+}
+
+#[test]
+fn what_only_a_later_record_holds_is_kept() {
+    let a = puzzle(0);
+    let last_line =
+        |text: String, format| as_format(&text, format).lines().last().unwrap().to_owned();
+    let json = format!("{{\"p\":\"{a}\"}}\n{{\"status\":1,\"p\":\"{a}\"}}");
+    assert_eq!(last_line(json.clone(), OutputFormat::Csv), format!(r#"{a},"{{""status"":1}}",ok"#));
+    assert_eq!(
+        last_line(json, OutputFormat::Jsonl),
+        format!(r#"{{"p":"{a}","status":1,"sudex_status":"ok"}}"#)
+    );
+    assert_eq!(last_line(format!("{a}\n7 {a} hard"), OutputFormat::Csv), format!("{a},7 hard,ok"));
+    assert_eq!(
+        last_line(format!("{a}\n7\t{a} \x07"), OutputFormat::Line),
+        format!("7\t{a} \\u{{7}}")
+    );
+    assert_eq!(
+        last_line(format!("{a},x\n{a},x,y,z"), OutputFormat::Csv),
+        format!("{a},x,\"y,z\",ok")
+    );
+    assert_eq!(
+        last_line(format!("p,n\n{a},x\n{a},x,y"), OutputFormat::Csv),
+        format!("{a},\"x,y\",ok")
+    );
+    assert_eq!(last_line(format!("p,n,m\n{a},x,y\n{a}"), OutputFormat::Csv), format!("{a},,,ok"));
+}
+
+#[test]
+fn another_file_goes_under_the_same_csv_header_or_is_refused() {
+    let (open, full) = (puzzle(0), solution(0));
+    let first = read(format!("id,puzzle,solution\n1,{open},{full}\n"));
+    let encoder = Encoder::new(OutputFormat::Csv, &WriteOptions::default(), first.layout(), &[]);
+
+    let (second, mut out) = (read(format!("answer,question\n{full},{open}\n")), Vec::new());
+    encoder.continued(second.layout()).unwrap().record(&mut out, &second.record(0), &[]);
+    assert_eq!(out, format!(",{open},{full}\n").as_bytes());
+
+    let refusal =
+        encoder.continued(read(format!("puzzle,rating\n{open},3\n")).layout()).unwrap_err();
+    assert!(refusal.to_string().contains("no column \"rating\""));
+}
+
+#[test]
+fn a_replaced_puzzle_takes_its_solution_along() {
+    let (file, mut out) = (read(format!("s,id,p\n{},7,{}\n", solution(0), puzzle(0))), Vec::new());
+    let encoder = Encoder::new(OutputFormat::Csv, &WriteOptions::default(), file.layout(), &[]);
+    let (open, full) = (puzzle(1), solution(1));
+    encoder.replaced(
+        &mut out,
+        &file.record(0),
+        &open.parse().unwrap(),
+        full.parse().ok().as_ref(),
+        &[],
+    );
+    encoder.replaced(&mut out, &file.record(0), &open.parse().unwrap(), None, &[]);
+    assert_eq!(out, format!("{full},7,{open}\n,7,{open}\n").as_bytes());
+}
+
+#[test]
+fn a_grid_is_framed_and_its_givens_can_stand_out() {
+    let picture = "+-----+-----+\n| 1 . | . . |\n| . . | . . |\n+-----+-----+\n\
+                   | . . | . . |\n| . . | . 2 |\n+-----+-----+\n\n";
+    let file = read("1..............2");
+    assert_eq!(rewritten(&file, OutputFormat::Grid, &WriteOptions::default()), picture);
+
+    let (mut coloured, mut out) = (WriteOptions::default(), Vec::new());
+    coloured.colour = true;
+    let encoder = Encoder::new(OutputFormat::Grid, &coloured, file.layout(), &[]);
+    encoder.answer(
+        &mut out,
+        &file.record(0),
+        Value::Grid(&"1234342121434312".parse().unwrap()),
+        &[],
+    );
+    assert!(String::from_utf8(out).unwrap().contains("| \x1b[1;36m1\x1b[0m 2 | 3 4 |"));
+}
+
+#[test]
+fn puzzles_of_every_kind_read_back_from_every_format() {
+    let jigsaw = Shape::jigsaw(b"AAABACBBCCDBCDDD").unwrap();
+    let marks = read(format!("1.3......{}", "123456789".repeat(80))).puzzles().remove(0).unwrap();
+    let kinds = [6, 9, 16, 25].map(|size| sized(size, 0).parse().unwrap());
+    let jigsaw = Puzzle::new(jigsaw, "1..4..2..3......".parse().unwrap()).unwrap();
+    for puzzle in kinds.into_iter().chain([marks, jigsaw]) {
+        let layout = Arc::new(Layout::for_shape(puzzle.shape()));
+        let variant: Variant = puzzle.shape().variant();
+        for &format in OutputFormat::ALL {
+            let (encoder, mut out) =
+                (Encoder::new(format, &WriteOptions::default(), &layout, &["n"]), Vec::new());
+            encoder.header(&mut out);
+            (1..=2).for_each(|number| encoder.puzzle(&mut out, &puzzle, &[Value::Number(number)]));
+            let file = read_with(out, &options(|options| options.variant = variant));
+            assert_eq!(file.puzzles(), [Some(puzzle.clone()), Some(puzzle.clone())], "{format}");
+        }
+    }
+}
