@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use sudex_board::{Grid, Puzzle, Shape};
 
+use crate::notation::Nine;
 use crate::syntax::{Fields, Syntax};
 use crate::{Damage, Layout};
 
@@ -17,6 +18,8 @@ pub struct Batch {
     pub(crate) entries: Vec<Entry>,
     pub(crate) puzzles: Vec<Puzzle>,
     pub(crate) skipped: usize,
+    /// Grids that are about to become puzzles; empty but while parsing.
+    pub(crate) nines: Vec<Nine>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,7 +33,14 @@ pub(crate) struct Entry {
 impl Default for Batch {
     fn default() -> Self {
         let layout = Arc::new(Layout::for_shape(&Shape::CLASSIC));
-        Self { layout, text: Vec::new(), entries: Vec::new(), puzzles: Vec::new(), skipped: 0 }
+        Self {
+            layout,
+            text: Vec::new(),
+            entries: Vec::new(),
+            puzzles: Vec::new(),
+            skipped: 0,
+            nines: Vec::new(),
+        }
     }
 }
 
@@ -142,8 +152,11 @@ impl<'a> Record<'a> {
     pub fn solution(&self) -> StoredSolution {
         let Layout { syntax, columns, notation, .. } = &**self.layout;
         let Some(column) = columns.solution else { return StoredSolution::Absent };
+        let mut digits = [0; 81];
         if let Syntax::Table(table) = syntax
-            && let Some(grid) = table.quick_grid(notation, self.text, column)
+            && let Some(text) = table.field_of_81(self.text, column)
+            && notation.quick_nine(text, &mut digits)
+            && let Ok(grid) = Grid::from_9x9(digits)
         {
             return StoredSolution::Grid(grid);
         }

@@ -106,7 +106,7 @@ impl Symbols {
                 if characters.starts_with(b".123456789") =>
             {
                 // Arithmetic in place of a table lets the compiler use vectors.
-                out.extend(cells.iter().map(|&digit| if digit == 0 { b'.' } else { b'0' + digit }));
+                out.extend(cells.iter().map(|&digit| if digit == 0 { b'.' } else { b'0' | digit }));
             }
             _ => self.write_digits(out, grid.cells()),
         }

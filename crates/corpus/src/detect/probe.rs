@@ -41,7 +41,8 @@ impl Probe {
             let cells =
                 (has_map || count == size * size).then(|| cells::split(text, count, size))??;
             let givens = &cells[..size * size];
-            let probe = Self::of_cells(givens, text, size, options).filter(|_| !cells::is_region_map(givens, size))?;
+            let probe = Self::of_cells(givens, text, size, options)
+                .filter(|_| !cells::is_region_map(givens, size))?;
             // Many givens but none past 9 are small puzzles run together, not a large one.
             let is_plausible =
                 size <= 9 || probe.seen.goes_past_nine() || probe.seen.givens() <= size;

@@ -1,7 +1,5 @@
 //! Weighing what the lines of a prefix say, where no single one is enough.
 
-
-
 use super::Finding;
 use super::probe::Confidence;
 use super::rows::Streaks;
@@ -45,7 +43,8 @@ impl Tally {
 
     fn vote(&mut self, found: Finding) -> Option<Finding> {
         let kind = |f: &Finding| (f.format, f.probe.size, f.probe.seen.symbols(f.probe.size));
-        let Some((best, votes)) = self.votes.iter_mut().find(|(f, _)| kind(f) == kind(&found)) else {
+        let Some((best, votes)) = self.votes.iter_mut().find(|(f, _)| kind(f) == kind(&found))
+        else {
             self.votes.push((found.clone(), 1));
             return (found.confidence == Confidence::Sure).then_some(found);
         };

@@ -32,7 +32,7 @@ impl Token {
 }
 
 /// Whether a character can stand between cells: space, punctuation of lists, or part of a frame.
-pub(crate) fn is_separator(character: char) -> bool {
+pub(crate) const fn is_separator(character: char) -> bool {
     const END_OF_DOS_FILE: char = '\x1a';
     character.is_whitespace()
         || matches!(character, '|' | '+' | '!' | ',' | ';' | ':' | '/' | '"' | '\'')

@@ -3,12 +3,14 @@
 pub(crate) mod cells;
 mod evidence;
 mod lookalike;
+mod quick;
 
 use sudex_board::{BoxSize, Digits, Grid, Position, Puzzle, Shape, ShapeError, Variant};
 
 use cells::Token;
 pub(crate) use evidence::Evidence;
 pub(crate) use lookalike::is_figure;
+pub(crate) use quick::Nine;
 
 use crate::error::Refusal;
 use crate::text::{decode, excerpt};
@@ -23,8 +25,9 @@ pub(crate) struct Notation {
     size: usize,
     symbols: Symbols,
     x_is_blank: bool,
-    /// Whether puzzles are 9x9 in the digits 1 to 9, which [`Notation::quick_grid`] reads.
+    /// Whether puzzles are 9x9 in the digits 1 to 9, which [`Notation::quick_nine`] reads.
     is_plain: bool,
+    meanings: quick::Meanings,
     /// `None` for a jigsaw, where each record brings its own.
     shape: Option<Shape>,
     /// The other boxes that the file might be meant to have, when the caller named none.
@@ -38,7 +41,7 @@ impl Notation {
         options: &ReadOptions,
     ) -> Result<Self, Refusal> {
         let symbols = options.symbols.or(seen.symbols(size)).unwrap_or(Symbols::usual(size));
-        let mut notation = Self { x_is_blank: seen.x_is_blank(), ..Self::shapeless(size, symbols) };
+        let mut notation = Self::in_symbols(size, symbols, seen.x_is_blank());
         if options.variant == Variant::Jigsaw {
             return Ok(notation);
         }
@@ -58,8 +61,13 @@ impl Notation {
 
     /// A notation that reads grids, and puzzles only with their region maps.
     pub(crate) fn shapeless(size: usize, symbols: Symbols) -> Self {
+        Self::in_symbols(size, symbols, false)
+    }
+
+    fn in_symbols(size: usize, symbols: Symbols, x_is_blank: bool) -> Self {
         let is_plain = size == 9 && symbols == Symbols::usual(9);
-        Self { size, symbols, x_is_blank: false, is_plain, shape: None, rival_shapes: Vec::new() }
+        let (meanings, shape, rival_shapes) = ([0; 256], None, Vec::new());
+        Self { size, symbols, x_is_blank, is_plain, meanings, shape, rival_shapes }.with_meanings()
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -76,27 +84,6 @@ impl Notation {
 
     pub(crate) fn is_jigsaw(&self) -> bool {
         self.shape.is_none()
-    }
-
-    /// The 9x9 grid in the first 81 bytes, if they are digits and blanks. Nearly every record is
-    /// read here, so the loop has a fixed length and no branch, and becomes vector code.
-    #[inline(always)]
-    pub(crate) fn quick_grid(&self, text: &[u8]) -> Option<Grid> {
-        let text: &[u8; 81] = text.first_chunk().filter(|_| self.is_plain)?;
-        let (mut digits, mut strays) = ([0; 81], 0);
-        for (digit, &byte) in digits.iter_mut().zip(text) {
-            let is_digit = byte.wrapping_sub(b'0') <= 9;
-            let is_blank = (byte == b'.') | (byte == b'_') | (byte == b'-') | (byte == b'*');
-            *digit = if is_digit { byte - b'0' } else { 0 };
-            strays |= u8::from(!(is_digit | is_blank));
-        }
-        if strays == 0 { Grid::from_9x9(digits).ok() } else { None }
-    }
-
-    /// The puzzle with givens from [`Notation::quick_grid`], unless it needs a region map.
-    #[inline(always)]
-    pub(crate) fn quick_puzzle(&self, givens: Grid) -> Option<Puzzle> {
-        Puzzle::new(self.shape.clone()?, givens).ok()
     }
 
     /// Reads a puzzle. A jigsaw's map is in `regions`, or else follows the givens in `text`.
@@ -154,8 +141,12 @@ impl Notation {
 
     /// Reads a grid.
     pub(crate) fn grid(&self, text: &[u8]) -> Result<Grid, Damage> {
-        if let Some(grid) = self.quick_grid(text).filter(|_| text.len() == 81) {
-            return Ok(grid);
+        let (mut nine, mut digits) = ([0; 81], Vec::new());
+        if text.len() == 81 && self.quick_nine(text, &mut nine) {
+            return Grid::from_9x9(nine).map_err(Damage::new);
+        }
+        if self.quick_cells(text, self.cell_count(), &mut digits) {
+            return Grid::new(&digits).map_err(Damage::new);
         }
         let text = decode(text);
         match self.split(&text, self.cell_count()) {

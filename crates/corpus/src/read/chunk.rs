@@ -1,13 +1,11 @@
 //! Parsing a chunk into records. This runs on the workers.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use sudex_board::Puzzle;
-
 use crate::batch::Entry;
+use crate::notation::Nine;
 use crate::syntax::{Kind, Lines, Piece, Reading, Syntax, Table, Window, read_piece, table};
-use crate::text::{count_lines, is_comment};
+use crate::text::{count_lines, is_comment, past_line_end};
 use crate::{Batch, Damage, Layout};
 
 /// Whole records, not yet parsed.
@@ -38,6 +36,7 @@ impl Chunk {
             Syntax::JsonLines(_) => parser.json_lines(),
             Syntax::Grids(_) | Syntax::Json(_) | Syntax::Xml => parser.pieces(&self.pieces),
         }
+        parser.finish_quick_puzzles();
         (batch.layout, batch.text) = (self.layout, self.text);
     }
 }
@@ -54,46 +53,40 @@ impl<'a> Parser<'a> {
     fn lines(&mut self, lines: &Lines) {
         let notation = &self.layout.notation;
         loop {
-            // Most files are nothing but 81 cells and an LF, over and over.
-            while self.rest().text.get(81) == Some(&b'\n')
-                && let Some(grid) = notation.quick_grid(self.rest().text)
-                && let Some(puzzle) = notation.quick_puzzle(grid)
+            // Most files are nothing but 81 cells and a line ending, over and over.
+            while let text = self.rest().text
+                && let Some(b'\n' | b'\r') = text.get(81)
+                && self.add_quickly(81, |digits| notation.quick_nine(text, digits))
             {
-                self.add_puzzle(81, puzzle);
-                self.advance(82, 1);
+                self.advance(past_line_end(text, 81), 1);
             }
             let Some((line, len)) = self.rest().line() else { break };
-            match lines.quick(notation, line) {
-                Some(puzzle) => self.add_puzzle(line.len(), puzzle),
-                None => match lines.read(notation, line) {
+            if !self.add_quickly(line.len(), |digits| lines.quick(notation, line, digits)) {
+                match lines.read(notation, line) {
                     Reading::Nothing | Reading::Note if self.is_unanswered(line) => {
                         self.add_gap(line)
                     }
                     reading => self.add(line.len(), reading),
-                },
+                }
             }
             self.advance(len, 1);
         }
     }
 
     fn rows(&mut self, table: &Table) {
-        let has_quotes = memchr::memchr(b'"', self.text).is_some();
+        let (layout, has_quotes) = (self.layout, memchr::memchr(b'"', self.text).is_some());
         while !self.rest().text.is_empty()
             && let Some((row, len)) = table::row(self.rest(), table.separator)
         {
-            match table.quick(self.layout, row, self.line) {
-                Some(puzzle) => self.add_puzzle(row.len(), puzzle),
-                None => match table.read(self.layout, row, self.line) {
-                    // In a table of several columns, an empty line is not even an empty row.
-                    Reading::Nothing
-                        if self.line >= table.body_line
-                            && self.is_unanswered(row)
-                            && (!row.is_empty() || self.layout.columns().len() == 1) =>
-                    {
-                        self.add_gap(row);
-                    }
+            let line = self.line;
+            if !self.add_quickly(row.len(), |digits| table.quick(layout, row, line, digits)) {
+                // In a table of several columns, an empty line is not even an empty row.
+                let is_row =
+                    line >= table.body_line && (!row.is_empty() || layout.columns().len() == 1);
+                match table.read(layout, row, line) {
+                    Reading::Nothing if is_row && self.is_unanswered(row) => self.add_gap(row),
                     reading => self.add(row.len(), reading),
-                },
+                }
             }
             self.advance(len, 1 + if has_quotes { count_lines(row) } else { 0 });
         }
@@ -137,27 +130,41 @@ impl<'a> Parser<'a> {
         self.line += lines;
     }
 
-    #[inline]
-    fn span(&self, len: usize) -> Range<usize> {
-        self.offset..self.offset + len
+    /// Adds a record if `read` finds a plain 9x9 in it. Such grids become puzzles later, many at a
+    /// time: moving one that has only just been stored would stall the processor.
+    #[inline(always)]
+    fn add_quickly(&mut self, len: usize, read: impl FnOnce(&mut Nine) -> bool) -> bool {
+        let is_read = read(self.batch.nines.push_mut([0; 81])) && !self.layout.notation.is_jigsaw();
+        if is_read {
+            self.add_entry(len, None);
+        } else {
+            self.batch.nines.pop();
+        }
+        is_read
     }
 
-    #[inline(always)]
-    fn add_puzzle(&mut self, len: usize, puzzle: Puzzle) {
-        self.batch.puzzles.push(puzzle);
-        self.batch.entries.push(Entry { line: self.line, span: self.span(len), damage: None });
+    fn finish_quick_puzzles(&mut self) {
+        self.layout.notation.extend_with_nines(&mut self.batch.puzzles, &self.batch.nines);
+        self.batch.nines.clear();
     }
 
     fn add(&mut self, len: usize, reading: Reading) {
         match reading {
             Reading::Nothing => {}
             Reading::Note => self.batch.skipped += 1,
-            Reading::Record(Ok(puzzle)) => self.add_puzzle(len, puzzle),
-            Reading::Record(Err(damage)) => {
-                let entry = Entry { line: self.line, span: self.span(len), damage: Some(damage) };
-                self.batch.entries.push(entry);
+            Reading::Record(Ok(puzzle)) => {
+                self.finish_quick_puzzles();
+                self.batch.puzzles.push(puzzle);
+                self.add_entry(len, None);
             }
+            Reading::Record(Err(damage)) => self.add_entry(len, Some(damage)),
         }
+    }
+
+    #[inline(always)]
+    fn add_entry(&mut self, len: usize, damage: Option<Damage>) {
+        let span = self.offset..self.offset + len;
+        self.batch.entries.push(Entry { line: self.line, span, damage });
     }
 
     /// Whether a line without a grid holds the place of an answer.

@@ -3,7 +3,7 @@
 //! Rows that follow each other directly form a run. Runs are gathered until they make a grid, and
 //! never split unless they are whole grids, so a missing row cannot shift the grids below it.
 
-use sudex_board::Puzzle;
+use sudex_board::{Grid, Puzzle};
 
 use super::{Edge, Kind, Lines, Piece, Reading, Window};
 use crate::notation::{Evidence, Notation, cells, region_map_unasked};
@@ -40,7 +40,11 @@ impl Grids {
         if is_comment(line) {
             return Line::Comment;
         }
-        let (size, text) = (notation.size(), decode(line));
+        let (size, mut digits) = (notation.size(), Vec::with_capacity(line.len()));
+        if notation.quick_cells(line, size, &mut digits) && digits.iter().any(|&digit| digit > 0) {
+            return Line::Row;
+        }
+        let text = decode(line);
         let text = before_comment(&text);
         let cells = notation.split(text, size).unwrap_or_default();
         let is_row = !cells.is_empty() && cells.iter().all(|cell| notation.digit(cell).is_some());
@@ -71,11 +75,31 @@ impl Grids {
         }
     }
 
+    /// The grid of a record whose rows all have givens, and a character for each cell.
+    fn quick<'a>(
+        &self,
+        notation: &Notation,
+        mut lines: impl Iterator<Item = &'a [u8]>,
+    ) -> Option<Grid> {
+        let (size, mut digits) = (notation.size(), Vec::with_capacity(notation.cell_count()));
+        let is_sound = lines.all(|line| match line.iter().any(u8::is_ascii_alphanumeric) {
+            true => notation.quick_cells(line, size, &mut digits),
+            false => matches!(self.classify(notation, line), Line::Empty | Line::Rule),
+        });
+        let is_whole = is_sound && digits.len() == height(notation) * size && !notation.is_jigsaw();
+        Grid::new(&digits).ok().filter(|_| is_whole && !cells::is_region_map(&digits, size))
+    }
+
     /// Reads the lines of one record.
     pub(super) fn read(&self, notation: &Notation, text: &[u8]) -> Result<Puzzle, Damage> {
         let size = notation.size();
+        let lines =
+            text.split(|&byte| byte == b'\n' || byte == b'\r').filter(|line| !line.is_empty());
+        if let Some(givens) = self.quick(notation, lines.clone()) {
+            return notation.puzzle_of(givens, &[]);
+        }
         let mut rows = Vec::new();
-        for line in text.split(|&byte| byte == b'\n' || byte == b'\r') {
+        for line in lines {
             match (self.classify(notation, line), line) {
                 (Line::Row | Line::Doubtful, _) => rows.push(decode(line)),
                 (Line::Whole, line) => match Lines::default().read(notation, line) {

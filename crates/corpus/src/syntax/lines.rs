@@ -3,11 +3,9 @@
 use std::iter;
 use std::ops::Range;
 
-use sudex_board::Puzzle;
-
 use super::{Field, Fields, Reading};
 use crate::layout::Columns;
-use crate::notation::{Notation, PENCILMARKS, cells, region_map_unasked};
+use crate::notation::{Nine, Notation, PENCILMARKS, cells, region_map_unasked};
 use crate::text::{before_comment, decode, is_comment};
 use crate::{Damage, Layout};
 
@@ -28,7 +26,15 @@ struct Parts {
 /// Whether a byte can stand between a puzzle and the text around it.
 #[inline]
 fn is_boundary(byte: u8) -> bool {
-    !byte.is_ascii() || byte == b'#' || byte == b'=' || cells::is_separator(byte.into())
+    static BOUNDARIES: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = matches!(byte, b'#' | b'=') || cells::is_separator(byte as char);
+            byte += 1;
+        }
+        table
+    };
+    BOUNDARIES[usize::from(byte)]
 }
 
 /// The stretches between boundaries.
@@ -55,29 +61,31 @@ pub(crate) fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl Lines {
-    /// The puzzle of a line that holds one plain 9x9 with blanks, and nothing else as long but a
-    /// solution. Any other line is for [`Lines::read`], which would agree on these.
+    /// Reads a line that holds one plain 9x9 with blanks, and nothing else as long but a solution.
+    /// Any other line is for [`Lines::read`], which would agree on these.
     #[inline]
-    pub(crate) fn quick(&self, notation: &Notation, line: &[u8]) -> Option<Puzzle> {
+    pub(crate) fn quick(&self, notation: &Notation, line: &[u8], puzzle: &mut Nine) -> bool {
         if self.word.is_some() || is_comment(line) {
-            return None;
+            return false;
         }
-        let (mut rest, mut found) = (line, None);
+        let (mut rest, mut is_found, mut later) = (line, false, [0; 81]);
         while rest.len() >= 81 {
+            let digits = if is_found { &mut later } else { &mut *puzzle };
             let is_word = rest.get(81).is_none_or(|&next| is_boundary(next));
-            match if is_word { notation.quick_grid(rest) } else { None } {
-                Some(grid) if grid.cells().contains(&0) && found.is_none() => found = Some(grid),
-                Some(grid) if is_plausible_solution(grid.cells()) => {}
-                Some(_) => return None,
-                None => {
-                    let word = rest.iter().position(|&byte| is_boundary(byte));
-                    rest = &rest[word.filter(|&len| len < 81)? + 1..];
-                    continue;
+            let len = match is_word && notation.quick_nine(rest, digits) {
+                true if has_blanks(digits) == is_found || is_like_map(digits) => return false,
+                true => {
+                    is_found = true;
+                    81
                 }
-            }
-            rest = &rest[81..];
+                false => match rest[..81].iter().position(|&byte| is_boundary(byte)) {
+                    Some(len) => len + 1,
+                    None => return false,
+                },
+            };
+            rest = &rest[len..];
         }
-        notation.quick_puzzle(found?)
+        is_found
     }
 
     pub(crate) fn read(&self, notation: &Notation, line: &[u8]) -> Reading {
@@ -112,6 +120,13 @@ impl Lines {
                 && notation.looks_like_puzzle(&decode(text(word)))
         };
 
+        if line.len() == count
+            && !line.iter().any(|&byte| is_boundary(byte))
+            && !is_map(&(0..count))
+            && is_grid(&(0..count))
+        {
+            return Ok(Some(Parts { puzzle: 0..count, ..Parts::default() }));
+        }
         let long: Vec<_> = words(line).filter(|word| word.len() > count / 2).collect();
         let (maps, long): (Vec<_>, Vec<_>) = long.into_iter().partition(is_map);
         if !maps.is_empty() && !notation.is_jigsaw() {
@@ -233,11 +248,18 @@ fn faulty_map(line: &[u8], puzzle: &Range<usize>, long: &mut Vec<Range<usize>>) 
     }
 }
 
-/// Whether a 9x9 grid is full, and has too few like neighbours to be a region map.
 #[inline]
-fn is_plausible_solution(cells: &[u8]) -> bool {
-    let alike = |step| cells.iter().zip(&cells[step..]).fold(0, |n, (a, b)| n + u8::from(a == b));
-    !cells.contains(&0) && alike(1) + alike(9) < 9
+fn has_blanks(digits: &Nine) -> bool {
+    digits.iter().fold(false, |any, &digit| any | (digit == 0))
+}
+
+/// Whether givens stand beside their like more often than a clash or two explains.
+#[inline]
+fn is_like_map(digits: &Nine) -> bool {
+    let pairs = digits[..80].iter().zip(&digits[1..]);
+    let across = pairs.fold(0, |count, (a, b)| count + u8::from((a == b) & (*a != 0)));
+    let pairs = digits[..64].iter().zip(&digits[9..]);
+    across + pairs.fold(0, |count, (a, b)| count + u8::from((a == b) & (*a != 0))) >= 9
 }
 
 /// Text without the separators around it.

@@ -7,12 +7,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::{memchr, memchr3};
-use sudex_board::{Grid, Puzzle};
 
 use super::{Edge, Field, Fields, Reading, Window};
 use crate::Layout;
 use crate::layout::Columns;
-use crate::notation::{Notation, cells};
+use crate::notation::{Nine, cells};
 use crate::text::{decode, is_comment, past_line_end};
 
 #[derive(Clone, Copy, Debug)]
@@ -97,25 +96,21 @@ pub(crate) fn split(row: &[u8], separator: u8) -> impl Iterator<Item = Cow<'_, s
 }
 
 impl Table {
-    /// The puzzle of a row that has a plain 9x9 in its place. Any other row is for
-    /// [`Table::read`], which would agree on these.
+    /// Reads a row that has a plain 9x9 in its place. Any other row is for [`Table::read`], which
+    /// would agree on these.
     #[inline(always)]
-    pub(crate) fn quick(&self, layout: &Layout, row: &[u8], line: u64) -> Option<Puzzle> {
+    pub(crate) fn quick(&self, layout: &Layout, row: &[u8], line: u64, puzzle: &mut Nine) -> bool {
         let Layout { columns, notation, .. } = layout;
-        if line < self.body_line || (columns.puzzle > 0 && is_comment(row)) {
-            return None;
-        }
-        notation.quick_puzzle(self.quick_grid(notation, row, columns.puzzle)?)
+        line >= self.body_line
+            && (columns.puzzle == 0 || !is_comment(row))
+            && self
+                .field_of_81(row, columns.puzzle)
+                .is_some_and(|text| notation.quick_nine(text, puzzle))
     }
 
-    /// The grid in a column, if it is a plain 9x9.
+    /// The 81 bytes that start a column, if its field could end after them.
     #[inline(always)]
-    pub(crate) fn quick_grid(
-        &self,
-        notation: &Notation,
-        row: &[u8],
-        column: usize,
-    ) -> Option<Grid> {
+    pub(crate) fn field_of_81<'a>(&self, row: &'a [u8], column: usize) -> Option<&'a [u8]> {
         let mut start = 0;
         for _ in 0..column {
             start = field_at(Window::whole(row), start, self.separator)?.end + 1;
@@ -125,11 +120,7 @@ impl Table {
             [b'"', rest @ ..] if rest.get(81) == Some(&b'"') => (rest, rest.get(82)),
             field => (field, field.get(81)),
         };
-        if next.is_none_or(|&next| next == self.separator) {
-            notation.quick_grid(field)
-        } else {
-            None
-        }
+        field.get(..81).filter(|_| next.is_none_or(|&next| next == self.separator))
     }
 
     pub(crate) fn read(&self, layout: &Layout, row: &[u8], line: u64) -> Reading {

@@ -101,14 +101,19 @@ impl Csv {
     /// The number of fields in a record that can be copied as it is, as nearly all can.
     fn columns_if_plain(&self, record: &Record) -> Option<usize> {
         let Layout { syntax, columns, .. } = &**record.layout;
-        // Without a branch or an early exit, this becomes vector code.
-        let (mut commas, mut others) = (0u8, 0u8);
-        for &byte in record.text.get(..=usize::from(u8::MAX)).is_none().then_some(record.text)? {
-            let is_plain = byte.is_ascii_alphanumeric() | (byte == b'.') | (byte == b'_');
-            commas += u8::from(byte == b',');
-            others |= u8::from(!is_plain & (byte != b','));
+        let (mut fields, mut others) = (1, 0);
+        // Without a branch, and summing in bytes, this becomes vector code.
+        for block in record.text.chunks(240) {
+            let mut commas = 0u8;
+            for &byte in block {
+                let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
+                let is_plain =
+                    is_letter | (byte.wrapping_sub(b'0') <= 9) | (byte == b'.') | (byte == b'_');
+                commas = commas.wrapping_add(u8::from(byte == b','));
+                others |= u8::from(!is_plain & (byte != b','));
+            }
+            fields += usize::from(commas);
         }
-        let fields = usize::from(commas) + 1;
         let fits = match syntax {
             Syntax::Table(table) => table.separator == b',' && fields <= columns.names.len(),
             Syntax::Lines(_) => fields == 1 && columns.puzzle == 0,
