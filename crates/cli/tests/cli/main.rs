@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod count;
 mod equivalents;
+mod files;
 mod generate;
 mod solve;
 mod support;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::probe::{Probe, fixed_size};
+use super::probe::{Confidence, Probe, fixed_size};
 use super::{Finding, Goal, names};
 use crate::layout::Columns;
 use crate::notation::{Evidence, Notation};
@@ -14,7 +14,9 @@ use crate::{Column, Format, ReadOptions};
 pub(super) fn find(line: &[u8], is_first: bool, goal: &Goal) -> Option<Finding> {
     let options = &goal.options;
     let probe = largest_puzzle(line, options).or_else(|| near_miss(line, options))?;
-    let confidence = probe.confidence(options);
+    // Letters or digits without a blank could as well be an id, unless there are 81 of them.
+    let is_doubtful = probe.size != 9 && !probe.seen.is_open();
+    let confidence = if is_doubtful { Confidence::Weak } else { probe.confidence(options) };
 
     let value = line.trim_ascii();
     let is_json = matches!(value, [b'[' | b'"', ..]) && Json::default().members(value).is_ok();

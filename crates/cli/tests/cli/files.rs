@@ -1,0 +1,124 @@
+//! Formats in and out, and faults of files.
+
+use crate::support::{EMPTY, Folder, PROPER, SOLUTION, file_of, sudex};
+
+fn rows(puzzle: &str) -> Vec<&str> {
+    (0..9).map(|row| &puzzle[row * 9..][..9]).collect()
+}
+
+#[test]
+fn formats_are_recognised_by_content_and_can_be_mixed() {
+    let folder = Folder::new();
+    folder.write("line", format!("Title\r7;{PROPER};2.5\r"));
+    folder.write("table", format!("answer\tquestion\n{SOLUTION}\t{PROPER}\n"));
+    folder.write("grid", format!("Grid 01\n{}", file_of(&rows(PROPER))));
+    folder.write("json", format!("{:#?}", [rows(PROPER)]));
+    folder.write("xml", format!("<opensudoku><game data='{PROPER}'/></opensudoku>"));
+    let run = folder.run("solve line table grid json xml -", format!("{{\"p\":\"{PROPER}\"}}"));
+    assert_eq!(run.exits(0).says("2 skipped").lines(), [SOLUTION; 6]);
+}
+
+#[test]
+fn flags_settle_what_content_cannot() {
+    let table = format!("a,b\n{EMPTY},{PROPER}\n");
+    sudex("solve", &table).exits(2).says("<stdin>:2").says("--column");
+    assert_eq!(sudex("solve --column b", &table).exits(0).lines(), [SOLUTION]);
+    sudex("solve --from grid", PROPER).exits(2).says("no puzzle found as grid");
+
+    let tall_boxes = format!("1.......1{}", ".".repeat(27));
+    sudex("solve", &tall_boxes).exits(1).says("--box 3x2");
+    assert_eq!(sudex("solve --box 3x2", &tall_boxes).exits(0).lines(), ["multiple"]);
+
+    let jigsaw = "123.3........... AAABACBBCCDBCDDD";
+    sudex("solve", jigsaw).exits(1).says("--variant jigsaw");
+    assert_eq!(sudex("solve --variant jigsaw", jigsaw).exits(0).lines(), ["none"]);
+}
+
+#[test]
+fn a_solution_is_written_in_the_inputs_symbols() {
+    assert_eq!(sudex("solve", "abc.cdabbadcdcba").exits(0).lines(), ["abcdcdabbadcdcba"]);
+    let run = sudex("solve --symbols WORD", "WOR.RDWOOWDRDROW").exits(0);
+    assert_eq!(run.lines(), ["WORDRDWOOWDRDROW"]);
+}
+
+#[test]
+fn csv_keeps_the_inputs_columns_and_adds_its_own() {
+    let zeros = PROPER.replace('.', "0");
+    let table = format!("name;puzzle;solution\n=cmd();{zeros};x\n\"a, \"\"b\"\"\";oops;\n");
+    let run = sudex("solve --to csv", &table).exits(1).says("<stdin>:3: \"oops\" is not a puzzle");
+    let lines = run.lines();
+    assert!(lines[0].starts_with("name,puzzle,solution,record,status,sudex_solution,clues,"));
+    assert!(lines[1].starts_with(&format!("'=cmd(),{zeros},x,1,unique,{SOLUTION},24,")));
+    assert!(lines[2].starts_with("\"a, \"\"b\"\"\",oops,,2,invalid,,,"));
+    assert!(sudex("solve --to csv --no-formula-escape", &table).lines()[1].starts_with("=cmd(),"));
+}
+
+#[test]
+fn the_extension_chooses_format_and_compression_and_all_read_back() {
+    let folder = Folder::new();
+    let zstd = cfg!(feature = "zstd").then_some("out.csv.zst");
+    for name in ["out.csv", "out.jsonl", "out.jsonl.gz"].into_iter().chain(zstd) {
+        folder.run(&format!("solve -o {name}"), file_of(&[PROPER, EMPTY])).exits(0);
+        let bytes = std::fs::read(folder.path().join(name)).unwrap();
+        assert_eq!(sudex("solve", bytes).exits(0).lines(), [SOLUTION, "multiple"], "{name}");
+    }
+    assert!(
+        folder.read("out.jsonl").starts_with(&format!("{{\"puzzle\":\"{PROPER}\",\"record\":1,"))
+    );
+    let picture = sudex("solve --to grid", PROPER).exits(0).stdout;
+    assert!(picture.starts_with("+-------+-------+-------+\n| 6 2 3 | 5 1 9 | 8 7 4 |\n"));
+}
+
+#[test]
+fn tables_with_other_columns_are_not_squeezed_into_one_csv() {
+    let folder = Folder::new();
+    folder
+        .write("a", format!("id,puzzle\n1,{PROPER}\n"))
+        .write("b", format!("puzzle,rating\n{PROPER},3\n"));
+    folder.run("solve a b -o out.csv", "").exits(2).says("b: ").says("--to jsonl");
+    assert!(!folder.path().join("out.csv").exists());
+    assert!(
+        folder.run("solve a b --to jsonl", "").exits(0).lines()[1].contains("\"rating\":\"3\"")
+    );
+}
+
+#[test]
+fn a_read_error_leaves_the_previous_output() {
+    let folder = Folder::new();
+    folder.run("solve -o whole.gz", file_of(&[PROPER; 100])).exits(0);
+    let whole = std::fs::read(folder.path().join("whole.gz")).unwrap();
+    folder.write("cut.gz", &whole[..whole.len() - 4]).write("out", "previous");
+    folder.run("solve cut.gz -o out", "").exits(2).says("cut.gz: the gzip data is truncated");
+    assert_eq!(folder.read("out"), "previous");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn the_output_may_be_the_input() {
+    let folder = Folder::new();
+    folder.write("both", file_of(&[PROPER; 5000])).run("solve both -o both", "").exits(0);
+    assert_eq!(folder.read("both"), file_of(&[SOLUTION; 5000]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn devices_are_written_directly_and_a_full_one_is_a_failure() {
+    assert_eq!(sudex("solve -o /dev/stdout", PROPER).exits(0).lines(), [SOLUTION]);
+    sudex("solve -o /dev/full", PROPER).exits(2).says("/dev/full");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_named_with_the_cause() {
+    let folder = Folder::new();
+    let short_grid = file_of(&rows(PROPER)[..8]);
+    for (content, code, message) in [
+        ("version https://git-lfs.github.com/spec/v1\n", 2, "in: the file is a Git LFS pointer"),
+        ("\x1b[2JHello, this is a note for you", 2, "\"\\u{1b}[2JHello"),
+        (&"1".repeat(1 << 21), 2, "in:1: a record is longer than the limit"),
+        ("puzzle,solution\n4.3E+78,8.6E+80\n", 1, "in:2: 4.3E+78 is a puzzle that a spreadsheet"),
+        (&short_grid, 1, "in:1: the grid has 8 rows, not 9"),
+    ] {
+        folder.write("in", content).run("solve in", "").exits(code).says(message);
+    }
+    assert_eq!(folder.write("in", "").run("solve in", "").exits(0).stdout, "");
+}
