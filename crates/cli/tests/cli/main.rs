@@ -3,6 +3,7 @@
 mod audit;
 mod bench;
 mod count;
+mod cover;
 mod equivalents;
 mod files;
 mod generate;

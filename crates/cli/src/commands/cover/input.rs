@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
@@ -38,6 +38,11 @@ enum InputFormat {
 }
 
 impl InstanceFlags {
+    /// This file, in whichever format it is in.
+    pub fn of(file: &Path) -> Self {
+        Self { file: file.into(), from: None }
+    }
+
     /// The file, as messages call it.
     pub fn name(&self) -> String {
         if self.file == *"-" { "<stdin>".into() } else { self.file.display().to_string() }

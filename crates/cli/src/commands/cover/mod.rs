@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use sudex::cover::{self, Ending, Estimate, Instance, Registry, Report, Search, SearchError};
 
-use self::input::InstanceFlags;
+pub use self::input::InstanceFlags;
 use self::listing::{Encoder, ListFormat};
 use self::report::Closing;
 use crate::answering::SolverFlags;

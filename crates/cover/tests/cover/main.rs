@@ -1,0 +1,4 @@
+//! The model and its text formats, used through the public interface.
+
+mod building;
+mod reading;

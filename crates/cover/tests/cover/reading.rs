@@ -1,0 +1,111 @@
+//! Knuth's format, matrices, and telling them apart.
+
+use sudex_cover::{Fault, Format, Instance};
+
+fn read(text: impl AsRef<[u8]>) -> String {
+    Instance::read_any(text.as_ref()).unwrap().problem().to_string()
+}
+
+fn complaint(text: impl AsRef<[u8]>) -> String {
+    Instance::read_any(text.as_ref()).unwrap_err().to_string()
+}
+
+#[test]
+fn knuths_format_reads_back_as_it_is_written() {
+    let text = "a 2|b 0:3|a_name_of_any_length | x y\na x:crimson\nb y x:1\nb y x:1\n";
+    assert_eq!(read(text), text);
+}
+
+#[test]
+fn layout_does_not_matter() {
+    let expected = "a b | x\na x\nb\n";
+    assert_eq!(read("| note\n\n  a\tb |x  \n | a b\n a x\n\nb"), expected);
+    assert_eq!(read("\u{feff}a 1:1|b | x\r\na x\r\nb\r\n"), expected);
+    assert_eq!(read("a b | x\ra x\rb\r"), expected);
+    assert_eq!(read(b"| caf\xe9\na b | x\na x\nb\n"), expected);
+    assert_eq!(read("a #b |\n#b a\n"), "a #b\n#b a\n");
+}
+
+#[test]
+fn faults_name_their_line_and_cause() {
+    let cases: [(&[u8], &str); 19] = [
+        (b"", "line 1: there are no items"),
+        (b"| only a comment\n", "line 1: there are no items"),
+        (b"|\n\na b a", "line 3: item \"a\" is declared twice"),
+        (b"a | x | y", "line 1: the item line has a second `|`"),
+        (b"a | 2|x", "line 1: \"2|x\" is secondary"),
+        (b"0|a", "line 1: item \"a\" has bounds 0"),
+        (b"3:2|a", "line 1: item \"a\" has bounds 3:2"),
+        (b"-1|a", "line 1: \"-1|a\" has bad bounds"),
+        (b"a|b", "line 1: \"a|b\" has bad bounds"),
+        (b"99999999999|a", "line 1: \"99999999999|a\" has bad bounds"),
+        (b"2:a", "line 1: \"2:a\" is not a name"),
+        (b"a\na\n\nb", "line 4: unknown item \"b\""),
+        (b"a\na a", "line 2: item \"a\" occurs twice"),
+        (b"a\na:red", "line 2: item \"a\" is primary"),
+        (b"a\na \xff", "line 2: the line is not UTF-8"),
+        (b"1 0 1\n0 1", "line 2: the row has 2 columns, not 3"),
+        (b"101\n0x1", "line 2: \"x\" is neither 0 nor 1"),
+        (b"a,b\n1,0\n\n1,2", "line 4: \"2\" is neither 0 nor 1"),
+        (b"1,0,1,2\n0,1,0,1", "line 1: \"2\" is neither 0 nor 1"),
+    ];
+    for (text, start) in cases {
+        assert!(complaint(text).starts_with(start), "{} is not {start}", complaint(text));
+    }
+}
+
+#[test]
+fn dropped_options_keep_their_numbers() {
+    let instance: Instance = "a | x\nx\na\n| note\nx:1\nx\na x\nx".parse().unwrap();
+    let numbers: Vec<_> = instance.problem().options().map(|it| instance.number(it)).collect();
+    assert_eq!(numbers, [2, 5]);
+    assert_eq!(instance.dropped_lines().collect::<Vec<_>>(), [2, 5, 6, 8]);
+    let matrix = Instance::read_any(b"10\n00\n01").unwrap();
+    assert_eq!(matrix.dropped_lines().collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn matrices_are_recognised() {
+    let texts = [
+        "101\n010",
+        "# note\n1 0 1\n0\t1\t0\n",
+        "1,0,1\r\n0, 1, 0\r\n",
+        "1;0;1\n0;1;0",
+        "\"c1\",\"c2\",\"c3\"\n\"1\",\"0\",\"1\"\n0,1,0",
+    ];
+    for text in texts {
+        assert_eq!(read(text), "c1 c2 c3\nc1 c3\nc2\n", "{text}");
+    }
+    assert_eq!(read("\"top, left\",2|b,|x,y\n1,1,0,1"), "top,_left 2|b | x y\ntop,_left b y\n");
+    assert_eq!(read("0,1,2\n1,0,1"), "0 1 2\n0 2\n");
+}
+
+#[test]
+fn names_that_look_like_a_matrix_stay_names() {
+    for text in ["00 01 10 11\n00 01\n10 11\n", "0 1\n0\n1\n", "0,0 0,1\n0,0 0,1\n0,1\n"] {
+        assert_eq!(read(text), text);
+    }
+    assert_eq!(complaint("00 01 10\n00 01\n10 11"), "line 3: unknown item \"11\"");
+}
+
+#[test]
+fn text_that_is_valid_either_way_is_not_guessed_at() {
+    let text = b"1 0\n0 1\n";
+    assert_eq!(Instance::read_any(text).unwrap_err().fault, Fault::Ambiguous);
+    let as_format = |format| Instance::read(text, format).unwrap().problem().to_string();
+    assert_eq!(as_format(Format::Matrix), "c1 c2\nc1\nc2\n");
+    assert_eq!(as_format(Format::Dlx), "1 0\n0 1\n");
+}
+
+#[test]
+fn no_short_text_causes_a_panic_or_reads_back_differently() {
+    const SYMBOLS: &[u8] = b"01a:|,\" \n";
+    for code in 0..SYMBOLS.len().pow(5) {
+        let symbol = |place| SYMBOLS[code / SYMBOLS.len().pow(place) % SYMBOLS.len()];
+        let text: Vec<_> = (0..5).map(symbol).collect();
+        if let Ok(instance) = Instance::read_any(&text) {
+            let again: Instance = instance.problem().to_string().parse().unwrap();
+            assert_eq!(again.problem().to_string(), instance.problem().to_string());
+        }
+    }
+}
