@@ -19,9 +19,14 @@ fn coins(count: usize) -> String {
 
 #[test]
 fn the_instances_of_the_repository_have_their_stated_counts() {
-    for (name, count) in [("queens-8.dlx", "92"), ("pentominoes-3x20.dlx", "8"), ("word-squares.dlx", "WORDS")] {
+    for (name, count) in
+        [("queens-8.dlx", "92"), ("pentominoes-3x20.dlx", "8"), ("word-squares.dlx", "WORDS")]
+    {
         for solver in ["auto", "cells", "dlx"] {
-            assert_eq!(sudex(&format!("cover --solver {solver}"), data(name)).exits(0).lines(), [count]);
+            assert_eq!(
+                sudex(&format!("cover --solver {solver}"), data(name)).exits(0).lines(),
+                [count]
+            );
         }
     }
     assert_eq!(sudex("cover --limit 20", data("pentominoes-6x10.dlx")).exits(0).lines(), ["20+"]);
@@ -30,7 +35,10 @@ fn the_instances_of_the_repository_have_their_stated_counts() {
 #[test]
 fn solutions_name_options_by_input_number_and_text() {
     let run = sudex("cover --list", MENU).exits(0).says("<stdin>:4: option dropped");
-    assert_eq!(run.stdout, "1: soup wine:white\n3: main wine:white\n\n4: main wine:red\n5: soup wine:red\n\n");
+    assert_eq!(
+        run.stdout,
+        "1: soup wine:white\n3: main wine:white\n\n4: main wine:red\n5: soup wine:red\n\n"
+    );
     run.says("2 solutions in");
 
     let folder = Folder::new();
@@ -69,12 +77,17 @@ fn the_list_is_the_same_for_any_threads_and_shards_add_up() {
 #[test]
 fn a_cross_check_accounts_for_each_checker() {
     let (folder, queens) = (Folder::new(), data("queens-8.dlx"));
-    folder.run("cover --cross-check --summary s.json", &queens).exits(0).says("backtrack  confirmed 1 of 1");
+    folder
+        .run("cover --cross-check --summary s.json", &queens)
+        .exits(0)
+        .says("backtrack  confirmed 1 of 1");
     let summary = folder.json("s.json");
     let checkers = summary["checkers"].as_object().unwrap();
     assert_eq!(checkers.keys().collect::<Vec<_>>(), ["backtrack", "dlx"]);
     assert_eq!(checkers["dlx"]["confirmed"], summary["parts"]);
-    sudex("cover --cross-check=cells --cross-check-budget 5", &queens).exits(1).says("cells confirmed nothing");
+    sudex("cover --cross-check=cells --cross-check-budget 5", &queens)
+        .exits(1)
+        .says("cells confirmed nothing");
     sudex("cover --cross-check=bitset", &queens).exits(1).says("nothing was cross-checked");
 }
 
@@ -95,7 +108,9 @@ fn refusals_name_the_file_the_line_and_the_cause() {
     assert!(!folder.path().join("out.txt").exists());
     folder.run("cover missing.dlx", "").exits(2).says("missing.dlx");
     folder.run("cover packed.gz", "").exits(2).says("packed.gz: this is not UTF-8 text");
-    sudex("cover --solver simd", MENU).exits(2).says("choose from auto, bitset, cells, dlx, backtrack");
+    sudex("cover --solver simd", MENU)
+        .exits(2)
+        .says("choose from auto, bitset, cells, dlx, backtrack");
     sudex("cover --solver bitset", coins(20_000)).exits(2).says("the limit is 64 MiB");
     sudex("cover", "1 0\n0 1\n").exits(2).says("say which with --from");
     assert_eq!(sudex("cover --from matrix", "1 0\n0 1\n").exits(0).lines(), ["1"]);
@@ -104,7 +119,8 @@ fn refusals_name_the_file_the_line_and_the_cause() {
 #[test]
 fn a_closed_pipe_ends_an_endless_list_quietly() {
     let folder = Folder::new();
-    let mut child = folder.write("coins.dlx", coins(60)).command("cover coins.dlx --list").spawn().unwrap();
+    let mut child =
+        folder.write("coins.dlx", coins(60)).command("cover coins.dlx --list").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));

@@ -41,7 +41,8 @@ fn names_and_bounds_must_be_writable() {
 
 #[test]
 fn the_check_says_what_is_wrong() {
-    let instance: Instance = "1:2|a b | x \n a \n a x:1 \n a x:2 \n b x:1 \n b x \n a".parse().unwrap();
+    let instance: Instance =
+        "1:2|a b | x \n a \n a x:1 \n a x:2 \n b x:1 \n b x \n a".parse().unwrap();
     let check = |indices: &[usize]| {
         let options: Vec<_> = indices.iter().map(|&index| OptionId::new(index)).collect();
         instance.problem().check(&options)
