@@ -185,7 +185,7 @@ impl Bounded {
     #[inline(always)]
     fn choose<S: Simd>(&mut self, simd: S) -> Choice {
         let (live, rooms) = self.state.split_at(self.matrix.width);
-        self.matrix.count(simd, live, &mut self.counts, drop);
+        self.matrix.count(simd, live, &mut self.counts);
         // A key is an item's ways, two bits for each tie-break, and its lane. All but the lane
         // saturate, which leaves the ways exact at least up to 254.
         let lane_bits = self.matrix.lane_bits();

@@ -2,16 +2,18 @@
 //!
 //! Deep in the tree most options are dead, and counting them is wasted. A branch that has proved
 //! costly is therefore moved into a *frame* of its own, with a matrix of its live options alone.
+//! One with few items and few options for each goes to the [narrow](crate::narrow) search instead.
 //! Options and items keep their order there, so no choice depends on where that happens.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x16};
 use sudex_cover::OptionId;
 
-use crate::frame::{Branch, Frame, Scan};
+use crate::frame::{Branch, Frame, Remainder, Scan};
 use crate::goal::{Goal, Recall, Stop, Ticket};
 use crate::line::{self, Line};
 use crate::matrix::Matrix;
-use crate::rules::Rules;
+use crate::narrow::{self, Narrow};
+use crate::rules::{Rule, Rules};
 
 /// A frame is made only for a branch that has at most this share of the options left.
 const SHRINKAGE: usize = 2;
@@ -20,15 +22,10 @@ const MEMO_TILES: usize = 64;
 /// With more open items than this, a poor branch costs so much that it pays to choose with care,
 /// and to move into a smaller matrix at once.
 const MANY_OPEN: u32 = 256;
+/// The scans after which a branch has cost about as much as the tables of a narrow search.
+const NARROW_PATIENCE: u64 = 32;
 /// The `WIDTH` of code that takes the width from the matrix.
 const ANY_WIDTH: usize = 0;
-
-/// The part of a branch that a new frame takes over.
-#[derive(Clone, Copy, Debug)]
-pub struct Remainder {
-    row: u32,
-    tried: u32,
-}
 
 /// What all the frames of one search share.
 pub struct Search<'a, 'g, 'm, 'v, S> {
@@ -99,12 +96,12 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
     /// Takes every option that is the last of some item; `false` if two of them conflict.
     #[inline(always)]
     fn take_forced(&mut self, frame: &mut Frame, width: usize, open: &mut u32) -> bool {
-        let Frame { matrix, sets, branches, counts, forced, candidates, .. } = frame;
+        let Frame { matrix, sets, branches, census, forced, candidates, .. } = frame;
         let (live, forced) = (&mut sets[branches.len() * width..][..width], &mut forced[..width]);
         forced.fill(Line::ZERO);
         matrix.rows_counting(
             self.simd,
-            counts,
+            census.counts(),
             1,
             #[inline(always)]
             |row| line::unite(self.simd, forced, matrix.row(row, width)),
@@ -144,7 +141,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
             return Ok(());
         };
         if ways == 2 && open > MANY_OPEN {
-            let (matrix, counts) = (&frame.matrix, &frame.counts);
+            let (matrix, counts) = (&frame.matrix, frame.census.counts());
             row = frame.pairs.best(self.simd, self.rules, matrix, live, counts).unwrap_or(row);
         }
         self.push_branch(frame, width, row, open, ticket);
@@ -165,6 +162,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         line::list_common(self.simd, frame.matrix.row(row, width), live, &mut frame.candidates);
         let (depth, scans) = (self.solution.len() as u32, self.scans);
         frame.branches.push(Branch { row, start, next: start, open, depth, scans, ticket });
+        frame.census.save(level);
         if frame.sets.len() < (level + 2) * width {
             frame.sets.resize((level + 2) * width, Line::ZERO);
         }
@@ -177,12 +175,18 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
             let branch = &frame.branches[level];
             let left = frame.candidates.len() - branch.next as usize;
             self.solution.truncate(branch.depth as usize);
-            if left == 0 || self.finish_in_new_frame(frame, width, level)? {
+            if left == 0
+                || self.finish_narrowly(frame, width, level)?
+                || self.finish_in_new_frame(frame, width, level)?
+            {
                 self.pop_branch(frame, width, level);
                 continue;
             }
             self.goal.meter.spend((left > 1).into())?;
             let branch = &mut frame.branches[level];
+            if branch.next > branch.start {
+                frame.census.restore(level);
+            }
             let option = frame.candidates[branch.next as usize];
             branch.next += 1;
             let (before, live) = frame.sets[level * width..][..2 * width].split_at_mut(width);
@@ -201,6 +205,58 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         if let Some(ticket) = ticket {
             self.goal.remember(&mut frame.memo, ticket, &frame.sets[level * width..][..width]);
         }
+    }
+
+    /// Hands the rest of the deepest branch to the [narrow](crate::narrow) search, if it has proved
+    /// costly and is within that search's limits.
+    #[inline(always)]
+    fn finish_narrowly(
+        &mut self,
+        frame: &mut Frame,
+        width: usize,
+        level: usize,
+    ) -> Result<bool, Stop> {
+        let Branch { row, start, next, open, scans, .. } = frame.branches[level];
+        if self.scans - scans <= NARROW_PATIENCE
+            || open > narrow::MOST_ITEMS
+            || (self.goal.visitor.is_none() && !frame.memo.is_resting())
+        {
+            return Ok(false);
+        }
+        let Frame { matrix, sets, census, candidates, survivors, narrow, memo, .. } = frame;
+        let (live, mut most) = (&sets[level * width..][..width], u32x16::splat(self.simd, 0));
+        census.update(self.simd, matrix, live);
+        for line in census.counts() {
+            most = most.max(line.load(self.simd));
+        }
+        if most.reduce_max() > narrow::MOST_OPTIONS_EACH {
+            return Ok(false);
+        }
+        let end = candidates.len();
+        line::list_common(self.simd, live, live, candidates);
+        survivors.clear();
+        survivors.extend(candidates.drain(end..).map(|i| matrix.options[i as usize]));
+        let before = self.goal.meter.spent();
+        self.run_narrow(narrow, survivors, Remainder { row, tried: next - start })?;
+        memo.rest_through(self.goal.meter.spent() - before);
+        Ok(true)
+    }
+
+    /// Kept out of line, so that its loop has the registers to itself.
+    #[inline(never)]
+    fn run_narrow(
+        &mut self,
+        narrow: &mut Narrow,
+        options: &[Rule],
+        rest: Remainder,
+    ) -> Result<(), Stop> {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || {
+                narrow.rebuild(self.simd, self.rules, options);
+                narrow.run(self.simd, rest, self.solution, self.goal)
+            },
+        )
     }
 
     /// Searches the rest of the deepest branch in a smaller matrix, if that promises to pay.

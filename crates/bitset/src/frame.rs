@@ -7,10 +7,12 @@
 use fearless_simd::{prelude::*, u32x16};
 use sudex_cover::OptionId;
 
+use crate::census::Census;
 use crate::goal::Ticket;
 use crate::line::{self, LANES, Line};
 use crate::matrix::Matrix;
 use crate::memo::Memo;
+use crate::narrow::Narrow;
 use crate::pairs::Pairs;
 use crate::rules::{Rule, Rules};
 
@@ -23,6 +25,7 @@ const REBUILD_COST: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub matrix: Matrix,
+    pub census: Census,
     pub memo: Memo,
     pub pairs: Pairs,
     pub branches: Vec<Branch>,
@@ -30,12 +33,14 @@ pub struct Frame {
     pub sets: Vec<Line>,
     /// The options of each branch's item, one branch after another.
     pub candidates: Vec<u32>,
-    /// Scratch: the live options of the item in each lane, and the options that are forced.
-    pub counts: Vec<Line>,
+    /// Scratch: the options that are forced.
     pub forced: Vec<Line>,
     /// The scans after which a branch has cost about as much as a new frame would.
     pub patience: u64,
     pub inner: Option<Box<Frame>>,
+    pub narrow: Narrow,
+    /// Scratch: the options handed to `narrow`.
+    pub survivors: Vec<Rule>,
 }
 
 /// A choice among the options of an item.
@@ -51,6 +56,14 @@ pub struct Branch {
     /// The scans made before the branch was reached.
     pub scans: u64,
     pub ticket: Option<Ticket>,
+}
+
+/// The part of a branch that another search takes over: the options of the item in `row`, apart
+/// from the first `tried`.
+#[derive(Clone, Copy, Debug)]
+pub struct Remainder {
+    pub row: u32,
+    pub tried: u32,
 }
 
 pub enum Scan {
@@ -71,7 +84,7 @@ impl Frame {
         self.restart();
         let Matrix { width, entry_count, .. } = self.matrix;
         self.memo.clear(width);
-        self.counts.resize(self.matrix.block_count(), Line::ZERO);
+        self.census.rebuild(rules, &self.matrix);
         self.forced.resize(width, Line::ZERO);
         self.patience = match self.matrix.tile_count() {
             ..=SMALL_MATRIX => u64::MAX,
@@ -123,17 +136,13 @@ impl Frame {
         let mut lanes = u32x16::from_fn(simd, |lane| lane as u32);
         let mut least = u32x16::splat(simd, u32::MAX);
         let mut with_options = u32x16::splat(simd, 0);
-        matrix.count(
-            simd,
-            live,
-            &mut self.counts,
-            #[inline(always)]
-            |counts| {
-                with_options += counts.min(1);
-                least = least.min((counts - 1) << lane_bits | lanes);
-                lanes += LANES as u32;
-            },
-        );
+        self.census.update(simd, matrix, live);
+        for line in self.census.counts() {
+            let counts = line.load(simd);
+            with_options += counts.min(1);
+            least = least.min((counts - 1) << lane_bits | lanes);
+            lanes += LANES as u32;
+        }
         let key = least.reduce_min();
         if with_options.reduce_sum() < open {
             return Scan::DeadEnd;

@@ -16,12 +16,14 @@
 //! ```
 
 mod bounded;
+mod census;
 mod exact;
 mod frame;
 mod goal;
 mod line;
 mod matrix;
 mod memo;
+mod narrow;
 mod pairs;
 mod rules;
 mod solver;

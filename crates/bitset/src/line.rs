@@ -88,9 +88,28 @@ pub fn unite<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
     }
 }
 
+/// Removes the members of these `rows` of a table, whose rows are as long as the set.
+#[inline(always)]
+pub fn remove_rows<S: Simd>(simd: S, set: &mut [Line], table: &[Line], rows: &[u32]) {
+    let width = set.len();
+    for (index, line) in set.iter_mut().enumerate() {
+        let mut left = line.load(simd);
+        for &row in rows {
+            left &= !table[row as usize * width + index].load(simd);
+        }
+        line.store(left);
+    }
+}
+
 /// Appends the members that two sets share, ascending.
 #[inline(always)]
 pub fn list_common<S: Simd>(simd: S, left: &[Line], right: &[Line], members: &mut Vec<u32>) {
+    for_common(simd, left, right, |member| members.push(member as u32));
+}
+
+/// Calls `each` with the members that two sets share, ascending.
+#[inline(always)]
+pub fn for_common<S: Simd>(simd: S, left: &[Line], right: &[Line], mut each: impl FnMut(usize)) {
     for (index, (left, right)) in left.iter().zip(right).enumerate() {
         let mut words = nonzero_lanes(left.load(simd) & right.load(simd));
         let mut bits = 0;
@@ -98,7 +117,7 @@ pub fn list_common<S: Simd>(simd: S, left: &[Line], right: &[Line], members: &mu
         while words != 0 {
             let lane = words.trailing_zeros() as usize % LANES;
             bits = std::hint::select_unpredictable(bits == 0, left.0[lane] & right.0[lane], bits);
-            members.push((index * LINE_BITS + lane * WORD_BITS) as u32 + bits.trailing_zeros());
+            each(index * LINE_BITS + lane * WORD_BITS + bits.trailing_zeros() as usize);
             bits &= bits - 1;
             words &= words - u32::from(bits == 0);
         }

@@ -14,10 +14,13 @@
 //! So a vector counts sixteen items at once, with no sum across its lanes. Tiles without any bit
 //! are left out, which for a 16x16 Sudoku is nine in ten.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{prelude::*, u8x64, u32x16};
 
 use crate::line::{self, LANES, Line, WORD_BITS};
 use crate::rules::{Rule, Rules};
+
+/// A byte can hold its count over this many tiles.
+const TILES_PER_BYTE: usize = (u8::MAX / 8) as usize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Matrix {
@@ -61,21 +64,7 @@ impl Matrix {
                 self.lanes[row as usize] = 1;
             }
         }
-        // So far a colour's row holds the options that have the colour, and its item's lacks them.
-        for &(colour, item) in &rules.colour_rows {
-            self.toggle(item, colour);
-        }
-        for &(colour, item) in &rules.colour_rows {
-            self.toggle(colour, item);
-        }
-    }
-
-    fn toggle(&mut self, row: u32, other: u32) {
-        for index in 0..self.width {
-            let other = self.rows[other as usize * self.width + index];
-            let line = &mut self.rows[row as usize * self.width + index];
-            line.0.iter_mut().zip(other.0).for_each(|(word, other)| *word ^= other);
-        }
+        rules.resolve_colours(&mut self.rows, width);
     }
 
     fn build_tiles(&mut self, rules: &Rules) {
@@ -137,35 +126,29 @@ impl Matrix {
     /// Removes the options of these rows from the live set.
     #[inline(always)]
     pub fn rule_out<S: Simd>(&self, simd: S, rows: &[u32], live: &mut [Line]) {
-        let width = live.len();
-        for (index, line) in live.iter_mut().enumerate() {
-            let mut left = line.load(simd);
-            for &row in rows {
-                left &= !self.rows[row as usize * width + index].load(simd);
-            }
-            line.store(left);
-        }
+        line::remove_rows(simd, live, &self.rows, rows);
     }
 
-    /// Writes how many of the `live` options each item has into its lane of `counts`, and shows
-    /// each block's vector to `each`.
+    /// Writes how many of the `live` options each item has into its lane of `counts`.
     #[inline(always)]
-    pub fn count<S: Simd>(
-        &self,
-        simd: S,
-        live: &[Line],
-        counts: &mut [Line],
-        mut each: impl FnMut(u32x16<S>),
-    ) {
+    pub fn count<S: Simd>(&self, simd: S, live: &[Line], counts: &mut [Line]) {
         let mut start = 0;
         for (&end, counts) in self.block_ends.iter().zip(counts) {
-            let block = std::mem::replace(&mut start, end as usize)..end as usize;
             let mut sum = u32x16::splat(simd, 0);
-            for (tile, &word) in self.tiles[block.clone()].iter().zip(&self.tile_words[block]) {
-                sum += (tile.load(simd) & line::word(live, word as usize)).count_ones();
+            while start < end as usize {
+                // Most vector units count the bits of bytes, so those are summed only at the end.
+                let run = start..(end as usize).min(start + TILES_PER_BYTE);
+                let mut bytes = u8x64::splat(simd, 0);
+                start = run.end;
+                for (tile, &word) in self.tiles[run.clone()].iter().zip(&self.tile_words[run]) {
+                    let bits = tile.load(simd) & line::word(live, word as usize);
+                    bytes += bits.bitcast::<u8x64<S>>().count_ones();
+                }
+                let bytes: u32x16<S> = bytes.bitcast();
+                let halves = (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff);
+                sum += (halves & 0xffff) + (halves >> 16);
             }
             counts.store(sum);
-            each(sum);
         }
     }
 

@@ -78,6 +78,16 @@ impl Memo {
         !self.disappointed
     }
 
+    /// Whether the table has given up for a while.
+    pub fn is_resting(&self) -> bool {
+        self.resting > 0
+    }
+
+    /// Counts branches that were searched without a look-up towards the rest.
+    pub fn rest_through(&mut self, branches: u64) {
+        self.resting -= (self.resting as u64).min(branches) as usize;
+    }
+
     /// The hash of a state, unless the table is resting.
     #[inline(always)]
     pub fn hash<S: Simd>(&mut self, simd: S, state: &[Line]) -> Option<u32> {

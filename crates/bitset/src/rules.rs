@@ -8,12 +8,14 @@ use std::collections::HashMap;
 
 use sudex_cover::{Bounds, Problem};
 
+use crate::line::Line;
+
 #[derive(Clone, Debug)]
 pub struct Rules {
     /// The bounds of each primary item, by row.
     pub bounds: Vec<Bounds>,
     /// Each colour's row, with the row of its item.
-    pub colour_rows: Vec<(u32, u32)>,
+    colour_rows: Vec<(u32, u32)>,
     pub row_count: usize,
     /// The rows of all options, one option after another, primary items first.
     rows: Vec<u32>,
@@ -62,6 +64,20 @@ impl Rules {
             });
         }
         Self { row_count: item_rows.len() + colour_rows.len(), bounds, colour_rows, rows, options }
+    }
+
+    /// Completes a table in which each row has just the options that list it. So far a colour's
+    /// row holds the options that have the colour, and its item's row lacks them.
+    pub fn resolve_colours(&self, table: &mut [Line], width: usize) {
+        let mut toggle = |row: u32, other: u32| {
+            for index in 0..width {
+                let other = table[other as usize * width + index];
+                let line = &mut table[row as usize * width + index];
+                line.0.iter_mut().zip(other.0).for_each(|(word, other)| *word ^= other);
+            }
+        };
+        self.colour_rows.iter().for_each(|&(colour, item)| toggle(item, colour));
+        self.colour_rows.iter().for_each(|&(colour, item)| toggle(colour, item));
     }
 
     /// The rows of an option's entries, primary items first.

@@ -69,24 +69,40 @@ pub trait Ledger {
     fn mark(&mut self) -> usize;
     fn restore(&mut self, mark: usize);
     fn release(&mut self, mark: usize);
-    /// The first of the primary items with the fewest ways to go on; `None` if all are finished.
+    /// The first of the primary items with the fewest ways to go on, or the first that is forced;
+    /// `None` if all are finished.
     fn tightest(&mut self) -> Option<usize>;
 
     #[inline]
     fn get(&self, index: usize) -> u32 {
         self.counters().values[index]
     }
+
+    /// Freezes an item's set.
+    #[inline]
+    fn close(&mut self, item: usize) {
+        self.set(item, self.get(item) | CLOSED);
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Snapshots {
     counters: Counters,
+    /// Where the values go on with a bit for each primary item, set until it is closed.
+    open_start: usize,
     saved: Vec<u32>,
 }
 
+const WORD_BITS: usize = u32::BITS as usize;
+
 impl Ledger for Snapshots {
-    fn new(counters: Counters) -> Self {
-        Self { counters, saved: Vec::new() }
+    fn new(mut counters: Counters) -> Self {
+        let open_start = counters.values.len();
+        counters.values.resize(open_start + counters.items.div_ceil(WORD_BITS), 0);
+        for item in 0..counters.primaries {
+            counters.values[open_start + item / WORD_BITS] |= 1 << (item % WORD_BITS);
+        }
+        Self { counters, open_start, saved: Vec::new() }
     }
 
     #[inline]
@@ -97,6 +113,12 @@ impl Ledger for Snapshots {
     #[inline]
     fn set(&mut self, index: usize, value: u32) {
         self.counters.values[index] = value;
+    }
+
+    #[inline]
+    fn close(&mut self, item: usize) {
+        self.counters.values[item] |= CLOSED;
+        self.counters.values[self.open_start + item / WORD_BITS] &= !(1 << (item % WORD_BITS));
     }
 
     fn mark(&mut self) -> usize {
@@ -114,16 +136,26 @@ impl Ledger for Snapshots {
         self.saved.truncate(mark);
     }
 
+    #[inline]
     fn tightest(&mut self) -> Option<usize> {
         let counters = &self.counters;
         if counters.bounded {
             let best = (0..counters.primaries).map(|item| (counters.rank(item), item)).min();
             return best.filter(|&(rank, _)| rank != FINISHED).map(|(_, item)| item);
         }
-        // Two passes, since a bare minimum is vectorised.
-        let sizes = &counters.values[..counters.primaries];
-        let least = sizes.iter().copied().min().filter(|&size| size <= SIZE)?;
-        sizes.iter().position(|&size| size == least)
+        let mut best = u64::MAX;
+        let (sizes, open) = counters.values.split_at(self.open_start);
+        for (first, mut bits) in (0..).step_by(WORD_BITS).zip(open.iter().copied()) {
+            while bits != 0 {
+                let item = first + bits.trailing_zeros() as usize;
+                if sizes[item] <= 1 {
+                    return Some(item);
+                }
+                best = best.min(u64::from(sizes[item]) << 32 | item as u64);
+                bits &= bits - 1;
+            }
+        }
+        (best != u64::MAX).then_some(best as u32 as usize)
     }
 }
 

@@ -177,7 +177,7 @@ impl<L: Ledger> Sets<L> {
         let live = self.live_cells(item);
         let Self { nodes, cells, ledger, labels, .. } = self;
         let (nodes, cells) = (&mut nodes[..], &mut cells[..]);
-        ledger.set(item, ledger.get(item) | CLOSED);
+        ledger.close(item);
         for cell in live {
             let start = cells[cell] as usize;
             if labels.get(start).is_some_and(|label| agrees(label.1)) {

@@ -7,9 +7,6 @@ use std::cmp::Reverse;
 
 use sudex_cover::{Bounds, Colour, OptionId, Problem};
 
-/// Having found a forced move, look this many items further for a dead end that would spare it.
-const LOOKAHEAD: u32 = 48;
-
 #[derive(Clone, Copy, Debug)]
 struct Node {
     /// The neighbours in the item's list (Knuth's `ULINK` and `DLINK`).
@@ -146,17 +143,17 @@ impl Links {
         bounds.lower == bounds.upper && uses + 1 == bounds.upper
     }
 
-    /// The first active item with the fewest options; `None` if all are covered.
+    /// The first active item with the fewest options, or the first that is forced: looking on for a
+    /// dead end costs about as much as it spares. `None` if all are covered.
     pub fn shortest(&self) -> Option<Choice> {
         let root = self.items.len() as u32 - 1;
         let mut best = Choice { item: root, ways: u32::MAX };
-        let (mut item, mut patience) = (self.items[root as usize].right, LOOKAHEAD);
-        while item != root && best.ways > 0 && patience > 0 {
+        let mut item = self.items[root as usize].right;
+        while item != root && best.ways > 1 {
             let Item { len, right, .. } = self.items[item as usize];
             if len < best.ways {
                 best = Choice { item, ways: len };
             }
-            patience -= u32::from(best.ways == 1);
             item = right;
         }
         (best.item != root).then_some(best)

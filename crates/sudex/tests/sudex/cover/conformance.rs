@@ -128,6 +128,31 @@ fn wide_random_problems_agree_between_solvers() {
     assert!(compared >= 30, "only {compared} problems were small enough to compare");
 }
 
+/// Searches this long make `bitset` move into smaller tables, and correct its counts piecemeal.
+#[test]
+fn long_searches_list_the_same_solutions() {
+    for problem in [queens(10), partitions(9), cycle_colourings(7, 4), dominoes(3, 14), langford(8)]
+    {
+        let mut solvers = solvers(&problem);
+        solvers.retain(|it| it.0 != "backtrack");
+        let lists: Vec<_> =
+            solvers.iter_mut().map(|it| sorted(visit_all(&mut *it.1, Scope::ALL))).collect();
+        assert!(lists[0].len() >= 300 && lists.iter().all(|list| *list == lists[0]));
+        assert!(lists[0].iter().all(|solution| problem.check(solution).is_ok()));
+    }
+}
+
+/// These have few recurring subproblems, so a count soon stops remembering them.
+#[test]
+fn long_counts_reach_the_published_figures() {
+    for (problem, solutions) in [(queens(12), 14_200), (langford(11), 2 * 17_792)] {
+        let mut solver = Engine::bitset().solver(&problem).unwrap();
+        let (tally, steps) = count(&mut *solver, u64::MAX, Budget::UNLIMITED);
+        assert_eq!(tally, Tally { count: solutions, ending: Ending::Exhausted });
+        assert_eq!(count(&mut *solver, u64::MAX, Budget::UNLIMITED), (tally, steps));
+    }
+}
+
 #[test]
 fn counting_and_visiting_agree_under_any_limit_and_budget() {
     let rng = &mut SeededRng::new(0, 3);

@@ -43,6 +43,16 @@ pub fn dominoes(rows: usize, columns: usize) -> Problem {
     builder.build()
 }
 
+/// Rows with two of each number up to `n`, in which the two `k`s have `k` places between them.
+pub fn langford(n: usize) -> Problem {
+    let numbers = (1..=n).map(|k| format!("k{k}"));
+    let mut builder = with_primaries(numbers.chain((0..2 * n).map(|place| place.to_string())));
+    for (k, place) in pairs(n + 1, 2 * n).filter(|&(k, place)| k > 0 && place + k + 1 < 2 * n) {
+        builder.option(format!("k{k} {place} {}", place + k + 1).split(' ')).unwrap();
+    }
+    builder.build()
+}
+
 /// The partitions of a set: every subset is an option.
 pub fn partitions(n: usize) -> Problem {
     let mut builder = with_primaries((0..n).map(|i| i.to_string()));
