@@ -69,11 +69,14 @@ impl<'a> Survey<'a> {
             return Ok(Some(finding));
         }
         let Some(line) = line.filter(|line| !line.is_empty()) else { return Ok(None) };
-        if found.is_none() && goal.allows(&[Format::Csv, Format::Tsv]) {
+        let may_be_table = goal.allows(&[Format::Csv, Format::Tsv]);
+        if found.is_none() && may_be_table {
             found = table::find(input, place, &self.preamble, goal)?;
         }
         if found.is_none() && !is_comment(&line) {
-            found = line::find(&line, self.is_at_top, goal);
+            // A puzzle amid other text in a table's field is damage, and no sign of a line file.
+            let is_row = || may_be_table && self.preamble.ends_in_header_for(input, place);
+            found = line::find(&line, self.is_at_top, goal).filter(|_| !is_row());
         }
         self.note(place, &line, found.is_some());
         let text = decode(&line);

@@ -117,6 +117,17 @@ pub(super) fn find(
 }
 
 impl Preamble {
+    /// Whether the last title is a familiar header with as many fields as the row at `place`.
+    pub(super) fn ends_in_header_for(&self, input: &Input, place: Place) -> bool {
+        let fits = |separator| {
+            let header = Row::at(input, *self.titles.last()?, separator)?;
+            let width = Row::at(input, place, separator)?.fields.len();
+            let is_familiar = header.filled().any(|name| Role::of(name).is_certain());
+            Some(is_familiar && !header.is_comment && width > 1 && width == header.fields.len())
+        };
+        SEPARATORS.into_iter().any(|separator| fits(separator) == Some(true))
+    }
+
     /// The header is the row of names as wide as the data: the last with a familiar name, or else
     /// the first, so that a damaged row below it is not mistaken for it.
     fn top(&self, input: &Input, separator: u8, data: &Row, goal: &Goal) -> Top {

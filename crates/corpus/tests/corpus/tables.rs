@@ -46,6 +46,14 @@ fn a_first_puzzle_without_blanks_does_not_mislead() {
 }
 
 #[test]
+fn a_puzzle_amid_text_in_the_first_row_does_not_make_it_a_line_file() {
+    let [a, b] = puzzles();
+    let file = read(format!("puzzle,note\nsee '{a}' here,x\n{b},y\n"));
+    assert_eq!(file.layout().columns(), ["puzzle", "note"]);
+    assert_eq!(file.puzzles(), [None, b.parse().ok()]);
+}
+
+#[test]
 fn two_columns_of_puzzles_need_a_choice() {
     let [a, b] = puzzles();
     let text = format!("easy,hard\n{a},{b}\n");
