@@ -5,16 +5,16 @@ use crate::{BuildError, Fault, Format, ItemId, ReadError};
 
 const COMMENT_MARKS: &[u8] = b"#|";
 
-/// The kind of matrix that the text starts like, if any, and the line where it starts.
-pub(crate) fn resemblance(text: &[u8]) -> Option<(usize, Format)> {
+/// The kind of matrix that the text starts like, if any, after the number and text of its first line.
+pub(crate) fn resemblance(text: &[u8]) -> Option<(usize, &str, Format)> {
     let mut lines = content_lines(text, COMMENT_MARKS).map_while(Result::ok);
     let (line, first) = lines.next()?;
     let second = lines.next().map_or(first, |(_, second)| second);
     let made_of = |line: &str, symbols: &str| line.chars().all(|c| symbols.contains(c));
     if first.contains([',', ';']) && made_of(second, "01,;\" \t") {
-        Some((line, Format::Csv))
+        Some((line, first, Format::Csv))
     } else {
-        made_of(first, "01 \t").then_some((line, Format::Matrix))
+        made_of(first, "01 \t").then_some((line, first, Format::Matrix))
     }
 }
 
@@ -28,7 +28,7 @@ pub(crate) fn read_plain(text: &[u8], draft: &mut Draft) -> Result<(), ReadError
             matrix.add_row(line, row.split_inclusive(|_| true))?;
         }
     }
-    matrix.finish()
+    Ok(())
 }
 
 pub(crate) fn read_csv(text: &[u8], draft: &mut Draft) -> Result<(), ReadError> {
@@ -53,7 +53,7 @@ pub(crate) fn read_csv(text: &[u8], draft: &mut Draft) -> Result<(), ReadError> 
             matrix.add_row(line, record.iter())?;
         }
     }
-    matrix.finish()
+    Ok(())
 }
 
 /// A first row with a slip in it, such as `1,0,1,2`, is no header, since it repeats a name.
@@ -108,9 +108,5 @@ impl Matrix<'_> {
         }
         let added = self.draft.builder.option_of(items);
         self.draft.record(line, added)
-    }
-
-    fn finish(self) -> Result<(), ReadError> {
-        self.columns.map(drop).ok_or(Fault::NoItems.at(1))
     }
 }

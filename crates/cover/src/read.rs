@@ -27,8 +27,8 @@ pub enum Fault {
     /// The bytes are not text.
     #[error("the line is not UTF-8 text")]
     Encoding,
-    /// There is nothing but comments and blank lines.
-    #[error("there are no items")]
+    /// There is nothing but comments and blank lines, or every item is secondary.
+    #[error("there are no primary items")]
     NoItems,
     /// The item line has two separators.
     #[error("the item line has a second `|`")]
@@ -103,19 +103,27 @@ impl Instance {
             Format::Matrix => matrix::read_plain(text, &mut draft)?,
             Format::Csv => matrix::read_csv(text, &mut draft)?,
         }
-        Ok(Self { problem: draft.builder.build(), dropped: draft.dropped })
+        let problem = draft.builder.build();
+        if problem.primary_items().next().is_none() {
+            return Err(Fault::NoItems.at(1));
+        }
+        Ok(Self { problem, dropped: draft.dropped })
     }
 
     /// Reads text in whichever format it is in. Knuth's format allows names such as `01` and
     /// `1,0`, so a text can be valid in two; that is [`Fault::Ambiguous`].
     pub fn read_any(text: &[u8]) -> Result<Self, ReadError> {
-        let Some((line, format)) = matrix::resemblance(without_mark(text)) else {
+        let Some((line, first, format)) = matrix::resemblance(without_mark(text)) else {
             return Self::read(text, Format::Dlx);
         };
+        // Nearly any word passes as an item line, so getting past one is no sign of Knuth's format.
+        let lists_items = first.contains([' ', '\t']);
         match (Self::read(text, format), Self::read(text, Format::Dlx)) {
             (Ok(_), Ok(_)) => Err(Fault::Ambiguous.at(line)),
             (Err(_), Ok(instance)) => Ok(instance),
-            (Err(as_matrix), Err(as_dlx)) if as_dlx.line > as_matrix.line => Err(as_dlx),
+            (Err(as_matrix), Err(as_dlx)) if lists_items && as_dlx.line > as_matrix.line => {
+                Err(as_dlx)
+            }
             (as_matrix, Err(_)) => as_matrix,
         }
     }

@@ -20,7 +20,7 @@ fn coins(count: usize) -> String {
 #[test]
 fn the_instances_of_the_repository_have_their_stated_counts() {
     for (name, count) in
-        [("queens-8.dlx", "92"), ("pentominoes-3x20.dlx", "8"), ("word-squares.dlx", "WORDS")]
+        [("queens-8.dlx", "92"), ("pentominoes-3x20.dlx", "8"), ("word-squares.dlx", "4")]
     {
         for solver in ["auto", "cells", "dlx"] {
             assert_eq!(

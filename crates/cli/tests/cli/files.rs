@@ -48,7 +48,8 @@ fn csv_keeps_the_inputs_columns_and_adds_its_own() {
     let run = sudex("solve --to csv", &table).exits(1).says("<stdin>:3: \"oops\" is not a puzzle");
     let lines = run.lines();
     assert!(lines[0].starts_with("name,puzzle,solution,record,status,sudex_solution,clues,"));
-    assert!(lines[1].starts_with(&format!("'=cmd(),{zeros},x,1,unique,{SOLUTION},24,")));
+    let clues = PROPER.matches(char::is_numeric).count();
+    assert!(lines[1].starts_with(&format!("'=cmd(),{zeros},x,1,unique,{SOLUTION},{clues},")));
     assert!(lines[2].starts_with("\"a, \"\"b\"\"\",oops,,2,invalid,,,"));
     assert!(sudex("solve --to csv --no-formula-escape", &table).lines()[1].starts_with("=cmd(),"));
 }

@@ -28,9 +28,10 @@ fn layout_does_not_matter() {
 
 #[test]
 fn faults_name_their_line_and_cause() {
-    let cases: [(&[u8], &str); 19] = [
-        (b"", "line 1: there are no items"),
-        (b"| only a comment\n", "line 1: there are no items"),
+    let cases: [(&[u8], &str); 20] = [
+        (b"", "line 1: there are no primary items"),
+        (b"| only a comment\n", "line 1: there are no primary items"),
+        (b"\"|x\",y\n1,0", "line 1: there are no primary items"),
         (b"|\n\na b a", "line 3: item \"a\" is declared twice"),
         (b"a | x | y", "line 1: the item line has a second `|`"),
         (b"a | 2|x", "line 1: \"2|x\" is secondary"),

@@ -3,10 +3,11 @@
 mod race;
 mod reports;
 
-use std::fs;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueHint};
 use sudex::bench::{Run, Status};
 
@@ -14,6 +15,9 @@ use self::race::RaceFlags;
 use self::reports::ReportFlags;
 use crate::exit::Exit;
 use crate::flags::InputFlags;
+
+/// A saved run takes a few kilobytes for each contender and file, and is read whole.
+const MOST_SAVED_BYTES: u64 = 256 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,8 +72,16 @@ impl Bench {
 
 fn load(path: &Path) -> Result<Run> {
     let read = || {
-        let bytes = if path == "-" { race::standard_input()? } else { fs::read(path)? };
-        anyhow::Ok(Run::from_json(&String::from_utf8_lossy(&bytes))?)
+        let source: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        let length = source.take(MOST_SAVED_BYTES + 1).read_to_end(&mut bytes)? as u64;
+        ensure!(
+            length <= MOST_SAVED_BYTES,
+            "a saved run is at most {} MiB",
+            MOST_SAVED_BYTES >> 20
+        );
+        Ok(Run::from_json(&String::from_utf8_lossy(&bytes))?)
     };
     read().with_context(|| path.display().to_string())
 }

@@ -1,10 +1,9 @@
 //! From flags and files to a measured run.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
@@ -12,6 +11,7 @@ use sudex::bench::{self, Bench, Corpus, Program, Run};
 use sudex::corpus::Batch;
 use sudex::{UnknownSolver, cover};
 
+use crate::commands::cover::InstanceFlags;
 use crate::console::{self, Flood, Progress};
 use crate::exit::Exit;
 use crate::flags::{InputFlags, LevelFlag, ReadFlags};
@@ -193,16 +193,6 @@ fn read_corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
 }
 
 fn read_instance(path: &Path) -> Result<(String, cover::Problem)> {
-    let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
-    let read = || {
-        let bytes = if path == "-" { standard_input()? } else { fs::read(path)? };
-        anyhow::Ok(cover::Instance::read_any(&bytes)?.problem().clone())
-    };
-    Ok((name.clone(), read().context(name)?))
-}
-
-pub fn standard_input() -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
+    let input = InstanceFlags::of(path);
+    Ok((input.name(), input.read()?.problem().clone()))
 }

@@ -27,8 +27,8 @@ const BAR_LENGTH: u64 = 1 << 30;
 
 const EXAMPLES: &str = "\
 Examples:
-  sudex cover data/cover/pentominoes-6x10.dlx
-  sudex cover data/cover/queens-8.dlx --list --limit 1
+  sudex cover pentominoes-6x10.dlx
+  sudex cover queens-8.dlx --list --limit 1
   sudex cover tiling.dlx --estimate
   sudex cover tiling.dlx --cross-check --shard 2/8
 
