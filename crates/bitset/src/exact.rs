@@ -96,7 +96,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
     /// Takes every option that is the last of some item; `false` if two of them conflict.
     #[inline(always)]
     fn take_forced(&mut self, frame: &mut Frame, width: usize, open: &mut u32) -> bool {
-        let Frame { matrix, sets, branches, census, forced, candidates, .. } = frame;
+        let Frame { matrix, sets, branches, census, forced, .. } = frame;
         let (live, forced) = (&mut sets[branches.len() * width..][..width], &mut forced[..width]);
         forced.fill(Line::ZERO);
         matrix.rows_counting(
@@ -106,14 +106,18 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
             #[inline(always)]
             |row| line::unite(self.simd, forced, matrix.row(row, width)),
         );
-        let start = candidates.len();
-        line::list_common(self.simd, forced, live, candidates);
+        line::intersect(self.simd, forced, live);
         let mut consistent = true;
-        for &option in &candidates[start..] {
-            consistent &= line::contains(live, option as usize);
-            *open = open.wrapping_sub(self.take(matrix, live, option));
-        }
-        candidates.truncate(start);
+        line::for_common(
+            self.simd,
+            forced,
+            forced,
+            #[inline(always)]
+            |option| {
+                consistent &= line::contains(live, option);
+                *open = open.wrapping_sub(self.take(matrix, live, option as u32));
+            },
+        );
         consistent
     }
 

@@ -100,10 +100,10 @@ fn solves_classic(givens: &[u8; 81], cells: &[u8; 81]) -> bool {
         let mut boxes = [0; 3];
         for row in band.as_chunks::<9>().0 {
             let mut in_row = 0;
-            for (in_box, &[left, middle, right]) in boxes.iter_mut().zip(row.as_chunks::<3>().0) {
-                let seen = SEEN[0][usize::from(left)]
-                    | SEEN[1][usize::from(middle)]
-                    | SEEN[2][usize::from(right)];
+            let (&[head @ .., _], &[_, tail @ ..]) = (row, row);
+            let (head, tail) = (u64::from_le_bytes(head), u64::from_le_bytes(tail));
+            for (in_box, triad) in boxes.iter_mut().zip([head, head >> 24, tail >> 40]) {
+                let seen = SEEN[place_in_seen(triad)];
                 in_row |= seen;
                 *in_box |= seen;
             }
@@ -121,16 +121,21 @@ fn solves_classic(givens: &[u8; 81], cells: &[u8; 81]) -> bool {
 
 const EVERY_DIGIT: u16 = 0b11_1111_1110;
 
-/// `SEEN[column][digit]` is four sets of digits, 16 bits each. The digit is in the lowest set,
-/// which ignores columns, and in the set for its column within the box.
-static SEEN: [[u64; 256]; 3] = {
-    let mut seen = [[0; 256]; 3];
-    let mut digit = 1;
-    while digit <= 9 {
-        seen[0][digit] = 0x0000_0000_0001_0001 << digit;
-        seen[1][digit] = 0x0000_0001_0000_0001 << digit;
-        seen[2][digit] = 0x0001_0000_0000_0001 << digit;
-        digit += 1;
+/// Folds a *triad*, three cells of a row and box in the lowest bytes, into four bits for each.
+const fn place_in_seen(triad: u64) -> usize {
+    (triad | triad >> 12) as usize & 0xfff
+}
+
+/// For each triad, four sets of 16 bits: all their digits, and then the digit of each. A
+/// triad with a blank has none.
+static SEEN: [u64; 0x1000] = {
+    let mut seen = [0; _];
+    let mut code = 0;
+    while code < 9 * 9 * 9 {
+        let (left, middle, right) = (code % 9 + 1, code / 9 % 9 + 1, code / 81 + 1);
+        seen[place_in_seen(left | middle << 8 | right << 16)] =
+            0x0001_0001 << left | 0x0001_0000_0001 << middle | 0x0001_0000_0000_0001 << right;
+        code += 1;
     }
     seen
 };

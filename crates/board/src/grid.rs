@@ -54,6 +54,9 @@ pub enum GridError {
 }
 
 impl Grid {
+    /// The 9x9 grid of blanks.
+    pub const BLANK_9X9: Self = Self(Cells::Nine([0; 81]));
+
     /// A grid of these cells, in reading order.
     pub fn new(cells: &[u8]) -> Result<Self, GridError> {
         if let Ok(cells) = cells.try_into() {
@@ -70,11 +73,19 @@ impl Grid {
     /// A 9x9 grid, without allocating.
     #[inline]
     pub fn from_9x9(cells: [u8; 81]) -> Result<Self, GridError> {
-        // Scanning without an early exit lets the compiler use vectors.
-        if cells.iter().fold(0, |largest, &digit| digit.max(largest)) > 9 {
-            check_digits(&cells, 9)?;
+        check_9x9(&cells).map(|()| Self(Cells::Nine(cells)))
+    }
+
+    /// Becomes a 9x9 grid of these cells, or stays as it is on an error. In bulk, this is quicker
+    /// than moving a new grid into place.
+    #[inline]
+    pub fn set_9x9(&mut self, cells: &[u8; 81]) -> Result<(), GridError> {
+        check_9x9(cells)?;
+        match &mut self.0 {
+            Cells::Nine(own) => *own = *cells,
+            other => *other = Cells::Nine(*cells),
         }
-        Ok(Self(Cells::Nine(cells)))
+        Ok(())
     }
 
     /// The number of rows, which is also that of columns and of digits.
@@ -122,6 +133,13 @@ impl Grid {
     pub fn filled(&self) -> usize {
         self.cells().iter().filter(|&&digit| digit != 0).count()
     }
+}
+
+#[inline]
+fn check_9x9(cells: &[u8; 81]) -> Result<(), GridError> {
+    // Scanning without an early exit lets the compiler use vectors.
+    let is_sound = cells.iter().fold(true, |is_sound, &digit| is_sound & (digit <= 9));
+    if is_sound { Ok(()) } else { check_digits(cells, 9) }
 }
 
 fn check_digits(cells: &[u8], size: usize) -> Result<(), GridError> {

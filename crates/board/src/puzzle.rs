@@ -38,6 +38,10 @@ pub enum PuzzleError {
 }
 
 impl Puzzle {
+    /// The classic 9x9 puzzle without any given.
+    pub const BLANK_CLASSIC: Self =
+        Self { shape: Shape::CLASSIC, givens: Grid::BLANK_9X9, pencilmarks: None };
+
     /// A puzzle with these givens.
     #[inline]
     pub fn new(shape: Shape, givens: Grid) -> Result<Self, PuzzleError> {
@@ -51,6 +55,15 @@ impl Puzzle {
     #[inline]
     pub fn classic(givens: [u8; 81]) -> Result<Self, GridError> {
         Ok(Self { shape: Shape::CLASSIC, givens: Grid::from_9x9(givens)?, pencilmarks: None })
+    }
+
+    /// Becomes a classic 9x9 puzzle, or stays as it is on an error. In bulk, this is quicker than
+    /// moving a new puzzle into place.
+    #[inline]
+    pub fn set_classic(&mut self, givens: &[u8; 81]) -> Result<(), GridError> {
+        self.givens.set_9x9(givens)?;
+        (self.shape, self.pencilmarks) = (Shape::CLASSIC, None);
+        Ok(())
     }
 
     /// A puzzle without any given.

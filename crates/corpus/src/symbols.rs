@@ -105,8 +105,12 @@ impl Symbols {
             (Some(cells), Spelling::Characters { characters, .. })
                 if characters.starts_with(b".123456789") =>
             {
-                // Arithmetic in place of a table lets the compiler use vectors.
-                out.extend(cells.iter().map(|&digit| if digit == 0 { b'.' } else { b'0' | digit }));
+                // Arithmetic in place of a table, on a fixed length, becomes vector code.
+                let mut text = *cells;
+                for byte in &mut text {
+                    *byte = if *byte == 0 { b'.' } else { b'0' | *byte };
+                }
+                out.extend_from_slice(&text);
             }
             _ => self.write_digits(out, grid.cells()),
         }

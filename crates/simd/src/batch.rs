@@ -8,10 +8,10 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use fearless_simd::{Simd, dispatch};
-use sudex_board::{Ending, Halt, Outcome, Puzzle, Task};
+use sudex_board::{Ending, Grid, Halt, Outcome, Puzzle, Task};
 
 use crate::Level;
-use crate::node::Node;
+use crate::node::{Node, Spelling};
 use crate::round::{Round, SEATS, Seats};
 use crate::tree::Tree;
 
@@ -21,6 +21,8 @@ pub(crate) struct Table {
     /// The node that each search is at.
     round: Round,
     searches: [Search; SEATS],
+    /// The digits of the nodes that the last round solved.
+    spellings: [Spelling; SEATS],
 }
 
 #[derive(Debug, Default)]
@@ -32,7 +34,11 @@ struct Search {
 
 impl Default for Table {
     fn default() -> Self {
-        Self { round: Round::default(), searches: std::array::from_fn(|_| Search::default()) }
+        Self {
+            round: Round::default(),
+            searches: std::array::from_fn(|_| Search::default()),
+            spellings: [Spelling::BLANK; SEATS],
+        }
     }
 }
 
@@ -80,6 +86,10 @@ impl<'a> Batch<'a> {
             for seat in report.stalled.iter() {
                 self.guess(seat);
             }
+            // Reading digits straight after storing them would stall the processor.
+            for seat in report.solved.iter() {
+                self.table.spellings[seat].write(&self.table.round[seat]);
+            }
             for seat in report.solved.iter() {
                 self.count_solution(seat);
             }
@@ -93,7 +103,7 @@ impl<'a> Batch<'a> {
     /// Seats waiting puzzles. When there are no more, closes the gaps so that rounds get shorter.
     #[inline(always)]
     fn fill_vacancies(&mut self) {
-        let Table { round, searches } = self.table;
+        let Table { round, searches, .. } = self.table;
         while let Some(seat) = self.vacant.pop() {
             if let Some((index, puzzle)) = self.waiting.find(|(_, puzzle)| Node::can_hold(puzzle)) {
                 round[seat].load(puzzle);
@@ -128,7 +138,8 @@ impl<'a> Batch<'a> {
         let Search { tree, puzzle } = &mut self.table.searches[seat];
         tree.solutions += 1;
         if tree.solutions == 1 {
-            self.outcomes[*puzzle].solution = Some(self.table.round[seat].solution());
+            let first = self.outcomes[*puzzle].solution.insert(Grid::BLANK_9X9);
+            self.table.spellings[seat].copy_to(first);
         }
         if tree.solutions == self.task.limit() {
             self.finish(seat, Ending::ReachedLimit);

@@ -50,6 +50,32 @@ impl Cell {
     }
 }
 
+/// The digits of a solved node in reading order, and room for the padding of the last band.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spelling([u8; 2 * WORDS + PADDED_WORDS]);
+
+impl Spelling {
+    pub(crate) const BLANK: Self = Self([0; _]);
+
+    #[inline(always)]
+    pub(crate) fn write(&mut self, node: &Node) {
+        for band in 0..3 {
+            let digits = &mut self.0[band * WORDS..][..PADDED_WORDS];
+            for (digit, word) in digits.iter_mut().zip(&node.0) {
+                let field = word >> (band as u32 * FIELD_WIDTH) & FIELD;
+                // A float's exponent is a logarithm that every vector unit can take.
+                *digit = ((field as f32).to_bits() >> 23).wrapping_sub(126) as u8;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn copy_to(&self, grid: &mut Grid) {
+        let cells = self.0.first_chunk().expect("three bands are 81 cells");
+        grid.set_9x9(cells).expect("a field has nine digits");
+    }
+}
+
 /// Two runs of this many words, which overlap, cover a node. Unlike 27, it is a vector's length.
 const RUN: usize = 16;
 const RUN_STARTS: [usize; 2] = [0, WORDS - RUN];
@@ -101,18 +127,10 @@ impl Node {
     /// The grid of a node in which every cell has one candidate.
     #[inline(always)]
     pub(crate) fn solution(&self) -> Grid {
-        let mut cells = [0; 81];
-        for band in 0..3 {
-            for start in RUN_STARTS {
-                let digits = &mut cells[band * WORDS + start..][..RUN];
-                for (digit, word) in digits.iter_mut().zip(&self.0[start..]) {
-                    let field = word >> (band as u32 * FIELD_WIDTH) & FIELD;
-                    // A float's exponent is a logarithm that every vector unit can take.
-                    *digit = ((field as f32).to_bits() >> 23).wrapping_sub(126) as u8;
-                }
-            }
-        }
-        Grid::from_9x9(cells).expect("a field has nine digits")
+        let (mut spelling, mut grid) = (Spelling::BLANK, Grid::BLANK_9X9);
+        spelling.write(self);
+        spelling.copy_to(&mut grid);
+        grid
     }
 
     /// One side of a guess: a cell's lowest candidate is its value.

@@ -23,6 +23,20 @@ fn text_that_is_no_grid_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_puzzle_set_in_place_equals_a_new_one() {
+    let mut givens = [0; 81];
+    givens[80] = 9;
+    let mut puzzle: Puzzle = "1... .... .... ...2".parse().unwrap();
+    puzzle.set_classic(&givens).unwrap();
+    assert_eq!(puzzle, Puzzle::classic(givens).unwrap());
+
+    let before = puzzle.clone();
+    givens[80] = 10;
+    assert_eq!(puzzle.set_classic(&givens).err(), Some(Puzzle::classic(givens).unwrap_err()));
+    assert_eq!(puzzle, before);
+}
+
+#[test]
 fn the_check_names_each_kind_of_violation() {
     let puzzle: Puzzle = "1... .... .... ....".parse().unwrap();
     let check = |solution: &str| puzzle.check(&solution.parse().unwrap());

@@ -51,7 +51,9 @@ impl Notation {
                 }))
             }
             _ => {
-                puzzles.extend(nines.iter().map(|&digits| Puzzle::classic(digits).expect(CHECKED)))
+                for digits in nines {
+                    puzzles.push_mut(Puzzle::BLANK_CLASSIC).set_classic(digits).expect(CHECKED);
+                }
             }
         }
     }
