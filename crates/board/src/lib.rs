@@ -26,12 +26,12 @@ mod transform;
 pub use check::{Clash, Violation};
 pub use digits::Digits;
 pub use grid::{Grid, GridError, Position};
-pub use outcome::{Ending, Outcome, Verdict};
+pub use outcome::{Outcome, Verdict};
 pub use puzzle::{Puzzle, PuzzleError};
 pub use rng::SeededRng;
 pub use shape::{BoxSize, Shape, ShapeError, Unit, Variant};
 pub use solver::{Solver, Task, Visitor};
-pub use sudex_meter::{Budget, Halt, Meter, Monitor};
+pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor};
 pub use transform::Transform;
 
 /// The side of the smallest grid.

@@ -2,18 +2,7 @@
 
 use std::fmt;
 
-use crate::{Grid, Halt};
-
-/// How a search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Ending {
-    /// Everything was searched: the count is exact.
-    Exhausted,
-    /// The count reached the task's limit: there may be more solutions.
-    ReachedLimit,
-    /// The search stopped early: the count is only a lower bound.
-    Halted(Halt),
-}
+use crate::{Ending, Grid, Halt};
 
 /// A solver's claim about one puzzle. Nothing here has been checked.
 #[derive(Clone, Debug, PartialEq, Eq)]

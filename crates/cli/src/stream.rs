@@ -164,11 +164,14 @@ impl Reading {
         let parts: Vec<_> = (counts.iter().chain(&own).filter(|(count, _)| *count > 0))
             .map(|&(count, label)| format!("{} {label}", indicatif::HumanCount(count)))
             .collect();
+        let rate = match self.records_per_second() {
+            rate if rate > 0.0 && rate < 1.0 => format!("{:.1} s a puzzle", 1.0 / rate),
+            rate => format!("{} a second", console::counted(rate as u64, "puzzle")),
+        };
         format!(
-            "{} in {:.3} s ({} a second){}{}",
+            "{} in {:.3} s ({rate}){}{}",
             console::counted(self.records, "record"),
             self.seconds,
-            console::counted(self.records_per_second() as u64, "puzzle"),
             if parts.is_empty() { "" } else { ": " },
             parts.join(", "),
         )

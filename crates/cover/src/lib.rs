@@ -35,8 +35,8 @@ pub use check::{Checker, Violation};
 pub use parts::{Bounds, Colour, Entry, ItemId, OptionId};
 pub use problem::Problem;
 pub use read::{Fault, Format, Instance, ReadError};
-pub use solver::{Ending, Scope, Solver, Tally, Unsupported, Visitor};
-pub use sudex_meter::{Budget, Halt, Meter, Monitor};
+pub use solver::{Scope, Solver, Tally, Unsupported, Visitor};
+pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor};
 
 /// The most items, and the most entries of all options together, that a problem may have.
 /// Solvers can therefore link with 32-bit indices and have bits to spare.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Halt, Meter, OptionId};
+use crate::{Ending, Halt, Meter, OptionId};
 
 /// Receives the options of each solution, in no particular order; `Break` ends the search.
 pub type Visitor<'a> = dyn FnMut(&[OptionId]) -> ControlFlow<()> + 'a;
@@ -44,17 +44,6 @@ pub enum Unsupported {
         /// The most that the solver allows itself.
         limit: u64,
     },
-}
-
-/// How a count ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Ending {
-    /// Everything was searched: the count is exact.
-    Exhausted,
-    /// The count reached its limit: there may be more solutions.
-    ReachedLimit,
-    /// The search stopped early: the count is only a lower bound.
-    Halted(Halt),
 }
 
 /// A number of solutions, and whether it is all of them.

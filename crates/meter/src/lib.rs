@@ -48,6 +48,17 @@ impl Default for Budget {
     }
 }
 
+/// How a search for solutions ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ending {
+    /// Everything was searched: the count is exact.
+    Exhausted,
+    /// The count reached its limit: there may be more solutions.
+    ReachedLimit,
+    /// The search stopped early: the count is only a lower bound.
+    Halted(Halt),
+}
+
 /// Why a search ended without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]

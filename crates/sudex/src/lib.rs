@@ -1,4 +1,39 @@
 //! Sudoku and exact-cover solvers that check each other.
+//!
+//! ```
+//! use sudex::Auto;
+//! use sudex::board::{Puzzle, Solver, Task, Verdict};
+//!
+//! let puzzle: Puzzle = "12.. ..1. 2... ...1".parse()?;
+//! let outcome = Auto::new().solve(&puzzle, &Task::first());
+//! assert_eq!(outcome.verdict(), Verdict::Solved);
+//! puzzle.check(&outcome.solution.unwrap())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Keep a solver between calls, and hand it many puzzles at once with
+//! [`solve_batch`](board::Solver::solve_batch): the 9x9 solver gives each vector lane its own.
+//!
+//! | To | Use |
+//! |---|---|
+//! | State puzzles, and implement a solver | [`board`] |
+//! | Get a solver by name, or add your own | [`Registry`], [`Engine`] |
+//! | Have answers checked and cross-checked | [`check`] |
+//! | Read and write files | [`corpus`] |
+//! | Stream a corpus through every core | [`pipeline`] |
+//! | Solve general exact cover | [`cover`] |
+//! | Work on datasets | [`audit`], [`canon`], [`scramble`], [`generate`], [`difficulty`] |
+//! | Race solvers | [`mod@bench`] |
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `sat` | The SAT solver, without which [`Auto`] can take very long on hard grids past 9x9 |
+//! | `parquet` | Reading Parquet |
+//! | `zstd` | Reading and writing zstd, which needs a C compiler |
 
 pub mod audit;
 mod auto;
@@ -18,3 +53,7 @@ pub use registry::{Engine, Registry, UnknownSolver};
 pub use sudex_board as board;
 pub use sudex_corpus as corpus;
 pub use sudex_simd as simd;
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

@@ -7,5 +7,7 @@ mod cover;
 mod equivalents;
 mod files;
 mod generate;
+#[cfg(unix)]
+mod readme;
 mod solve;
 mod support;

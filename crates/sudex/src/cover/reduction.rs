@@ -93,12 +93,7 @@ impl Loaded {
         let mut meter = task.meter();
         let scope = Scope { forced: &self.forced, excluded: &self.excluded };
         let tally = self.solver.count(scope, task.limit(), &mut meter);
-        let ending = match tally.ending {
-            sudex_cover::Ending::Exhausted => Ending::Exhausted,
-            sudex_cover::Ending::ReachedLimit => Ending::ReachedLimit,
-            sudex_cover::Ending::Halted(halt) => Ending::Halted(halt),
-        };
-        Outcome::new(tally.count, first, meter.spent(), ending)
+        Outcome::new(tally.count, first, meter.spent(), tally.ending)
     }
 }
 
