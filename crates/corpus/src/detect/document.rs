@@ -83,7 +83,7 @@ pub(super) fn find_json_line(line: &[u8], goal: &Goal) -> Result<Option<Finding>
     }
 }
 
-/// What the array or object at `offset` says of its file, .
+/// What the array or object at `offset` says of its file, if it holds a puzzle.
 fn find_json(input: &mut Input, offset: usize, goal: &Goal) -> Result<Option<Finding>, Refusal> {
     let len = input.wait_for(offset, |window| match json::value_len(window.text) {
         Err(Flaw::Unfinished) if window.edge == Edge::Open => None,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::de::IgnoredAny;
+
 use super::probe::{Confidence, Probe, fixed_size};
 use super::{Finding, Goal, names};
 use crate::layout::Columns;
@@ -20,6 +22,13 @@ pub(super) fn find(line: &[u8], is_first: bool, goal: &Goal) -> Option<Finding> 
 
     let value = line.trim_ascii();
     let is_json = matches!(value, [b'[' | b'"', ..]) && Json::default().members(value).is_ok();
+    if value.starts_with(b"{")
+        && goal.allows(&[Format::Jsonl])
+        && serde_json::from_slice::<IgnoredAny>(value).is_ok()
+    {
+        // A puzzle amid other text in an object's member is no sign of a line file.
+        return None;
+    }
     if is_json
         && goal.allows(&[Format::Json, Format::Jsonl])
         && (is_first || options.format.is_some())

@@ -38,8 +38,10 @@ impl Probe {
             }
             let size = if count.isqrt().pow(2) == count { count } else { count / 2 }.isqrt();
             let has_map = options.variant == Variant::Jigsaw && count == 2 * size * size;
+            // The givens and the map may each be one word.
+            let width = if has_map { size * size } else { size };
             let cells =
-                (has_map || count == size * size).then(|| cells::split(text, count, size))??;
+                (has_map || count == size * size).then(|| cells::split(text, count, width))??;
             let givens = &cells[..size * size];
             let probe = Self::of_cells(givens, text, size, options)
                 .filter(|_| !cells::is_region_map(givens, size))?;

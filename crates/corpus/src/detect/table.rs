@@ -117,13 +117,15 @@ pub(super) fn find(
 }
 
 impl Preamble {
-    /// Whether the last title is a familiar header with as many fields as the row at `place`.
+    /// Whether the last title has as many fields as the row at `place`, and either a familiar name
+    /// or too many fields for that to be chance.
     pub(super) fn ends_in_header_for(&self, input: &Input, place: Place) -> bool {
         let fits = |separator| {
             let header = Row::at(input, *self.titles.last()?, separator)?;
             let width = Row::at(input, place, separator)?.fields.len();
             let is_familiar = header.filled().any(|name| Role::of(name).is_certain());
-            Some(is_familiar && !header.is_comment && width > 1 && width == header.fields.len())
+            let fewest = if is_familiar { 2 } else { 3 };
+            Some(!header.is_comment && width >= fewest && width == header.fields.len())
         };
         SEPARATORS.into_iter().any(|separator| fits(separator) == Some(true))
     }

@@ -141,9 +141,15 @@ impl Table {
         let puzzle = fields.puzzle(layout);
         // Joined files repeat their header, and Markdown underlines it.
         let is_header = || {
-            let name = fields.content(Some(columns.puzzle)).trim_matches(cells::is_separator);
+            let repeats_name = |&column: &usize| {
+                let name = fields.content(Some(column)).trim_matches(cells::is_separator);
+                name.eq_ignore_ascii_case(&columns.names[column])
+            };
+            // One name alone could be a damaged row's content.
+            let named = (0..columns.names.len()).filter(repeats_name).count();
+            let filled = split(row, self.separator).filter(|text| !text.trim().is_empty()).count();
             let is_underline = row.iter().all(|byte| b"-=+:| ".contains(byte)) && row.len() > 2;
-            is_underline || name.eq_ignore_ascii_case(&columns.names[columns.puzzle])
+            is_underline || (repeats_name(&columns.puzzle) && named >= filled.min(2))
         };
         if puzzle.is_err() && is_header() { Reading::Note } else { Reading::Record(puzzle) }
     }

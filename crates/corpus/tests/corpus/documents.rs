@@ -124,3 +124,14 @@ fn opensudoku_games_are_records() {
     assert_eq!(file.layout().format(), Format::Xml);
     assert_eq!(file.record(0).fields(), ["a < b > c", &a]);
 }
+
+#[test]
+fn a_puzzle_amid_text_in_the_first_object_does_not_make_it_a_line_file() {
+    let [a, b] = puzzles();
+    let prose = format!("{{\"puzzle\":\"see '{a}' here\"}}\n");
+    let file = read(format!("{prose}{{\"puzzle\":\"{b}\"}}\n"));
+    assert_eq!(file.layout().columns(), ["puzzle"]);
+    assert_eq!(file.puzzles(), [None, b.parse().ok()]);
+    // Where no member is ever a puzzle alone, lines are the only reading.
+    read(prose.repeat(2)).holds(&[&a, &a]);
+}

@@ -54,6 +54,12 @@ fn a_puzzle_amid_text_in_the_first_row_does_not_make_it_a_line_file() {
 }
 
 #[test]
+fn a_row_is_the_header_again_only_if_more_than_one_field_says_so() {
+    let [a, b] = puzzles();
+    read(format!("id,puzzle\n1,{a}\n2,puzzle\nid,puzzle\n3,{b}\n")).holds(&[&a, "3: ", &b]);
+}
+
+#[test]
 fn two_columns_of_puzzles_need_a_choice() {
     let [a, b] = puzzles();
     let text = format!("easy,hard\n{a},{b}\n");

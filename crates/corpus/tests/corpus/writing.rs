@@ -152,6 +152,9 @@ fn puzzles_of_every_kind_read_back_from_every_format() {
             (1..=2).for_each(|number| encoder.puzzle(&mut out, &puzzle, &[Value::Number(number)]));
             let file = read_with(out, &options(|options| options.variant = variant));
             assert_eq!(file.puzzles(), [Some(puzzle.clone()), Some(puzzle.clone())], "{format}");
+            if format.is_structured() {
+                assert_eq!(file.layout().format().name(), format.name(), "{}", puzzle.shape());
+            }
         }
     }
 }
