@@ -1,5 +1,8 @@
 //! Exit codes.
 
+use crate::console;
+use crate::destination::ClosedPipe;
+
 /// How a command ended. When several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -14,6 +17,15 @@ pub enum Exit {
 }
 
 impl Exit {
+    /// Shows the error that ended a command, unless it is only that the reader has gone.
+    pub fn reporting(error: &anyhow::Error) -> Self {
+        if error.is::<ClosedPipe>() {
+            return Self::Success;
+        }
+        console::error(format_args!("{error:#}"));
+        Self::CouldNotRun
+    }
+
     /// This code if `condition` holds, and otherwise success.
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::Success }

@@ -1,8 +1,11 @@
-//! Ending cleanly on Ctrl-C or a request to terminate.
+//! Ending cleanly while other threads are still busy: on Ctrl-C, a request to terminate or a failed
+//! write.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
+
+use crate::exit::Exit;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// Held while a command has things of its own to clean up; the process does not end until then.
@@ -36,19 +39,24 @@ pub fn listen() {
         use signal_hook::consts::{SIGINT, SIGTERM};
 
         let _ = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]).and_then(|mut signals| {
-            std::thread::Builder::new().spawn(move || signals.forever().next().map(end))
+            std::thread::Builder::new()
+                .spawn(move || signals.forever().next().map(|signal| end(128 + signal)))
         });
     }
 }
 
-#[cfg(unix)]
+/// Reports an error and ends the process, without waiting for input that may never come.
+pub fn abandon(error: &anyhow::Error) -> ! {
+    end(Exit::reporting(error) as i32)
+}
+
 #[expect(clippy::exit, reason = "the other threads may be blocked on input")]
-fn end(signal: i32) {
+fn end(code: i32) -> ! {
     INTERRUPTED.store(true, SeqCst);
     let _cleaned_up = CLEANING_UP.lock();
     for path in UNFINISHED_FILES.lock().unwrap_or_else(PoisonError::into_inner).iter() {
         let _ = std::fs::remove_file(path);
     }
     crate::console::erase_progress();
-    std::process::exit(128 + signal);
+    std::process::exit(code);
 }

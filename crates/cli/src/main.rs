@@ -39,13 +39,7 @@ struct Cli {
 fn main() -> ExitCode {
     let command = Cli::parse().command;
     interrupt::listen();
-    let exit = command.run().unwrap_or_else(|error| {
-        if error.is::<destination::ClosedPipe>() {
-            return Exit::Success;
-        }
-        console::error(format_args!("{error:#}"));
-        Exit::CouldNotRun
-    });
+    let exit = command.run().unwrap_or_else(|error| Exit::reporting(&error));
     ExitCode::from(exit as u8)
 }
 

@@ -12,6 +12,7 @@ use crate::console::{self, Flood, Progress};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::flags::{InputFlags, RunFlags, WriteFlags};
+use crate::interrupt;
 
 const SUMMARY_VERSION: u32 = 1;
 
@@ -98,7 +99,7 @@ impl Stream<'_> {
                 damaged.report(|| console::say(&page.damage[index]));
             }
             collect(page.notes, &mut page.text)?;
-            destination.write(&page.text)?;
+            destination.write(&page.text).unwrap_or_else(|error| interrupt::abandon(&error));
             total.records += page.read.records;
             total.invalid += page.read.invalid;
             total.skipped += page.read.skipped;

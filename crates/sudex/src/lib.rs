@@ -17,6 +17,7 @@
 //! | To | Use |
 //! |---|---|
 //! | State puzzles, and implement a solver | [`board`] |
+//! | Fill in a 9x9 array of characters, as in LeetCode 37 | [`backtrack::solve_sudoku`] |
 //! | Get a solver by name, or add your own | [`Registry`], [`Engine`] |
 //! | Have answers checked and cross-checked | [`check`] |
 //! | Read and write files | [`corpus`] |
@@ -50,6 +51,7 @@ pub mod scramble;
 
 pub use auto::Auto;
 pub use registry::{Engine, Registry, UnknownSolver};
+pub use sudex_backtrack as backtrack;
 pub use sudex_board as board;
 pub use sudex_corpus as corpus;
 pub use sudex_simd as simd;

@@ -147,6 +147,17 @@ fn a_closed_pipe_ends_even_an_endless_list_quietly() {
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
+#[test]
+fn a_closed_pipe_ends_the_run_while_other_threads_wait_for_input() {
+    let folder = Folder::new();
+    let mut child = folder.command("solve -j 4 --solver backtrack").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    drop(child.stdout.take());
+    write!(input, "{}", file_of(&[PROPER])).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+    drop(input);
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_exits_130_and_leaves_only_the_previous_file() {
