@@ -57,10 +57,11 @@ impl Grids {
                 _ => Line::Rule,
             };
         }
-        let is_labels = cells.windows(2).any(|pair| pair[0] == pair[1])
+        let is_one_kind = !cells.is_empty()
             && [char::is_uppercase, char::is_lowercase, char::is_numeric]
                 .iter()
                 .any(|is_kind| cells.iter().all(|cell| cell.chars().all(is_kind)));
+        let is_labels = is_one_kind && cells.windows(2).any(|pair| pair[0] == pair[1]);
         if is_row || (is_labels && notation.is_jigsaw()) {
             Line::Row
         } else if cells::counts(text)[2] > 2 * size
@@ -69,6 +70,9 @@ impl Grids {
         {
             Line::Whole
         } else if is_labels || notation.is_mostly_cells(text, size.div_ceil(2)) {
+            Line::Doubtful
+        } else if is_one_kind && notation.is_jigsaw() {
+            // A row of a map may cross every region, but so may the letters of a title.
             Line::Doubtful
         } else {
             Line::Title

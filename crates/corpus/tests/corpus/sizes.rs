@@ -179,3 +179,16 @@ fn pencilmarks_list_each_cells_candidates() {
     }
     read(format!("{marks}\n9{}\n", &marks[1..])).holds(&["3.", "2: a pencilmark is out of place"]);
 }
+
+#[test]
+fn a_row_of_a_drawn_map_may_have_no_label_twice() {
+    let grid = drawn("1..4..2..3......", " ");
+    let jigsaw = options(|options| options.variant = Variant::Jigsaw);
+    for map in ["ABCDABCDABCDABCD", "ABBBABCDACCDACDD"] {
+        let record = format!("GRID\n{grid}\n{}\n", drawn(map, " "));
+        let puzzles = read_with(record.repeat(3), &jigsaw).puzzles();
+        let shape = Some(Shape::jigsaw(map.as_bytes()).unwrap());
+        assert!(puzzles.iter().all(|puzzle| puzzle.as_ref().map(|it| it.shape().clone()) == shape));
+        assert_eq!(puzzles.len(), 3, "{map}");
+    }
+}
