@@ -52,7 +52,10 @@ mod tests {
     #[test]
     fn flags_are_consistent_and_every_command_has_examples() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
+        let (listed, mut built) = (Cli::command(), Cli::command());
+        built.build();
+        for (listed, command) in listed.get_subcommands().zip(built.get_subcommands()) {
+            assert_eq!(listed.get_about(), command.get_about());
             let help =
                 command.get_after_help().or(command.get_after_long_help()).map(ToString::to_string);
             let example = format!("sudex {}", command.get_name());

@@ -96,17 +96,33 @@ impl Round {
     /// too, and left out of the report.
     #[inline(always)]
     pub(crate) fn deduce<S: Simd>(&mut self, simd: S, count: usize) -> Report {
+        if count == 1 {
+            self.sweep::<S, true>(simd, 1)
+        } else {
+            self.sweep::<S, false>(simd, count)
+        }
+    }
+
+    /// A node that is `ALONE` need not be transposed, which is a fifth of a round.
+    #[inline(always)]
+    fn sweep<S: Simd, const ALONE: bool>(&mut self, simd: S, count: usize) -> Report {
         let (mut sound, mut full, mut still) = (0, 0, 0);
         simd.vectorize(
             #[inline(always)]
             || {
                 let groups = self.nodes.chunks_exact_mut(Word::<S>::LANES);
                 for (start, nodes) in (0..count).step_by(Word::<S>::LANES).zip(groups) {
-                    let mut cells = transpose::load(simd, |lane| &nodes[lane]);
+                    let mut cells = match ALONE {
+                        true => transpose::load_one(simd, &nodes[0]),
+                        false => transpose::load(simd, |lane| &nodes[lane]),
+                    };
                     still |= sweep::deduce(simd, &mut cells).zero_lanes() << start;
                     sound |= sweep::contradictions(&cells).zero_lanes() << start;
                     full |= sweep::open_cells(&cells).zero_lanes() << start;
-                    transpose::store(simd, &cells, nodes);
+                    match ALONE {
+                        true => transpose::store_one(&cells, &mut nodes[0]),
+                        false => transpose::store(simd, &cells, nodes),
+                    }
                 }
             },
         );
@@ -125,6 +141,11 @@ impl Round {
         simd.vectorize(
             #[inline(always)]
             || {
+                if rest.is_power_of_two() {
+                    let seat = rest.trailing_zeros() as usize;
+                    let ranks = choose::best_rank(simd, &transpose::load_one(simd, &self[seat])).0;
+                    return self.ranks[seat] = ranks.as_slice()[0];
+                }
                 while rest != 0 {
                     // Once the set is used up, the remaining lanes take the last seat.
                     let mut group = [0; transpose::MAX_LANES];

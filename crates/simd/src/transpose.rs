@@ -48,6 +48,20 @@ pub(crate) fn store<S: Simd>(simd: S, cells: &Cells<S>, nodes: &mut [Node]) {
     }
 }
 
+/// Fills every lane with one node, which takes no shuffling.
+#[inline(always)]
+pub(crate) fn load_one<S: Simd>(simd: S, node: &Node) -> Cells<S> {
+    three!(|s| nine!(|row, column| Word::splat(simd, node.0[word_index(s, row, column)])))
+}
+
+/// Writes the first lane to a node.
+#[inline(always)]
+pub(crate) fn store_one<S: Simd>(cells: &Cells<S>, node: &mut Node) {
+    three!(|stack| nine!(|row, column| {
+        node.0[word_index(stack, row, column)] = cells[stack][row][column].0.as_slice()[0]
+    }));
+}
+
 /// Each perfect shuffle rotates the bits of (vector, lane) by one, until the two have swapped.
 #[inline(always)]
 fn transposed<S: Simd>(mut square: Square<S>) -> Square<S> {

@@ -15,17 +15,30 @@ use anyhow::Result;
 
 use crate::exit::Exit;
 
+// Building only the chosen command's flags shortens a run on one puzzle by a tenth. The list of
+// commands then needs their summaries here.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Solve puzzles, and prove each solution unique
     Solve(solve::Solve),
+    /// Count or list the solutions of puzzles
     Count(count::Count),
+    /// Count or list the solutions of an exact-cover problem
     Cover(cover::Cover),
+    /// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
     Audit(audit::AuditCommand),
+    /// Print canonical forms, or drop equivalent puzzles
     Canon(canon::Canon),
+    /// Turn puzzles into random equivalent ones
     Scramble(scramble::Scramble),
+    /// Generate minimal puzzles that have one solution
     Generate(generate::Generate),
+    /// Race solvers, or other programs, and check every answer
     Bench(bench::Bench),
+    /// List the solvers, what each supports, and the vector level in use
     Solvers(solvers::Solvers),
+    /// Print a completion script for a shell
     Completions(completions::Completions),
 }
 
