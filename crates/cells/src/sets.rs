@@ -26,6 +26,8 @@ pub struct Sets<L> {
     pub ledger: L,
     nodes: Vec<Node>,
     cells: Vec<u32>,
+    /// The cell of each node before any move.
+    homes: Vec<u32>,
     /// Where each item's run starts.
     runs: Vec<u32>,
     /// The option and the colour of each node.
@@ -58,11 +60,17 @@ impl<L: Ledger> Sets<L> {
             ledger,
             nodes: Vec::with_capacity(total as usize),
             cells: vec![0; total as usize],
+            homes: Vec::with_capacity(total as usize),
             runs,
             labels: Vec::with_capacity(total as usize),
             option_starts: vec![0],
         };
         problem.options().for_each(|option| sets.append(problem, option, &places));
+        let mut free = sets.runs.clone();
+        for node in &sets.nodes {
+            sets.homes.push(free[node.item as usize]);
+            free[node.item as usize] += 1;
+        }
         sets.reset();
         sets
     }
@@ -83,16 +91,9 @@ impl<L: Ledger> Sets<L> {
     /// not depend on the one before.
     pub fn reset(&mut self) {
         self.ledger.restore(self.origin);
-        for (index, node) in (0..).zip(&mut self.nodes) {
-            let next_free = &mut self.runs[node.item as usize];
-            node.cell = *next_free;
-            self.cells[*next_free as usize] = index;
-            *next_free += 1;
-        }
-        // Each run's start has moved up to that of the next.
-        if !self.runs.is_empty() {
-            self.runs.rotate_right(1);
-            self.runs[0] = 0;
+        for (index, (node, &home)) in (0..).zip(self.nodes.iter_mut().zip(&self.homes)) {
+            node.cell = home;
+            self.cells[home as usize] = index;
         }
     }
 

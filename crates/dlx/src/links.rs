@@ -7,6 +7,9 @@ use std::cmp::Reverse;
 
 use sudex_cover::{Bounds, Colour, OptionId, Problem};
 
+/// On options of this average length, counting through the nodes beats following their ring.
+const LONG: usize = 12;
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
     /// The neighbours in the item's list (Knuth's `ULINK` and `DLINK`).
@@ -57,6 +60,8 @@ pub struct Links {
     previous: Vec<u32>,
     /// A node of a primary item in each option.
     handles: Vec<u32>,
+    /// The first and last node of each node's option, if options are long and keep their rings.
+    spans: Vec<(u32, u32)>,
     /// The lists as built. Copying them back is quicker than undoing a search that was cut short.
     pristine: (Vec<Node>, Vec<Item>, Vec<u32>),
 }
@@ -72,6 +77,7 @@ impl Links {
             labels: vec![head; root as usize],
             previous: (0..root).collect(),
             handles: Vec::with_capacity(problem.options().len()),
+            spans: Vec::new(),
             pristine: Default::default(),
         };
         links.nodes.reserve_exact(problem.entry_count());
@@ -85,6 +91,13 @@ impl Links {
             links.append(problem, option);
         }
         // Only colours ever change a ring.
+        if !problem.has_colours() && problem.entry_count() >= LONG * problem.options().len() {
+            links.spans = vec![(0, 0); root as usize];
+            for length in problem.options().map(|option| problem.entries(option).len()) {
+                let (first, end) = (links.spans.len(), links.spans.len() + length);
+                links.spans.resize(end, (first as u32, end as u32 - 1));
+            }
+        }
         let rings = if problem.has_colours() { links.previous.clone() } else { Vec::new() };
         links.pristine = (links.nodes.clone(), links.items.clone(), rings);
         links
@@ -197,22 +210,48 @@ impl Links {
     /// Deactivates an item, and hides its options from the lists of all other items.
     pub fn cover(&mut self, item: u32) {
         self.deactivate(item);
-        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
-        let mut node = nodes[item as usize].down;
-        while node != item {
-            for_siblings(nodes, items, node, unlink);
-            node = nodes[node as usize].down;
-        }
+        self.for_options(item, |node| node.down, unlink);
     }
 
     pub fn uncover(&mut self, item: u32) {
-        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
-        let mut node = nodes[item as usize].up;
-        while node != item {
-            for_siblings(nodes, items, node, relink);
-            node = nodes[node as usize].up;
-        }
+        self.for_options(item, |node| node.up, relink);
         self.activate(item);
+    }
+
+    /// Goes `onward` through an item's list, and applies `step` to the siblings of each node.
+    #[inline(always)]
+    fn for_options(
+        &mut self,
+        item: u32,
+        onward: impl Fn(Node) -> u32,
+        step: impl Fn(&mut [Node], &mut [Item], u32) + Copy,
+    ) {
+        if !self.spans.is_empty() {
+            return self.for_long_options(item, onward, step);
+        }
+        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
+        let mut node = onward(nodes[item as usize]);
+        while node != item {
+            for_siblings(nodes, items, node, step);
+            node = onward(nodes[node as usize]);
+        }
+    }
+
+    /// Kept out of line, since it would slow the steps on short options.
+    #[inline(never)]
+    fn for_long_options(
+        &mut self,
+        item: u32,
+        onward: impl Fn(Node) -> u32,
+        step: impl Fn(&mut [Node], &mut [Item], u32),
+    ) {
+        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
+        let mut node = onward(nodes[item as usize]);
+        while node != item {
+            let (first, last) = self.spans[node as usize];
+            (first..last).for_each(|other| step(nodes, items, other + u32::from(other >= node)));
+            node = onward(nodes[node as usize]);
+        }
     }
 
     /// Hides the options that do not give the item this colour. The others are done with the item,

@@ -149,11 +149,12 @@ impl Solver for Auto {
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut Vec<Outcome>) {
-        for run in puzzles.chunk_by(|a, b| a.as_classic().is_some() && b.as_classic().is_some()) {
-            match run {
-                [alone] => outcomes.push(self.solve(alone, task)),
-                classics => self.simd.solve_batch(classics, task, outcomes),
-            }
+        let is_other = |puzzle: &Puzzle| puzzle.as_classic().is_none();
+        for run in puzzles.split_inclusive(is_other) {
+            let other = run.last().filter(|last| is_other(last));
+            let classics = &run[..run.len() - usize::from(other.is_some())];
+            self.simd.solve_batch(classics, task, outcomes);
+            outcomes.extend(other.map(|other| self.solve(other, task)));
         }
     }
 }

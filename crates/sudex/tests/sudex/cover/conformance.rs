@@ -32,6 +32,8 @@ fn published_counts() {
         // The chromatic polynomial of a cycle is (k - 1)^n + (-1)^n (k - 1).
         (cycle_colourings(7, 4), 2184),
         (regular_matrices(5, 2), 2040),
+        // Long options: three queens dominate a 5x5 board in 186 ways.
+        (dominating_queens(5, 3), 186),
     ];
     for (problem, solutions) in known {
         for (name, mut solver) in solvers(&problem) {

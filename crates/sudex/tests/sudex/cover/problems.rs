@@ -84,6 +84,20 @@ pub fn regular_matrices(n: usize, ones: u32) -> Problem {
     builder.build()
 }
 
+/// Sets of this many queens that between them occupy or attack every square.
+pub fn dominating_queens(n: usize, queens: u32) -> Problem {
+    let mut builder = Problem::builder();
+    let name = |(row, column)| format!("{row},{column}");
+    builder.primary_within("queens", queens..=queens).unwrap();
+    pairs(n, n).for_each(|square| _ = builder.primary_within(name(square), 1..=queens).unwrap());
+    for (r, c) in pairs(n, n) {
+        let reached =
+            pairs(n, n).filter(|&(i, j)| i == r || j == c || i.abs_diff(r) == j.abs_diff(c));
+        builder.option(reached.map(name).chain(["queens".into()])).unwrap();
+    }
+    builder.build()
+}
+
 /// Items that each have `ways` options of their own.
 pub fn independent(items: usize, ways: usize) -> Problem {
     let mut builder = Problem::builder();
