@@ -227,7 +227,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         {
             return Ok(false);
         }
-        let Frame { matrix, sets, census, candidates, survivors, narrow, memo, .. } = frame;
+        let Frame { matrix, sets, census, survivors, narrow, memo, .. } = frame;
         let (live, mut most) = (&sets[level * width..][..width], u32x16::splat(self.simd, 0));
         census.update(self.simd, matrix, live);
         for line in census.counts() {
@@ -236,10 +236,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         if most.reduce_max() > narrow::MOST_OPTIONS_EACH {
             return Ok(false);
         }
-        let end = candidates.len();
-        line::list_common(self.simd, live, live, candidates);
-        survivors.clear();
-        survivors.extend(candidates.drain(end..).map(|i| matrix.options[i as usize]));
+        matrix.list_live(self.simd, live, survivors);
         let before = self.goal.meter.spent();
         self.run_narrow(narrow, survivors, Remainder { row, tried: next - start })?;
         memo.rest_through(self.goal.meter.spent() - before);
@@ -282,11 +279,9 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         {
             return Ok(false);
         }
-        let end = frame.candidates.len();
-        line::list_common(self.simd, live, live, &mut frame.candidates);
-        let options = frame.candidates.drain(end..).map(|i| frame.matrix.options[i as usize]);
+        frame.matrix.list_live(self.simd, live, &mut frame.survivors);
         let inner = frame.inner.get_or_insert_default();
-        inner.rebuild(self.rules, options);
+        inner.rebuild(self.rules, frame.survivors.iter().copied());
         self.run(inner, open, Some(Remainder { row, tried: next - start }))?;
         Ok(true)
     }

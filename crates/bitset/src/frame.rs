@@ -39,7 +39,7 @@ pub struct Frame {
     pub patience: u64,
     pub inner: Option<Box<Frame>>,
     pub narrow: Narrow,
-    /// Scratch: the options handed to `narrow`.
+    /// Scratch: the options handed to `inner` or `narrow`.
     pub survivors: Vec<Rule>,
 }
 

@@ -123,6 +123,13 @@ impl Matrix {
         &self.rows[row as usize * width..][..width]
     }
 
+    /// Replaces `list` with the `live` options, in order.
+    #[inline(always)]
+    pub fn list_live<S: Simd>(&self, simd: S, live: &[Line], list: &mut Vec<Rule>) {
+        list.clear();
+        line::for_common(simd, live, live, |option| list.push(self.options[option]));
+    }
+
     /// Removes the options of these rows from the live set.
     #[inline(always)]
     pub fn rule_out<S: Simd>(&self, simd: S, rows: &[u32], live: &mut [Line]) {

@@ -15,8 +15,8 @@ use anyhow::Result;
 
 use crate::exit::Exit;
 
-// Building only the chosen command's flags shortens a run on one puzzle by a tenth. The list of
-// commands then needs their summaries here.
+// Building only the chosen command's flags shortens a run on one puzzle. The list of commands
+// then needs their summaries here.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
