@@ -5,107 +5,131 @@
 //! triads, and a pair scores 2 more if each of its digits is also in a pair in another box of its
 //! row or column.
 //!
-//! A score fills its cell's field and guard bit, so all three bands are scored at once:
+//! A score fills its cell's field and guard bit, so all three bands are scored at once. Its class
+//! is 3 for a pair, 2 for three candidates, 1 for more and 0 for a solved cell:
 //!
 //! ```text
-//!     9      8       7        6 ... 0
-//! +------+------+-----------+---------+
-//! | pair | open | at most 3 |  reach  |
-//! +------+------+-----------+---------+
+//!   9   8   7 ... 0
+//! +-------+---------+
+//! | class |  reach  |
+//! +-------+---------+
 //! ```
 
 use fearless_simd::Simd;
 
-use crate::lanes::{Cells, Stack, Word, any, column, nine, others, sum, three, word_index};
-use crate::node::{Cell, DIGITS, FIELD_WIDTH, ONES};
+use crate::lanes::{Lanes, Word, any, nine, several, sum, three, word_index};
+use crate::node::{Cell, DIGITS, FIELD_WIDTH, GUARDS, ONES, WORDS};
 
-/// A rank is a score above a cell's name, so that the largest rank names the best cell.
-const NAME_BITS: u32 = 10;
-/// A name is the shift of the cell's field above the index of its word.
+/// A *rank* has a score in its top bits and a cell's name in its lowest, so the largest rank names
+/// the best cell. The bits between only break ties.
+///
+/// A name is the shift of the cell's field, above the number of words scored after its own.
 const WORD_BITS: u32 = 5;
+const NAME_BITS: u32 = 10;
 
-/// The bits of a score, and those of a word's index.
-const SCORE: u32 = (1 << FIELD_WIDTH) - 1;
-const WORD: u32 = (1 << WORD_BITS) - 1;
+/// The words in the reverse of the order in which they are scored.
+const LAST_FIRST: [u8; 1 << WORD_BITS] = {
+    let (mut words, mut turn) = ([0; _], 0);
+    while turn < WORDS {
+        words[WORDS - 1 - turn] = word_index(turn / 9, turn % 3, turn / 3 % 3) as u8;
+        turn += 1;
+    }
+    words
+};
 
 /// The cell that a rank names.
 #[inline(always)]
 pub(crate) fn ranked_cell(rank: u32) -> Cell {
     let name = rank % (1 << NAME_BITS);
-    Cell { word: (name & WORD) as usize, shift: name >> WORD_BITS }
+    Cell { word: LAST_FIRST[name as usize % (1 << WORD_BITS)].into(), shift: name >> WORD_BITS }
 }
 
-/// The rank of the best cell of each lane.
+/// The rank of the best cell of each lane. Both `cells` and `classes` are overwritten.
 #[inline(always)]
-pub(crate) fn best_rank<S: Simd>(simd: S, cells: &Cells<S>) -> Word<S> {
-    let stacks = three!(|s| Census::of(&cells[s]));
-    let open_in_row = three!(|r| sum(three!(|s| stacks[s].open_across[r])));
-    let pairs_across = nine!(|r, s| stacks[s].pairs_across[r]);
-    // The best score of each band, with its word's index below it. To make room for that, the
-    // lowest field moves to the top, which also shifts the other two out.
-    let mut best = [Word::splat(simd, 0); 3];
-    three!(|s| {
-        let scores = stacks[s].scores(open_in_row, three!(|r| others(pairs_across[r], s)));
-        nine!(|r, c| {
-            let (score, word) = (scores[r][c], word_index(s, r, c) as u32);
-            best[0] = best[0].max(score << 22 | word);
-            best[1] = best[1].max(score & SCORE << 10 | word);
-            best[2] = best[2].max(score & SCORE << 20 | word);
-        })
-    });
-    let [top, middle, bottom] = three!(|band| {
-        let score = best[band] >> [22, 10, 20][band];
-        score << NAME_BITS | (band as u32 * FIELD_WIDTH) << WORD_BITS | best[band] & WORD
-    });
+pub(crate) fn best_rank<S: Simd>(simd: S, cells: &mut Lanes<S>, classes: &mut Lanes<S>) -> Word<S> {
+    let zero = Word::splat(simd, 0);
+    let none = Tally { open: zero, in_pairs: zero };
+    let (mut across, mut down) = ([[none; 3]; 3], [[none; 3]; 3]);
+    for s in 0..3 {
+        (across[s], down[s]) = classify_stack(s, cells, classes);
+    }
+    let pairs = &*cells;
+    let open_in_row = three!(|r| sum(three!(|s| across[s][r].open)));
+    let shared_in_row = three!(|r| several(three!(|s| across[s][r].in_pairs)));
+
+    let mut best = [zero; 3];
+    for s in 0..3 {
+        // Row + box + column counts each of the cell's triads twice. Up to a constant, then, the
+        // peers outside them are (row + box - 2 across) + (column - 2 down). The constant keeps a
+        // field from borrowing from the next.
+        let open_in_box = sum(three!(|r| across[s][r].open)) + 3 * ONES;
+        let reach_across = three!(|r| open_in_row[r] + open_in_box - (across[s][r].open << 1));
+        three!(|c| {
+            let Tally { open, in_pairs } = down[s][c];
+            let reach_down = ((open.rotated(1) + open.rotated(2)) & DIGITS) - open;
+            let shared_in_column = in_pairs.rotated(1) | in_pairs.rotated(2);
+            three!(|r| {
+                let word = word_index(s, r, c);
+                let unshared = pairs.0[word] & !(shared_in_row[r] | shared_in_column);
+                let reach = reach_across[r] + reach_down + (unshared.vacant() >> 8);
+                best = challenged(best, classes.0[word] + reach);
+            })
+        });
+    }
+    let [top, middle, bottom] =
+        three!(|band| best[band] | (band as u32 * FIELD_WIDTH) << WORD_BITS);
     top.max(middle).max(bottom)
 }
 
-/// The open cells and the pairs of a stack.
-struct Census<S: Simd> {
-    /// The highest bits of each cell's score, which go by its number of candidates.
-    class: Stack<S>,
-    /// The digits of each cell that is a pair.
-    pairs: Stack<S>,
-    pairs_across: [Word<S>; 3],
-    /// The number of open cells in each triad.
-    open_across: [Word<S>; 3],
-    open_down: [Word<S>; 3],
+/// The best rank of each band after one more word of scores. A rank that holds counts that word.
+#[inline(always)]
+fn challenged<S: Simd>(best: [Word<S>; 3], scores: Word<S>) -> [Word<S>; 3] {
+    let ranks = [scores << 22, scores << 12, (scores >> 20) << 22];
+    three!(|band| ranks[band].max(best[band] + 1))
 }
 
-impl<S: Simd> Census<S> {
-    #[inline(always)]
-    fn of(stack: &Stack<S>) -> Self {
-        let past_one = nine!(|r, c| stack[r][c].without_lowest());
-        let past_two = nine!(|r, c| past_one[r][c].without_lowest());
-        let open = nine!(|r, c| past_one[r][c].occupied());
-        let is_pair = nine!(|r, c| open[r][c] & past_two[r][c].vacant());
-        let is_small = nine!(|r, c| past_two[r][c].without_lowest().vacant());
-        let pairs = nine!(|r, c| stack[r][c] & is_pair[r][c].digits_under_guards());
-        Self {
-            class: nine!(|r, c| is_pair[r][c] | open[r][c] >> 1 | is_small[r][c] >> 2),
-            pairs,
-            pairs_across: three!(|r| any(pairs[r])),
-            open_across: three!(|r| sum(open[r]) >> 9),
-            open_down: three!(|c| sum(column(&open, c)) >> 9),
-        }
-    }
+/// Writes the classes of a stack's cells, and empties those that are not pairs. Returns the
+/// tallies of its triads across, and down.
+#[inline(always)]
+fn classify_stack<S: Simd>(
+    stack: usize,
+    cells: &mut Lanes<S>,
+    classes: &mut Lanes<S>,
+) -> ([Tally<S>; 3], [Tally<S>; 3]) {
+    let tallies = nine!(|r, c| {
+        let word = word_index(stack, r, c);
+        let (class, tally) = classify(cells.0[word]);
+        (classes.0[word], cells.0[word]) = (class, tally.in_pairs);
+        tally
+    });
+    (
+        three!(|r| Tally::of_triad(tallies[r])),
+        three!(|c| Tally::of_triad(three!(|r| tallies[r][c]))),
+    )
+}
 
-    /// The score of each cell, in its field.
+/// How many of some cells are open, and the digits of those that are pairs.
+#[derive(Clone, Copy)]
+struct Tally<S: Simd> {
+    open: Word<S>,
+    in_pairs: Word<S>,
+}
+
+impl<S: Simd> Tally<S> {
     #[inline(always)]
-    fn scores(&self, open_in_row: [Word<S>; 3], pairs_beside: [Word<S>; 3]) -> Stack<S> {
-        // Row + box + column counts each of the cell's triads twice. Up to a constant, then, the
-        // peers outside them are (row + box - 2 across) + (column - 2 down).
-        let open_in_box = sum(self.open_across);
-        let across = three!(|r| open_in_row[r] + open_in_box - (self.open_across[r] << 1));
-        let down = three!(|c| {
-            let own = self.open_down[c];
-            // The 3 keeps a field from borrowing from the next.
-            (own.sum_of_other_bands() + 3 * ONES - own) & DIGITS
-        });
-        let pairs_down = three!(|c| any(column(&self.pairs, c)).other_bands());
-        nine!(|r, c| {
-            let unshared = self.pairs[r][c] & !(pairs_beside[r] | pairs_down[c]);
-            self.class[r][c] + across[r] + down[c] + (unshared.vacant() >> 8)
-        })
+    fn of_triad(cells: [Self; 3]) -> Self {
+        Self { open: sum(three!(|i| cells[i].open)), in_pairs: any(three!(|i| cells[i].in_pairs)) }
     }
+}
+
+/// The class of each cell of a word, and its tally.
+#[inline(always)]
+fn classify<S: Simd>(cells: Word<S>) -> (Word<S>, Tally<S>) {
+    let past_one = cells.without_lowest();
+    let past_two = past_one.without_lowest();
+    let is_open = (past_one + DIGITS) & GUARDS;
+    let is_pair = is_open & !(past_two + DIGITS);
+    let is_small = is_open & !(past_two.without_lowest() + DIGITS);
+    let tally = Tally { open: is_open >> 9, in_pairs: cells & is_pair.digits_under_guards() };
+    ((is_open + is_small + is_pair) >> 1, tally)
 }

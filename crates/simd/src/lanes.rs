@@ -9,7 +9,7 @@
 //! vector 0  | A word 0 | B word 0 | ... | P word 0 |
 //! vector 1  | A word 1 | B word 1 | ... | P word 1 |
 //!    ...
-//! vector 26 | A word 26| B word 26| ... | P word 26|
+//! vector 27 | A word 27| B word 27| ... | P word 27|
 //!           +----------+----------+-   -+----------+
 //! ```
 //!
@@ -20,7 +20,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
-use crate::node::{DIGITS, FIELD_WIDTH, GUARDS};
+use crate::node::{DIGITS, FIELD_WIDTH, GUARDS, ONES, PADDED_WORDS};
 
 /// `[f(0), f(1), f(2)]`, written out. A loop might stay rolled, and a closure that is not inlined
 /// is compiled without the vector instructions.
@@ -47,10 +47,28 @@ pub(crate) struct Word<S: Simd>(pub(crate) S::u32s);
 /// The three boxes of a stack, one in each field, by row and then column within the box.
 pub(crate) type Stack<S> = [[Word<S>; 3]; 3];
 
-/// A whole grid: its stacks from left to right.
-pub(crate) type Cells<S> = [Stack<S>; 3];
+/// Whole nodes, word by word.
+pub(crate) struct Lanes<S: Simd>(pub(crate) [Word<S>; PADDED_WORDS]);
 
-/// The place in a node of `cells[stack][row][column]`.
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S) -> Self {
+        Self([Word::splat(simd, 0); _])
+    }
+
+    /// A stack, numbered from the left.
+    #[inline(always)]
+    pub(crate) fn stack(&self, stack: usize) -> Stack<S> {
+        nine!(|row, column| self.0[word_index(stack, row, column)])
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_stack(&mut self, stack: usize, words: &Stack<S>) {
+        nine!(|row, column| self.0[word_index(stack, row, column)] = words[row][column]);
+    }
+}
+
+/// The place in a node of a cell of a stack.
 #[inline(always)]
 pub(crate) const fn word_index(stack: usize, row: usize, column: usize) -> usize {
     9 * row + 3 * stack + column
@@ -106,12 +124,6 @@ impl<S: Simd> Word<S> {
         self & (self + DIGITS)
     }
 
-    /// The guard bit of each field that is not empty.
-    #[inline(always)]
-    pub(crate) fn occupied(self) -> Self {
-        (self + DIGITS) & GUARDS
-    }
-
     /// The guard bit of each field that is empty.
     #[inline(always)]
     pub(crate) fn vacant(self) -> Self {
@@ -124,30 +136,40 @@ impl<S: Simd> Word<S> {
         self - (self >> 9)
     }
 
-    /// Every digit in each field that is not empty.
+    /// The lowest bit of each field that is not empty.
     #[inline(always)]
-    pub(crate) fn flooded(self) -> Self {
-        self.occupied().digits_under_guards()
+    fn occupied(self) -> Self {
+        (self + DIGITS) >> 9 & ONES
     }
 
-    /// In each field, the union of the other two. The top two bits are left dirty.
+    /// Each field as it is, or with every digit if it is empty. The guards are left dirty.
     #[inline(always)]
-    pub(crate) fn other_bands(self) -> Self {
-        let (one, two) = (FIELD_WIDTH, 2 * FIELD_WIDTH);
-        self << one | self << two | self >> one | self >> two
-    }
-
-    /// The same for small numbers: in each field, the sum of the other two.
-    #[inline(always)]
-    pub(crate) fn sum_of_other_bands(self) -> Self {
-        let (one, two) = (FIELD_WIDTH, 2 * FIELD_WIDTH);
-        (self << one) + (self << two) + (self >> one) + (self >> two)
+    pub(crate) fn or_every_digit(self) -> Self {
+        self + DIGITS + self.occupied()
     }
 
     /// The fields that have at most one digit; the others are emptied.
     #[inline(always)]
     pub(crate) fn singles(self) -> Self {
-        self & !self.without_lowest().flooded()
+        self & (self.without_lowest().occupied() + DIGITS)
+    }
+
+    /// The fields moved up by one band or two, round the top. The top two bits are left dirty.
+    #[inline(always)]
+    pub(crate) fn rotated(self, bands: u32) -> Self {
+        self << (bands * FIELD_WIDTH) | self >> ((3 - bands) * FIELD_WIDTH)
+    }
+
+    /// The union of the three fields, in the lowest. The others are left dirty.
+    #[inline(always)]
+    pub(crate) fn in_any_band(self) -> Self {
+        self | self >> FIELD_WIDTH | self >> (2 * FIELD_WIDTH)
+    }
+
+    /// Minus one in each lane where the two are equal, and zero in the others.
+    #[inline(always)]
+    pub(crate) fn equals(self, other: Self) -> Self {
+        Self(self.0.simd_eq(other.0).to_vector().bitcast())
     }
 
     /// The larger in each lane.
@@ -197,10 +219,4 @@ pub(crate) fn sum<S: Simd>([a, b, c]: [Word<S>; 3]) -> Word<S> {
 #[inline(always)]
 pub(crate) fn column<S: Simd>(stack: &Stack<S>, column: usize) -> [Word<S>; 3] {
     three!(|row| stack[row][column])
-}
-
-/// The union of a stack's words.
-#[inline(always)]
-pub(crate) fn any_of<S: Simd>(stack: Stack<S>) -> Word<S> {
-    any(three!(|row| any(stack[row])))
 }

@@ -11,14 +11,22 @@
 //! ```
 //!
 //! Each *field* has a bit for each digit. The guard bits `g` are zero; they catch the carries of
-//! arithmetic on all three fields at once.
+//! arithmetic on all three fields at once. One more word holds the node's [slack](SLACK).
 
 use sudex_board::{Grid, Puzzle};
 
 /// Words that hold cells.
 pub(crate) const WORDS: usize = 27;
+/// The word after them: how many words the last sweep of a round may change if the node is to
+/// count as stalled.
+pub(crate) const SLACK: usize = WORDS;
+/// Words that mean something.
+pub(crate) const LIVE_WORDS: usize = WORDS + 1;
 /// Words in a node: a whole number of vectors of any width.
 pub(crate) const PADDED_WORDS: usize = 32;
+/// The slack of every node but the root. A sweep that finds so little is most likely the last to
+/// find anything, and an early guess costs less than the round that would make sure.
+const SLACK_AFTER_GUESS: u32 = 4;
 /// Bits from one field to the next.
 pub(crate) const FIELD_WIDTH: u32 = 10;
 /// Every digit of the lowest field.
@@ -108,6 +116,7 @@ impl Node {
             }
             self.0[start..][..RUN].copy_from_slice(&words);
         }
+        self.0[SLACK] = 0;
     }
 
     fn load_pencilmarks(&mut self, puzzle: &Puzzle) {
@@ -138,6 +147,7 @@ impl Node {
     pub(crate) fn keep_lowest(&mut self, Cell { word, shift }: Cell) {
         let field = self.0[word] & FIELD << shift;
         self.0[word] ^= field & field.wrapping_sub(1);
+        self.0[SLACK] = SLACK_AFTER_GUESS;
     }
 
     /// The other side: it is not.
@@ -145,5 +155,6 @@ impl Node {
     pub(crate) fn strike_lowest(&mut self, Cell { word, shift }: Cell) {
         let field = self.0[word] & FIELD << shift;
         self.0[word] ^= field & field.wrapping_neg();
+        self.0[SLACK] = SLACK_AFTER_GUESS;
     }
 }

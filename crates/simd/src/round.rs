@@ -7,8 +7,8 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::Word;
-use crate::node::{Cell, Node};
+use crate::lanes::{Lanes, Word};
+use crate::node::{Cell, Node, SLACK};
 use crate::{choose, sweep, transpose};
 
 /// The nodes of a full round.
@@ -61,7 +61,7 @@ pub(crate) struct Report {
     pub(crate) failed: Seats,
     /// Every cell has its digit.
     pub(crate) solved: Seats,
-    /// Only a guess can go on.
+    /// The last sweep found nothing, or no more than the node's [slack](SLACK): time to guess.
     pub(crate) stalled: Seats,
     /// Another round may find more.
     pub(crate) moving: Seats,
@@ -96,36 +96,24 @@ impl Round {
     /// too, and left out of the report.
     #[inline(always)]
     pub(crate) fn deduce<S: Simd>(&mut self, simd: S, count: usize) -> Report {
-        if count == 1 {
-            self.sweep::<S, true>(simd, 1)
-        } else {
-            self.sweep::<S, false>(simd, count)
-        }
-    }
-
-    /// A node that is `ALONE` need not be transposed, which is a fifth of a round.
-    #[inline(always)]
-    fn sweep<S: Simd, const ALONE: bool>(&mut self, simd: S, count: usize) -> Report {
         let (mut sound, mut full, mut still) = (0, 0, 0);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let groups = self.nodes.chunks_exact_mut(Word::<S>::LANES);
-                for (start, nodes) in (0..count).step_by(Word::<S>::LANES).zip(groups) {
-                    let mut cells = match ALONE {
-                        true => transpose::load_one(simd, &nodes[0]),
-                        false => transpose::load(simd, |lane| &nodes[lane]),
-                    };
-                    still |= sweep::deduce(simd, &mut cells).zero_lanes() << start;
-                    sound |= sweep::contradictions(&cells).zero_lanes() << start;
-                    full |= sweep::open_cells(&cells).zero_lanes() << start;
-                    match ALONE {
-                        true => transpose::store_one(&cells, &mut nodes[0]),
-                        false => transpose::store(simd, &cells, nodes),
-                    }
-                }
-            },
-        );
+        let lanes = &mut Lanes::new(simd);
+        let groups = self.nodes.chunks_exact_mut(Word::<S>::LANES);
+        for (start, nodes) in (0..count).step_by(Word::<S>::LANES).zip(groups) {
+            // A node that is alone need not be transposed.
+            match count {
+                1 => transpose::load_one(simd, &nodes[0], lanes),
+                _ => transpose::load(simd, |lane| &nodes[lane], lanes),
+            }
+            let (survey, slack) = (sweep::deduce(simd, lanes), lanes.0[SLACK]);
+            sound |= survey.contradictions().zero_lanes() << start;
+            full |= survey.open.zero_lanes() << start;
+            still |= (survey.changes.max(slack) ^ slack).zero_lanes() << start;
+            match count {
+                1 => transpose::store_one(lanes, &mut nodes[0]),
+                _ => transpose::store(simd, lanes, nodes),
+            }
+        }
         let Seats(taken) = Seats::first(count);
         Report {
             failed: Seats(taken & !sound),
@@ -138,29 +126,28 @@ impl Round {
     /// Chooses the cell to guess in for each of these seats. Their nodes must have an open cell.
     #[inline(always)]
     pub(crate) fn choose<S: Simd>(&mut self, simd: S, Seats(mut rest): Seats) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                if rest.is_power_of_two() {
-                    let seat = rest.trailing_zeros() as usize;
-                    let ranks = choose::best_rank(simd, &transpose::load_one(simd, &self[seat])).0;
-                    return self.ranks[seat] = ranks.as_slice()[0];
-                }
-                while rest != 0 {
-                    // Once the set is used up, the remaining lanes take the last seat.
-                    let mut group = [0; transpose::MAX_LANES];
-                    for seat in &mut group[..Word::<S>::LANES] {
-                        *seat = (rest | 1 << (SEATS - 1)).trailing_zeros() as usize;
-                        rest &= rest.wrapping_sub(1);
-                    }
-                    let cells = transpose::load(simd, |lane| &self[group[lane]]);
-                    let ranks = choose::best_rank(simd, &cells).0;
-                    for (&seat, &rank) in group.iter().zip(ranks.as_slice()) {
-                        self.ranks[seat % SEATS] = rank;
-                    }
-                }
-            },
-        );
+        if rest == 0 {
+            return;
+        }
+        let (lanes, scratch) = (&mut Lanes::new(simd), &mut Lanes::new(simd));
+        while rest != 0 {
+            let is_alone = rest.is_power_of_two();
+            // Once the set is used up, the remaining lanes take the last seat.
+            let mut group = [0; transpose::MAX_LANES];
+            for seat in &mut group[..Word::<S>::LANES] {
+                *seat = (rest | 1 << (SEATS - 1)).trailing_zeros() as usize;
+                rest &= rest.wrapping_sub(1);
+            }
+            match is_alone {
+                true => transpose::load_one(simd, &self[group[0]], lanes),
+                false => transpose::load(simd, |lane| &self[group[lane]], lanes),
+            }
+            let ranks = choose::best_rank(simd, lanes, scratch).0;
+            // Backwards, so that the last seat's own rank outlasts those of the lanes left over.
+            for (&seat, &rank) in group.iter().zip(ranks.as_slice()).rev() {
+                self.ranks[seat % SEATS] = rank;
+            }
+        }
     }
 
     /// The cell last [chosen](Self::choose) for a seat.

@@ -5,8 +5,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Cells, Word, nine, three, word_index};
-use crate::node::{Node, PADDED_WORDS, WORDS};
+use crate::lanes::{Lanes, Word};
+use crate::node::{LIVE_WORDS, Node};
 
 /// The lanes of the widest vector.
 pub(crate) const MAX_LANES: usize = 16;
@@ -16,50 +16,58 @@ type Square<S> = [<S as Simd>::u32s; MAX_LANES];
 
 /// Fills each lane with the node that `node_of` gives for it.
 #[inline(always)]
-pub(crate) fn load<'a, S: Simd>(simd: S, node_of: impl Fn(usize) -> &'a Node) -> Cells<S> {
-    let lanes = Word::<S>::LANES;
-    let zero = S::u32s::splat(simd, 0);
-    let mut words = [zero; PADDED_WORDS];
-    for block in 0..WORDS.div_ceil(lanes) {
-        let mut square = [zero; MAX_LANES];
-        for (lane, vector) in square[..lanes].iter_mut().enumerate() {
-            *vector = S::u32s::from_slice(simd, &node_of(lane).0[block * lanes..][..lanes]);
-        }
-        words[block * lanes..][..lanes].copy_from_slice(&transposed::<S>(square)[..lanes]);
+pub(crate) fn load<'a, S: Simd>(
+    simd: S,
+    node_of: impl Fn(usize) -> &'a Node,
+    lanes: &mut Lanes<S>,
+) {
+    let width = Word::<S>::LANES;
+    if width == halves::LANES {
+        return halves::load(simd, node_of, lanes);
     }
-    three!(|stack| nine!(|row, column| Word(words[word_index(stack, row, column)])))
+    for first in (0..LIVE_WORDS).step_by(width) {
+        let mut square = [S::u32s::splat(simd, 0); MAX_LANES];
+        for (lane, vector) in square[..width].iter_mut().enumerate() {
+            *vector = S::u32s::from_slice(simd, &node_of(lane).0[first..][..width]);
+        }
+        for (word, vector) in lanes.0[first..][..width].iter_mut().zip(transposed::<S>(square)) {
+            word.0 = vector;
+        }
+    }
 }
 
 /// Writes the lanes to the first of `nodes`.
 #[inline(always)]
-pub(crate) fn store<S: Simd>(simd: S, cells: &Cells<S>, nodes: &mut [Node]) {
-    let lanes = Word::<S>::LANES;
-    let zero = S::u32s::splat(simd, 0);
-    let mut words = [zero; PADDED_WORDS];
-    three!(|stack| nine!(|row, column| {
-        words[word_index(stack, row, column)] = cells[stack][row][column].0
-    }));
-    for block in 0..WORDS.div_ceil(lanes) {
-        let mut square = [zero; MAX_LANES];
-        square[..lanes].copy_from_slice(&words[block * lanes..][..lanes]);
-        for (node, vector) in nodes[..lanes].iter_mut().zip(&transposed::<S>(square)) {
-            vector.store_slice(&mut node.0[block * lanes..][..lanes]);
+pub(crate) fn store<S: Simd>(simd: S, lanes: &Lanes<S>, nodes: &mut [Node]) {
+    let width = Word::<S>::LANES;
+    if width == halves::LANES {
+        return halves::store(simd, lanes, nodes);
+    }
+    for first in (0..LIVE_WORDS).step_by(width) {
+        let mut square = [S::u32s::splat(simd, 0); MAX_LANES];
+        for (vector, word) in square.iter_mut().zip(&lanes.0[first..][..width]) {
+            *vector = word.0;
+        }
+        for (node, vector) in nodes[..width].iter_mut().zip(&transposed::<S>(square)) {
+            vector.store_slice(&mut node.0[first..][..width]);
         }
     }
 }
 
 /// Fills every lane with one node, which takes no shuffling.
 #[inline(always)]
-pub(crate) fn load_one<S: Simd>(simd: S, node: &Node) -> Cells<S> {
-    three!(|s| nine!(|row, column| Word::splat(simd, node.0[word_index(s, row, column)])))
+pub(crate) fn load_one<S: Simd>(simd: S, node: &Node, lanes: &mut Lanes<S>) {
+    for (vector, &word) in lanes.0.iter_mut().zip(&node.0[..LIVE_WORDS]) {
+        *vector = Word::splat(simd, word);
+    }
 }
 
 /// Writes the first lane to a node.
 #[inline(always)]
-pub(crate) fn store_one<S: Simd>(cells: &Cells<S>, node: &mut Node) {
-    three!(|stack| nine!(|row, column| {
-        node.0[word_index(stack, row, column)] = cells[stack][row][column].0.as_slice()[0]
-    }));
+pub(crate) fn store_one<S: Simd>(lanes: &Lanes<S>, node: &mut Node) {
+    for (word, vector) in node.0[..LIVE_WORDS].iter_mut().zip(&lanes.0) {
+        *word = vector.0.as_slice()[0];
+    }
 }
 
 /// Each perfect shuffle rotates the bits of (vector, lane) by one, until the two have swapped.
@@ -73,4 +81,67 @@ fn transposed<S: Simd>(mut square: Square<S>) -> Square<S> {
         }
     }
     square
+}
+
+/// AVX2 shuffles quickly only within the halves of a vector. So each half is loaded or stored on
+/// its own, and holds a 4x4 square: that takes a third of the shuffles.
+mod halves {
+    use fearless_simd::prelude::*;
+    use fearless_simd::{u32x4, u32x8};
+
+    use crate::lanes::{Lanes, Word};
+    use crate::node::{LIVE_WORDS, Node};
+
+    pub(super) const LANES: usize = 8;
+    const HALF: usize = LANES / 2;
+
+    #[inline(always)]
+    pub(super) fn load<'a, S: Simd>(
+        simd: S,
+        node_of: impl Fn(usize) -> &'a Node,
+        lanes: &mut Lanes<S>,
+    ) {
+        for (index, words) in lanes.0[..LIVE_WORDS].chunks_exact_mut(HALF).enumerate() {
+            let mut squares = [u32x8::splat(simd, 0); HALF];
+            for (lane, vector) in squares.iter_mut().enumerate() {
+                let low = u32x4::from_slice(simd, &node_of(lane).0[HALF * index..][..HALF]);
+                let high = u32x4::from_slice(simd, &node_of(lane + HALF).0[HALF * index..][..HALF]);
+                *vector = low.combine(high);
+            }
+            for (word, vector) in words.iter_mut().zip(transposed(squares)) {
+                *word = Word(S::u32s::from_slice(simd, vector.as_slice()));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn store<S: Simd>(simd: S, lanes: &Lanes<S>, nodes: &mut [Node]) {
+        for (index, words) in lanes.0[..LIVE_WORDS].chunks_exact(HALF).enumerate() {
+            let mut squares = [u32x8::splat(simd, 0); HALF];
+            for (vector, word) in squares.iter_mut().zip(words) {
+                *vector = u32x8::from_slice(simd, word.0.as_slice());
+            }
+            for (lane, vector) in transposed(squares).into_iter().enumerate() {
+                let (low, high) = vector.split();
+                low.store_slice(&mut nodes[lane].0[HALF * index..][..HALF]);
+                high.store_slice(&mut nodes[lane + HALF].0[HALF * index..][..HALF]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn transposed<S: Simd>([a, b, c, d]: [u32x8<S>; HALF]) -> [u32x8<S>; HALF] {
+        let ([ac_low, ac_high], [bd_low, bd_high]) = (interleaved(a, c), interleaved(b, d));
+        let ([first, second], [third, fourth]) =
+            (interleaved(ac_low, bd_low), interleaved(ac_high, bd_high));
+        [first, second, third, fourth]
+    }
+
+    /// Interleaves half by half. The exchange of halves cancels the one that `interleave` ends with.
+    #[inline(always)]
+    fn interleaved<S: Simd>(even: u32x8<S>, odd: u32x8<S>) -> [u32x8<S>; 2] {
+        let (low, high) = even.interleave(odd);
+        let ((first, second), (third, fourth)) = (low.split(), high.split());
+        [first.combine(third), second.combine(fourth)]
+    }
 }
