@@ -11,7 +11,8 @@ use fearless_simd::{Simd, dispatch};
 use sudex_board::{Ending, Grid, Halt, Outcome, Puzzle, Task};
 
 use crate::Level;
-use crate::node::{Node, Spelling};
+use crate::convert::Spelling;
+use crate::node::Node;
 use crate::round::{Round, SEATS, Seats};
 use crate::tree::Tree;
 
@@ -79,7 +80,7 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     fn run_with<S: Simd>(mut self, simd: S) {
-        self.fill_vacancies();
+        self.fill_vacancies(simd);
         while self.seated > 0 {
             let report = self.table.round.deduce(simd, self.seated);
             self.table.round.choose(simd, report.stalled);
@@ -88,7 +89,7 @@ impl<'a> Batch<'a> {
             }
             // Reading digits straight after storing them would stall the processor.
             for seat in report.solved.iter() {
-                self.table.spellings[seat].write(&self.table.round[seat]);
+                self.table.spellings[seat].write(simd, &self.table.round[seat]);
             }
             for seat in report.solved.iter() {
                 self.count_solution(seat);
@@ -96,17 +97,17 @@ impl<'a> Batch<'a> {
             for seat in report.failed.iter() {
                 self.backtrack(seat);
             }
-            self.fill_vacancies();
+            self.fill_vacancies(simd);
         }
     }
 
     /// Seats waiting puzzles. When there are no more, closes the gaps so that rounds get shorter.
     #[inline(always)]
-    fn fill_vacancies(&mut self) {
+    fn fill_vacancies<S: Simd>(&mut self, simd: S) {
         let Table { round, searches, .. } = self.table;
         while let Some(seat) = self.vacant.pop() {
             if let Some((index, puzzle)) = self.waiting.find(|(_, puzzle)| Node::can_hold(puzzle)) {
-                round[seat].load(puzzle);
+                round[seat].load(simd, puzzle);
                 searches[seat].tree.clear();
                 searches[seat].puzzle = index;
             } else {
@@ -167,7 +168,7 @@ impl<'a> Batch<'a> {
         let mut meter = self.task.meter();
         let mut wanted = self.task.limit() - tree.solutions;
         let mut visit = |node: &Node| {
-            first.get_or_insert_with(|| node.solution());
+            first.get_or_insert_with(|| node.solution(self.level));
             wanted -= 1;
             if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };

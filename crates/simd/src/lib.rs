@@ -17,6 +17,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `node` | The candidates of one grid, packed into words |
+//! | `convert` | Puzzles into nodes, and nodes into grids |
 //! | `lanes`, `transpose` | Several nodes side by side in vectors |
 //! | `sweep`, `choose` | Deduction and the choice of a guess, in all lanes at once |
 //! | `round` | Those two steps for up to 64 nodes, whatever the vector width |
@@ -25,6 +26,7 @@
 
 mod batch;
 mod choose;
+mod convert;
 mod lanes;
 mod level;
 mod node;
@@ -36,6 +38,7 @@ mod tree;
 
 use std::{fmt, slice};
 
+use fearless_simd::dispatch;
 use sudex_board::{Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
 
 use crate::batch::{Batch, Table};
@@ -99,8 +102,9 @@ impl Solver for Simd {
             return Err(Halt::Unsupported);
         }
         self.tree.clear();
-        self.tree.open.push_mut(Node::default()).load(puzzle);
-        self.tree.explore(self.level, &mut self.round, meter, &mut |node| visit(&node.solution()))
+        let (level, root) = (self.level, self.tree.open.push_mut(Node::default()));
+        dispatch!(level.token(), simd => root.load(simd, puzzle));
+        self.tree.explore(level, &mut self.round, meter, &mut |node| visit(&node.solution(level)))
     }
 
     fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {

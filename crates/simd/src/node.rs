@@ -13,8 +13,6 @@
 //! Each *field* has a bit for each digit. The guard bits `g` are zero; they catch the carries of
 //! arithmetic on all three fields at once. One more word holds the node's [slack](SLACK).
 
-use sudex_board::{Grid, Puzzle};
-
 /// Words that hold cells.
 pub(crate) const WORDS: usize = 27;
 /// The word after them: how many words the last sweep of a round may change if the node is to
@@ -53,93 +51,16 @@ pub(crate) struct Cell {
 
 impl Cell {
     /// The cell with this number in reading order.
-    fn at(cell: usize) -> Self {
+    pub(crate) fn at(cell: usize) -> Self {
         Self { word: cell % WORDS, shift: (cell / WORDS) as u32 * FIELD_WIDTH }
     }
 }
 
-/// The digits of a solved node in reading order, and room for the padding of the last band.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spelling([u8; 2 * WORDS + PADDED_WORDS]);
-
-impl Spelling {
-    pub(crate) const BLANK: Self = Self([0; _]);
-
-    #[inline(always)]
-    pub(crate) fn write(&mut self, node: &Node) {
-        for band in 0..3 {
-            let digits = &mut self.0[band * WORDS..][..PADDED_WORDS];
-            for (digit, word) in digits.iter_mut().zip(&node.0) {
-                let field = word >> (band as u32 * FIELD_WIDTH) & FIELD;
-                // A float's exponent is a logarithm that every vector unit can take.
-                *digit = ((field as f32).to_bits() >> 23).wrapping_sub(126) as u8;
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn copy_to(&self, grid: &mut Grid) {
-        let cells = self.0.first_chunk().expect("three bands are 81 cells");
-        grid.set_9x9(cells).expect("a field has nine digits");
-    }
-}
-
-/// Two runs of this many words, which overlap, cover a node. Unlike 27, it is a vector's length.
-const RUN: usize = 16;
-const RUN_STARTS: [usize; 2] = [0, WORDS - RUN];
-
 impl Node {
-    /// Whether the puzzle is classic 9x9, with givens or pencilmarks.
-    #[inline(always)]
-    pub(crate) fn can_hold(puzzle: &Puzzle) -> bool {
-        puzzle.shape().is_classic()
-    }
-
-    /// Becomes the root of the search for a puzzle that a node [can hold](Self::can_hold).
-    #[inline(always)]
-    pub(crate) fn load(&mut self, puzzle: &Puzzle) {
-        match puzzle.as_classic() {
-            Some(givens) => self.load_givens(givens),
-            None => self.load_pencilmarks(puzzle),
-        }
-    }
-
-    #[inline(always)]
-    fn load_givens(&mut self, givens: &[u8; 81]) {
-        for start in RUN_STARTS {
-            let mut words = [0; RUN];
-            for band in 0..3 {
-                for (word, &given) in words.iter_mut().zip(&givens[band * WORDS + start..]) {
-                    let field = if given == 0 { FIELD } else { (1 << (given & 15)) >> 1 };
-                    *word |= field << (band as u32 * FIELD_WIDTH);
-                }
-            }
-            self.0[start..][..RUN].copy_from_slice(&words);
-        }
-        self.0[SLACK] = 0;
-    }
-
-    fn load_pencilmarks(&mut self, puzzle: &Puzzle) {
-        *self = Self::default();
-        for cell in 0..81 {
-            let Cell { word, shift } = Cell::at(cell);
-            self.0[word] |= puzzle.candidates(cell).bits() << shift;
-        }
-    }
-
     /// The field of the cell with this number in reading order.
     pub(crate) fn candidates(&self, cell: usize) -> u32 {
         let Cell { word, shift } = Cell::at(cell);
         self.0[word] >> shift & FIELD
-    }
-
-    /// The grid of a node in which every cell has one candidate.
-    #[inline(always)]
-    pub(crate) fn solution(&self) -> Grid {
-        let (mut spelling, mut grid) = (Spelling::BLANK, Grid::BLANK_9X9);
-        spelling.write(self);
-        spelling.copy_to(&mut grid);
-        grid
     }
 
     /// One side of a guess: a cell's lowest candidate is its value.
