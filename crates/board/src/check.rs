@@ -1,5 +1,7 @@
 //! The rules check: whether a grid solves a puzzle. It shares no code with any solver.
 
+mod classic;
+
 use std::fmt;
 
 use crate::{Grid, MAX_SIZE, Position, Puzzle, Shape, Unit};
@@ -46,7 +48,7 @@ impl Puzzle {
     #[inline]
     pub fn check(&self, solution: &Grid) -> Result<(), Violation> {
         match (self.as_classic(), solution.as_9x9()) {
-            (Some(givens), Some(cells)) if solves_classic(givens, cells) => Ok(()),
+            (Some(givens), Some(cells)) if classic::solves(givens, cells) => Ok(()),
             _ => self.check_by_units(solution),
         }
     }
@@ -84,96 +86,4 @@ fn find_clash(shape: &Shape, cells: &[u8]) -> Option<Clash> {
             Some(Clash { digit, cells, unit: shape.unit_name(index) })
         })
     })
-}
-
-/// The same test without branches, since it runs on every answer of a bulk run. A unit of nine
-/// cells is right if it has every digit.
-fn solves_classic(givens: &[u8; 81], cells: &[u8; 81]) -> bool {
-    let keeps_givens = givens
-        .iter()
-        .zip(cells)
-        .fold(true, |kept, (&given, &digit)| kept & ((given == 0) | (given == digit)));
-
-    let mut in_every_row_and_box = u64::MAX;
-    let mut stacks = [0; 3];
-    for band in cells.as_chunks::<27>().0 {
-        let mut boxes = [0; 3];
-        for row in band.as_chunks::<9>().0 {
-            let mut in_row = 0;
-            let (&[head @ .., _], &[_, tail @ ..]) = (row, row);
-            let (head, tail) = (u64::from_le_bytes(head), u64::from_le_bytes(tail));
-            for (in_box, triad) in boxes.iter_mut().zip([head, head >> 24, tail >> 40]) {
-                let seen = SEEN[place_in_seen(triad)];
-                in_row |= seen;
-                *in_box |= seen;
-            }
-            in_every_row_and_box &= in_row;
-        }
-        for (in_stack, in_box) in stacks.iter_mut().zip(boxes) {
-            in_every_row_and_box &= in_box;
-            *in_stack |= in_box;
-        }
-    }
-    keeps_givens
-        && in_every_row_and_box as u16 == EVERY_DIGIT
-        && stacks[0] & stacks[1] & stacks[2] == u64::from(EVERY_DIGIT) * 0x0001_0001_0001_0001
-}
-
-const EVERY_DIGIT: u16 = 0b11_1111_1110;
-
-/// Folds a *triad*, three cells of a row and box in the lowest bytes, into four bits for each.
-const fn place_in_seen(triad: u64) -> usize {
-    (triad | triad >> 12) as usize & 0xfff
-}
-
-/// For each triad, four sets of 16 bits: all their digits, and then the digit of each. A
-/// triad with a blank has none.
-static SEEN: [u64; 0x1000] = {
-    let mut seen = [0; _];
-    let mut code = 0;
-    while code < 9 * 9 * 9 {
-        let (left, middle, right) = (code % 9 + 1, code / 9 % 9 + 1, code / 81 + 1);
-        seen[place_in_seen(left | middle << 8 | right << 16)] =
-            0x0001_0001 << left | 0x0001_0000_0001 << middle | 0x0001_0000_0000_0001 << right;
-        code += 1;
-    }
-    seen
-};
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn agree(puzzle: &Puzzle, cells: [u8; 81]) -> bool {
-        let by_units = puzzle.check_by_units(&Grid::from_9x9(cells).unwrap()).is_ok();
-        assert_eq!(solves_classic(puzzle.as_classic().unwrap(), &cells), by_units, "{cells:?}");
-        by_units
-    }
-
-    #[test]
-    fn the_fast_check_agrees_with_the_general_one() {
-        let valid = std::array::from_fn(|cell| ((cell + cell / 9 * 3 + cell / 27) % 9) as u8 + 1);
-        let empty = Puzzle::empty(Shape::CLASSIC);
-        for cell in 0..81 {
-            for digit in 0..=9 {
-                let mut changed = valid;
-                changed[cell] = digit;
-                assert_eq!(agree(&empty, changed), digit == valid[cell]);
-                let kept = agree(&Puzzle::classic(changed).unwrap(), valid);
-                assert_eq!(kept, digit == 0 || digit == valid[cell]);
-            }
-            // A swap within a triad breaks only rows or only columns.
-            for other in 0..81 {
-                let mut swapped = valid;
-                swapped.swap(cell, other);
-                assert_eq!(agree(&empty, swapped), valid[cell] == valid[other]);
-            }
-        }
-        // Exchanging rows of different bands breaks only boxes.
-        for (upper, lower) in [(0, 3), (3, 6), (2, 8)] {
-            let mut exchanged = valid;
-            (0..9).for_each(|column| exchanged.swap(9 * upper + column, 9 * lower + column));
-            assert!(!agree(&empty, exchanged));
-        }
-    }
 }

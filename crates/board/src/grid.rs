@@ -78,7 +78,7 @@ impl Grid {
 
     /// Becomes a 9x9 grid of these cells, or stays as it is on an error. In bulk, this is quicker
     /// than moving a new grid into place.
-    #[inline]
+    #[inline(always)]
     pub fn set_9x9(&mut self, cells: &[u8; 81]) -> Result<(), GridError> {
         check_9x9(cells)?;
         match &mut self.0 {
@@ -135,10 +135,14 @@ impl Grid {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn check_9x9(cells: &[u8; 81]) -> Result<(), GridError> {
-    // Scanning without an early exit lets the compiler use vectors.
-    let is_sound = cells.iter().fold(true, |is_sound, &digit| is_sound & (digit <= 9));
+    // Runs of a vector's length, without an early exit, become vector code.
+    let mut largest = [0; 16];
+    for run in cells.as_chunks::<16>().0 {
+        largest = std::array::from_fn(|lane| run[lane].max(largest[lane]));
+    }
+    let is_sound = largest.map(|digit| digit.saturating_sub(9)) == [0; 16] && cells[80] <= 9;
     if is_sound { Ok(()) } else { check_digits(cells, 9) }
 }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use sudex_board::{Grid, Puzzle, Shape};
 
-use crate::notation::Nine;
 use crate::syntax::{Fields, Syntax};
 use crate::{Damage, Layout};
 
@@ -18,8 +17,6 @@ pub struct Batch {
     pub(crate) entries: Vec<Entry>,
     pub(crate) puzzles: Vec<Puzzle>,
     pub(crate) skipped: usize,
-    /// Grids that are about to become puzzles; empty but while parsing.
-    pub(crate) nines: Vec<Nine>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,14 +30,7 @@ pub(crate) struct Entry {
 impl Default for Batch {
     fn default() -> Self {
         let layout = Arc::new(Layout::for_shape(&Shape::CLASSIC));
-        Self {
-            layout,
-            text: Vec::new(),
-            entries: Vec::new(),
-            puzzles: Vec::new(),
-            skipped: 0,
-            nines: Vec::new(),
-        }
+        Self { layout, text: Vec::new(), entries: Vec::new(), puzzles: Vec::new(), skipped: 0 }
     }
 }
 

@@ -23,6 +23,17 @@ fn text_that_is_no_grid_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_9x9_grid_takes_no_digit_past_nine_in_any_cell() {
+    for cell in 0..81 {
+        for digit in [9, 10, 128, 255] {
+            let mut cells = [0; 81];
+            cells[cell] = digit;
+            assert_eq!(Grid::from_9x9(cells).is_ok(), digit == 9, "{digit} in cell {cell}");
+        }
+    }
+}
+
+#[test]
 fn a_puzzle_set_in_place_equals_a_new_one() {
     let mut givens = [0; 81];
     givens[80] = 9;

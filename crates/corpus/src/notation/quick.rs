@@ -1,7 +1,9 @@
 //! Short cuts for the ways in which nearly every puzzle is written. They only ever accept text, and
 //! read it as the general rules would; whatever they decline goes to those.
 
-use sudex_board::{Grid, Puzzle, Shape};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16, u8x32};
+use sudex_board::{Grid, Puzzle};
 
 use super::Notation;
 
@@ -25,37 +27,28 @@ impl Notation {
         self
     }
 
-    /// Reads the first 81 bytes if they are a 9x9 grid in digits and blanks. The loop has a fixed
-    /// length and no branch, so it becomes vector code.
+    /// Reads the first 81 bytes if they are a 9x9 grid in digits and blanks.
     #[inline(always)]
     pub(crate) fn quick_nine(&self, text: &[u8], digits: &mut Nine) -> bool {
-        let Some(text) = text.first_chunk::<81>().filter(|_| self.is_plain) else { return false };
-        let mut strays = 0;
-        for (digit, &byte) in digits.iter_mut().zip(text) {
-            let is_digit = byte.wrapping_sub(b'0') <= 9;
-            let is_blank = (byte == b'.') | (byte == b'_') | (byte == b'-') | (byte == b'*');
-            *digit = if is_digit { byte - b'0' } else { 0 };
-            strays |= u8::from(!(is_digit | is_blank));
-        }
-        strays == 0
+        let Some(text) = text.first_chunk().filter(|_| self.is_plain) else { return false };
+        dispatch!(Level::new(), simd => read_nine(simd, text, digits))
     }
 
-    /// Makes puzzles of grids from [`Notation::quick_nine`].
-    pub(crate) fn extend_with_nines(&self, puzzles: &mut Vec<Puzzle>, nines: &[Nine]) {
+    /// Appends the puzzle of a grid from [`Notation::quick_nine`], unless it needs a region map.
+    #[inline(always)]
+    pub(crate) fn push_nine(&self, puzzles: &mut Vec<Puzzle>, digits: &Nine) -> bool {
         const CHECKED: &str = "a 9x9 of digits";
         match &self.shape {
-            Some(shape) if *shape != Shape::CLASSIC => {
-                puzzles.extend(nines.iter().map(|&digits| {
-                    Puzzle::new(shape.clone(), Grid::from_9x9(digits).expect(CHECKED))
-                        .expect(CHECKED)
-                }))
+            Some(shape) if shape.is_classic() => {
+                puzzles.push_mut(Puzzle::BLANK_CLASSIC).set_classic(digits).expect(CHECKED)
             }
-            _ => {
-                for digits in nines {
-                    puzzles.push_mut(Puzzle::BLANK_CLASSIC).set_classic(digits).expect(CHECKED);
-                }
+            Some(shape) => {
+                let givens = Grid::from_9x9(*digits).expect(CHECKED);
+                puzzles.push(Puzzle::new(shape.clone(), givens).expect(CHECKED));
             }
+            None => return false,
         }
+        true
     }
 
     /// Appends `count` digits if the text has a character for each, in groups of one length.
@@ -74,5 +67,51 @@ impl Notation {
             && !(self.size > 9 && meaning(&b'0') == 0 && text.contains(&b'0'));
         digits.truncate(start + if is_sound { count } else { 0 });
         is_sound
+    }
+}
+
+/// The digits and blanks of a plain 9x9 all differ in their low four bits, which so give a symbol
+/// and its digit. Places 11 and 12 have no symbol; a byte that leads there cannot be the `0` it finds.
+const SYMBOL_BY_LOW_BITS: &[u8; 16] = b"0123456789*00-._";
+const DIGIT_BY_LOW_BITS: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0, 0];
+
+/// No store overlaps another, so that the digits can be read back at once without a stall.
+#[inline(always)]
+fn read_nine<S: Simd>(simd: S, text: &[u8; 81], digits: &mut Nine) -> bool {
+    let symbols = u8x32::block_splat(u8x16::from_slice(simd, SYMBOL_BY_LOW_BITS));
+    let values = u8x32::block_splat(u8x16::from_slice(simd, &DIGIT_BY_LOW_BITS));
+    let mut strays = u8x32::splat(simd, 0);
+    for start in [0, 32, 81 - 32] {
+        let bytes = u8x32::from_slice(simd, &text[start..][..32]);
+        strays |= bytes ^ symbols.swizzle_dyn_within_blocks(bytes & 15);
+    }
+    for (run, bytes) in digits.chunks_exact_mut(16).zip(text.chunks_exact(16)) {
+        let low_bits = u8x16::from_slice(simd, bytes) & 15;
+        values.split().0.swizzle_dyn_within_blocks(low_bits).store_slice(run);
+    }
+    digits[80] = DIGIT_BY_LOW_BITS[usize::from(text[80] & 15)];
+    strays.simd_eq(0).all_true()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Symbols;
+
+    #[test]
+    fn any_byte_in_any_cell_is_read_by_the_general_rules_or_declined() {
+        let notation = Notation::shapeless(9, Symbols::usual(9));
+        for level in [Level::new(), Level::baseline()] {
+            for (cell, byte) in (0..81).flat_map(|cell| (0..=255).map(move |byte| (cell, byte))) {
+                let (mut text, mut digits, mut expected) = ([b'5'; 81], [0; 81], [5; 81]);
+                text[cell] = byte;
+                let is_read = dispatch!(level, simd => read_nine(simd, &text, &mut digits));
+                assert_eq!(is_read, b"0123456789.*-_".contains(&byte), "{byte} in cell {cell}");
+                if is_read {
+                    expected[cell] = notation.digit(&char::from(byte).to_string()).unwrap();
+                    assert_eq!(digits, expected);
+                }
+            }
+        }
     }
 }

@@ -36,7 +36,6 @@ impl Chunk {
             Syntax::JsonLines(_) => parser.json_lines(),
             Syntax::Grids(_) | Syntax::Json(_) | Syntax::Xml => parser.pieces(&self.pieces),
         }
-        parser.finish_quick_puzzles();
         (batch.layout, batch.text) = (self.layout, self.text);
     }
 }
@@ -130,22 +129,16 @@ impl<'a> Parser<'a> {
         self.line += lines;
     }
 
-    /// Adds a record if `read` finds a plain 9x9 in it. Such grids become puzzles later, many at a
-    /// time: moving one that has only just been stored would stall the processor.
+    /// Adds a record if `read` finds a plain 9x9 in it.
     #[inline(always)]
     fn add_quickly(&mut self, len: usize, read: impl FnOnce(&mut Nine) -> bool) -> bool {
-        let is_read = read(self.batch.nines.push_mut([0; 81])) && !self.layout.notation.is_jigsaw();
-        if is_read {
+        let mut digits = [0; 81];
+        let is_added =
+            read(&mut digits) && self.layout.notation.push_nine(&mut self.batch.puzzles, &digits);
+        if is_added {
             self.add_entry(len, None);
-        } else {
-            self.batch.nines.pop();
         }
-        is_read
-    }
-
-    fn finish_quick_puzzles(&mut self) {
-        self.layout.notation.extend_with_nines(&mut self.batch.puzzles, &self.batch.nines);
-        self.batch.nines.clear();
+        is_added
     }
 
     fn add(&mut self, len: usize, reading: Reading) {
@@ -153,7 +146,6 @@ impl<'a> Parser<'a> {
             Reading::Nothing => {}
             Reading::Note => self.batch.skipped += 1,
             Reading::Record(Ok(puzzle)) => {
-                self.finish_quick_puzzles();
                 self.batch.puzzles.push(puzzle);
                 self.add_entry(len, None);
             }

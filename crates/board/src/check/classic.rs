@@ -1,0 +1,142 @@
+//! The rules check for classic 9x9 in vector code, since it runs on every answer of a bulk run.
+//!
+//! The digits 1 to 8 each get a bit of a byte, and 9 gets none. If the bytes of a unit XOR to all
+//! ones, each of those eight is there an odd number of times. Nine cells leave no room for one to
+//! be there three times, so the cell left over is a 9 or a blank. Blanks are ruled out apart.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16, u8x32};
+
+const BIT_OF_DIGIT: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+
+/// Whether `cells`, each from 0 to 9, solve the puzzle with these givens.
+pub(super) fn solves(givens: &[u8; 81], cells: &[u8; 81]) -> bool {
+    solves_at(Level::new(), givens, cells)
+}
+
+#[inline(always)]
+fn solves_at(level: Level, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
+    dispatch!(level, simd => fills_in(simd, givens, cells) & has_whole_units(simd, cells))
+}
+
+/// Whether no cell is blank, and every given is kept.
+#[inline(always)]
+fn fills_in<S: Simd>(simd: S, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
+    let (mut least, mut changed) = (u8x32::splat(simd, 1), u8x32::splat(simd, 0));
+    for start in [0, 32, 81 - 32] {
+        let given = u8x32::from_slice(simd, &givens[start..][..32]);
+        let digit = u8x32::from_slice(simd, &cells[start..][..32]);
+        least = least.min(digit);
+        changed |= given.min(given ^ digit);
+    }
+    (changed | least ^ 1).simd_eq(0).all_true()
+}
+
+/// Whether every row, column and box has each of the digits 1 to 8 just once.
+#[inline(always)]
+fn has_whole_units<S: Simd>(simd: S, cells: &[u8; 81]) -> bool {
+    let (mut rows, mut boxes) = (u8x16::splat(simd, u8::MAX), u8x16::splat(simd, u8::MAX));
+    let mut columns = u8x16::splat(simd, 0);
+    for top in [0, 3, 6] {
+        let band = [bits(simd, cells, top), bits(simd, cells, top + 1), bits(simd, cells, top + 2)];
+        // If the boxes of a band and two of its rows are right, so is the third row.
+        rows &= of_nine(of_three(band[0])) & of_nine(of_three(band[1]));
+        let down = band[0] ^ band[1] ^ band[2];
+        boxes &= of_three(down);
+        columns ^= down;
+    }
+    is_whole(rows, 0b1) & is_whole(boxes, 0b100_1001) & is_whole(columns, 0b1_1111_1111)
+}
+
+/// The bits of a row's digits, in the first nine lanes.
+#[inline(always)]
+fn bits<S: Simd>(simd: S, cells: &[u8; 81], row: usize) -> u8x16<S> {
+    let digits = match cells[9 * row..].get(..16) {
+        Some(digits) => u8x16::from_slice(simd, digits),
+        None => u8x16::from_slice(simd, &cells[81 - 16..]).slide::<7>(0),
+    };
+    u8x16::from_slice(simd, &BIT_OF_DIGIT).swizzle_dyn_within_blocks(digits)
+}
+
+/// Each lane with the two after it.
+#[inline(always)]
+fn of_three<S: Simd>(lanes: u8x16<S>) -> u8x16<S> {
+    lanes ^ lanes.slide::<1>(0) ^ lanes.slide::<2>(0)
+}
+
+/// Each lane with the eight after it, given [`of_three`].
+#[inline(always)]
+fn of_nine<S: Simd>(threes: u8x16<S>) -> u8x16<S> {
+    threes ^ threes.slide::<3>(0) ^ threes.slide::<6>(0)
+}
+
+/// Whether these lanes, a bit for each, are all ones.
+#[inline(always)]
+fn is_whole<S: Simd>(units: u8x16<S>, lanes: u64) -> bool {
+    units.simd_eq(u8::MAX).to_bitmask() & lanes == lanes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Grid, Puzzle, Shape};
+
+    fn agree(puzzle: &Puzzle, cells: [u8; 81]) -> bool {
+        let by_units = puzzle.check_by_units(&Grid::from_9x9(cells).unwrap()).is_ok();
+        for level in [Level::new(), Level::baseline()] {
+            let quickly = solves_at(level, puzzle.as_classic().unwrap(), &cells);
+            assert_eq!(quickly, by_units, "{cells:?} at {level:?}");
+        }
+        by_units
+    }
+
+    fn valid() -> [u8; 81] {
+        std::array::from_fn(|cell| ((cell + cell / 9 * 3 + cell / 27) % 9) as u8 + 1)
+    }
+
+    #[test]
+    fn a_changed_cell_or_a_swap_is_judged_as_by_the_general_check() {
+        let valid = valid();
+        let empty = Puzzle::empty(Shape::CLASSIC);
+        for cell in 0..81 {
+            for digit in 0..=9 {
+                let mut changed = valid;
+                changed[cell] = digit;
+                assert_eq!(agree(&empty, changed), digit == valid[cell]);
+                let kept = agree(&Puzzle::classic(changed).unwrap(), valid);
+                assert_eq!(kept, digit == 0 || digit == valid[cell]);
+            }
+            // A swap within a triad breaks only rows or only columns.
+            for other in 0..81 {
+                let mut swapped = valid;
+                swapped.swap(cell, other);
+                assert_eq!(agree(&empty, swapped), valid[cell] == valid[other]);
+            }
+        }
+    }
+
+    #[test]
+    fn an_exchange_of_rows_or_columns_can_break_the_boxes_alone() {
+        let empty = Puzzle::empty(Shape::CLASSIC);
+        let mut broken = 0;
+        for (one, other) in (0..81).map(|pair| (pair / 9, pair % 9)) {
+            for (line, step) in [(9, 1), (1, 9)] {
+                let mut exchanged = valid();
+                (0..9).for_each(|i| exchanged.swap(line * one + step * i, line * other + step * i));
+                broken += usize::from(!agree(&empty, exchanged));
+            }
+        }
+        assert!(broken >= 54, "only {broken} exchanges broke a box");
+    }
+
+    #[test]
+    fn one_digit_in_place_of_another_throughout_is_wrong() {
+        let empty = Puzzle::empty(Shape::CLASSIC);
+        for lost in 1..=9 {
+            for digit in 0..=9 {
+                let merged = valid().map(|own| if own == lost { digit } else { own });
+                assert_eq!(agree(&empty, merged), digit == lost);
+            }
+        }
+    }
+}
