@@ -36,8 +36,9 @@ pub struct Reader {
     layout: Arc<Layout>,
     cutter: Cutter,
     progress: Progress,
-    /// Whether reads never wait for another program, so that a chunk may as well be filled.
-    is_regular_file: bool,
+    /// The size of a regular file. Its reads never wait for another program, so a chunk may as
+    /// well be filled.
+    file_size: Option<u64>,
     has_failed: bool,
 }
 
@@ -73,8 +74,9 @@ impl Reader {
         regular: Option<File>,
         goal: &Goal,
     ) -> Result<Self, ReadError> {
-        let (progress, is_regular_file) = (Progress::default(), regular.is_some());
         let failed = |error| ReadError::io(&name, &error);
+        let metadata = regular.as_ref().map(File::metadata).transpose().map_err(failed)?;
+        let (progress, file_size) = (Progress::default(), metadata.map(|it| it.len()));
         let mut source = progress.watch(source);
         let start = source::first_bytes(&mut source).map_err(failed)?;
         let is_parquet = start == PARQUET_MAGIC;
@@ -97,14 +99,7 @@ impl Reader {
             layout.format = Format::Parquet;
         }
         let cutter = Cutter::new(&layout.syntax);
-        Ok(Self {
-            input,
-            layout: Arc::new(layout),
-            cutter,
-            progress,
-            is_regular_file,
-            has_failed: false,
-        })
+        Ok(Self { input, layout: Arc::new(layout), cutter, progress, file_size, has_failed: false })
     }
 
     /// The file's layout.
@@ -117,6 +112,12 @@ impl Reader {
         self.progress.get()
     }
 
+    /// About how many bytes are still to come in chunks, if the source is a regular file. The part
+    /// of a compressed file that has not been read counts at its compressed size.
+    pub fn bytes_left(&self) -> Option<u64> {
+        Some(self.file_size?.saturating_sub(self.bytes_read()) + self.input.len() as u64)
+    }
+
     /// About `size_hint` bytes of whole records, or `None` at the end and after an error. It waits
     /// for the source only while it has no whole record. A chunk may turn out to hold only titles.
     pub fn next_chunk(&mut self, size_hint: usize) -> Result<Option<Chunk>, ReadError> {
@@ -124,7 +125,7 @@ impl Reader {
             return Ok(None);
         }
         let wanted = size_hint.clamp(1, RECORD_BYTES / 2);
-        while self.is_regular_file && self.input.len() < wanted && self.input.fill() {}
+        while self.file_size.is_some() && self.input.len() < wanted && self.input.fill() {}
         self.cut_chunk(wanted).inspect_err(|_| self.has_failed = true)
     }
 

@@ -173,3 +173,18 @@ fn chunks_keep_to_the_hint_and_batches_can_be_thinned() {
     while reader.next_chunk(1000).unwrap().is_some() {}
     assert_eq!(reader.bytes_read(), size);
 }
+
+#[test]
+fn only_a_regular_file_knows_how_much_is_left() {
+    let [puzzle] = puzzles();
+    let (text, options) = (format!("{puzzle}\n").repeat(5000), ReadOptions::default());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &text).unwrap();
+    let (mut reader, mut left) = (Reader::open(&file, &options).unwrap(), text.len());
+    while let Some(chunk) = reader.next_chunk(30_000).unwrap() {
+        left -= chunk.size();
+        assert_eq!(reader.bytes_left(), Some(left as u64));
+    }
+    assert_eq!(left, 0);
+    assert_eq!(Reader::new("pipe", io::Cursor::new(text), &options).unwrap().bytes_left(), None);
+}

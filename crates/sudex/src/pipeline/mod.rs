@@ -3,6 +3,7 @@
 //! [`in_order`] is the general mechanism, and [`Pipeline`] applies it to the records of files.
 
 mod ordered;
+mod pace;
 mod records;
 mod shard;
 mod threads;

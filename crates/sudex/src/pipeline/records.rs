@@ -1,11 +1,11 @@
 //! Streaming the records of files through workers.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use sudex_corpus::{Batch, Chunk, ReadError, Reader, Record};
 
+use super::pace::Pace;
 use super::{Outlet, Shard, Threads, in_order};
 
 /// Reads files, hands their records to workers in blocks, and collects the results in order.
@@ -61,9 +61,9 @@ impl Pipeline {
         Error: From<ReadError> + Send,
         Worker: FnMut(&Block<'_, Context>, &Outlet<'_, Output>) -> Output,
     {
-        let (pace, shard) = (&Pace::default(), self.shard);
+        let (pace, shard) = (&Pace::new(self.threads), self.shard);
         let mut cutter = Cutter { files: files.into_iter(), current: None, bytes_counted: 0 };
-        let pieces = std::iter::from_fn(move || cutter.next_piece(pace.chunk_size()).transpose());
+        let pieces = std::iter::from_fn(move || cutter.next_piece(pace).transpose());
 
         let make_block_worker = || {
             let (mut worker, mut batch) = (make_worker(), Batch::default());
@@ -149,10 +149,10 @@ where
     Files: Iterator<Item = Result<(Reader, Context), Error>>,
     Error: From<ReadError>,
 {
-    fn next_piece(&mut self, size: usize) -> Result<Option<Piece<Context>>, Error> {
+    fn next_piece(&mut self, pace: &Pace) -> Result<Option<Piece<Context>>, Error> {
         loop {
             if let Some((reader, context)) = &mut self.current
-                && let Some(chunk) = reader.next_chunk(size)?
+                && let Some(chunk) = reader.next_chunk(pace.chunk_size(reader.bytes_left()))?
             {
                 let source_bytes = reader.bytes_read() - self.bytes_counted;
                 self.bytes_counted += source_bytes;
@@ -161,32 +161,5 @@ where
             let Some((reader, context)) = self.files.next().transpose()? else { return Ok(None) };
             (self.current, self.bytes_counted) = (Some((reader, Arc::new(context))), 0);
         }
-    }
-}
-
-/// Sizes chunks by how fast the last one went: long enough to keep vector lanes full and locks
-/// cold, short enough that all threads finish together, whether a record takes 100 ns or a second.
-struct Pace(AtomicUsize);
-
-impl Pace {
-    const CHUNK_TIME: Duration = Duration::from_millis(20);
-    const FIRST_SIZE: usize = 1 << 10;
-    /// A chunk, its puzzles and their answers then fit in a core's own cache.
-    const LARGEST_SIZE: usize = 1 << 17;
-    const LARGEST_GROWTH: f64 = 4.0;
-
-    fn chunk_size(&self) -> usize {
-        self.0.load(Relaxed)
-    }
-
-    fn record(&self, size: usize, elapsed: Duration) {
-        let growth = Self::CHUNK_TIME.div_duration_f64(elapsed).min(Self::LARGEST_GROWTH);
-        self.0.store(((size as f64 * growth) as usize).clamp(1, Self::LARGEST_SIZE), Relaxed);
-    }
-}
-
-impl Default for Pace {
-    fn default() -> Self {
-        Self(Self::FIRST_SIZE.into())
     }
 }
