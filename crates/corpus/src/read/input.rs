@@ -64,15 +64,20 @@ impl Input {
 
     /// Reads once from the source, and says whether it was still open.
     pub(crate) fn fill(&mut self) -> bool {
+        self.read(self.read_size)
+    }
+
+    /// Reads until `len` bytes are unread or the source ends, and little more than that.
+    pub(crate) fn fill_to(&mut self, len: usize) {
+        while self.len() < len && self.read((len - self.len()).max(SMALLEST_READ)) {}
+    }
+
+    fn read(&mut self, most: usize) -> bool {
         if self.edge != Edge::Open {
             return false;
         }
-        if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.len());
-        }
-        self.buffer.resize(self.buffer.len().max(self.end + self.read_size), 0);
-        match self.source.read(&mut self.buffer[self.end..][..self.read_size]) {
+        self.make_room(most);
+        match self.source.read(&mut self.buffer[self.end..][..most]) {
             Ok(0) => self.edge = Edge::End,
             Ok(len) => {
                 self.end += len;
@@ -85,6 +90,20 @@ impl Input {
             Err(error) => (self.edge, self.error) = (Edge::Hidden, Some(error)),
         }
         true
+    }
+
+    /// Moves the unread bytes to the front, with this much room after them.
+    fn make_room(&mut self, room: usize) {
+        let (unread, len) = (self.start..self.end, self.len());
+        if self.buffer.len() < len + room {
+            // Unlike growing the old one, this takes memory that the calling thread has in cache.
+            let mut larger = vec![0; 2 * len + room];
+            larger[..len].copy_from_slice(&self.buffer[unread]);
+            self.buffer = larger;
+        } else if self.start > 0 {
+            self.buffer.copy_within(unread, 0);
+        }
+        (self.start, self.end) = (0, len);
     }
 
     /// Reads until `find` has an answer for the window at `offset`, or that cannot grow.
@@ -120,13 +139,25 @@ impl Input {
 
     /// Removes the first `len` unread bytes.
     pub(crate) fn take(&mut self, len: usize) -> Vec<u8> {
-        let text = self.prefix(len).to_vec();
-        self.start += len;
+        let text = self.split_off(len);
         self.line += count_lines(&text);
         if text.ends_with(b"\r") {
             self.is_after_cr = self.start == self.end;
             self.start += usize::from(self.window(0).text.starts_with(b"\n"));
         }
         text
+    }
+
+    /// A large chunk takes the buffer with it. That saves a copy, and one buffer that every
+    /// thread reads into would keep moving between their caches.
+    fn split_off(&mut self, len: usize) -> Vec<u8> {
+        if self.start > 0 || len < SMALLEST_READ.max(self.end / 2) {
+            self.start += len;
+            return self.buffer[self.start - len..self.start].to_vec();
+        }
+        self.buffer.truncate(self.end);
+        self.end -= len;
+        let rest = self.buffer.split_off(len);
+        std::mem::replace(&mut self.buffer, rest)
     }
 }

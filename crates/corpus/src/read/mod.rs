@@ -125,7 +125,9 @@ impl Reader {
             return Ok(None);
         }
         let wanted = size_hint.clamp(1, RECORD_BYTES / 2);
-        while self.file_size.is_some() && self.input.len() < wanted && self.input.fill() {}
+        if self.file_size.is_some() {
+            self.input.fill_to(wanted);
+        }
         self.cut_chunk(wanted).inspect_err(|_| self.has_failed = true)
     }
 

@@ -188,3 +188,26 @@ fn only_a_regular_file_knows_how_much_is_left() {
     assert_eq!(left, 0);
     assert_eq!(Reader::new("pipe", io::Cursor::new(text), &options).unwrap().bytes_left(), None);
 }
+
+#[test]
+fn large_chunks_keep_every_record_and_its_line() {
+    let all: [_; 7] = puzzles();
+    for ending in ["\n", "\r\n", "\r"] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, (all.join(ending) + ending).repeat(150)).unwrap();
+        // One of these hints ends a read between a CR and its LF.
+        for hint in 20_000..20_083 {
+            let mut reader = Reader::open(&file, &ReadOptions::default()).unwrap();
+            let (mut batch, mut line) = (Batch::default(), 0);
+            while let Some(chunk) = reader.next_chunk(hint).unwrap() {
+                chunk.parse(&mut batch);
+                for record in batch.records() {
+                    assert_eq!(record.puzzle().unwrap().to_string(), all[line % all.len()]);
+                    line += 1;
+                    assert_eq!(record.line(), line as u64);
+                }
+            }
+            assert_eq!(line, 150 * all.len());
+        }
+    }
+}
