@@ -13,7 +13,7 @@ use sudex_board::{Ending, Grid, Halt, Outcome, Puzzle, Task};
 use crate::Level;
 use crate::convert::Spelling;
 use crate::node::Node;
-use crate::round::{Round, SEATS, Seats};
+use crate::round::{Round, SEATS, Scratch, Seats};
 use crate::tree::Tree;
 
 /// The memory of a batch, which is kept from one to the next.
@@ -80,10 +80,11 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     fn run_with<S: Simd>(mut self, simd: S) {
+        let scratch = &mut Scratch::new(simd);
         self.fill_vacancies(simd);
         while self.seated > 0 {
-            let report = self.table.round.deduce(simd, self.seated);
-            self.table.round.choose(simd, report.stalled);
+            let report = self.table.round.deduce(scratch, self.seated);
+            self.table.round.choose(scratch, report.stalled);
             for seat in report.stalled.iter() {
                 self.guess(seat);
             }

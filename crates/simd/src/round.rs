@@ -67,6 +67,20 @@ pub(crate) struct Report {
     pub(crate) moving: Seats,
 }
 
+/// The vectors that rounds work in. Making them anew for each would cost 2% of a search.
+pub(crate) struct Scratch<S: Simd> {
+    simd: S,
+    lanes: Lanes<S>,
+    classes: Lanes<S>,
+}
+
+impl<S: Simd> Scratch<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S) -> Self {
+        Self { simd, lanes: Lanes::new(simd), classes: Lanes::new(simd) }
+    }
+}
+
 /// The nodes of a round, by seat.
 #[derive(Debug)]
 pub(crate) struct Round {
@@ -95,9 +109,9 @@ impl Round {
     /// Sweeps the nodes in the first `count` seats. Any others that share their vector are swept
     /// too, and left out of the report.
     #[inline(always)]
-    pub(crate) fn deduce<S: Simd>(&mut self, simd: S, count: usize) -> Report {
+    pub(crate) fn deduce<S: Simd>(&mut self, scratch: &mut Scratch<S>, count: usize) -> Report {
         let (mut sound, mut full, mut still) = (0, 0, 0);
-        let lanes = &mut Lanes::new(simd);
+        let (simd, lanes) = (scratch.simd, &mut scratch.lanes);
         let groups = self.nodes.chunks_exact_mut(Word::<S>::LANES);
         for (start, nodes) in (0..count).step_by(Word::<S>::LANES).zip(groups) {
             // A node that is alone need not be transposed.
@@ -125,11 +139,8 @@ impl Round {
 
     /// Chooses the cell to guess in for each of these seats. Their nodes must have an open cell.
     #[inline(always)]
-    pub(crate) fn choose<S: Simd>(&mut self, simd: S, Seats(mut rest): Seats) {
-        if rest == 0 {
-            return;
-        }
-        let (lanes, scratch) = (&mut Lanes::new(simd), &mut Lanes::new(simd));
+    pub(crate) fn choose<S: Simd>(&mut self, scratch: &mut Scratch<S>, Seats(mut rest): Seats) {
+        let &mut Scratch { simd, ref mut lanes, ref mut classes } = scratch;
         while rest != 0 {
             let is_alone = rest.is_power_of_two();
             // Once the set is used up, the remaining lanes take the last seat.
@@ -142,7 +153,7 @@ impl Round {
                 true => transpose::load_one(simd, &self[group[0]], lanes),
                 false => transpose::load(simd, |lane| &self[group[lane]], lanes),
             }
-            let ranks = choose::best_rank(simd, lanes, scratch).0;
+            let ranks = choose::best_rank(simd, lanes, classes).0;
             // Backwards, so that the last seat's own rank outlasts those of the lanes left over.
             for (&seat, &rank) in group.iter().zip(ranks.as_slice()).rev() {
                 self.ranks[seat % SEATS] = rank;

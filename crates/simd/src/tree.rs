@@ -10,7 +10,7 @@ use fearless_simd::{Simd, dispatch};
 use sudex_board::{Halt, Meter};
 
 use crate::node::Node;
-use crate::round::{Round, SEATS};
+use crate::round::{Round, SEATS, Scratch};
 use crate::{Level, pigeonhole};
 
 /// Few puzzles with one solution need more guesses than this.
@@ -62,11 +62,11 @@ impl Tree {
         meter: &mut Meter<'_>,
         visit: &mut NodeVisitor<'_>,
     ) -> Result<(), Halt> {
-        let mut fruitless = 0;
+        let (scratch, mut fruitless) = (&mut Scratch::new(simd), 0);
         while !self.open.is_empty() {
             let wide = self.is_wide();
             let seated = round.seat_last(&mut self.open, if wide { SEATS } else { 1 });
-            let report = round.deduce(simd, seated);
+            let report = round.deduce(scratch, seated);
             for seat in report.solved.iter() {
                 self.solutions += 1;
                 fruitless = 0;
@@ -80,7 +80,7 @@ impl Tree {
             let guesses = report.stalled.len() as u64;
             meter.spend(guesses)?;
             self.guesses += guesses;
-            round.choose(simd, report.stalled);
+            round.choose(scratch, report.stalled);
             for seat in report.stalled.iter() {
                 let cell = round.choice(seat);
                 self.open.push_mut(round[seat]).strike_lowest(cell);
