@@ -59,7 +59,7 @@ impl Puzzle {
 
     /// Becomes a classic 9x9 puzzle, or stays as it is on an error. In bulk, this is quicker than
     /// moving a new puzzle into place.
-    #[inline]
+    #[inline(always)]
     pub fn set_classic(&mut self, givens: &[u8; 81]) -> Result<(), GridError> {
         self.givens.set_9x9(givens)?;
         (self.shape, self.pencilmarks) = (Shape::CLASSIC, None);

@@ -105,10 +105,11 @@ impl Symbols {
             (Some(cells), Spelling::Characters { characters, .. })
                 if characters.starts_with(b".123456789") =>
             {
-                // Arithmetic in place of a table, on a fixed length, becomes vector code.
+                // Arithmetic in place of a table, on a fixed length, becomes vector code. Only a
+                // blank wraps round and meets the cap, which makes it a dot.
                 let mut text = *cells;
                 for byte in &mut text {
-                    *byte = if *byte == 0 { b'.' } else { b'0' | *byte };
+                    *byte = byte.wrapping_sub(1).min(b'.'.wrapping_sub(b'1')).wrapping_add(b'1');
                 }
                 out.extend_from_slice(&text);
             }

@@ -35,39 +35,43 @@ fn fills_in<S: Simd>(simd: S, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
 /// Whether every row, column and box has each of the digits 1 to 8 just once.
 #[inline(always)]
 fn has_whole_units<S: Simd>(simd: S, cells: &[u8; 81]) -> bool {
-    let (mut rows, mut boxes) = (u8x16::splat(simd, u8::MAX), u8x16::splat(simd, u8::MAX));
+    let bit_of_digit = u8x16::from_slice(simd, &BIT_OF_DIGIT);
+    let (mut rows, mut boxes) = (u8x32::splat(simd, u8::MAX), u8x16::splat(simd, u8::MAX));
     let mut columns = u8x16::splat(simd, 0);
     for top in [0, 3, 6] {
-        let band = [bits(simd, cells, top), bits(simd, cells, top + 1), bits(simd, cells, top + 2)];
+        let upper = row(simd, cells, top).combine(row(simd, cells, top + 1));
+        let upper = u8x32::block_splat(bit_of_digit).swizzle_dyn_within_blocks(upper);
         // If the boxes of a band and two of its rows are right, so is the third row.
-        rows &= of_nine(of_three(band[0])) & of_nine(of_three(band[1]));
-        let down = band[0] ^ band[1] ^ band[2];
+        rows &= of_nine(of_three(upper));
+        let (first, second) = upper.split();
+        let down =
+            first ^ second ^ bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top + 2));
         boxes &= of_three(down);
         columns ^= down;
     }
-    is_whole(rows, 0b1) & is_whole(boxes, 0b100_1001) & is_whole(columns, 0b1_1111_1111)
+    let (first, second) = rows.split();
+    is_whole(first & second, 0b1) & is_whole(boxes, 0b100_1001) & is_whole(columns, 0b1_1111_1111)
 }
 
-/// The bits of a row's digits, in the first nine lanes.
+/// The digits of a row, in the first nine lanes.
 #[inline(always)]
-fn bits<S: Simd>(simd: S, cells: &[u8; 81], row: usize) -> u8x16<S> {
-    let digits = match cells[9 * row..].get(..16) {
+fn row<S: Simd>(simd: S, cells: &[u8; 81], row: usize) -> u8x16<S> {
+    match cells[9 * row..].get(..16) {
         Some(digits) => u8x16::from_slice(simd, digits),
         None => u8x16::from_slice(simd, &cells[81 - 16..]).slide::<7>(0),
-    };
-    u8x16::from_slice(simd, &BIT_OF_DIGIT).swizzle_dyn_within_blocks(digits)
+    }
 }
 
 /// Each lane with the two after it.
 #[inline(always)]
-fn of_three<S: Simd>(lanes: u8x16<S>) -> u8x16<S> {
-    lanes ^ lanes.slide::<1>(0) ^ lanes.slide::<2>(0)
+fn of_three<S: Simd, Rows: SimdInt<S, Element = u8>>(lanes: Rows) -> Rows {
+    lanes ^ lanes.slide_within_blocks::<1>(0) ^ lanes.slide_within_blocks::<2>(0)
 }
 
 /// Each lane with the eight after it, given [`of_three`].
 #[inline(always)]
-fn of_nine<S: Simd>(threes: u8x16<S>) -> u8x16<S> {
-    threes ^ threes.slide::<3>(0) ^ threes.slide::<6>(0)
+fn of_nine<S: Simd>(threes: u8x32<S>) -> u8x32<S> {
+    threes ^ threes.slide_within_blocks::<3>(0) ^ threes.slide_within_blocks::<6>(0)
 }
 
 /// Whether these lanes, a bit for each, are all ones.
