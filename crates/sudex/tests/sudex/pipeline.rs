@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Barrier, Mutex};
 
 use sudex::board::Monitor;
-use sudex::pipeline::{Outlet, Threads, in_order};
+use sudex::corpus::{ReadError, ReadOptions, Reader};
+use sudex::pipeline::{Block, Outlet, Pipeline, Threads, in_order};
 
 fn identity(item: u64, _: &Outlet<'_, u64>) -> u64 {
     item
@@ -40,6 +41,26 @@ fn the_threads_really_work_at_once() {
     };
     in_order(Threads::new(3), [Ok(()); 3], || worker, count).unwrap();
     assert_eq!(leaders, 1);
+}
+
+#[test]
+fn only_a_single_small_file_goes_without_helpers() {
+    for (files, records, expected) in [(1, 1, 1), (2, 1, 3), (1, 100, 3)] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, format!("12{}\n", ".".repeat(79)).repeat(records)).unwrap();
+        let readers = (0..files).map(|_| Ok((Reader::open(&file, &ReadOptions::default())?, ())));
+        let (workers, mut seen) = (AtomicU64::new(0), 0);
+        let make_worker = || {
+            workers.fetch_add(1, SeqCst);
+            |block: &Block<'_, ()>, _: &Outlet<'_, usize>| block.batch().len()
+        };
+        let add = |more| {
+            seen += more;
+            Ok::<_, ReadError>(())
+        };
+        Pipeline::new(Threads::new(3)).run(readers, make_worker, add).unwrap();
+        assert_eq!((workers.into_inner(), seen), (expected, files * records));
+    }
 }
 
 #[test]
