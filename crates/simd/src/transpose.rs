@@ -137,7 +137,7 @@ mod halves {
         [first, second, third, fourth]
     }
 
-    /// Interleaves half by half. The exchange of halves cancels the one that `interleave` ends with.
+    /// Interleaves half by half. The exchange of halves cancels the one in `interleave`.
     #[inline(always)]
     fn interleaved<S: Simd>(even: u32x8<S>, odd: u32x8<S>) -> [u32x8<S>; 2] {
         let (low, high) = even.interleave(odd);

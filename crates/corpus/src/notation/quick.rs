@@ -70,8 +70,8 @@ impl Notation {
     }
 }
 
-/// The digits and blanks of a plain 9x9 all differ in their low four bits, which so give a symbol
-/// and its digit. Places 11 and 12 have no symbol; a byte that leads there cannot be the `0` it finds.
+/// The digits and blanks of a plain 9x9 all differ in their low four bits, so those index these
+/// tables. Places 11 and 12 have no symbol, and no byte that leads there equals their `0`.
 const SYMBOL_BY_LOW_BITS: &[u8; 16] = b"0123456789*00-._";
 const DIGIT_BY_LOW_BITS: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0, 0];
 
