@@ -127,9 +127,9 @@ impl<S: Simd> Tally<S> {
 fn classify<S: Simd>(cells: Word<S>) -> (Word<S>, Tally<S>) {
     let past_one = cells.without_lowest();
     let past_two = past_one.without_lowest();
-    let is_open = (past_one + DIGITS) & GUARDS;
-    let is_pair = is_open & !(past_two + DIGITS);
-    let is_small = is_open & !(past_two.without_lowest() + DIGITS);
+    let is_open = past_one.vacant() ^ GUARDS;
+    let is_pair = is_open & past_two.vacant();
+    let is_small = is_open & past_two.without_lowest().vacant();
     let tally = Tally { open: is_open >> 9, in_pairs: cells & is_pair.digits_under_guards() };
     ((is_open + is_small + is_pair) >> 1, tally)
 }

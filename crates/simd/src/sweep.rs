@@ -47,7 +47,7 @@ impl<S: Simd> Survey<S> {
     fn add(&mut self, before: &Stack<S>, after: &Stack<S>) {
         self.filled = self.filled & all(three!(|r| all(three!(|c| after[r][c] + DIGITS))));
         self.in_boxes = self.in_boxes & any(across(after));
-        self.in_columns = self.in_columns & all(three!(|c| any(column(after, c)).in_any_band()));
+        self.in_columns = self.in_columns & all(three!(|c| down(after)[c].in_any_band()));
         self.open = self.open | any(three!(|r| any(three!(|c| after[r][c].without_lowest()))));
         let unchanged = sum(three!(|r| sum(three!(|c| after[r][c].equals(before[r][c])))));
         self.changes = self.changes + unchanged + 9;
