@@ -62,21 +62,20 @@ impl Reader {
         let name = path.display().to_string();
         let failed = |error| ReadError::io(&name, &error);
         let file = File::open(path).map_err(failed)?;
-        let is_regular = file.metadata().map_err(failed)?.is_file();
-        let regular = is_regular.then(|| file.try_clone()).transpose().map_err(failed)?;
-        Self::start(name, Box::new(file), regular, goal)
+        let metadata = file.metadata().map_err(failed)?;
+        let again = metadata.is_file().then(|| file.try_clone()).transpose().map_err(failed)?;
+        Self::start(name, Box::new(file), again.map(|file| (file, metadata.len())), goal)
     }
 
-    /// `regular` is the source again, if that is a regular file.
+    /// `regular` is the source again and its size, if that is a regular file.
     fn start(
         name: String,
         source: Source,
-        regular: Option<File>,
+        regular: Option<(File, u64)>,
         goal: &Goal,
     ) -> Result<Self, ReadError> {
+        let (progress, (regular, file_size)) = (Progress::default(), regular.unzip());
         let failed = |error| ReadError::io(&name, &error);
-        let metadata = regular.as_ref().map(File::metadata).transpose().map_err(failed)?;
-        let (progress, file_size) = (Progress::default(), metadata.map(|it| it.len()));
         let mut source = progress.watch(source);
         let start = source::first_bytes(&mut source).map_err(failed)?;
         let is_parquet = start == PARQUET_MAGIC;
