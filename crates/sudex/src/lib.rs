@@ -36,24 +36,12 @@
 //! | `parquet` | Reading Parquet |
 //! | `zstd` | Reading and writing zstd, which needs a C compiler |
 
-pub mod audit;
-mod auto;
-pub mod bench;
-pub mod canon;
-pub mod check;
-pub mod cover;
-pub mod difficulty;
-pub mod generate;
-mod logic;
-pub mod pipeline;
-mod registry;
-pub mod scramble;
-
-pub use auto::Auto;
-pub use registry::{Engine, Registry, UnknownSolver};
 pub use sudex_backtrack as backtrack;
 pub use sudex_board as board;
 pub use sudex_corpus as corpus;
+pub use sudex_dataset::{audit, canon, difficulty, generate, scramble};
+pub use sudex_engine::{Auto, Engine, Registry, UnknownSolver, check, cover, pipeline};
+pub use sudex_harness as bench;
 pub use sudex_simd as simd;
 
 #[cfg(doctest)]

@@ -1,0 +1,171 @@
+//! Streaming the records of files through workers.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use sudex_corpus::{Batch, Chunk, ReadError, Reader, Record};
+
+use super::pace::Pace;
+use super::{Outlet, Shard, Threads, in_order};
+
+/// Reads files, hands their records to workers in blocks, and collects the results in order.
+///
+/// Only cutting the bytes into chunks and running the sink are serial. Where the blocks begin and
+/// end depends on timing, so a worker's result for a record must not depend on its neighbours.
+///
+/// ```
+/// use sudex_corpus::{ReadError, ReadOptions, Reader};
+/// use sudex_engine::pipeline::{Block, Outlet, Pipeline, Threads};
+///
+/// let text = format!("12{}\n", ".".repeat(79)).repeat(1000);
+/// let reader = Reader::new("example", std::io::Cursor::new(text), &ReadOptions::default())?;
+/// let count_clues = |block: &Block<()>, _: &Outlet<usize>| {
+///     block.batch().puzzles().iter().map(|puzzle| puzzle.givens().filled()).sum()
+/// };
+///
+/// let mut clues = 0;
+/// let add = |more| Ok::<_, ReadError>(clues += more);
+/// Pipeline::new(Threads::default()).run([Ok((reader, ()))], || count_clues, add)?;
+/// assert_eq!(clues, 2000);
+/// # Ok::<(), ReadError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pipeline {
+    threads: Threads,
+    shard: Shard,
+}
+
+impl Pipeline {
+    /// A pipeline over every record.
+    pub fn new(threads: Threads) -> Self {
+        Self { threads, shard: Shard::WHOLE }
+    }
+
+    /// Keeps only one shard of the records, which are numbered through all the files.
+    #[must_use]
+    pub fn with_shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Runs as [`in_order`] does. Each file comes with a context, such as its encoder, that the
+    /// workers see with each of its blocks. A file is taken when the one before it has been read.
+    pub fn run<Context, Output, Error, Worker>(
+        &self,
+        files: impl IntoIterator<Item = Result<(Reader, Context), Error>, IntoIter: Send>,
+        make_worker: impl Fn() -> Worker + Sync,
+        sink: impl FnMut(Output) -> Result<(), Error> + Send,
+    ) -> Result<(), Error>
+    where
+        Context: Send + Sync,
+        Output: Send,
+        Error: From<ReadError> + Send,
+        Worker: FnMut(&Block<'_, Context>, &Outlet<'_, Output>) -> Output,
+    {
+        let mut files = files.into_iter().peekable();
+        // Starting threads would be a good part of a run on one puzzle.
+        let threads = match (files.size_hint(), files.peek()) {
+            ((_, Some(1)), Some(Ok((reader, _)))) if Pace::is_one_chunk(reader) => Threads::ONE,
+            _ => self.threads,
+        };
+        let (pace, shard) = (&Pace::new(threads), self.shard);
+        let mut cutter = Cutter { files, current: None, bytes_counted: 0 };
+        let pieces = std::iter::from_fn(move || cutter.next_piece(pace).transpose());
+
+        let make_block_worker = || {
+            let (mut worker, mut batch) = (make_worker(), Batch::default());
+            move |piece: Piece<Context>, outlet: &Outlet<'_, Output>| {
+                let (size, start) = (piece.chunk.size(), Instant::now());
+                piece.chunk.parse(&mut batch);
+                let first_index = outlet.accumulate(batch.len() as u64);
+                if shard != Shard::WHOLE {
+                    batch.retain(|position| shard.contains(first_index + position as u64));
+                }
+                let (context, source_bytes) = (&*piece.context, piece.source_bytes);
+                let block = Block {
+                    batch: &batch,
+                    context,
+                    shard,
+                    first_rank: shard.rank(first_index),
+                    source_bytes,
+                };
+                let output = worker(&block, outlet);
+                pace.record(size, start.elapsed());
+                output
+            }
+        };
+        in_order(threads, pieces, make_block_worker, sink)
+    }
+}
+
+/// Consecutive records of one file, or those of them that belong to the pipeline's shard.
+pub struct Block<'a, Context> {
+    batch: &'a Batch,
+    context: &'a Context,
+    shard: Shard,
+    first_rank: u64,
+    source_bytes: u64,
+}
+
+impl<'a, Context> Block<'a, Context> {
+    /// The records.
+    pub fn batch(&self) -> &'a Batch {
+        self.batch
+    }
+
+    /// The context of their file.
+    pub fn context(&self) -> &'a Context {
+        self.context
+    }
+
+    /// Each record with its index, from 0, in the whole input: all files and all shards.
+    pub fn records(&self) -> impl Iterator<Item = (u64, Record<'a>)> + use<'a, Context> {
+        let shard = self.shard;
+        (self.first_rank..)
+            .zip(self.batch.records())
+            .map(move |(rank, record)| (shard.index(rank), record))
+    }
+
+    /// For each of the batch's puzzles, the number of this run's records that came before it.
+    pub fn puzzle_ranks(&self) -> impl Iterator<Item = u64> + use<'a, Context> {
+        let ranked = (self.first_rank..).zip(self.batch.records());
+        ranked.filter_map(|(rank, record)| record.puzzle().is_ok().then_some(rank))
+    }
+
+    /// The bytes read from the source for this block, before decompression, to show progress by.
+    pub fn source_bytes(&self) -> u64 {
+        self.source_bytes
+    }
+}
+
+struct Piece<Context> {
+    chunk: Chunk,
+    context: Arc<Context>,
+    source_bytes: u64,
+}
+
+/// The serial stage: one file after another, cut into chunks.
+struct Cutter<Files, Context> {
+    files: Files,
+    current: Option<(Reader, Arc<Context>)>,
+    bytes_counted: u64,
+}
+
+impl<Files, Context, Error> Cutter<Files, Context>
+where
+    Files: Iterator<Item = Result<(Reader, Context), Error>>,
+    Error: From<ReadError>,
+{
+    fn next_piece(&mut self, pace: &Pace) -> Result<Option<Piece<Context>>, Error> {
+        loop {
+            if let Some((reader, context)) = &mut self.current
+                && let Some(chunk) = reader.next_chunk(pace.chunk_size(reader.bytes_left()))?
+            {
+                let source_bytes = reader.bytes_read() - self.bytes_counted;
+                self.bytes_counted += source_bytes;
+                return Ok(Some(Piece { chunk, context: Arc::clone(context), source_bytes }));
+            }
+            let Some((reader, context)) = self.files.next().transpose()? else { return Ok(None) };
+            (self.current, self.bytes_counted) = (Some((reader, Arc::new(context))), 0);
+        }
+    }
+}

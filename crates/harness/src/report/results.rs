@@ -1,0 +1,164 @@
+//! The tables of a report.
+
+use super::document::Column::{Bars, Figure, Name};
+use super::document::{Cell, Document, Section, Sheet};
+use super::figures::{amount, counted, percent, ratio, speed, spread, time, whole};
+use super::notes;
+use crate::saved::{Kind, Mode, Race, Run, Scaled, Setting, Timing};
+use crate::standings::{self, Overall, Row, Status, Table};
+use crate::stats::rate;
+
+pub(super) fn document(run: &Run) -> Document {
+    let tables = run.tables();
+    let sections = tables.iter().map(|table| section(run, table)).collect();
+    let summaries = Mode::ALL.into_iter().filter_map(|mode| overall(&tables, mode)).collect();
+    let Setting { sudex, date, seed, rounds, time_cap_nanos, .. } = &run.setting;
+    let (rounds, cap) = (counted(*rounds, "round"), time(*time_cap_nanos as f64));
+    let day = date.split('T').next().unwrap_or_default();
+    let settings =
+        format!("Measured by sudex {sudex} on {day}: seed {seed}, {rounds}, time cap {cap}");
+    Document {
+        facts: vec![format!("Task: {}", task(run)), machine(run), settings],
+        sections,
+        summaries,
+    }
+}
+
+pub(super) fn task(run: &Run) -> String {
+    match run.races.first().and_then(|race| race.limit) {
+        None => "count every solution".into(),
+        Some(1) => "find a solution".into(),
+        Some(2) => "solve and prove uniqueness".into(),
+        Some(limit) => format!("count solutions up to {limit}"),
+    }
+}
+
+pub(super) fn machine(run: &Run) -> String {
+    let machine = &run.setting.machine;
+    format!("{}, {}, vector level {}", machine.cpu, machine.system, machine.vector_level)
+}
+
+pub(super) fn titled(name: &str, mode: Mode) -> String {
+    match mode {
+        Mode::InProcess => name.into(),
+        Mode::WholeProcess => format!("{name}, as whole processes"),
+    }
+}
+
+pub(super) fn contents(race: &Race) -> String {
+    match race.corpus.kind {
+        Kind::Sudoku => {
+            format!("{}, {}", counted(race.corpus.records, "puzzle"), race.corpus.shape)
+        }
+        Kind::Cover => race.corpus.shape.clone(),
+    }
+}
+
+/// A row's ratio to the best, or why it has none.
+pub(super) fn place(row: &Row<'_>) -> String {
+    match row.status {
+        Status::Ranked => row.slowdown.map(ratio).unwrap_or_default(),
+        Status::Unproven => "unproven".into(),
+        Status::Unfinished => "unfinished".into(),
+        Status::Unsupported => "unsupported".into(),
+        Status::Failed => "failed".into(),
+        Status::Wrong => "WRONG".into(),
+    }
+}
+
+fn section(run: &Run, table: &Table<'_>) -> Section {
+    let sheets = [throughput(table), per_puzzle(table), scaling(table)];
+    Section {
+        title: titled(&table.race.corpus.name, table.mode),
+        detail: contents(table.race),
+        sheets: sheets.into_iter().flatten().collect(),
+        notes: notes::on(run, table),
+    }
+}
+
+fn throughput(table: &Table<'_>) -> Option<Sheet> {
+    let corpus = &table.race.corpus;
+    let (speed_title, last) = match (corpus.kind, table.mode) {
+        (Kind::Cover, _) => ("time", "guesses"),
+        (Kind::Sudoku, _) => ("puzzles/s", "finished"),
+    };
+    let cells = |row: &Row<'_>| {
+        let name = row.entry.name.as_str().into();
+        let place = if row.status >= Status::Failed { Cell::Alert } else { Cell::Text }(place(row));
+        let Some(timing) = row.timing else { return vec![name, "".into(), "".into(), place] };
+        let (rate, records) = (timing.own().rate(), timing.own().records);
+        let bar = row.slowdown.map_or("".into(), |slowdown| Cell::Bar(1.0 / slowdown));
+        let last = match corpus.kind {
+            Kind::Cover => guesses(timing),
+            Kind::Sudoku if records == corpus.records => "all".into(),
+            Kind::Sudoku => format!("{} of {}", whole(records), whole(corpus.records)),
+        };
+        let speed = speed(corpus.kind, rate.median);
+        vec![name, speed.into(), spread(&rate).into(), place, bar, last.into()]
+    };
+    let [speed, spread, place, last] = [speed_title, "spread", "time vs best", last].map(Figure);
+    Sheet::new(&[Name("solver"), speed, spread, place, Bars, last], table.rows.iter().map(cells))
+}
+
+fn guesses(timing: &Timing) -> String {
+    timing.effort.map(|it| amount(it.guesses as f64 / it.puzzles as f64)).unwrap_or_default()
+}
+
+fn per_puzzle(table: &Table<'_>) -> Option<Sheet> {
+    let cells = |(name, timing): (&str, &Timing)| {
+        let effort = timing.effort.filter(|_| table.race.corpus.kind == Kind::Sudoku)?;
+        let unguessed = percent(effort.without_guessing as f64 / effort.puzzles as f64);
+        let mut cells = vec![name.into(), guesses(timing), unguessed];
+        if let Some(latency) = &timing.latency {
+            cells.extend([50, 99, 100].map(|share| time(latency.percentile_nanos[share] as f64)));
+            cells.extend([format!("line {}", latency.worst_line), whole(latency.puzzles)]);
+        }
+        Some(cells.into_iter().map(Cell::Text).collect())
+    };
+    let figures = ["guesses", "no guess", "median", "99%", "worst", "worst at", "sample"];
+    let columns: Vec<_> = [Name("per puzzle")].into_iter().chain(figures.map(Figure)).collect();
+    Sheet::new(&columns, table.timed().filter_map(cells))
+}
+
+fn scaling(table: &Table<'_>) -> Option<Sheet> {
+    let together = |row: &Scaled| rate(row.puzzles as f64 * row.threads as f64, &row.nanos);
+    let rows = table.timed().flat_map(|(name, timing)| {
+        timing.scaling.iter().map(move |row| {
+            let rate = together(row);
+            let speedup = rate.median / together(&timing.scaling[0]).median;
+            let efficiency = percent(speedup / row.threads as f64);
+            let (threads, speed) = (whole(row.threads), amount(rate.median));
+            let cells = [name.into(), threads, speed, spread(&rate), ratio(speedup), efficiency];
+            cells.map(Cell::Text).into()
+        })
+    });
+    let speed = if table.race.corpus.kind == Kind::Cover { "searches/s" } else { "puzzles/s" };
+    let figures = ["threads", speed, "spread", "speed-up", "efficiency"].map(Figure);
+    Sheet::new(&[Name("scaling")].into_iter().chain(figures).collect::<Vec<_>>(), rows)
+}
+
+fn overall(tables: &[Table<'_>], mode: Mode) -> Option<Section> {
+    let has_a_ranking = |table: &&Table<'_>| table.rows[0].status == Status::Ranked;
+    let tables: Vec<_> = tables.iter().filter(|it| it.mode == mode).filter(has_a_ranking).collect();
+    if tables.len() < 2 {
+        return None;
+    }
+    let records = standings::overall(&tables);
+    let best = records.first()?.slowdown.unwrap_or(1.0);
+    let cells = |record: &Overall<'_>| {
+        let (place, bar) = match record.slowdown {
+            Some(slowdown) => (ratio(slowdown).into(), Cell::Bar(best / slowdown)),
+            None if record.is_wrong => (Cell::Alert("WRONG".into()), "".into()),
+            None => ("incomplete".into(), "".into()),
+        };
+        let ranked_on = format!("{} of {}", record.ranked_on, tables.len());
+        vec![record.name.into(), place, bar, ranked_on.into()]
+    };
+    let columns = [Name("solver"), Figure("time vs best"), Bars, Figure("ranked on")];
+    Some(Section {
+        title: titled("Overall", mode),
+        detail: format!("geometric mean of the ratios on {} corpora", tables.len()),
+        sheets: Sheet::new(&columns, records.iter().map(cells)).into_iter().collect(),
+        notes: Vec::new(),
+    })
+}

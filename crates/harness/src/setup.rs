@@ -1,0 +1,277 @@
+//! The settings of a benchmark, and the calls that run one.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use sudex_simd::Level;
+
+use super::deck::{Case, Deck, Problem};
+use super::machine::Machine;
+use super::meet::{self, Caps, Lineup, Probes};
+use super::player::{Clock, Interrupt, Terms, nanos};
+use super::saved::{Race, Run, Setting, Source};
+use super::{Corpus, Program, cover, probe, sudoku};
+use sudex_engine::{Engine, Registry};
+
+/// What the time caps of a run add up to, unless a cap is set.
+const WHOLE_RUN: Duration = Duration::from_secs(24);
+/// The longest default cap on a Sudoku corpus.
+const SUDOKU_CAP: Duration = Duration::from_secs(2);
+/// The longest default cap on an exact-cover problem, whose one search cannot be sampled.
+const COVER_CAP: Duration = Duration::from_secs(6);
+/// The time that the referees get on each of a few corpora, however low the cap.
+const LEAST_SITTING: Duration = Duration::from_secs(3);
+const LONGEST_CAP: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+const MOST_ROUNDS: usize = 10_000;
+const MOST_THREADS: usize = 1024;
+/// The built-in solvers that search for themselves, those likely to be quickest first.
+const REFEREES: [&str; 6] = ["simd", "bitset", "cells", "dlx", "sat", "backtrack"];
+
+/// Why a benchmark could not be run. A contender's faults are results, not errors.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The corpus with this name is empty.
+    #[error("{0}: there is no puzzle to race on")]
+    EmptyCorpus(String),
+    /// Two contenders have this name.
+    #[error("two contenders are called {0:?}")]
+    SameName(String),
+    /// The [interrupt](Bench::with_interrupt) fired.
+    #[error("the benchmark was interrupted")]
+    Interrupted,
+}
+
+/// Where a benchmark has got to.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The corpus being raced on.
+    pub corpus: &'a str,
+    /// The contender whose turn begins.
+    pub contender: &'a str,
+    /// The share of the run that is done, from 0 to 1.
+    pub done: f64,
+}
+
+/// The settings of a benchmark. See the [module](super) for an example.
+#[derive(Clone)]
+pub struct Bench {
+    limit: Option<u64>,
+    time_cap: Option<Duration>,
+    seed: u64,
+    programs: Vec<Program>,
+    referees: Option<Vec<Engine>>,
+    vector_level: String,
+    progress: Arc<dyn Fn(Progress<'_>) + Send + Sync>,
+    pub(super) rounds: usize,
+    pub(super) threads: Vec<usize>,
+    pub(super) clock: Arc<Clock>,
+    pub(super) interrupted: Arc<Interrupt>,
+}
+
+impl Bench {
+    /// The default settings.
+    pub fn new() -> Self {
+        let start = Instant::now();
+        Self {
+            limit: None,
+            time_cap: None,
+            seed: 1,
+            programs: Vec::new(),
+            referees: None,
+            vector_level: Level::best().name().into(),
+            progress: Arc::new(|_| {}),
+            rounds: 7,
+            threads: Vec::new(),
+            clock: Arc::new(move || start.elapsed()),
+            interrupted: Arc::new(|| false),
+        }
+    }
+
+    /// Sets the task: to count solutions up to `limit`, so 1 asks for any solution. By default
+    /// Sudoku solvers prove uniqueness, which is 2, and exact-cover solvers count every solution.
+    #[must_use]
+    pub fn with_limit(self, limit: u64) -> Self {
+        Self { limit: Some(limit.max(1)), ..self }
+    }
+
+    /// Sets roughly how long each contender gets on each corpus, which is also the most that one
+    /// puzzle may take. By default the caps add up to 24 seconds at most.
+    #[must_use]
+    pub fn with_time_cap(self, cap: Duration) -> Self {
+        Self { time_cap: Some(cap.min(LONGEST_CAP)), ..self }
+    }
+
+    /// Sets the number of timed turns of each contender, from 1 to 10,000. The default is 7.
+    #[must_use]
+    pub fn with_rounds(self, rounds: usize) -> Self {
+        Self { rounds: rounds.clamp(1, MOST_ROUNDS), ..self }
+    }
+
+    /// Sets the seed of the shuffling and scrambling. The default is 1.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Also measures scaling from one thread to each of these numbers, up to 1,024.
+    #[must_use]
+    pub fn with_threads(self, counts: impl IntoIterator<Item = usize>) -> Self {
+        let counts = counts.into_iter().map(|count| count.clamp(1, MOST_THREADS));
+        let mut threads: Vec<_> = counts.chain([1]).collect();
+        threads.sort_unstable();
+        threads.dedup();
+        Self { threads: if threads == [1] { Vec::new() } else { threads }, ..self }
+    }
+
+    /// Enters a program in the Sudoku races. Programs are compared only with each other.
+    #[must_use]
+    pub fn with_program(mut self, program: Program) -> Self {
+        self.programs.push(program);
+        self
+    }
+
+    /// Sets the solvers that confirm Sudoku verdicts, in place of the built-in ones.
+    #[must_use]
+    pub fn with_referees(self, referees: impl IntoIterator<Item = Engine>) -> Self {
+        Self { referees: Some(referees.into_iter().collect()), ..self }
+    }
+
+    /// Sets the vector level to record, where the contenders do not use the machine's best.
+    #[must_use]
+    pub fn with_vector_level(self, name: &str) -> Self {
+        Self { vector_level: name.into(), ..self }
+    }
+
+    /// Sets the clock that times the turns: the time since any fixed moment.
+    #[must_use]
+    pub fn with_clock(self, clock: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
+        Self { clock: Arc::new(clock), ..self }
+    }
+
+    /// Sets a listener, which is called between turns and never while the clock runs.
+    #[must_use]
+    pub fn with_progress(self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        Self { progress: Arc::new(listener), ..self }
+    }
+
+    /// Sets a test that is polled often. Once it holds, any running program is killed and the run
+    /// ends as [`Error::Interrupted`].
+    #[must_use]
+    pub fn with_interrupt(self, test: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { interrupted: Arc::new(test), ..self }
+    }
+
+    /// Races Sudoku solvers, and any [programs](Bench::with_program), on each corpus.
+    pub fn run(&self, engines: &[Engine], corpora: &[Corpus]) -> Result<Run, Error> {
+        distinct(engines.iter().map(Engine::name))?;
+        distinct(self.programs.iter().map(Program::name))?;
+        if let Some(empty) = corpora.iter().find(|corpus| corpus.sample.is_empty()) {
+            return Err(Error::EmptyCorpus(empty.source().name));
+        }
+        let programs = self.programs.iter().map(Program::entrant);
+        let contenders: Vec<_> = engines.iter().map(sudoku::entrant).chain(programs).collect();
+        let referees = self.referees.clone().unwrap_or_else(|| {
+            let registry = Registry::standard();
+            REFEREES.iter().filter_map(|name| registry.get(name).ok().cloned()).collect()
+        });
+        let limit = self.limit.unwrap_or(2);
+
+        let lineups = corpora.iter().map(|corpus| {
+            let mut deck = Deck::shuffled(corpus.sample.clone(), self.seed);
+            let start = Instant::now();
+            let (clock, interrupted) = (&move || start.elapsed(), &*self.interrupted);
+            let terms = Terms { limit, patience: probe::PATIENCE, clock, interrupted };
+            let probes = probe::add(&mut deck, &referees, &terms, self.seed);
+            let referees = referees.iter().map(sudoku::entrant).collect();
+            (
+                corpus.source(),
+                Lineup { deck, probes, contenders: contenders.clone(), referees, limit },
+            )
+        });
+        self.race(lineups, self.cap(contenders.len() * corpora.len(), SUDOKU_CAP))
+    }
+
+    /// Races exact-cover solvers on each named problem. A search includes making the solver.
+    pub fn run_cover(
+        &self,
+        engines: &[sudex_engine::cover::Engine],
+        problems: &[(impl AsRef<str>, sudex_engine::cover::Problem)],
+    ) -> Result<Run, Error> {
+        distinct(engines.iter().map(|engine| engine.name()))?;
+        let registry = sudex_engine::cover::Registry::standard();
+        let referees = REFEREES.iter().filter_map(|name| registry.get(name).ok());
+        let lineups = problems.iter().map(|(name, problem)| {
+            let lineup = Lineup {
+                deck: Deck::shuffled(vec![Case { line: 1, problem: problem.clone() }], self.seed),
+                probes: Probes::default(),
+                contenders: engines.iter().map(cover::entrant).collect(),
+                referees: referees.clone().map(cover::entrant).collect(),
+                limit: self.limit.unwrap_or(u64::MAX),
+            };
+            (cover::source(name.as_ref(), problem), lineup)
+        });
+        self.race(lineups, self.cap(engines.len() * problems.len(), COVER_CAP))
+    }
+
+    fn cap(&self, entries: usize, longest_default: Duration) -> Duration {
+        self.time_cap.unwrap_or(longest_default.min(WHOLE_RUN / entries.max(1) as u32))
+    }
+
+    fn race<P: Problem>(
+        &self,
+        lineups: impl ExactSizeIterator<Item = (Source, Lineup<P>)>,
+        cap: Duration,
+    ) -> Result<Run, Error> {
+        let setting = Setting {
+            sudex: env!("CARGO_PKG_VERSION").into(),
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            machine: Machine::this_one(&self.vector_level),
+            seed: self.seed,
+            rounds: self.rounds,
+            time_cap_nanos: nanos(cap),
+        };
+        let total = lineups.len() as f64;
+        let least_sitting = LEAST_SITTING.min(WHOLE_RUN / 2 / lineups.len().max(1) as u32);
+        let caps = Caps { contender: cap, referees: least_sitting.max(cap * 3) };
+        let races = lineups.enumerate().map(|(index, (corpus, lineup))| {
+            let limit = Some(lineup.limit).filter(|&limit| limit != u64::MAX);
+            let announce = |contender: &str, share: f64| {
+                let done = (index as f64 + share) / total;
+                (self.progress)(Progress { corpus: &corpus.name, contender, done });
+            };
+            let (entries, doubts) = meet::hold(self, lineup, caps, &announce)?;
+            Ok(Race { corpus, limit, doubts, entries })
+        });
+        Ok(Run { setting, races: races.collect::<Result<_, _>>()? })
+    }
+
+    pub(super) fn carry_on(&self) -> Result<(), Error> {
+        if (self.interrupted)() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}
+
+fn distinct<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<(), Error> {
+    let mut seen = HashSet::new();
+    names.find(|&name| !seen.insert(name)).map_or(Ok(()), |name| Err(Error::SameName(name.into())))
+}
+
+impl Default for Bench {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Bench {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bench")
+            .field("limit", &self.limit)
+            .field("time_cap", &self.time_cap)
+            .field("rounds", &self.rounds)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
+}
