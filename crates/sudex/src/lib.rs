@@ -42,7 +42,9 @@ pub use sudex_corpus as corpus;
 pub use sudex_dataset::{audit, canon, difficulty, generate, scramble};
 pub use sudex_engine::{Auto, Engine, Registry, UnknownSolver, check, cover, pipeline};
 pub use sudex_harness as bench;
+pub use sudex_logic as logic;
 pub use sudex_simd as simd;
+pub use sudex_verify as verify;
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -1,0 +1,1 @@
+//! Counts exact covers by dynamic programming over a frontier of items.

@@ -1,0 +1,1 @@
+//! Sudoku solving techniques, ratings and explanations.

@@ -1,0 +1,1 @@
+//! Finds one exact cover quickly, or one of least cost.
