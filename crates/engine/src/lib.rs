@@ -3,9 +3,12 @@
 
 mod auto;
 pub mod check;
+pub mod checkers;
 pub mod cover;
+pub mod named;
 pub mod pipeline;
 mod registry;
 
 pub use auto::Auto;
-pub use registry::{Engine, Registry, UnknownSolver};
+pub use named::UnknownSolver;
+pub use registry::{Engine, Registry};

@@ -1,6 +1,5 @@
 //! Exact-cover solvers by name.
 
-use std::fmt;
 use std::sync::Arc;
 
 use sudex_backtrack::BacktrackCover;
@@ -10,7 +9,7 @@ use sudex_cover::{Problem, Solver, Unsupported};
 use sudex_dlx::Dlx;
 
 use super::Reduction;
-use crate::UnknownSolver;
+use crate::named;
 
 /// `auto` takes a bitset matrix of up to `SMALL` bytes at any density, and none above `LARGE`.
 /// In between, it takes one with at most this many bytes for each entry.
@@ -22,13 +21,15 @@ type Make = dyn Fn(&Problem) -> Result<Box<dyn Solver>, Unsupported> + Send + Sy
 
 /// A named kind of exact-cover solver, from which each worker thread makes its own. Cloning is
 /// cheap.
+pub type Engine = named::Engine<Factory>;
+
+/// The exact-cover solvers that can be asked for by name.
+pub type Registry = named::Registry<Factory>;
+
+/// How an [`Engine`] makes its solvers.
 #[derive(Clone)]
-pub struct Engine {
-    name: Arc<str>,
-    about: Arc<str>,
+pub struct Factory {
     make: Arc<Make>,
-    /// Whether it is too slow to be expected to finish what others do.
-    pub(super) naive: bool,
     /// Whether it only picks among the others.
     picks: bool,
 }
@@ -46,20 +47,15 @@ impl Engine {
         name: &str,
         make: impl Fn(&Problem) -> Result<Box<dyn Solver>, Unsupported> + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            name: name.into(),
-            about: "".into(),
-            make: Arc::new(make),
-            naive: false,
-            picks: false,
-        }
+        Self::with_factory(name, Factory { make: Arc::new(make), picks: false })
     }
 
     /// [`bitset`](Self::bitset) for a problem that is small or dense, and otherwise
     /// [`cells`](Self::cells). It handles every problem.
     pub fn auto() -> Self {
-        let engine = Self::boxed("auto", |problem| Self::best_for(problem).solver(problem));
-        Self { picks: true, ..engine.with_about("bitset, or cells for large sparse problems") }
+        let mut engine = Self::boxed("auto", |problem| Self::best_for(problem).solver(problem));
+        engine.factory.picks = true;
+        engine.with_about("bitset, or cells for large sparse problems")
     }
 
     /// The engine that [`auto`](Self::auto) picks for a problem.
@@ -71,7 +67,7 @@ impl Engine {
     /// The engine that will do the work on a problem, so that `auto` is not taken for a solver of
     /// its own.
     pub(super) fn resolved(self, problem: &Problem) -> Self {
-        if self.picks { Self::best_for(problem) } else { self }
+        if self.factory.picks { Self::best_for(problem) } else { self }
     }
 
     /// Bitsets and vectors.
@@ -94,48 +90,20 @@ impl Engine {
     /// The naive reference.
     pub fn backtrack() -> Self {
         let engine = Self::new("backtrack", |problem| Ok(BacktrackCover::new(problem)));
-        Self { naive: true, ..engine.with_about("the naive reference") }
-    }
-
-    /// Sets a one-line description.
-    #[must_use]
-    pub fn with_about(self, about: &str) -> Self {
-        Self { about: about.into(), ..self }
-    }
-
-    /// The name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The one-line description.
-    pub fn about(&self) -> &str {
-        &self.about
+        engine.naive().with_about("the naive reference")
     }
 
     /// A fresh solver for a problem, or what it lacks.
     pub fn solver(&self, problem: &Problem) -> Result<Box<dyn Solver>, Unsupported> {
-        (self.make)(problem)
+        (self.factory.make)(problem)
     }
 
     /// The Sudoku engine of the same name, which solves through the [`Reduction`].
     pub fn for_sudoku(&self) -> crate::Engine {
         let engine = self.clone();
-        crate::Engine::new(&self.name, move || Reduction::new(engine.clone()))
-            .with_about(&self.about)
+        crate::Engine::new(self.name(), move || Reduction::new(engine.clone()))
+            .with_about(self.about())
     }
-}
-
-impl fmt::Debug for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Engine({:?})", self.name)
-    }
-}
-
-/// The exact-cover solvers that can be asked for by name.
-#[derive(Clone, Debug)]
-pub struct Registry {
-    engines: Vec<Engine>,
 }
 
 impl Registry {
@@ -146,26 +114,5 @@ impl Registry {
                 .map(|engine| engine())
                 .into(),
         }
-    }
-
-    /// Adds an engine, in place of any that has its name.
-    pub fn add(&mut self, engine: Engine) {
-        match self.engines.iter_mut().find(|known| known.name == engine.name) {
-            Some(known) => *known = engine,
-            None => self.engines.push(engine),
-        }
-    }
-
-    /// The engine with this name.
-    pub fn get(&self, name: &str) -> Result<&Engine, UnknownSolver> {
-        self.engines.iter().find(|engine| engine.name() == name).ok_or_else(|| UnknownSolver {
-            name: name.into(),
-            known: self.engines.iter().map(|engine| engine.name().into()).collect(),
-        })
-    }
-
-    /// Every engine.
-    pub fn engines(&self) -> &[Engine] {
-        &self.engines
     }
 }

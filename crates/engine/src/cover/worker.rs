@@ -247,7 +247,7 @@ fn judge(answer: Tally, tally: Tally, check: &mut check::Tally) -> &mut u64 {
 /// half of them are pooled for every sixteenth.
 fn usual_budget(checker: &Engine, steps: u64, rank: u64) -> Budget {
     const POOL: u64 = 16;
-    let (base, times) = match (checker.naive, rank.is_multiple_of(POOL)) {
+    let (base, times) = match (checker.is_naive(), rank.is_multiple_of(POOL)) {
         (false, _) => (20_000, 64),
         (true, false) => (1000, 5),
         (true, true) => (1000, 5 + 5 * POOL),
