@@ -2,9 +2,13 @@
 //!
 //! There is no reading or writing thread. Each worker takes the next item itself, and the worker
 //! whose result is due hands it to the sink, along with any later ones that are waiting.
+//!
+//! There may be far more threads than cores, so each change wakes only the thread that it concerns.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use sudex_meter::Monitor;
@@ -13,11 +17,14 @@ use super::Threads;
 
 /// How far the workers may run ahead of a slow item or a slow sink, in items for each thread.
 const ITEMS_IN_FLIGHT_PER_THREAD: u64 = 8;
+/// Threads that wait for a turn are spread over this many condition variables, by ticket.
+const TURNS: usize = 64;
 
 /// Turns the items of `source` into results on several threads, and gives them to `sink` in order.
 ///
-/// Each thread calls `make_worker` once, so a worker can keep state between items. The run ends
-/// with the first error in that order: everything before it has reached the sink, and nothing after.
+/// Threads start as there is work for them. Each calls `make_worker` once, so a worker can keep
+/// state between items. The run ends with the first error in the items' order: everything before it
+/// has reached the sink, and nothing after.
 ///
 /// ```
 /// use sudex_engine::pipeline::{Outlet, Threads, in_order};
@@ -66,13 +73,24 @@ where
             deliver: &|output| lock(&sink)(output),
             window: items_per_thread * threads.get() as u64,
             state: Mutex::default(),
-            changed: Condvar::new(),
+            stopped: AtomicBool::new(false),
+            room: Condvar::new(),
+            turns: [const { Condvar::new() }; TURNS],
         };
-        threads.run_on_each(|| {
+        let take = || {
+            queue.admit().continue_value()?;
+            let item = lock(&source).next();
+            if item.is_none() {
+                queue.withdraw();
+            }
+            item
+        };
+        threads.run_in_chain(|start_next_thread| {
             let _stop_others = StopOnPanic(&queue);
+            let Some(first) = take() else { return };
+            start_next_thread();
             let mut worker = make_worker();
-            while queue.admit().is_continue() {
-                let Some((ticket, item)) = lock(&source).next() else { return queue.withdraw() };
+            for (ticket, item) in iter::once(first).chain(iter::from_fn(take)) {
                 queue.finish(ticket, worker(item, &Outlet { queue: &queue, ticket }));
             }
         });
@@ -92,25 +110,32 @@ impl<Output> Outlet<'_, Output> {
     /// Gives the sink an early part of this item's result, after waiting for all earlier items.
     /// This keeps memory bounded when one result is huge. `Break` means that the run has ended.
     pub fn send(&self, part: Output) -> ControlFlow<()> {
-        drop(self.queue.wait_until(|state| state.due == self.ticket)?);
+        drop(self.wait_for_turn(|state| state.due)?);
         self.queue.deliver(part)
     }
 
     /// Adds to a running total in item order and returns the total of all earlier items; any
     /// number if the run has ended. If any item calls this, every item must, exactly once.
     pub(crate) fn accumulate(&self, count: u64) -> u64 {
-        let turn = self.queue.wait_until(|state| state.accumulated_items == self.ticket);
+        let turn = self.wait_for_turn(|state| state.accumulated_items);
         let ControlFlow::Continue(mut state) = turn else { return 0 };
         state.accumulated_items += 1;
         state.total += count;
-        self.queue.changed.notify_all();
+        self.queue.turn(self.ticket + 1).notify_all();
         state.total - count
+    }
+
+    fn wait_for_turn(
+        &self,
+        whose: impl Fn(&State<Output>) -> u64,
+    ) -> ControlFlow<(), MutexGuard<'_, State<Output>>> {
+        self.queue.wait_until(self.queue.turn(self.ticket), |state| whose(state) == self.ticket)
     }
 }
 
 impl<Output: Send> Monitor for Outlet<'_, Output> {
     fn poll(&self, _: u64) -> ControlFlow<()> {
-        self.queue.wait_until(|_| true).map_continue(drop)
+        self.queue.unless_stopped(())
     }
 }
 
@@ -119,7 +144,11 @@ struct Queue<'a, Output> {
     deliver: &'a (dyn Fn(Output) -> bool + Sync),
     window: u64,
     state: Mutex<State<Output>>,
-    changed: Condvar,
+    /// Set only while `state` is locked, so that no waiting thread misses it.
+    stopped: AtomicBool,
+    /// Signals that the window has room for one more item.
+    room: Condvar,
+    turns: [Condvar; TURNS],
 }
 
 struct State<Output> {
@@ -131,50 +160,54 @@ struct State<Output> {
     waiting: BTreeMap<u64, Output>,
     accumulated_items: u64,
     total: u64,
-    stopped: bool,
 }
 
 impl<Output> Default for State<Output> {
     fn default() -> Self {
-        Self {
-            in_flight: 0,
-            due: 0,
-            waiting: BTreeMap::new(),
-            accumulated_items: 0,
-            total: 0,
-            stopped: false,
-        }
+        Self { in_flight: 0, due: 0, waiting: BTreeMap::new(), accumulated_items: 0, total: 0 }
     }
 }
 
 impl<Output> Queue<'_, Output> {
+    fn unless_stopped<T>(&self, value: T) -> ControlFlow<(), T> {
+        if self.stopped.load(Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(value)
+        }
+    }
+
+    fn turn(&self, ticket: u64) -> &Condvar {
+        &self.turns[ticket as usize % TURNS]
+    }
+
     /// Blocks until `ready` holds, or breaks if the run stops.
     fn wait_until(
         &self,
+        signal: &Condvar,
         ready: impl Fn(&State<Output>) -> bool,
     ) -> ControlFlow<(), MutexGuard<'_, State<Output>>> {
-        let waited =
-            self.changed.wait_while(lock(&self.state), |state| !state.stopped && !ready(state));
-        let state = waited.unwrap_or_else(PoisonError::into_inner);
-        if state.stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(state) }
+        let must_wait = |state: &mut _| !self.stopped.load(Relaxed) && !ready(state);
+        let waited = signal.wait_while(lock(&self.state), must_wait);
+        self.unless_stopped(waited.unwrap_or_else(PoisonError::into_inner))
     }
 
     fn admit(&self) -> ControlFlow<()> {
-        self.wait_until(|state| state.in_flight < self.window)?.in_flight += 1;
+        self.wait_until(&self.room, |state| state.in_flight < self.window)?.in_flight += 1;
         ControlFlow::Continue(())
     }
 
     /// Gives back an admission that found no item.
     fn withdraw(&self) {
         lock(&self.state).in_flight -= 1;
-        self.changed.notify_all();
+        self.room.notify_one();
     }
 
     fn finish(&self, ticket: u64, output: Output) {
         let mut state = lock(&self.state);
         state.waiting.insert(ticket, output);
         let mut next = ticket;
-        while !state.stopped
+        while !self.stopped.load(Relaxed)
             && state.due == next
             && let Some(output) = state.waiting.remove(&next)
         {
@@ -184,7 +217,10 @@ impl<Output> Queue<'_, Output> {
             state = lock(&self.state);
             state.due = next;
             state.in_flight -= 1;
-            self.changed.notify_all();
+            self.room.notify_one();
+        }
+        if next > ticket {
+            self.turn(next).notify_all();
         }
     }
 
@@ -197,8 +233,9 @@ impl<Output> Queue<'_, Output> {
     }
 
     fn stop(&self) {
-        lock(&self.state).stopped = true;
-        self.changed.notify_all();
+        let _state = lock(&self.state);
+        self.stopped.store(true, Relaxed);
+        self.turns.iter().chain([&self.room]).for_each(Condvar::notify_all);
     }
 }
 

@@ -4,8 +4,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use sudex_corpus::Reader;
-
 use super::Threads;
 
 const CHUNK_TIME: Duration = Duration::from_millis(20);
@@ -24,11 +22,6 @@ pub(super) struct Pace {
 impl Pace {
     pub(super) fn new(threads: Threads) -> Self {
         Self { size: SMALL_SIZE.into(), threads }
-    }
-
-    /// Whether a file that has just been opened fits in a first chunk, both as stored and as text.
-    pub(super) fn is_one_chunk(reader: &Reader) -> bool {
-        reader.bytes_left().is_some_and(|left| left.max(reader.bytes_read()) <= SMALL_SIZE as u64)
     }
 
     /// Near the end of a file, no thread takes more than its share of what is left.

@@ -61,14 +61,9 @@ impl Pipeline {
         Error: From<ReadError> + Send,
         Worker: FnMut(&Block<'_, Context>, &Outlet<'_, Output>) -> Output,
     {
-        let mut files = files.into_iter().peekable();
-        // Starting threads would be a good part of a run on one puzzle.
-        let threads = match (files.size_hint(), files.peek()) {
-            ((_, Some(1)), Some(Ok((reader, _)))) if Pace::is_one_chunk(reader) => Threads::ONE,
-            _ => self.threads,
-        };
-        let (pace, shard) = (&Pace::new(threads), self.shard);
-        let mut cutter = Cutter { files, current: None, bytes_counted: 0 };
+        let Self { threads, shard } = *self;
+        let pace = &Pace::new(threads);
+        let mut cutter = Cutter { files: files.into_iter(), current: None, bytes_counted: 0 };
         let pieces = std::iter::from_fn(move || cutter.next_piece(pace).transpose());
 
         let make_block_worker = || {

@@ -1,6 +1,7 @@
 //! How many threads to use.
 
 use std::num::NonZeroUsize;
+use std::thread::{self, Scope};
 
 /// A number of worker threads, at least one. The default is one for each available core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,24 +21,27 @@ impl Threads {
         self.0.get()
     }
 
-    /// Runs `work` once on each thread, the caller's included. If the system refuses to start
-    /// threads, the caller works alone.
-    pub(crate) fn run_on_each(self, work: impl Fn() + Sync) {
-        let helpers = self.get() - 1;
-        let pool =
-            (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build());
-        match pool {
-            Some(Ok(pool)) => pool.in_place_scope(|scope| {
-                scope.spawn_broadcast(|_, _| work());
-                work();
-            }),
-            _ => work(),
-        }
+    /// Runs `work` on the calling thread, and hands it a function that starts the same on one more,
+    /// to be called at most once. If the system refuses a thread, those that run do all the work.
+    ///
+    /// A thread must be running to start the next. So threads come quickly while cores are idle,
+    /// and slowly once they have to queue for one.
+    pub(crate) fn run_in_chain(self, work: impl Fn(&dyn Fn()) + Sync) {
+        thread::scope(|scope| run_link(scope, self.get() - 1, &work));
     }
+}
+
+fn run_link<'a>(scope: &'a Scope<'a, '_>, more: usize, work: &'a (impl Fn(&dyn Fn()) + Sync)) {
+    work(&|| {
+        if more > 0 {
+            let next = move || run_link(scope, more - 1, work);
+            let _refused = thread::Builder::new().spawn_scoped(scope, next);
+        }
+    });
 }
 
 impl Default for Threads {
     fn default() -> Self {
-        std::thread::available_parallelism().map_or(Self::ONE, Self)
+        thread::available_parallelism().map_or(Self::ONE, Self)
     }
 }

@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Barrier, Mutex};
 
 use sudex::board::Monitor;
-use sudex::corpus::{ReadError, ReadOptions, Reader};
-use sudex::pipeline::{Block, Outlet, Pipeline, Threads, in_order};
+use sudex::pipeline::{Outlet, Threads, in_order};
 
 fn identity(item: u64, _: &Outlet<'_, u64>) -> u64 {
     item
@@ -13,7 +12,7 @@ fn identity(item: u64, _: &Outlet<'_, u64>) -> u64 {
 
 #[test]
 fn results_and_their_early_parts_keep_the_order_of_the_items() {
-    for threads in [1, 2, 7] {
+    for threads in [1, 2, 7, 200] {
         let mut results = Vec::new();
         let worker = |item: u64, outlet: &Outlet<'_, (u64, u64)>| {
             (0..item % 4).for_each(|part| assert!(outlet.send((item, part)).is_continue()));
@@ -44,22 +43,20 @@ fn the_threads_really_work_at_once() {
 }
 
 #[test]
-fn only_a_single_small_file_goes_without_helpers() {
-    for (files, records, expected) in [(1, 1, 1), (2, 1, 3), (1, 100, 3)] {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, format!("12{}\n", ".".repeat(79)).repeat(records)).unwrap();
-        let readers = (0..files).map(|_| Ok((Reader::open(&file, &ReadOptions::default())?, ())));
+fn no_more_workers_are_made_than_there_are_items() {
+    for items in 0..4 {
         let (workers, mut seen) = (AtomicU64::new(0), 0);
         let make_worker = || {
             workers.fetch_add(1, SeqCst);
-            |block: &Block<'_, ()>, _: &Outlet<'_, usize>| block.batch().len()
+            identity
         };
-        let add = |more| {
-            seen += more;
-            Ok::<_, ReadError>(())
+        let count = |_| {
+            seen += 1;
+            Ok::<_, ()>(())
         };
-        Pipeline::new(Threads::new(3)).run(readers, make_worker, add).unwrap();
-        assert_eq!((workers.into_inner(), seen), (expected, files * records));
+        in_order(Threads::new(256), (0..items).map(Ok), make_worker, count).unwrap();
+        assert_eq!(seen, items);
+        assert!(workers.into_inner() <= items);
     }
 }
 
