@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
 use serde::Serialize;
-use sudex::corpus::Output;
+use sudex::corpus::{Output, WriteError};
 
 use crate::{console, interrupt};
 
@@ -52,15 +52,14 @@ impl Destination {
 
     /// Writes bytes through to the reader.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.write_all(bytes).map_err(|error| write_error(self.name(), error))
+    }
+
+    /// What to call it in a message.
+    pub fn name(&self) -> String {
         match self {
-            Self::Stdout { terminal } => {
-                let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
-                let written = if *terminal { console::without_progress(write) } else { write() };
-                written.map_err(|error| write_error("standard output", error))
-            }
-            Self::File(output, path) => {
-                output.write_all(bytes).map_err(|error| write_error(path.display(), error))
-            }
+            Self::Stdout { .. } => "standard output".into(),
+            Self::File(_, path) => path.display().to_string(),
         }
     }
 
@@ -86,9 +85,28 @@ impl Destination {
     }
 }
 
-fn write_error(name: impl fmt::Display, error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => ClosedPipe.into(),
-        _ => Error::new(error).context(format!("cannot write {name}")),
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout { terminal } => {
+                let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+                let written = if *terminal { console::without_progress(write) } else { write() };
+                written.map(|()| bytes.len())
+            }
+            Self::File(output, _) => output.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The error of a failed write to the destination of this name.
+pub fn write_error(name: impl fmt::Display, error: impl Into<WriteError>) -> Error {
+    match error.into() {
+        error if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => ClosedPipe.into(),
+        WriteError::Columns(mismatch) => mismatch.into(),
+        error => Error::new(error).context(format!("cannot write {name}")),
     }
 }

@@ -1,15 +1,15 @@
 //! Parsed records, stored so that a solver gets its puzzles side by side.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use sudex_board::{Grid, Puzzle, Shape};
+use sudex_board::{Puzzle, Shape};
 
-use crate::syntax::{Fields, Syntax};
-use crate::{Damage, Layout};
+use crate::record::Origin;
+use crate::{Damage, Layout, Record, StoredSolution};
 
-/// The records of one [`Chunk`](crate::Chunk). Parsing into the same batch again reuses its memory.
+/// The records of one [`Chunk`](crate::Chunk), or some puzzles from memory. Filling the same batch
+/// again reuses its memory.
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(crate) layout: Arc<Layout>,
@@ -17,6 +17,16 @@ pub struct Batch {
     pub(crate) entries: Vec<Entry>,
     pub(crate) puzzles: Vec<Puzzle>,
     pub(crate) skipped: usize,
+    pub(crate) store: Store,
+}
+
+/// Where a batch's records have whatever came with their puzzles.
+#[derive(Clone, Debug)]
+pub(crate) enum Store {
+    /// In the batch's text, at each entry's span.
+    Text,
+    /// Each entry's span starts at the index of its solution, if there are any.
+    Memory(Vec<StoredSolution>),
 }
 
 #[derive(Clone, Debug)]
@@ -29,12 +39,64 @@ pub(crate) struct Entry {
 
 impl Default for Batch {
     fn default() -> Self {
-        let layout = Arc::new(Layout::for_shape(&Shape::CLASSIC));
-        Self { layout, text: Vec::new(), entries: Vec::new(), puzzles: Vec::new(), skipped: 0 }
+        Self {
+            layout: Arc::new(Layout::for_shape(&Shape::CLASSIC)),
+            text: Vec::new(),
+            entries: Vec::new(),
+            puzzles: Vec::new(),
+            skipped: 0,
+            store: Store::Text,
+        }
     }
 }
 
 impl Batch {
+    /// Replaces what the batch holds with records from memory, numbered from `first_line`. The
+    /// first of the `solutions` goes with the first record, and so on while they last.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use sudex_corpus::{Batch, Damage, Layout};
+    ///
+    /// let layout = Arc::new(Layout::in_memory("my puzzles", 4, false));
+    /// let puzzles = [Ok("1.....1..1.....1".parse()?), Err(Damage::new("it was lost"))];
+    /// let mut batch = Batch::default();
+    /// batch.fill(&layout, 1, puzzles, []);
+    /// assert_eq!((batch.len(), batch.puzzles().len()), (2, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn fill(
+        &mut self,
+        layout: &Arc<Layout>,
+        first_line: u64,
+        puzzles: impl IntoIterator<Item = Result<Puzzle, Damage>>,
+        solutions: impl IntoIterator<Item = StoredSolution>,
+    ) {
+        self.reset(layout, Store::Memory(solutions.into_iter().collect()));
+        for (index, puzzle) in puzzles.into_iter().enumerate() {
+            self.push_row(first_line, index, puzzle);
+        }
+    }
+
+    /// Empties the batch, for records of this layout.
+    pub(crate) fn reset(&mut self, layout: &Arc<Layout>, store: Store) {
+        self.entries.clear();
+        self.puzzles.clear();
+        (self.layout, self.store, self.skipped) = (Arc::clone(layout), store, 0);
+    }
+
+    /// Adds the record at this index of a store other than the text.
+    #[inline]
+    pub(crate) fn push_row(
+        &mut self,
+        first_line: u64,
+        index: usize,
+        puzzle: Result<Puzzle, Damage>,
+    ) {
+        let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
+        self.entries.push(Entry { line: first_line + index as u64, span: index..index, damage });
+    }
+
     /// The number of records, damaged ones included.
     pub fn len(&self) -> usize {
         self.entries.len()
@@ -54,14 +116,18 @@ impl Batch {
     #[inline]
     pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
         let mut puzzles = self.puzzles.iter();
-        self.entries.iter().map(move |entry| Record {
-            layout: &self.layout,
-            line: entry.line,
-            text: &self.text[entry.span.clone()],
-            puzzle: match &entry.damage {
+        self.entries.iter().map(move |entry| {
+            let (text, origin) = match &self.store {
+                Store::Text => (&self.text[entry.span.clone()], Origin::Text),
+                Store::Memory(solutions) => {
+                    (&[][..], Origin::Memory(solutions.get(entry.span.start)))
+                }
+            };
+            let puzzle = match &entry.damage {
                 None => Ok(puzzles.next().expect("a sound record has a puzzle")),
                 Some(damage) => Err(damage),
-            },
+            };
+            Record { layout: &self.layout, line: entry.line, text, origin, puzzle }
         })
     }
 
@@ -91,102 +157,5 @@ impl Batch {
     /// The layout of the file that the records come from.
     pub fn layout(&self) -> &Arc<Layout> {
         &self.layout
-    }
-}
-
-/// A view of one record: a puzzle, or the reason why there is none, and whatever came with it.
-#[derive(Clone, Copy, Debug)]
-pub struct Record<'a> {
-    pub(crate) layout: &'a Arc<Layout>,
-    line: u64,
-    pub(crate) text: &'a [u8],
-    puzzle: Result<&'a Puzzle, &'a Damage>,
-}
-
-/// What a record gives as its solution. Nothing says that it is right.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum StoredSolution {
-    /// The file has no solutions, or this record's is empty.
-    Absent,
-    /// There is something, but it is not a grid of the puzzle's size.
-    Malformed,
-    /// A grid, which may have blanks.
-    Grid(Grid),
-}
-
-impl<'a> Record<'a> {
-    /// The line on which the record starts, from 1. For Parquet it is the row.
-    #[inline]
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// The puzzle, or why it cannot be read.
-    #[inline]
-    pub fn puzzle(&self) -> Result<&'a Puzzle, &'a Damage> {
-        self.puzzle
-    }
-
-    /// The layout of the record's file.
-    pub fn layout(&self) -> &'a Arc<Layout> {
-        self.layout
-    }
-
-    /// The text in each of the layout's [columns](Layout::columns).
-    pub fn fields(&self) -> Vec<Cow<'a, str>> {
-        let fields = Fields::of_record(self).columns.into_iter();
-        fields.map(|field| field.unwrap_or_default().into_content()).collect()
-    }
-
-    /// Reads the stored solution.
-    pub fn solution(&self) -> StoredSolution {
-        let Layout { syntax, columns, notation, .. } = &**self.layout;
-        let Some(column) = columns.solution else { return StoredSolution::Absent };
-        let mut digits = [0; 81];
-        if let Syntax::Table(table) = syntax
-            && let Some(text) = table.field_of_81(self.text, column)
-            && notation.quick_nine(text, &mut digits)
-            && let Ok(grid) = Grid::from_9x9(digits)
-        {
-            return StoredSolution::Grid(grid);
-        }
-        match Fields::of(self.layout, self.text).content(Some(column)).trim() {
-            "" => StoredSolution::Absent,
-            text => notation
-                .grid(text.as_bytes())
-                .map_or(StoredSolution::Malformed, StoredSolution::Grid),
-        }
-    }
-
-    /// A copy that outlives the batch.
-    pub fn into_owned(self) -> OwnedRecord {
-        OwnedRecord {
-            layout: Arc::clone(self.layout),
-            line: self.line,
-            text: self.text.into(),
-            puzzle: self.puzzle.cloned().map_err(Damage::clone),
-        }
-    }
-}
-
-/// A record that belongs to no batch.
-#[derive(Clone, Debug)]
-pub struct OwnedRecord {
-    layout: Arc<Layout>,
-    line: u64,
-    text: Box<[u8]>,
-    puzzle: Result<Puzzle, Damage>,
-}
-
-impl OwnedRecord {
-    /// A view of the record, with its line, fields and stored solution.
-    pub fn view(&self) -> Record<'_> {
-        let Self { layout, line, text, puzzle } = self;
-        Record { layout, line: *line, text, puzzle: puzzle.as_ref() }
-    }
-
-    /// The puzzle, or why it cannot be read.
-    pub fn into_puzzle(self) -> Result<Puzzle, Damage> {
-        self.puzzle
     }
 }

@@ -16,7 +16,8 @@ pub struct OptionError(pub(crate) String);
 pub struct Damage(Box<str>);
 
 impl Damage {
-    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+    /// Damage with this cause, for a record that comes from no file.
+    pub fn new(cause: impl fmt::Display) -> Self {
         Self(printable(&cause.to_string()).into())
     }
 }

@@ -43,6 +43,19 @@ impl Layout {
         Self::new(Format::Line, Syntax::Lines(Lines::default()), Columns::puzzle_only(), notation)
     }
 
+    /// The layout of puzzles of this size that are [given from memory](crate::Batch::fill), with a
+    /// name for messages. It has a `puzzle` column, and a `solution` column if asked.
+    pub fn in_memory(name: impl Into<String>, size: usize, has_solutions: bool) -> Self {
+        let mut columns = Columns::puzzle_only();
+        if has_solutions {
+            columns.solution = Some(columns.names.len());
+            columns.names.push("solution".into());
+        }
+        let notation = Notation::shapeless(size, Symbols::usual(size));
+        let layout = Self::new(Format::Line, Syntax::Lines(Lines::default()), columns, notation);
+        Self { name: name.into(), ..layout }
+    }
+
     pub(crate) fn new(
         format: Format,
         syntax: Syntax,

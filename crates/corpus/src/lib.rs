@@ -2,27 +2,29 @@
 //!
 //! A [`Reader`] works out a file's [`Layout`] from its first records, then cuts the file into
 //! [`Chunk`]s. That is the only serial work: any thread can parse a chunk into a [`Batch`] of
-//! [`Record`]s, and turn those back into bytes with an [`Encoder`]. A record that cannot be read
+//! [`Record`]s, and turn those into [`Rows`] for a [`Writer`]. A record that cannot be read
 //! keeps its place and carries its [`Damage`].
 //!
 //! ```
-//! use sudex_corpus::{Batch, Encoder, OutputFormat, ReadOptions, Reader, Value, WriteOptions};
+//! use sudex_corpus::{Batch, OutputFormat, ReadOptions, Reader, Value, WriteOptions, Writer};
 //!
 //! let text = format!("# An almost empty puzzle\n12{}\n", "0".repeat(79));
 //! let mut reader = Reader::new("example", std::io::Cursor::new(text), &ReadOptions::default())?;
-//! let encoder = Encoder::new(OutputFormat::Line, &WriteOptions::default(), reader.layout(), &[]);
+//! let mut writer = Writer::new(Vec::new(), OutputFormat::Line, &WriteOptions::default());
+//! let encoder = writer.encoder(reader.layout(), &[])?;
 //!
-//! let (mut batch, mut out) = (Batch::default(), Vec::new());
-//! encoder.header(&mut out);
+//! let mut batch = Batch::default();
 //! while let Some(chunk) = reader.next_chunk(1 << 16)? {
 //!     chunk.parse(&mut batch);
+//!     let mut rows = encoder.rows(batch.len());
 //!     for record in batch.records() {
 //!         let clues = record.puzzle().map(|puzzle| puzzle.givens().filled() as u64);
-//!         encoder.answer(&mut out, &record, clues.map_or(Value::Text("invalid"), Value::Number), &[]);
+//!         rows.answer(&record, clues.map_or(Value::Text("invalid"), Value::Number), &[]);
 //!     }
+//!     writer.write(rows)?;
 //! }
-//! assert_eq!(out, b"2\n");
-//! # Ok::<(), sudex_corpus::ReadError>(())
+//! assert_eq!(writer.finish()?, b"2\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod batch;
@@ -33,16 +35,21 @@ mod limits;
 mod notation;
 mod options;
 mod read;
+mod record;
 mod symbols;
 mod syntax;
 mod text;
 mod write;
 
-pub use batch::{Batch, OwnedRecord, Record, StoredSolution};
+pub use batch::Batch;
 pub use error::{Damage, OptionError, ReadError};
 pub use layout::Layout;
-pub use options::{Column, Format, OutputFormat, ReadOptions, WriteOptions};
+pub use options::{Column, Format, ReadOptions};
 pub use read::{Answer, Answers, Chunk, Reader, Records};
+pub use record::{OwnedRecord, Record, StoredSolution};
 pub use symbols::Symbols;
 pub use text::printable;
-pub use write::{ColumnMismatch, Encoder, Output, Value};
+pub use write::{
+    AddedColumn, ColumnKind, ColumnMismatch, Encoder, Output, OutputFormat, RowEncoder, Rows,
+    Untransformed, Value, WriteError, WriteOptions, Writer,
+};

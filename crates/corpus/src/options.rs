@@ -1,7 +1,6 @@
-//! What a caller can choose about reading and writing.
+//! What a caller can choose about reading.
 
 use std::fmt;
-use std::path::Path;
 use std::str::FromStr;
 
 use sudex_board::{BoxSize, Variant};
@@ -22,22 +21,6 @@ pub struct ReadOptions {
     pub boxes: Option<BoxSize>,
     /// How digits are written.
     pub symbols: Option<Symbols>,
-}
-
-/// How to write records.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct WriteOptions {
-    /// In CSV, put `'` before text that a spreadsheet would run as a formula. On by default.
-    pub escape_formulas: bool,
-    /// In grids, set the givens apart with terminal escape codes. Off by default.
-    pub colour: bool,
-}
-
-impl Default for WriteOptions {
-    fn default() -> Self {
-        Self { escape_formulas: true, colour: false }
-    }
 }
 
 /// A format that can be read. Compression and text encoding are always recognised by content.
@@ -99,83 +82,6 @@ impl FromStr for Format {
 }
 
 impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum OutputFormat {
-    /// A line for each record.
-    #[default]
-    Line,
-    /// A framed picture for each record.
-    Grid,
-    /// The input's columns and the added ones, under a header.
-    Csv,
-    /// The input's columns and the added ones, as a JSON object on each line.
-    Jsonl,
-}
-
-impl OutputFormat {
-    /// Every format.
-    pub const ALL: &[Self] = &[Self::Line, Self::Grid, Self::Csv, Self::Jsonl];
-
-    /// The name in lower case.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Line => "line",
-            Self::Grid => "grid",
-            Self::Csv => "csv",
-            Self::Jsonl => "jsonl",
-        }
-    }
-
-    /// Whether the format has columns.
-    pub const fn is_structured(self) -> bool {
-        matches!(self, Self::Csv | Self::Jsonl)
-    }
-
-    /// The format that a file's extension asks for, looking past `.gz` and `.zst`.
-    ///
-    /// ```
-    /// use sudex_corpus::OutputFormat;
-    ///
-    /// assert_eq!(OutputFormat::for_path("solved.csv.gz"), Some(OutputFormat::Csv));
-    /// assert_eq!(OutputFormat::for_path("solved.txt"), None);
-    /// ```
-    pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
-        let name = path.as_ref().file_name()?.to_string_lossy().to_lowercase();
-        let name = name.strip_suffix(".gz").or(name.strip_suffix(".zst")).unwrap_or(&name);
-        match name.rsplit_once('.')?.1 {
-            "grid" => Some(Self::Grid),
-            "csv" => Some(Self::Csv),
-            "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
-            _ => None,
-        }
-    }
-
-    /// The nearest format to an input's, which keeps all that its records hold.
-    pub const fn keeping(input: Format) -> Self {
-        match input {
-            Format::Line | Format::Grid => Self::Line,
-            Format::Csv | Format::Tsv => Self::Csv,
-            Format::Json | Format::Jsonl | Format::Xml | Format::Parquet => Self::Jsonl,
-        }
-    }
-}
-
-impl FromStr for OutputFormat {
-    type Err = OptionError;
-
-    fn from_str(name: &str) -> Result<Self, OptionError> {
-        by_name(name, Self::ALL, Self::name)
-    }
-}
-
-impl fmt::Display for OutputFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }

@@ -76,7 +76,7 @@ fn tables_with_other_columns_are_not_squeezed_into_one_csv() {
     folder
         .write("a", format!("id,puzzle\n1,{PROPER}\n"))
         .write("b", format!("puzzle,rating\n{PROPER},3\n"));
-    folder.run("solve a b -o out.csv", "").exits(2).says("b: ").says("--to jsonl");
+    folder.run("solve a b -o out.csv", "").exits(2).says("b: ").says("JSON Lines");
     assert!(!folder.path().join("out.csv").exists());
     assert!(
         folder.run("solve a b --to jsonl", "").exits(0).lines()[1].contains("\"rating\":\"3\"")

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::batch::Entry;
+use crate::batch::{Entry, Store};
 use crate::notation::Nine;
 use crate::syntax::{Kind, Lines, Piece, Reading, Syntax, Table, Window, read_piece, table};
 use crate::text::{count_lines, is_comment, past_line_end};
@@ -25,9 +25,7 @@ impl Chunk {
 
     /// Replaces what the batch holds with the chunk's records.
     pub fn parse(self, batch: &mut Batch) {
-        batch.entries.clear();
-        batch.puzzles.clear();
-        batch.skipped = 0;
+        batch.reset(&self.layout, Store::Text);
         let (layout, text) = (&*self.layout, &self.text[..]);
         let mut parser = Parser { layout, text, batch, offset: 0, line: self.first_line };
         match &layout.syntax {
@@ -36,7 +34,7 @@ impl Chunk {
             Syntax::JsonLines(_) => parser.json_lines(),
             Syntax::Grids(_) | Syntax::Json(_) | Syntax::Xml => parser.pieces(&self.pieces),
         }
-        (batch.layout, batch.text) = (self.layout, self.text);
+        batch.text = self.text;
     }
 }
 

@@ -1,4 +1,4 @@
-//! What each kind of caller writes for a record, in each format.
+//! What each kind of caller writes for a record, in each text format.
 
 use std::sync::Arc;
 
@@ -6,13 +6,15 @@ use sudex_board::{Grid, Puzzle};
 
 use super::csv::Csv;
 use super::jsonl::Jsonl;
-use super::{ColumnMismatch, Value, picture};
-use crate::symbols::write_regions;
-use crate::syntax::{Field, Fields, Syntax};
+use super::placement::Placement;
+use super::{ColumnMismatch, OutputFormat, Value, WriteOptions, picture, replace};
+use crate::record::Origin;
+use crate::syntax::{Fields, Syntax};
 use crate::text::decode;
-use crate::{Layout, OutputFormat, Record, WriteOptions, printable};
+use crate::{Layout, Record, printable};
 
-/// Turns the records of one file into bytes. It can be shared among threads.
+/// Turns the records of one file into text. It can be shared among threads. A
+/// [`Writer`](crate::Writer) does the same for every format.
 ///
 /// Each call appends one whole record. Its `added` values go with the names given to
 /// [`Encoder::new`], and only the [structured](OutputFormat::is_structured) formats write them.
@@ -35,6 +37,7 @@ use crate::{Layout, OutputFormat, Record, WriteOptions, printable};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Encoder {
+    format: OutputFormat,
     style: Style,
     layout: Arc<Layout>,
     added: Vec<String>,
@@ -58,13 +61,17 @@ impl Encoder {
         added: &[&str],
     ) -> Self {
         let added: Vec<_> = added.iter().map(|&name| name.to_owned()).collect();
+        let csv = |separator| {
+            Style::Csv(Csv::new(Placement::new(layout, &added), separator, options.escape_formulas))
+        };
         let style = match format {
             OutputFormat::Line => Style::Line,
             OutputFormat::Grid => Style::Grid { colour: options.colour },
-            OutputFormat::Csv => Style::Csv(Csv::new(layout, &added, options.escape_formulas)),
+            OutputFormat::Csv => csv(b','),
+            OutputFormat::Tsv => csv(b'\t'),
             OutputFormat::Jsonl => Style::Jsonl(Jsonl::new(layout, &added)),
         };
-        Self { style, layout: Arc::clone(layout), added }
+        Self { format, style, layout: Arc::clone(layout), added }
     }
 
     /// An encoder that carries on the same output with the records of another file. In CSV, each of
@@ -75,17 +82,17 @@ impl Encoder {
             Style::Jsonl(_) => Style::Jsonl(Jsonl::new(layout, &self.added)),
             style => style.clone(),
         };
-        Ok(Self { style, layout: Arc::clone(layout), added: self.added.clone() })
+        Ok(Self {
+            format: self.format,
+            style,
+            layout: Arc::clone(layout),
+            added: self.added.clone(),
+        })
     }
 
     /// The format.
     pub fn format(&self) -> OutputFormat {
-        match self.style {
-            Style::Line => OutputFormat::Line,
-            Style::Grid { .. } => OutputFormat::Grid,
-            Style::Csv(_) => OutputFormat::Csv,
-            Style::Jsonl(_) => OutputFormat::Jsonl,
-        }
+        self.format
     }
 
     /// Writes what goes before the first record, once for the whole output.
@@ -109,10 +116,8 @@ impl Encoder {
     pub fn record(&self, out: &mut Vec<u8>, record: &Record, added: &[Value]) {
         match (&self.style, &record.layout.syntax) {
             (Style::Csv(csv), _) => csv.record(out, record, added),
-            (Style::Jsonl(jsonl), _) => {
-                jsonl.row(out, record.layout, &Fields::of_record(record), added)
-            }
-            (Style::Line, Syntax::Lines(_)) => {
+            (Style::Jsonl(jsonl), _) => jsonl.row(out, record.layout, &record.own_fields(), added),
+            (Style::Line, Syntax::Lines(_)) if matches!(record.origin, Origin::Text) => {
                 let line = decode(record.text);
                 let fields: Vec<_> = line.split('\t').map(printable).collect();
                 out.extend_from_slice(fields.join("\t").as_bytes());
@@ -134,7 +139,7 @@ impl Encoder {
         solution: Option<&Grid>,
         added: &[Value],
     ) {
-        self.filled(out, || Fields::of(record.layout, record.text), puzzle, solution, added);
+        self.filled(out, || record.own_fields(), puzzle, solution, added);
     }
 
     /// Writes a puzzle that comes from no record; see [`Layout::for_shape`].
@@ -151,27 +156,23 @@ impl Encoder {
         solution: Option<&Grid>,
         added: &[Value],
     ) {
-        let (columns, symbols) = (&self.layout.columns, self.layout.symbols());
         let fields = || {
             let mut fields = others();
-            let mut set = |column: usize, write: &dyn Fn(&mut Vec<u8>)| {
-                let mut text = Vec::new();
-                write(&mut text);
-                fields.columns[column] = Some(Field::text(decode(&text).into_owned()));
-            };
-            if let Some((column, regions)) = columns.regions.zip(puzzle.shape().regions()) {
-                set(columns.puzzle, &|text| symbols.write_cells(text, puzzle));
-                set(column, &|text| write_regions(text, regions));
-            } else {
-                set(columns.puzzle, &|text| symbols.write_puzzle(text, puzzle));
-            }
-            if let Some(column) = columns.solution {
-                set(column, &|text| {
-                    solution.iter().for_each(|grid| symbols.write_grid(text, grid))
-                });
-            }
+            replace::set_puzzle(&self.layout, &mut fields, puzzle);
+            replace::set_solution(&self.layout, &mut fields, solution);
             fields
         };
+        self.puzzle_among(out, puzzle, fields, added);
+    }
+
+    /// Writes a puzzle alone, or in a structured format the fields that state it.
+    pub(super) fn puzzle_among<'a>(
+        &self,
+        out: &mut Vec<u8>,
+        puzzle: &Puzzle,
+        fields: impl FnOnce() -> Fields<'a>,
+        added: &[Value],
+    ) {
         match &self.style {
             Style::Line | Style::Grid { .. } => self.show(out, Value::Puzzle(puzzle), None),
             Style::Csv(csv) => csv.row(out, &self.layout, fields(), added),

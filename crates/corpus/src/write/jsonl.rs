@@ -4,7 +4,8 @@ use std::io::Write;
 
 use serde::de::IgnoredAny;
 
-use super::{Value, free_name};
+use super::Value;
+use super::placement::free_name;
 use crate::Layout;
 use crate::syntax::{Field, Fields, Members};
 use crate::text::is_unprintable;
@@ -39,7 +40,11 @@ impl Jsonl {
             match value {
                 Value::Null => out.extend_from_slice(b"null"),
                 Value::Text(text) => string(out, text),
-                Value::Bool(_) | Value::Number(_) => value.write(out, layout.symbols()),
+                Value::Decimal(number) if !number.is_finite() => out.extend_from_slice(b"null"),
+                Value::Bool(_) | Value::Number(_) | Value::Decimal(_) => {
+                    value.write(out, layout.symbols())
+                }
+                Value::Json(text) => json(out, text),
                 Value::Grid(_) | Value::Puzzle(_) => {
                     out.push(b'"');
                     value.write(out, layout.symbols());
@@ -82,7 +87,14 @@ fn member(out: &mut Vec<u8>, name: &str, field: &Field) {
     let is_long_number = text.len() > 20 && text.bytes().all(|byte| byte.is_ascii_digit());
     if !field.is_json || is_long_number {
         string(out, text);
-    } else if text == "NaN" {
+    } else {
+        json(out, text);
+    }
+}
+
+/// Writes JSON on one line, or as a string if it is not valid.
+fn json(out: &mut Vec<u8>, text: &str) {
+    if text == "NaN" {
         out.extend_from_slice(b"null");
     } else if serde_json::from_str::<IgnoredAny>(text).is_ok() {
         // Within valid JSON, a line ending can only be space between tokens.

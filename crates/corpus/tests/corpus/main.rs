@@ -7,6 +7,7 @@ mod limits;
 mod lines;
 mod output;
 mod properties;
+mod rows;
 mod sizes;
 mod support;
 mod tables;

@@ -1,0 +1,176 @@
+//! One record: its puzzle, and whatever came with it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use sudex_board::{Grid, Puzzle};
+
+use crate::detect::names::{self, Role};
+use crate::syntax::{Field, Fields, Syntax};
+use crate::{Damage, Layout};
+
+/// A view of one record: a puzzle, or the reason why there is none, and whatever came with it.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<'a> {
+    pub(crate) layout: &'a Arc<Layout>,
+    pub(crate) line: u64,
+    /// Empty unless the record comes from text.
+    pub(crate) text: &'a [u8],
+    pub(crate) origin: Origin<'a>,
+    pub(crate) puzzle: Result<&'a Puzzle, &'a Damage>,
+}
+
+/// Where a record's fields are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Origin<'a> {
+    Text,
+    Memory(Option<&'a StoredSolution>),
+}
+
+/// What a record gives as its solution. Nothing says that it is right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StoredSolution {
+    /// The file has no solutions, or this record's is empty.
+    Absent,
+    /// There is something, but it is not a grid of the puzzle's size.
+    Malformed,
+    /// A grid, which may have blanks.
+    Grid(Grid),
+}
+
+impl<'a> Record<'a> {
+    /// The line on which the record starts, from 1. For Parquet and NumPy it is the row.
+    #[inline]
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The puzzle, or why it cannot be read.
+    #[inline]
+    pub fn puzzle(&self) -> Result<&'a Puzzle, &'a Damage> {
+        self.puzzle
+    }
+
+    /// The layout of the record's file.
+    pub fn layout(&self) -> &'a Arc<Layout> {
+        self.layout
+    }
+
+    /// The text in each of the layout's [columns](Layout::columns).
+    pub fn fields(&self) -> Vec<Cow<'a, str>> {
+        let fields = self.own_fields().columns.into_iter();
+        fields.map(|field| field.unwrap_or_default().into_content()).collect()
+    }
+
+    /// The text in the layout's column with this index, unless the record has nothing there.
+    pub fn field(&self, column: usize) -> Option<Cow<'a, str>> {
+        let field = self.own_fields().columns.get_mut(column)?.take()?;
+        Some(field.into_content()).filter(|text| !text.is_empty())
+    }
+
+    /// Reads the stored solution.
+    pub fn solution(&self) -> StoredSolution {
+        let Layout { syntax, columns, notation, .. } = &**self.layout;
+        if let Origin::Memory(solution) = self.origin {
+            return solution.cloned().unwrap_or(StoredSolution::Absent);
+        }
+        let Some(column) = columns.solution else { return StoredSolution::Absent };
+        let mut digits = [0; 81];
+        if let Syntax::Table(table) = syntax
+            && let Some(text) = table.field_of_81(self.text, column)
+            && notation.quick_nine(text, &mut digits)
+            && let Ok(grid) = Grid::from_9x9(digits)
+        {
+            return StoredSolution::Grid(grid);
+        }
+        match self.field(column).as_deref().unwrap_or_default().trim() {
+            "" => StoredSolution::Absent,
+            text => notation
+                .grid(text.as_bytes())
+                .map_or(StoredSolution::Malformed, StoredSolution::Grid),
+        }
+    }
+
+    /// The full grids in the record's other columns, with their indices: what it offers as
+    /// solutions besides [the stored one](Record::solution). A model's predictions are left out.
+    pub fn other_solutions(&self) -> Vec<(usize, Grid)> {
+        let Layout { columns, notation, .. } = &**self.layout;
+        let known = [Some(columns.puzzle), columns.solution, columns.regions];
+        if columns.names.len() == known.iter().flatten().count() {
+            return Vec::new();
+        }
+        let fields = self.own_fields();
+        let solution = |(column, name): (usize, &String)| {
+            let text = fields.content(Some(column));
+            if known.contains(&Some(column)) || text.len() < notation.cell_count() {
+                return None;
+            }
+            let grid = notation.grid(text.as_bytes()).ok()?;
+            let is_offered = !matches!(Role::of(name), Role::Derived | Role::Regions)
+                && (!names::is_attempt(name) || name.starts_with("sudex_"));
+            (is_offered && grid.filled() == notation.cell_count()).then_some((column, grid))
+        };
+        columns.names.iter().enumerate().filter_map(solution).collect()
+    }
+
+    /// Everything that the record holds, wherever it comes from.
+    pub(crate) fn own_fields(&self) -> Fields<'a> {
+        match self.origin {
+            Origin::Text => Fields::of_record(self),
+            Origin::Memory(solution) => {
+                let (columns, symbols) = (&self.layout.columns, self.layout.symbols());
+                let mut fields = Fields::empty(columns);
+                fields.columns[columns.puzzle] =
+                    self.puzzle.ok().map(|puzzle| Field::text(symbols.puzzle_text(puzzle)));
+                if let Some((column, StoredSolution::Grid(grid))) = columns.solution.zip(solution) {
+                    fields.columns[column] = Some(Field::text(symbols.grid_text(grid)));
+                }
+                fields
+            }
+        }
+    }
+
+    /// A copy that outlives the batch.
+    pub fn into_owned(self) -> OwnedRecord {
+        OwnedRecord {
+            layout: Arc::clone(self.layout),
+            line: self.line,
+            content: match self.origin {
+                Origin::Text => Content::Text(self.text.into()),
+                Origin::Memory(solution) => Content::Memory(solution.cloned()),
+            },
+            puzzle: self.puzzle.cloned().map_err(Damage::clone),
+        }
+    }
+}
+
+/// A record that belongs to no batch.
+#[derive(Clone, Debug)]
+pub struct OwnedRecord {
+    layout: Arc<Layout>,
+    line: u64,
+    content: Content,
+    puzzle: Result<Puzzle, Damage>,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Text(Box<[u8]>),
+    Memory(Option<StoredSolution>),
+}
+
+impl OwnedRecord {
+    /// A view of the record, with its line, fields and stored solution.
+    pub fn view(&self) -> Record<'_> {
+        let (text, origin) = match &self.content {
+            Content::Text(text) => (&**text, Origin::Text),
+            Content::Memory(solution) => (&[][..], Origin::Memory(solution.as_ref())),
+        };
+        Record { layout: &self.layout, line: self.line, text, origin, puzzle: self.puzzle.as_ref() }
+    }
+
+    /// The puzzle, or why it cannot be read.
+    pub fn into_puzzle(self) -> Result<Puzzle, Damage> {
+        self.puzzle
+    }
+}

@@ -1,0 +1,107 @@
+//! What a caller can choose about writing.
+
+use std::path::Path;
+
+use crate::{Format, OptionError};
+
+/// How to write records.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// In CSV and TSV, put `'` before text that a spreadsheet would run as a formula. On by default.
+    pub escape_formulas: bool,
+    /// In grids, set the givens apart with terminal escape codes. Off by default.
+    pub colour: bool,
+    /// Write a [replaced](crate::Rows::replaced) grid as the old one was written: with its blank,
+    /// its separators and its brackets. Off by default.
+    pub keep_notation: bool,
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self { escape_formulas: true, colour: false, keep_notation: false }
+    }
+}
+
+/// A format that can be written.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = OptionError, parse_err_fn = unknown_format)]
+#[non_exhaustive]
+pub enum OutputFormat {
+    /// A line for each record.
+    #[default]
+    Line,
+    /// A framed picture for each record.
+    Grid,
+    /// The input's columns and the added ones, under a header.
+    Csv,
+    /// The input's columns and the added ones, as a JSON object on each line.
+    Jsonl,
+    /// As CSV, with tabs between the fields.
+    Tsv,
+}
+
+impl OutputFormat {
+    /// The text formats, which are all that an [`Encoder`](crate::Encoder) writes.
+    pub const ALL: &[Self] = &[Self::Line, Self::Grid, Self::Csv, Self::Jsonl, Self::Tsv];
+
+    /// Every format that a [`Writer`](crate::Writer) writes.
+    pub const WRITABLE: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    /// The name in lower case.
+    pub const fn name(self) -> &'static str {
+        <Self as strum::VariantNames>::VARIANTS[self as usize]
+    }
+
+    /// Whether the format has columns.
+    pub const fn is_structured(self) -> bool {
+        matches!(self, Self::Csv | Self::Jsonl | Self::Tsv)
+    }
+
+    /// The format that a file's extension asks for, looking past `.gz` and `.zst`.
+    ///
+    /// ```
+    /// use sudex_corpus::OutputFormat;
+    ///
+    /// assert_eq!(OutputFormat::for_path("solved.csv.gz"), Some(OutputFormat::Csv));
+    /// assert_eq!(OutputFormat::for_path("solved.txt"), None);
+    /// ```
+    pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
+        let name = path.as_ref().file_name()?.to_string_lossy().to_lowercase();
+        let name = name.strip_suffix(".gz").or(name.strip_suffix(".zst")).unwrap_or(&name);
+        match name.rsplit_once('.')?.1 {
+            "grid" => Some(Self::Grid),
+            "csv" => Some(Self::Csv),
+            "tsv" => Some(Self::Tsv),
+            "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
+            _ => None,
+        }
+    }
+
+    /// The nearest text format to an input's, which keeps all that its records hold.
+    pub const fn keeping(input: Format) -> Self {
+        match input {
+            Format::Line | Format::Grid => Self::Line,
+            Format::Csv | Format::Tsv => Self::Csv,
+            _ => Self::Jsonl,
+        }
+    }
+}
+
+fn unknown_format(name: &str) -> OptionError {
+    let names: Vec<_> = OutputFormat::WRITABLE.iter().map(|format| format.name()).collect();
+    OptionError(format!("{name:?} is not a format: choose from {}", names.join(", ")))
+}

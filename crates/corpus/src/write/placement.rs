@@ -1,0 +1,100 @@
+//! Where a file's columns go in an output whose columns are fixed.
+
+use super::{ColumnMismatch, jsonl};
+use crate::layout::Columns;
+use crate::syntax::{Field, Fields, Syntax};
+use crate::{Format, Layout};
+
+/// The output's columns, and where one file has each of them.
+#[derive(Clone, Debug)]
+pub(super) struct Placement {
+    /// The columns that come from the first file.
+    pub(super) header: Columns,
+    pub(super) added: Vec<String>,
+    /// This file's column for each of the header's.
+    pub(super) sources: Vec<Option<usize>>,
+    /// Whether this file's columns are the header's, in order.
+    pub(super) is_direct: bool,
+}
+
+impl Placement {
+    pub(super) fn new(layout: &Layout, added: &[String]) -> Self {
+        let header = columns_of(layout);
+        let is_taken = |name: &str| header.names.iter().any(|n| n.eq_ignore_ascii_case(name));
+        let added = added.iter().map(|name| free_name(name, is_taken)).collect();
+        let sources = (0..header.names.len()).map(Some).collect();
+        Self { header, added, sources, is_direct: true }
+    }
+
+    /// Places another file's columns under the same header: by their meaning, or else by name.
+    pub(super) fn continued(&self, layout: &Layout) -> Result<Self, ColumnMismatch> {
+        let (own, header) = (columns_of(layout), &self.header);
+        let meanings =
+            |columns: &Columns| [Some(columns.puzzle), columns.solution, columns.regions];
+        let mut sources = vec![None; header.names.len()];
+        let mut unplaced = Vec::new();
+        for (index, name) in own.names.iter().enumerate() {
+            let meaning = meanings(&own).iter().position(|&column| column == Some(index));
+            let by_name = header.names.iter().position(|known| known == name);
+            let by_name = by_name.filter(|&place| place != header.puzzle);
+            let place = meaning.and_then(|meaning| meanings(header)[meaning]).or(by_name);
+            match place.map(|place| &mut sources[place]) {
+                Some(source @ None) => *source = Some(index),
+                _ => unplaced.push(name),
+            }
+        }
+        if !unplaced.is_empty() {
+            return Err(ColumnMismatch::missing(layout, &unplaced));
+        }
+        let is_direct = sources.iter().copied().eq((0..own.names.len()).map(Some));
+        Ok(Self { sources, is_direct, ..self.clone() })
+    }
+
+    /// The names of all the output's columns.
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        self.header.names.iter().chain(&self.added)
+    }
+}
+
+/// A layout's columns, with room for members that only later records have.
+fn columns_of(layout: &Layout) -> Columns {
+    let mut columns = layout.columns.clone();
+    let may_grow = match &layout.syntax {
+        Syntax::Json(json) | Syntax::JsonLines(json) => json.key.is_some(),
+        Syntax::Table(table) => table.header_line.is_none(),
+        Syntax::Xml => true,
+        Syntax::Lines(_) | Syntax::Grids(_) => false,
+    };
+    if may_grow && layout.format != Format::Parquet {
+        let name = free_name(Columns::EXTRA, |name| columns.names.iter().any(|n| n == name));
+        columns.names.push(name);
+    }
+    columns
+}
+
+/// Puts what has no column in the spare one. A table with a header has none, and there the
+/// likeliest cause is an unquoted separator, so the surplus joins the last column of text.
+pub(super) fn place_others(layout: &Layout, fields: &mut Fields) {
+    if fields.others.is_empty() {
+        return;
+    }
+    let Syntax::Table(table) = &layout.syntax else {
+        return fields.columns.push(Some(Field::text(jsonl::object_text(&fields.others))));
+    };
+    let surplus = fields.others.remove(0).1;
+    if table.header_line.is_none() {
+        return fields.columns.push(Some(surplus));
+    }
+    let last = (0..fields.columns.len()).rfind(|&index| index != layout.columns.puzzle);
+    let field = fields.columns[last.unwrap_or(0)].get_or_insert_default();
+    field.text = format!("{}{}{}", field.text, char::from(table.separator), surplus.text).into();
+}
+
+/// `name`, or if that is taken, `name` with as many `sudex_` before it as make it free.
+pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = name.to_owned();
+    while is_taken(&name) {
+        name.insert_str(0, "sudex_");
+    }
+    name
+}
