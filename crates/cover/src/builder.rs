@@ -38,12 +38,15 @@ pub enum BuildError {
     /// An option holds no primary item, so no search would ever choose it.
     #[error("the option has no primary item")]
     NoPrimaryItem,
-    /// An item or a colour came from another builder.
-    #[error("an item or a colour belongs to another problem")]
+    /// An item, a colour or an option came from another builder.
+    #[error("an item, a colour or an option belongs to another problem")]
     Foreign,
     /// The problem would pass [`MAX_SIZE`].
     #[error("a problem may have at most {MAX_SIZE} items and as many entries")]
     TooLarge,
+    /// The costs of all options together would not fit in 64 bits.
+    #[error("the costs overflow: all together they may be at most {}", u64::MAX)]
+    CostOverflow,
 }
 
 /// Collects the items and options of a [`Problem`]. A refused item or option is left out, and the
@@ -69,6 +72,8 @@ pub struct Builder {
     /// For each item, the last of the `attempts` to add an option that held it.
     last_seen: Vec<u64>,
     attempts: u64,
+    /// The costs of all options together. It fits, so no solution's cost can overflow.
+    all_costs: u64,
 }
 
 impl Builder {
@@ -117,7 +122,10 @@ impl Builder {
         if let Some(&colour) = self.colours.get(name) {
             return Ok(colour);
         }
-        check_name(name)?;
+        // Knuth's programs take any one character as a colour.
+        if !matches!(name, ":" | "|") {
+            check_name(name)?;
+        }
         let colour = Colour::new(self.colours.len());
         self.colours.insert(name.into(), colour);
         self.statement.colour_names.push(name.into());
@@ -140,8 +148,25 @@ impl Builder {
         self.add_option(entries, |_, entry| Ok(entry.into()))
     }
 
+    /// Sets the cost of an option. Once any option has a cost, those that were given none are free.
+    pub fn set_cost(&mut self, option: OptionId, cost: u64) -> Result<(), BuildError> {
+        let Statement { costs, option_ends, .. } = &mut self.statement;
+        if option.index() >= option_ends.len() {
+            return Err(BuildError::Foreign);
+        }
+        let others = self.all_costs - costs.get(option.index()).unwrap_or(&0);
+        self.all_costs = others.checked_add(cost).ok_or(BuildError::CostOverflow)?;
+        costs.resize(option_ends.len(), 0);
+        costs[option.index()] = cost;
+        Ok(())
+    }
+
     /// The finished problem.
-    pub fn build(self) -> Problem {
+    pub fn build(mut self) -> Problem {
+        let Statement { costs, option_ends, .. } = &mut self.statement;
+        if !costs.is_empty() {
+            costs.resize(option_ends.len(), 0);
+        }
         Problem::new(self.statement)
     }
 

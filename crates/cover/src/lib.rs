@@ -3,7 +3,8 @@
 //! A problem has *items*, and *options* that are sets of items. A solution is a set of options
 //! in which every *primary* item occurs exactly once, or within its [`Bounds`]. A *secondary*
 //! item occurs at most once, unless all the chosen options that hold it give it the same
-//! [`Colour`]. Nothing here searches, so the check is independent of every solver.
+//! [`Colour`]. Options may have [costs](Problem::cost). Nothing here searches, so the check is
+//! independent of every solver.
 //!
 //! ```
 //! use sudex_cover::Problem;
@@ -24,7 +25,6 @@
 
 mod builder;
 mod check;
-mod matrix;
 mod parts;
 mod problem;
 mod read;
@@ -34,7 +34,7 @@ pub use builder::{BuildError, Builder};
 pub use check::{Checker, Violation};
 pub use parts::{Bounds, Colour, Entry, ItemId, OptionId};
 pub use problem::Problem;
-pub use read::{Fault, Format, Instance, ReadError};
+pub use read::{Fault, Format, Instance, LoadError, ReadError};
 pub use solver::{Scope, Solver, Tally, Unsupported, Visitor};
 pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor};
 

@@ -25,6 +25,8 @@ pub(crate) struct Statement {
     pub entries: Vec<Entry>,
     /// Where each option ends in `entries`.
     pub option_ends: Vec<u32>,
+    /// The cost of each option; empty if none was given.
+    pub costs: Vec<u64>,
 }
 
 impl Statement {
@@ -134,6 +136,22 @@ impl Problem {
         self.0.has_multiplicities
     }
 
+    /// Whether any option was given a cost.
+    pub fn has_costs(&self) -> bool {
+        !self.0.statement.costs.is_empty()
+    }
+
+    /// The cost of an option. In a problem without costs, every option costs 1.
+    #[inline]
+    pub fn cost(&self, option: OptionId) -> u64 {
+        if self.has_costs() { self.0.statement.costs[option.index()] } else { 1 }
+    }
+
+    /// The cost of some distinct options together, which always fits.
+    pub fn total_cost(&self, options: &[OptionId]) -> u64 {
+        options.iter().map(|&option| self.cost(option)).sum()
+    }
+
     /// The name of an item.
     pub fn item_name(&self, item: ItemId) -> &str {
         &self.0.statement.item_names[item.index()]
@@ -144,7 +162,7 @@ impl Problem {
         &self.0.statement.colour_names[colour.index()]
     }
 
-    /// An option as a line of the text format, such as `a b x:red`.
+    /// An option as a line of the text format, such as `a b x:red`, or `a b |7` with a cost.
     pub fn option_text(&self, option: OptionId) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             for (place, entry) in self.entries(option).iter().enumerate() {
@@ -153,6 +171,9 @@ impl Problem {
                 if let Some(colour) = entry.colour {
                     write!(f, ":{}", self.colour_name(colour))?;
                 }
+            }
+            if self.has_costs() {
+                write!(f, " |{}", self.cost(option))?;
             }
             Ok(())
         })

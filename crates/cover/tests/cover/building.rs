@@ -57,3 +57,17 @@ fn the_check_says_what_is_wrong() {
     let overfull = check(&[0, 1, 3, 5]).unwrap_err();
     assert_eq!(overfull.to_string(), "item \"a\" is covered 3 times, not 1:2");
 }
+
+#[test]
+fn options_cost_one_until_any_is_given_a_cost() {
+    let mut builder = Problem::builder();
+    builder.primary("a").unwrap();
+    let [first, second] = [(); 2].map(|()| builder.option(["a"]).unwrap());
+    assert_eq!(builder.clone().build().total_cost(&[first, second]), 2);
+    builder.set_cost(first, u64::MAX).unwrap();
+    assert_eq!(builder.set_cost(second, 1), Err(BuildError::CostOverflow));
+    assert_eq!(builder.set_cost(OptionId::new(2), 0), Err(BuildError::Foreign));
+    builder.set_cost(first, 7).unwrap();
+    builder.option(["a"]).unwrap();
+    assert_eq!(builder.build().to_string(), "a\na |7\na |0\na |0\n");
+}

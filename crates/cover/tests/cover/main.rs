@@ -1,4 +1,5 @@
 //! The model and its text formats, used through the public interface.
 
 mod building;
+mod matrices;
 mod reading;

@@ -1,12 +1,14 @@
 //! Knuth's format, matrices, and telling them apart.
 
-use sudex_cover::{Fault, Format, Instance};
+use std::collections::HashSet;
 
-fn read(text: impl AsRef<[u8]>) -> String {
+use sudex_cover::{BuildError, Fault, Format, Instance, LoadError};
+
+pub fn read(text: impl AsRef<[u8]>) -> String {
     Instance::read_any(text.as_ref()).unwrap().problem().to_string()
 }
 
-fn complaint(text: impl AsRef<[u8]>) -> String {
+pub fn complaint(text: impl AsRef<[u8]>) -> String {
     Instance::read_any(text.as_ref()).unwrap_err().to_string()
 }
 
@@ -28,7 +30,7 @@ fn layout_does_not_matter() {
 
 #[test]
 fn faults_name_their_line_and_cause() {
-    let cases: [(&[u8], &str); 20] = [
+    let cases: [(&[u8], &str); 22] = [
         (b"", "line 1: there are no primary items"),
         (b"| only a comment\n", "line 1: there are no primary items"),
         (b"\"|x\",y\n1,0", "line 1: there are no primary items"),
@@ -44,7 +46,9 @@ fn faults_name_their_line_and_cause() {
         (b"a\na\n\nb", "line 4: unknown item \"b\""),
         (b"a\na a", "line 2: item \"a\" occurs twice"),
         (b"a\na:red", "line 2: item \"a\" is primary"),
-        (b"a\na \xff", "line 2: the line is not UTF-8"),
+        (b"\xef\xbb\xbfa\na \xff", "line 2: the line has bytes that are not text"),
+        (b"a\na \0", "line 2: the line has bytes that are not text"),
+        (b"a | x\na x:red|5", "line 2: \"red|5\" is not a name"),
         (b"1 0 1\n0 1", "line 2: the row has 2 columns, not 3"),
         (b"101\n0x1", "line 2: \"x\" is neither 0 nor 1"),
         (b"a,b\n1,0\n\n1,2", "line 4: \"2\" is neither 0 nor 1"),
@@ -100,13 +104,75 @@ fn text_that_is_valid_either_way_is_not_guessed_at() {
 
 #[test]
 fn no_short_text_causes_a_panic_or_reads_back_differently() {
-    const SYMBOLS: &[u8] = b"01a:|,\" \n";
-    for code in 0..SYMBOLS.len().pow(5) {
-        let symbol = |place| SYMBOLS[code / SYMBOLS.len().pow(place) % SYMBOLS.len()];
-        let text: Vec<_> = (0..5).map(symbol).collect();
+    let texts = |symbols: &'static [u8]| {
+        let symbol = |code: usize, place| symbols[code / symbols.len().pow(place) % symbols.len()];
+        (0..symbols.len().pow(5)).map(move |code| (0..5).map(|it| symbol(code, it)).collect())
+    };
+    for text in texts(b"01a:|,\" \n").chain(texts(b"1[];#\t\n")) {
+        let text: Vec<u8> = text;
         if let Ok(instance) = Instance::read_any(&text) {
             let again: Instance = instance.problem().to_string().parse().unwrap();
             assert_eq!(again.problem().to_string(), instance.problem().to_string());
         }
     }
+}
+
+#[test]
+fn a_text_without_options_is_a_problem_only_if_said_to_be() {
+    let sudoku =
+        "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+    for text in ["| note\na b c\n", &format!("\n{sudoku}\n")] {
+        let error = Instance::read_any(text.as_bytes()).unwrap_err();
+        assert_eq!((error.line, error.fault), (2, Fault::NoOptions));
+        assert_eq!(text.parse::<Instance>().unwrap().problem().options().len(), 0);
+    }
+}
+
+#[test]
+fn every_byte_that_knuth_takes_is_a_colour_or_a_name_of_its_own() {
+    let bytes: Vec<u8> = (1..=255).filter(|byte| !matches!(byte, b' ' | 9..=13)).collect();
+    let options = bytes.iter().flat_map(|&byte| [b'a', b' ', b'x', b':', byte, b'\n']);
+    let coloured = read(b"a\x0b| x\n".iter().copied().chain(options).collect::<Vec<_>>());
+    assert_eq!(coloured.lines().collect::<HashSet<_>>().len(), 1 + bytes.len());
+
+    let names = bytes.iter().filter(|byte| !b":|".contains(byte)).flat_map(|&byte| [byte, b' ']);
+    let named = read(names.clone().chain([b'\n']).chain(names).collect::<Vec<_>>());
+    assert_eq!(named.split_whitespace().count(), 2 * (bytes.len() - 2));
+    for text in [coloured, named] {
+        assert!(!text.contains(|c: char| c.is_control() && c != '\n'));
+        assert_eq!(read(&text), text);
+    }
+}
+
+#[test]
+fn the_encoding_does_not_matter() {
+    let text = "größe café\ngröße\ncafé\n";
+    assert_eq!(read(b"gr\xf6\xdfe caf\xe9\ngr\xf6\xdfe\ncaf\xe9\n"), text);
+    assert_eq!(read([b"| caf\xe9\n", text.as_bytes()].concat()), text);
+    assert_eq!(read(b"l\x92eau;5 \x80\r\n1;0\r\n"), "l’eau 5_€\nl’eau\n");
+    let utf16: Vec<_> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Instance::load(&utf16[..], None).unwrap().problem().to_string(), text);
+    assert!(matches!(Instance::load(std::io::repeat(0), None), Err(LoadError::NotText)));
+}
+
+#[test]
+fn costs_add_up_and_an_option_without_one_is_free() {
+    let text = "a b | x\na |7\nb x:| |5\na b |0\n";
+    assert_eq!(read("a b | x\na |7\nb |2 x:| |3\na b\n"), text);
+    assert_eq!(read(text), text);
+}
+
+#[test]
+fn a_bad_cost_names_its_line() {
+    let fault = |options: &str| {
+        let error = format!("a b\n{options}").parse::<Instance>().unwrap_err();
+        (error.line, error.fault)
+    };
+    for cost in ["|", "|-1", "|1.5", "|1e3", "|x", "|1|2", "|18446744073709551616"] {
+        assert_eq!(fault(&format!("a\nb {cost}")), (3, Fault::BadCost(cost.into())));
+    }
+    let most = u64::MAX;
+    assert_eq!(fault(&format!("a |{most} |1")), (2, BuildError::CostOverflow.into()));
+    assert_eq!(fault(&format!("a |{most}\nb |0\nb |1")), (4, BuildError::CostOverflow.into()));
 }
