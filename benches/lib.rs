@@ -17,3 +17,8 @@ pub fn load(name: &str) -> Vec<Puzzle> {
     let records = Reader::open(path, &options).expect("the corpus opens").records();
     records.map(|record| record.expect("it reads").into_puzzle().expect("it is sound")).collect()
 }
+
+// The root README is in no published package, so its example is tested from this unpublished one.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
