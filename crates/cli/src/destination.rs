@@ -35,8 +35,13 @@ impl Destination {
         let Some(path) = path.filter(|&path| path != "-") else {
             return Ok(Self::Stdout { terminal: io::stdout().is_terminal() });
         };
+        // No signal may come between making a file and noting it. Opening a pipe can wait for ever.
+        let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+        let unfinished = (!is_special).then(interrupt::unfinished_files);
         let output = Output::create(path).map_err(|error| write_error(path.display(), error))?;
-        output.temporary_path().inspect(|path| interrupt::remove_on_interrupt(path));
+        if let Some(mut unfinished) = unfinished {
+            unfinished.extend(output.temporary_path().map(PathBuf::from));
+        }
         Ok(Self::File(output.into(), path.into()))
     }
 
@@ -65,6 +70,8 @@ impl Destination {
 
     /// Finishes the output; only now does a file get its name.
     pub fn commit(self) -> Result<()> {
+        // Ctrl-C also ends the program that feeds this one, which looks like the end of the input.
+        interrupt::stop_if_interrupted();
         match self {
             Self::Stdout { .. } => Ok(()),
             Self::File(output, path) => {

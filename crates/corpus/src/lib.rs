@@ -50,6 +50,6 @@ pub use record::{OwnedRecord, Record, StoredSolution};
 pub use symbols::Symbols;
 pub use text::printable;
 pub use write::{
-    AddedColumn, ColumnKind, ColumnMismatch, Encoder, Output, OutputFormat, RowEncoder, Rows,
-    Untransformed, Value, WriteError, WriteOptions, Writer,
+    AddedColumn, Clash, ColumnKind, ColumnMismatch, Encoder, FileRole, Output, OutputFormat,
+    RowEncoder, Rows, Untransformed, Value, WriteError, WriteOptions, Writer, check_files,
 };

@@ -15,6 +15,9 @@ pub enum WriteError {
     /// A later file does not fit the columns that the first one settled.
     #[error(transparent)]
     Columns(#[from] ColumnMismatch),
+    /// A file's name ends in this extension, which promises a format that cannot be written.
+    #[error("sudex does not write .{0} files")]
+    Extension(String),
     /// The format cannot hold something, for this reason.
     #[error("{0}")]
     Unsupported(String),

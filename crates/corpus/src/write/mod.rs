@@ -2,6 +2,7 @@
 //!
 //! Workers turn records into [`Rows`], in parallel, and one [`Writer`] takes those in order.
 
+mod clash;
 mod csv;
 mod encoder;
 mod error;
@@ -15,6 +16,7 @@ mod rows;
 mod value;
 mod writer;
 
+pub use clash::{Clash, FileRole, check_files};
 pub use encoder::Encoder;
 pub use error::{ColumnMismatch, WriteError};
 pub use options::{OutputFormat, WriteOptions};

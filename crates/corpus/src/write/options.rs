@@ -2,7 +2,15 @@
 
 use std::path::Path;
 
+use super::WriteError;
 use crate::{Format, OptionError};
+
+/// The extensions of formats that someone might expect, and that cannot be written.
+const UNWRITABLE: &str = "\
+    xls xlsx xlsm xlsb ods doc docx pdf htm html xml opensudoku yaml yml toml \
+    arrow feather ipc orc avro h5 hdf5 mat rds pkl pickle pt pth safetensors tfrecord msgpack \
+    db sqlite sqlite3 duckdb png jpg jpeg gif svg \
+    zip 7z rar tar tgz gzip bz2 xz lzma lz4 br zstd";
 
 /// How to write records.
 #[derive(Clone, Debug)]
@@ -71,7 +79,7 @@ impl OutputFormat {
         matches!(self, Self::Csv | Self::Jsonl | Self::Tsv)
     }
 
-    /// The format that a file's extension asks for, looking past `.gz` and `.zst`.
+    /// The text format that a file's extension asks for, looking past `.gz` and `.zst`.
     ///
     /// ```
     /// use sudex_corpus::OutputFormat;
@@ -80,15 +88,32 @@ impl OutputFormat {
     /// assert_eq!(OutputFormat::for_path("solved.txt"), None);
     /// ```
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
-        let name = path.as_ref().file_name()?.to_string_lossy().to_lowercase();
+        Self::named_by(path).ok()?.filter(|format| Self::ALL.contains(format))
+    }
+
+    /// The format that a file's extension asks for, if any, looking past `.gz` and `.zst`. A
+    /// well-known format that cannot be written is an error, so that a file holds what its name says.
+    ///
+    /// ```
+    /// use sudex_corpus::OutputFormat;
+    ///
+    /// assert_eq!(OutputFormat::named_by("solved.TSV")?, Some(OutputFormat::Tsv));
+    /// assert!(OutputFormat::named_by("solved.xlsx").is_err());
+    /// # Ok::<(), sudex_corpus::WriteError>(())
+    /// ```
+    pub fn named_by(path: impl AsRef<Path>) -> Result<Option<Self>, WriteError> {
+        let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let name = name.strip_suffix(".gz").or(name.strip_suffix(".zst")).unwrap_or(&name);
-        match name.rsplit_once('.')?.1 {
+        Ok(match name.rsplit_once('.').unwrap_or_default().1 {
             "grid" => Some(Self::Grid),
             "csv" => Some(Self::Csv),
-            "tsv" => Some(Self::Tsv),
+            "tsv" | "tab" => Some(Self::Tsv),
             "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
+            other if UNWRITABLE.split_whitespace().any(|known| known == other) => {
+                return Err(WriteError::Extension(other.into()));
+            }
             _ => None,
-        }
+        })
     }
 
     /// The nearest text format to an input's, which keeps all that its records hold.

@@ -60,20 +60,19 @@ impl Output {
         self.pending.as_ref().map(|(temporary, _)| &**temporary)
     }
 
-    /// Finishes the file and gives it its name.
+    /// Finishes the file, waits until it is on the disk, and gives it its name.
     pub fn commit(self) -> io::Result<()> {
         let file = self.sink.finish()?;
         let Some((temporary, target)) = self.pending else { return Ok(()) };
-        // Some file systems report a full disk only now, and the old content is about to go.
-        if target.exists() {
-            file.sync_data()?;
-        }
+        // Some file systems report a full disk only now, and a crash must not leave a name on a
+        // file without its content.
+        file.sync_all()?;
         Ok(temporary.persist(target)?)
     }
 }
 
 /// The regular file, present or future, that a path leads to; `None` for anything else.
-fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
+pub(super) fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => return Ok(None),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
@@ -91,7 +90,7 @@ fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
         }
         match fs::read_link(&target) {
             Ok(next) => target = folder.join(next),
-            Err(_) => break,
+            Err(_) => return Ok(Some(folder.join(target.file_name().unwrap_or_default()))),
         }
     }
     Ok(Some(target))

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use sudex_corpus::{Output, Reader};
+use sudex_corpus::{Clash, FileRole, Output, Reader, check_files};
 
 use crate::support::*;
 
@@ -77,4 +77,38 @@ fn an_open_descriptor_is_written_in_place() {
     file.write_all(b"before, ").unwrap();
     write(Path::new(&format!("/dev/fd/{}", file.as_raw_fd())), "after");
     assert_eq!(fs::read(&file).unwrap(), b"before, after");
+}
+
+#[test]
+fn only_the_result_may_replace_an_input() {
+    use FileRole::*;
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("sub")).unwrap();
+    let (path, respelled) = (folder.path().join("a.txt"), folder.path().join("sub/../a.txt"));
+    let check = |first, second| check_files([(&path, first), (&respelled, second)]);
+    assert!(matches!(check(Result, Report), Err(Clash::Outputs(..))), "before it exists");
+
+    write(&path, "notes");
+    assert_eq!([check(Input, Result), check(Input, Reference)], [Ok(()), Ok(())]);
+    for (read, written) in [(Input, Report), (Input, Part), (Reference, Result)] {
+        assert!(matches!(check(read, written), Err(Clash::Input { .. })), "{read:?} {written:?}");
+    }
+    assert!(matches!(check(Part, Part), Err(Clash::Outputs(..))));
+}
+
+#[test]
+fn a_report_replaces_an_earlier_one_but_no_puzzles() {
+    let (folder, a) = (tempfile::tempdir().unwrap(), puzzle(0));
+    let path = folder.path().join("x");
+    for (content, is_refused) in [
+        (String::new(), false),
+        ("old notes".into(), false),
+        (format!(r#"{{"version":1,"disputes":[{{"puzzle":"{a}"}}]}}"#), false),
+        (format!(r#"{{"version":1,"puzzles":["{a}"]}}"#), true),
+        (format!("id,puzzle\n1,{a}\n"), true),
+    ] {
+        write(&path, &content);
+        assert_eq!(check_files([(&path, FileRole::Report)]).is_err(), is_refused, "{content}");
+    }
 }
