@@ -1,6 +1,6 @@
 //! Racing solvers fairly, with every answer checked.
 //!
-//! A [`Bench`] measures and returns a [`Run`] of raw samples, which can be saved. A [`Report`]
+//! A [`Bench`] measures and returns a [`Run`] of raw timings, which can be saved. A [`Report`]
 //! shows a run as a table, as Markdown, as a page or as a chart, alone or against an earlier one.
 //!
 //! ```
@@ -20,27 +20,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod corpus;
-mod cover;
-mod deck;
+// Each module uses only those before it in this list:
+// error, run, workload, contender, external, probe, verify, measure, bench.
+// `report` needs only `run`, and `features` nothing.
+mod bench;
+mod contender;
+mod error;
 mod external;
-mod extras;
-mod ledger;
-mod machine;
-mod meet;
-mod player;
+mod features;
+mod measure;
 mod probe;
 mod report;
-mod saved;
-mod schedule;
-mod setup;
-mod standings;
-mod stats;
-mod sudoku;
+mod run;
+mod verify;
+mod workload;
 
-pub use corpus::Corpus;
+pub use bench::{Bench, Progress};
+pub use error::Error;
 pub use external::{Program, ProgramError};
-pub use report::Report;
-pub use saved::{LoadError, Run};
-pub use setup::{Bench, Error, Progress};
-pub use standings::{Standing, Status};
+pub use features::{CoverFeature, SudokuFeature};
+pub use report::{Report, SettingNames};
+pub use run::saved::{LoadError, Run};
+pub use run::standings::{Standing, Status};
+pub use workload::Corpus;

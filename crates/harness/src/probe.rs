@@ -1,36 +1,47 @@
-//! Probes: puzzles derived from a corpus, on which a lazy answer is a wrong one.
+//! Probes: problems on which a contender that skips part of the task gives a wrong answer.
 //!
 //! On a corpus of proper puzzles, a solver that stops at the first solution and calls it unique is
-//! always right. Probes are nearly full grids, so that even the naive solver answers them at once.
+//! always right. Sudoku probes are nearly full grids, so even the naive solver answers at once.
 
 use std::time::Duration;
 
 use sudex_board::{Grid, Puzzle, SeededRng, Task};
-
-use super::deck::{Case, Deck};
-use super::meet::Probes;
-use super::player::Terms;
+use sudex_cover::{Format, Instance};
 use sudex_engine::Engine;
 
+use crate::contender::RunLimits;
+use crate::workload::{Case, Probes, Workload};
+
 /// The time that may go on solving records to make probes from.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(2);
 /// Probes of each kind.
 const PROBES: usize = 8;
 /// Records to look at in search of one with a solution.
 const CANDIDATES: usize = 16;
 
-/// Adds probes to the deck, unless the referees cannot even fill an empty grid of its shape.
-pub(super) fn add(
-    deck: &mut Deck<Puzzle>,
+/// Adds two tiny instances. They expose a program that ignores its input, and time its start-up.
+pub(crate) fn add_for_cover(workload: &mut Workload<sudex_cover::Problem>) -> Probes {
+    let [five_solutions, none] =
+        ["a b c\na\nb\nc\na b\na c\nb c\na b c\n", "a b c\na b\na c\nb c\n"].map(|text| {
+            let instance = Instance::read(text.as_bytes(), Format::Dlx).expect("the text is valid");
+            vec![Case { line: 1, problem: instance.problem().clone() }]
+        });
+    workload.add_probes(five_solutions, none)
+}
+
+/// Adds probes made from a record, unless the referees cannot even fill an empty grid of its shape.
+pub(crate) fn add_for_sudoku(
+    workload: &mut Workload<Puzzle>,
     referees: &[Engine],
-    terms: &Terms<'_>,
+    limits: &RunLimits<'_>,
     seed: u64,
 ) -> Probes {
-    let alarm = terms.alarm();
-    let mut emptied = deck.records()[0].clone();
+    let monitor = limits.monitor();
+    let mut emptied = workload.records()[0].clone();
     (0..emptied.problem.shape().cell_count()).for_each(|cell| emptied.problem.set(cell, 0));
-    let candidates = deck.records().iter().take(CANDIDATES).take_while(|_| alarm(0).is_continue());
-    let solved = |case| Some((case, solution(case, referees, terms)?));
+    let candidates =
+        workload.records().iter().take(CANDIDATES).take_while(|_| monitor(0).is_continue());
+    let solved = |case| Some((case, solution(case, referees, limits)?));
     let Some((source, grid)) = candidates.chain([&emptied]).find_map(solved) else {
         return Probes::default();
     };
@@ -44,21 +55,21 @@ pub(super) fn add(
         unsolvable.push(case(with_a_false_given(&thinned, &grid, &mut rng)));
         solvable.push(case(thinned));
     }
-    Probes { solvable: deck.add_probes(solvable), unsolvable: deck.add_probes(unsolvable) }
+    workload.add_probes(solvable, unsolvable)
 }
 
 /// A valid solution, from whichever referee finds one first.
 fn solution(
     Case { problem: puzzle, .. }: &Case<Puzzle>,
     referees: &[Engine],
-    terms: &Terms<'_>,
+    limits: &RunLimits<'_>,
 ) -> Option<Grid> {
     let tries =
         [128, 16, 4].into_iter().flat_map(|share| referees.iter().map(move |it| (it, share)));
     tries.into_iter().find_map(|(referee, share)| {
-        let terms = Terms { patience: terms.patience / share, ..*terms };
-        let alarm = terms.alarm();
-        let grid = referee.solver().solve(puzzle, &Task::first().with_monitor(&alarm)).solution?;
+        let limits = RunLimits { timeout: limits.timeout / share, ..*limits };
+        let monitor = limits.monitor();
+        let grid = referee.solver().solve(puzzle, &Task::first().with_monitor(&monitor)).solution?;
         puzzle.check(&grid).is_ok().then_some(grid)
     })
 }
@@ -88,7 +99,7 @@ fn with_two_digits_open(puzzle: &Puzzle, solution: &Grid, rng: &mut SeededRng) -
     probe
 }
 
-/// Changes one cell, and blanks the givens that would betray it. It most likely has no solution.
+/// Changes one cell, and blanks the givens that would clash with it. It most likely has no solution.
 fn with_a_false_given(puzzle: &Puzzle, solution: &Grid, rng: &mut SeededRng) -> Puzzle {
     let (size, cells) = (solution.size(), solution.cells());
     let cell = rng.below(cells.len());

@@ -3,52 +3,38 @@
 use anyhow::Result;
 use clap::Args;
 use comfy_table::{Table, presets};
-use sudex::board::{BoxSize, Digits, Puzzle, Shape, Variant};
-use sudex::cover::{self, Instance};
+use sudex::bench::{CoverFeature, SudokuFeature};
+use sudex::cover;
 use sudex::simd::Level;
 
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::flags::LevelFlag;
 
-const EXAMPLES: &str = "\
-Examples:
-  sudex solvers
-  sudex solvers --vector-level scalar";
-
-/// The smallest problem with each feature, in Knuth's format.
-const COVER_FEATURES: [(&str, &str); 4] = [
-    ("plain", "a\na\n"),
-    ("secondary", "a | x\na x\n"),
-    ("colours", "a | x\na x:red\n"),
-    ("multiplicities", "2|a\na\na\n"),
-];
+/// Levels differ between CPUs, so the example names one that this CPU has.
+fn examples() -> String {
+    let lowest = Level::available().pop().unwrap_or_default();
+    format!("Examples:\n  sudex solvers\n  sudex solvers --vector-level {lowest}")
+}
 
 /// List the solvers, what each supports, and the vector level in use
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = examples())]
 pub struct Solvers {
     #[command(flatten)]
     level: LevelFlag,
 }
 
 impl Solvers {
-    /// Each solver is asked about a sample of each kind, so the list cannot go out of date.
     pub fn run(self) -> Result<Exit> {
-        let kinds = sudoku_kinds()?;
-        let mut sudoku = table("Sudoku", kinds.iter().map(|(kind, _)| *kind));
+        let mut sudoku = table("Sudoku", SudokuFeature::ALL.iter().map(|it| it.name()));
         for engine in self.level.registry().engines() {
-            let solver = engine.solver();
-            let marks = kinds.iter().map(|(_, puzzle)| mark(solver.supports(puzzle)));
+            let marks = SudokuFeature::ALL.iter().map(|it| mark(it.is_supported_by(engine)));
             sudoku.add_row([engine.name()].into_iter().chain(marks).chain([engine.about()]));
         }
-
-        let samples =
-            COVER_FEATURES.map(|(_, text)| Instance::read(text.as_bytes(), cover::Format::Dlx));
-        let samples = samples.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let mut exact_cover = table("Exact cover", COVER_FEATURES.map(|(feature, _)| feature));
+        let mut exact_cover = table("Exact cover", CoverFeature::ALL.iter().map(|it| it.name()));
         for engine in cover::Registry::standard().engines() {
-            let marks = samples.iter().map(|sample| mark(engine.solver(sample.problem()).is_ok()));
+            let marks = CoverFeature::ALL.iter().map(|it| mark(it.is_supported_by(engine)));
             exact_cover.add_row([engine.name()].into_iter().chain(marks).chain([engine.about()]));
         }
 
@@ -62,22 +48,13 @@ impl Solvers {
     }
 }
 
-fn sudoku_kinds() -> Result<[(&'static str, Puzzle); 4]> {
-    Ok([
-        ("9x9", Puzzle::empty(Shape::CLASSIC)),
-        ("4x4-25x25", Puzzle::empty(Shape::usual(16)?)),
-        ("variants", Puzzle::empty(Shape::new(BoxSize::CLASSIC, Variant::Diagonal)?)),
-        ("pencilmarks", Puzzle::with_pencilmarks(Shape::CLASSIC, &[Digits::all(9); 81])?),
-    ])
-}
-
 fn mark(supported: bool) -> &'static str {
     if supported { "yes" } else { "-" }
 }
 
-fn table<'a>(title: &'a str, kinds: impl IntoIterator<Item = &'a str>) -> Table {
+fn table<'a>(title: &'a str, features: impl IntoIterator<Item = &'a str>) -> Table {
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header([title].into_iter().chain(kinds));
+    table.load_preset(presets::NOTHING).set_header([title].into_iter().chain(features));
     table
 }
 

@@ -90,6 +90,7 @@ fn solvers_lists_what_each_supports() {
 
 #[cfg(unix)]
 mod externals {
+    use std::os::unix::process::ExitStatusExt;
     use std::process::Command;
 
     use super::*;
@@ -100,12 +101,15 @@ mod externals {
         folder.write("puzzles.txt", file_of(&[PROPER]));
         let mut command = folder
             .command(&format!("bench puzzles.txt --solvers dlx --time 0.05 --rounds 1 {flags}"));
-        command.env("S", env!("CARGO_BIN_EXE_sudex"));
         for (name, script) in scripts {
             folder.write(name, script);
             command.arg("--external").arg(format!("{name}=sh {name} {{}}"));
         }
-        let output = command.output().unwrap();
+        finished(&mut command)
+    }
+
+    fn finished(command: &mut Command) -> Run {
+        let output = command.env("S", env!("CARGO_BIN_EXE_sudex")).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
@@ -136,7 +140,8 @@ mod externals {
 
     #[test]
     fn a_program_that_cannot_tell_of_a_second_solution_is_ranked_only_for_the_first() {
-        assert!(row(&race("", &[("terse", FIRST)]).exits(0), "terse").contains(&"unproven"));
+        let run = race("", &[("terse", FIRST)]).exits(0);
+        assert!(row(&run, "terse").contains(&"unproven") && run.stdout.contains("with --first"));
         assert_ranked(&race("--first", &[("terse", FIRST)]).exits(0), &["sudex", "terse"]);
     }
 
@@ -154,13 +159,27 @@ mod externals {
     }
 
     #[test]
+    fn exact_cover_programs_are_raced_against_sudex() {
+        let folder = Folder::new();
+        folder.write("small.dlx", "a b | x\na x:red\nb x:red\nb x:blue\na b\n");
+        folder.write("knuth", r#"echo "Altogether $("$S" cover -q) solutions, 9 mems" >&2"#);
+        for (task, liar) in [("", "liar=echo 3"), ("--first", "liar=echo 0")] {
+            let mut command = folder
+                .command(&format!("bench small.dlx --solvers dlx --time 0.1 --rounds 1 {task}"));
+            let run = finished(command.args(["--external", "knuth=sh knuth", "--external", liar]));
+            assert_ranked(&run, &["dlx", "sudex", "knuth"]);
+            assert_eq!(row(&run.exits(3), "liar"), ["liar", "WRONG"]);
+        }
+    }
+
+    #[test]
     fn a_crash_is_a_finding() {
         let run = race("", &[("crash", "exit 9")]).exits(1);
         assert_eq!(row(&run, "crash"), ["crash", "failed"]);
     }
 
     #[test]
-    fn ctrl_c_ends_the_program_and_its_children() {
+    fn a_signal_ends_the_program_and_its_children() {
         let folder = with_puzzles();
         folder.write("hang", "sleep 600 >lifeline & wait");
         let lifeline = folder.path().join("lifeline");
@@ -171,8 +190,8 @@ mod externals {
 
         // The pipe opens when the child starts, and ends when it does.
         let mut lifeline = std::fs::File::open(lifeline).unwrap();
-        Command::new("sh").args(["-c", &format!("kill -INT {}", bench.id())]).status().unwrap();
-        assert_eq!(bench.wait().unwrap().code(), Some(130));
+        Command::new("sh").args(["-c", &format!("kill -TERM {}", bench.id())]).status().unwrap();
+        assert_eq!(bench.wait().unwrap().signal(), Some(15));
         assert_eq!(std::io::copy(&mut lifeline, &mut std::io::sink()).unwrap(), 0);
         assert!(!folder.path().join("run.json").exists());
     }

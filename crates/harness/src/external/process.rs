@@ -1,72 +1,98 @@
 //! Running and timing one process, and leaving nothing of it behind.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Program;
-use crate::player::{Stop, Terms};
+use super::program::Program;
+use crate::contender::{Abort, RunLimits};
 
 /// No program is called hung sooner: a runtime can take this long to start on a busy machine.
-const LEAST_PATIENCE: Duration = Duration::from_secs(3);
+const LEAST_TIMEOUT: Duration = Duration::from_secs(3);
 /// The time between two looks at a running program. Its exit is timed without polling.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Runs a program on a file, and returns what it printed and how long it took.
+/// The output of a program that ended by itself.
+pub(super) struct Output {
+    pub status: ExitStatus,
+    pub stdout: String,
+    pub stderr: String,
+    pub time: Duration,
+}
+
+impl Output {
+    /// Fails unless the program succeeded, quoting the last `lines` of its standard error.
+    pub fn check_status(&self, lines: usize) -> Result<(), Abort> {
+        let quote = match last_lines(&self.stderr, lines) {
+            _ if self.status.success() => return Ok(()),
+            Some(message) => format!(": {}", excerpt(&message)),
+            None => String::new(),
+        };
+        Err(Abort::Failed(format!("ended with {}{quote}", self.status)))
+    }
+}
+
+/// Runs a program on a temporary file with this name and text.
 pub(super) fn run(
     program: &Program,
-    input: &Path,
-    most_output: u64,
-    terms: &Terms<'_>,
-) -> Result<(Vec<u8>, Duration), Stop> {
+    file_name: &str,
+    text: &str,
+    limits: &RunLimits<'_>,
+) -> Result<Output, Abort> {
+    let cannot_write = |error| Abort::Failed(format!("could not be given its puzzles: {error}"));
+    let folder = tempfile::Builder::new().prefix("sudex-").tempdir().map_err(cannot_write)?;
+    let input = folder.path().join(file_name);
+    fs::write(&input, text).map_err(cannot_write)?;
+    let most_output = (1 << 20) + 8 * text.len() as u64;
+
     let failed = |error: io::Error| {
-        Stop::Failed(format!("could not run {}: {error}", program.executable.display()))
+        Abort::Failed(format!("could not run {}: {error}", program.executable.display()))
     };
-    // Files, unlike pipes, never make the program wait for a reader that is off the clock.
+    // Files, unlike pipes, never make the program wait for its reader.
     let stdout = tempfile::tempfile().map_err(failed)?;
     let stderr = tempfile::tempfile().map_err(failed)?;
-    let mut command = command(program, input, &stdout, &stderr).map_err(failed)?;
-    let flood = || {
-        let floods = |file: &File| file.metadata().is_ok_and(|it| it.len() > most_output);
-        (floods(&stdout) || floods(&stderr))
-            .then(|| Stop::Failed("flooded its output, and was stopped".into()))
+    let mut command = command(program, &input, &stdout, &stderr).map_err(failed)?;
+    let overflow = || {
+        let is_too_long = |file: &File| file.metadata().is_ok_and(|it| it.len() > most_output);
+        (is_too_long(&stdout) || is_too_long(&stderr))
+            .then(|| Abort::Failed("flooded its output, and was stopped".into()))
     };
 
-    let (started, start) = (Instant::now(), (terms.clock)());
+    let (started, start) = (Instant::now(), (limits.clock)());
     let mut child = command.spawn().map_err(failed)?;
-    let family = child.id();
+    let leader = child.id();
     let (status, end) = thread::scope(|scope| {
         let (sender, exit) = mpsc::channel();
-        scope.spawn(move || sender.send((child.wait(), (terms.clock)())));
+        scope.spawn(move || sender.send((child.wait(), (limits.clock)())));
         let ending = loop {
-            if let Ok(ended) = exit.recv_timeout(GLANCE) {
+            if let Ok(ended) = exit.recv_timeout(POLL_INTERVAL) {
                 break Ok(ended);
-            } else if let Some(flood) = flood() {
-                break Err(flood);
-            } else if started.elapsed() > terms.patience.max(LEAST_PATIENCE)
-                || (terms.interrupted)()
+            } else if let Some(abort) = overflow() {
+                break Err(abort);
+            } else if started.elapsed() > limits.timeout.max(LEAST_TIMEOUT)
+                || (limits.interrupted)()
             {
-                break Err(Stop::Overran);
+                break Err(Abort::TimedOut);
             }
         };
-        kill_family(family);
+        kill_group(leader);
         ending
     })?;
 
-    if let Some(flood) = flood() {
-        return Err(flood);
+    if let Some(abort) = overflow() {
+        return Err(abort);
     }
-    let status = status.map_err(failed)?;
-    if !status.success() {
-        let complaint = contents(&stderr, most_output).map_err(failed)?;
-        return Err(Stop::Failed(format!("ended with {status}{}", last_words(&complaint))));
-    }
-    Ok((contents(&stdout, most_output).map_err(failed)?, end.saturating_sub(start)))
+    Ok(Output {
+        status: status.map_err(failed)?,
+        stdout: contents(&stdout, most_output).map_err(failed)?,
+        stderr: contents(&stderr, most_output).map_err(failed)?,
+        time: end.saturating_sub(start),
+    })
 }
 
 fn command(program: &Program, input: &Path, stdout: &File, stderr: &File) -> io::Result<Command> {
@@ -85,7 +111,7 @@ fn command(program: &Program, input: &Path, stdout: &File, stderr: &File) -> io:
 
 /// Ends a program and all that it started. An error only means that they have ended already.
 #[cfg(unix)]
-fn kill_family(leader: u32) {
+fn kill_group(leader: u32) {
     use rustix::process::{Pid, Signal, kill_process_group};
 
     if let Some(group) = leader.try_into().ok().and_then(Pid::from_raw) {
@@ -94,19 +120,27 @@ fn kill_family(leader: u32) {
 }
 
 #[cfg(not(unix))]
-fn kill_family(leader: u32) {
+fn kill_group(leader: u32) {
     let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &leader.to_string()]).output();
 }
 
-fn contents(mut file: &File, most: u64) -> io::Result<Vec<u8>> {
+fn contents(mut file: &File, most: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-fn last_words(stderr: &[u8]) -> String {
-    let text = String::from_utf8_lossy(stderr);
-    let line = text.lines().rfind(|line| !line.trim().is_empty());
-    line.map_or_else(String::new, |line| format!(": {}", super::reply::excerpt(line)))
+/// The last `count` lines that are not blank, as one line, if there are any.
+pub(super) fn last_lines(text: &str, count: usize) -> Option<String> {
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    (!lines.is_empty()).then(|| lines[lines.len().saturating_sub(count)..].join(" "))
+}
+
+/// The start of a line that may be of any length.
+pub(super) fn excerpt(line: &str) -> String {
+    match line.trim().char_indices().nth(100) {
+        Some((end, _)) => format!("{}…", &line.trim()[..end]),
+        None => line.trim().into(),
+    }
 }

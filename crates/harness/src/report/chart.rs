@@ -4,9 +4,9 @@ use maud::{Markup, PreEscaped, html};
 use sudex_corpus::printable;
 
 use super::figures::{speed, time};
-use super::results::{contents, machine, place, task, titled};
-use crate::saved::{Kind, Latency, Run};
-use crate::standings::{Row, Status, Table};
+use super::results::{RATIOS, contents, machine, ratio_or_status, task, titled};
+use crate::run::saved::{Kind, Latency, Run};
+use crate::run::standings::{Row, Status, Table};
 
 pub(super) const STYLE: &str = include_str!("chart.css");
 pub(super) const PARTIAL: &str =
@@ -33,7 +33,7 @@ pub(super) fn standalone(run: &Run) -> String {
         panels.extend(line.iter().zip(lefts).map(|(table, left)| (table, left, top)));
         top += line.iter().map(|table| height(table.rows.len())).max().unwrap_or(0) + 18;
     }
-    let (title, height) = (throughput_title(run), top + 40);
+    let (title, height) = (throughput_title(run), top + 58);
     let chart = html! {
         svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width=(width)
             height=(height) viewBox={ "0 0 " (width) " " (height) } {
@@ -46,7 +46,8 @@ pub(super) fn standalone(run: &Run) -> String {
                 svg x=(left) y=(top) width=(panel_width) { (throughput(table)) }
             }
             text.faint x=(MARGIN) y=(top + 4) { (shortened(&machine(run), 84)) }
-            @if has_partial_rows(&tables) { text.faint x=(MARGIN) y=(top + 22) { (PARTIAL) } }
+            text.faint x=(MARGIN) y=(top + 22) { (RATIOS) }
+            @if has_partial_rows(&tables) { text.faint x=(MARGIN) y=(top + 40) { (PARTIAL) } }
         }
     };
     chart.into_string() + "\n"
@@ -64,7 +65,7 @@ pub(super) fn has_partial_rows(tables: &[Table<'_>]) -> bool {
 }
 
 fn is_partial(table: &Table<'_>, row: &Row<'_>) -> bool {
-    row.timing.is_some_and(|timing| timing.own().records < table.race.corpus.records)
+    row.measured.is_some_and(|measured| measured.own().records < table.race.corpus.records)
 }
 
 pub(super) fn height(rows: usize) -> usize {
@@ -81,15 +82,15 @@ pub(super) fn throughput(table: &Table<'_>) -> Markup {
             @if let Some(slowdown) = row.slowdown {
                 rect.bar.best[index == 0] x=(across(PLOT_LEFT)) y=(y - 7) height="14" rx="2"
                     width=(across((BAR_SPAN / slowdown).clamp(0.4, BAR_SPAN))) {}
-                text.faint.end x="100%" y=(y + 4) { (place(row)) }
+                text.faint.end x="100%" y=(y + 4) { (ratio_or_status(row)) }
             } @else {
                 text.faint.alert[row.status >= Status::Failed] x=(across(PLOT_LEFT)) y=(y + 4) {
-                    (place(row))
+                    (ratio_or_status(row))
                 }
             }
-            @if let Some(timing) = row.timing {
+            @if let Some(measured) = row.measured {
                 text.end.strong[index == 0] x="78%" y=(y + 4) {
-                    (speed(table.race.corpus.kind, timing.own().rate().median))
+                    (speed(table.race.corpus.kind, measured.own().rate().median))
                 }
                 @if is_partial(table, row) { text.faint x="78.5%" y=(y + 4) { "†" } }
             }
@@ -99,8 +100,10 @@ pub(super) fn throughput(table: &Table<'_>) -> Markup {
 
 /// A box plot for each solver on a logarithmic axis, and its height; `None` if there is no solver.
 pub(super) fn latency(table: &Table<'_>) -> Option<(Markup, usize)> {
-    let rows: Vec<(&str, &Latency)> =
-        table.timed().filter_map(|(name, timing)| Some((name, timing.latency.as_ref()?))).collect();
+    let rows: Vec<(&str, &Latency)> = table
+        .timed()
+        .filter_map(|(name, measured)| Some((name, measured.latency.as_ref()?)))
+        .collect();
     let first = rows.iter().map(|(_, it)| it.percentile_nanos[0]).min()?.ilog10();
     let last = rows.iter().map(|(_, it)| it.percentile_nanos[100]).max()?.ilog10() + 1;
     let x = |power: f64| PLOT_LEFT + LATENCY_SPAN * (power - first as f64) / (last - first) as f64;

@@ -3,9 +3,9 @@
 use super::document::Column::{Figure, Name};
 use super::document::{Cell, Column, Note, Section, Sheet};
 use super::figures::{counted, ratio, speed};
-use super::results::{machine, place, titled};
-use crate::saved::{Kind, Race, Run, Timing};
-use crate::standings::{Row, Status, Table};
+use super::results::{machine, ratio_or_status, titled};
+use crate::run::saved::{Kind, Measurements, Race, Run};
+use crate::run::standings::{Row, Status, Table};
 
 /// Runs at different times drift by this much even when the rounds within each agree.
 const DRIFT: f64 = 1.05;
@@ -28,7 +28,7 @@ struct Change {
 
 pub(super) fn section(baseline: &Run, run: &Run) -> Section {
     let (before, mut sheets, mut notes, mut trends) = (baseline.tables(), vec![], vec![], vec![]);
-    if baseline.setting.machine != run.setting.machine {
+    if baseline.conditions.machine != run.conditions.machine {
         notes.push(Note::alert(format!(
             "The baseline is from another machine: {}.",
             machine(baseline)
@@ -43,10 +43,10 @@ pub(super) fn section(baseline: &Run, run: &Run) -> Section {
                 continue;
             }
         };
-        let same_deal = baseline.setting.seed == run.setting.seed;
+        let same_seed = baseline.conditions.seed == run.conditions.seed;
         let rows = table.rows.iter().map(|row| {
             let was = old.rows.iter().find(|old| old.entry.name == row.entry.name);
-            let Change { figures, verdict, trend } = change(was, row, table.race, same_deal);
+            let Change { figures, verdict, trend } = change(was, row, table.race, same_seed);
             trends.push(trend);
             let emphasis = if trend == Trend::Regression { Cell::Alert } else { Cell::Text };
             let cells = [row.entry.name.clone()].into_iter().chain(figures);
@@ -57,7 +57,7 @@ pub(super) fn section(baseline: &Run, run: &Run) -> Section {
     }
     let [worse, better] = [(Trend::Regression, "regression"), (Trend::Improvement, "improvement")]
         .map(|(trend, noun)| counted(trends.iter().filter(|&&it| it == trend).count(), noun));
-    let date = baseline.setting.date.replace('T', " ").replace('Z', " UTC");
+    let date = baseline.conditions.date.replace('T', " ").replace('Z', " UTC");
     Section {
         title: "Changes".into(),
         detail: format!("{worse} and {better} since {date}"),
@@ -86,11 +86,11 @@ fn counterpart<'a>(
     }
 }
 
-fn change(was: Option<&Row<'_>>, now: &Row<'_>, race: &Race, same_deal: bool) -> Change {
+fn change(was: Option<&Row<'_>>, now: &Row<'_>, race: &Race, same_seed: bool) -> Change {
     let kind = race.corpus.kind;
-    let figure = |row: &Row<'_>| match row.timing {
-        Some(timing) if row.status == Status::Ranked => rate(kind, timing.own().rate().median),
-        _ => place(row),
+    let figure = |row: &Row<'_>| match row.measured {
+        Some(measured) if row.status == Status::Ranked => rate(kind, measured.own().rate().median),
+        _ => ratio_or_status(row),
     };
     let plain = |verdict, trend| Change {
         figures: [was.map(figure).unwrap_or_default(), figure(now), String::new()],
@@ -98,20 +98,25 @@ fn change(was: Option<&Row<'_>>, now: &Row<'_>, race: &Race, same_deal: bool) ->
         trend,
     };
     let Some(was) = was else { return plain("new", Trend::Neither) };
-    match (was.timing.zip(now.timing), was.status.cmp(&now.status)) {
+    match (was.measured.zip(now.measured), was.status.cmp(&now.status)) {
         (_, order) if order.is_lt() => plain("REGRESSION", Trend::Regression),
         (_, order) if order.is_gt() => plain("improved", Trend::Improvement),
-        (Some((was, now)), _) => change_of_speed(was, now, race, same_deal)
+        (Some((was, now)), _) => change_of_speed(was, now, race, same_seed)
             .unwrap_or_else(|| plain("other puzzles", Trend::Neither)),
         (None, _) => plain("same", Trend::Neither),
     }
 }
 
-fn change_of_speed(was: &Timing, now: &Timing, race: &Race, same_deal: bool) -> Option<Change> {
+fn change_of_speed(
+    was: &Measurements,
+    now: &Measurements,
+    race: &Race,
+    same_seed: bool,
+) -> Option<Change> {
     // Another seed shuffles other records to the front, so only the whole corpus is the same.
     let (was, now) = was
-        .shared_heats(now)
-        .filter(|(heat, _)| same_deal || heat.records == race.corpus.records)?;
+        .on_same_records(now)
+        .filter(|(sample, _)| same_seed || sample.records == race.corpus.records)?;
     let (was, now) = (was.rate(), now.rate());
     let speedup = now.median / was.median;
     let (verdict, trend) = if now.high < was.low && speedup < 1.0 / DRIFT {

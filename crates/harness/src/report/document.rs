@@ -1,11 +1,11 @@
 //! A report's content, before any format. Its strings hold users' text, which each format escapes.
 
 pub(super) struct Document {
-    /// The task, the machine and the settings, a line each.
+    /// The task, the machine, the settings and how to read a ratio, a line each.
     pub facts: Vec<String>,
     /// One for each corpus and mode.
     pub sections: Vec<Section>,
-    /// What they come to: a page leads with these, and a terminal ends with them.
+    /// Results over all sections: a page leads with these, and a terminal ends with them.
     pub summaries: Vec<Section>,
 }
 

@@ -1,7 +1,7 @@
 //! Numbers as people read them: three significant digits, and a unit.
 
-use crate::saved::Kind;
-use crate::stats::Estimate;
+use crate::run::saved::Kind;
+use crate::run::stats::Estimate;
 
 fn significant(value: f64) -> String {
     let decimals = [99.95, 9.995].iter().take_while(|&&bound| value < bound).count();

@@ -7,7 +7,8 @@ use sudex_corpus::printable;
 
 use super::chart;
 use super::document::{Cell, Column, Document, Note, Section, Sheet};
-use crate::{Run, Status};
+use crate::run::saved::Run;
+use crate::run::standings::Status;
 
 pub(super) fn render(run: &Run, document: &Document) -> String {
     let page = html! {
@@ -23,7 +24,7 @@ pub(super) fn render(run: &Run, document: &Document) -> String {
                 header {
                     h1 { "Solver benchmark" }
                     @for fact in &document.facts { p { (printable(fact)) } }
-                    (notes(&casualties(run)))
+                    (notes(&failure_alerts(run)))
                 }
                 main {
                     @for it in &document.summaries { section { h2 { (it.title) } (body(it)) } }
@@ -38,8 +39,8 @@ pub(super) fn render(run: &Run, document: &Document) -> String {
     page.into_string() + "\n"
 }
 
-/// Who was wrong or failed, which nobody should have to scroll for.
-fn casualties(run: &Run) -> Vec<Note> {
+/// Wrong and failed contenders, for the top of the page.
+fn failure_alerts(run: &Run) -> Vec<Note> {
     let standings = run.standings();
     let note = |(status, label): (Status, &str)| {
         let names = standings.iter().filter(|it| it.status == status).map(|it| it.name);

@@ -13,7 +13,8 @@ mod terminal;
 use std::fmt;
 
 use self::document::Document;
-use super::Run;
+pub use self::notes::SettingNames;
+use crate::run::saved::Run;
 
 /// A view of a run, which displays as tables for a terminal. In every format, names of files and
 /// solvers stay plain text.
@@ -24,12 +25,13 @@ use super::Run;
 pub struct Report<'a> {
     run: &'a Run,
     baseline: Option<&'a Run>,
+    names: SettingNames,
 }
 
 impl Run {
     /// A report on the run.
     pub fn report(&self) -> Report<'_> {
-        Report { run: self, baseline: None }
+        Report { run: self, baseline: None, names: SettingNames::default() }
     }
 }
 
@@ -38,6 +40,12 @@ impl<'a> Report<'a> {
     #[must_use]
     pub fn against(self, baseline: &'a Run) -> Self {
         Self { baseline: Some(baseline), ..self }
+    }
+
+    /// Words the advice in the notes with a front's own names for the settings.
+    #[must_use]
+    pub fn with_setting_names(self, names: SettingNames) -> Self {
+        Self { names, ..self }
     }
 
     /// The tables as GitHub-flavoured Markdown.
@@ -56,7 +64,7 @@ impl<'a> Report<'a> {
     }
 
     fn document(&self) -> Document {
-        let mut document = results::document(self.run);
+        let mut document = results::document(self.run, self.names);
         document
             .summaries
             .extend(self.baseline.map(|baseline| compare::section(baseline, self.run)));

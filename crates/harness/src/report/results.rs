@@ -1,24 +1,29 @@
 //! The tables of a report.
 
+use strum::IntoEnumIterator;
+
 use super::document::Column::{Bars, Figure, Name};
 use super::document::{Cell, Document, Section, Sheet};
 use super::figures::{amount, counted, percent, ratio, speed, spread, time, whole};
-use super::notes;
-use crate::saved::{Kind, Mode, Race, Run, Scaled, Setting, Timing};
-use crate::standings::{self, Overall, Row, Status, Table};
-use crate::stats::rate;
+use super::notes::{self, SettingNames};
+use crate::run::saved::{Conditions, Kind, Measurements, Mode, Race, Run, ThreadTimings};
+use crate::run::standings::{self, Overall, Row, Status, Table};
+use crate::run::stats::rate;
 
-pub(super) fn document(run: &Run) -> Document {
+pub(super) const RATIOS: &str =
+    "× is the median of each round's ratio, so it can differ from the quotient of two medians";
+
+pub(super) fn document(run: &Run, names: SettingNames) -> Document {
     let tables = run.tables();
-    let sections = tables.iter().map(|table| section(run, table)).collect();
-    let summaries = Mode::ALL.into_iter().filter_map(|mode| overall(&tables, mode)).collect();
-    let Setting { sudex, date, seed, rounds, time_cap_nanos, .. } = &run.setting;
+    let sections = tables.iter().map(|table| section(run, table, names)).collect();
+    let summaries = Mode::iter().filter_map(|mode| overall(&tables, mode)).collect();
+    let Conditions { sudex, date, seed, rounds, time_cap_nanos, .. } = &run.conditions;
     let (rounds, cap) = (counted(*rounds, "round"), time(*time_cap_nanos as f64));
     let day = date.split('T').next().unwrap_or_default();
     let settings =
         format!("Measured by sudex {sudex} on {day}: seed {seed}, {rounds}, time cap {cap}");
     Document {
-        facts: vec![format!("Task: {}", task(run)), machine(run), settings],
+        facts: vec![format!("Task: {}", task(run)), machine(run), settings, RATIOS.into()],
         sections,
         summaries,
     }
@@ -34,7 +39,7 @@ pub(super) fn task(run: &Run) -> String {
 }
 
 pub(super) fn machine(run: &Run) -> String {
-    let machine = &run.setting.machine;
+    let machine = &run.conditions.machine;
     format!("{}, {}, vector level {}", machine.cpu, machine.system, machine.vector_level)
 }
 
@@ -55,24 +60,21 @@ pub(super) fn contents(race: &Race) -> String {
 }
 
 /// A row's ratio to the best, or why it has none.
-pub(super) fn place(row: &Row<'_>) -> String {
+pub(super) fn ratio_or_status(row: &Row<'_>) -> String {
     match row.status {
         Status::Ranked => row.slowdown.map(ratio).unwrap_or_default(),
-        Status::Unproven => "unproven".into(),
-        Status::Unfinished => "unfinished".into(),
-        Status::Unsupported => "unsupported".into(),
-        Status::Failed => "failed".into(),
         Status::Wrong => "WRONG".into(),
+        status => status.to_string(),
     }
 }
 
-fn section(run: &Run, table: &Table<'_>) -> Section {
+fn section(run: &Run, table: &Table<'_>, names: SettingNames) -> Section {
     let sheets = [throughput(table), per_puzzle(table), scaling(table)];
     Section {
         title: titled(&table.race.corpus.name, table.mode),
         detail: contents(table.race),
         sheets: sheets.into_iter().flatten().collect(),
-        notes: notes::on(run, table),
+        notes: notes::on(run, table, names),
     }
 }
 
@@ -84,12 +86,14 @@ fn throughput(table: &Table<'_>) -> Option<Sheet> {
     };
     let cells = |row: &Row<'_>| {
         let name = row.entry.name.as_str().into();
-        let place = if row.status >= Status::Failed { Cell::Alert } else { Cell::Text }(place(row));
-        let Some(timing) = row.timing else { return vec![name, "".into(), "".into(), place] };
-        let (rate, records) = (timing.own().rate(), timing.own().records);
+        let place = if row.status >= Status::Failed { Cell::Alert } else { Cell::Text }(
+            ratio_or_status(row),
+        );
+        let Some(measured) = row.measured else { return vec![name, "".into(), "".into(), place] };
+        let (rate, records) = (measured.own().rate(), measured.own().records);
         let bar = row.slowdown.map_or("".into(), |slowdown| Cell::Bar(1.0 / slowdown));
         let last = match corpus.kind {
-            Kind::Cover => guesses(timing),
+            Kind::Cover => guesses(measured),
             Kind::Sudoku if records == corpus.records => "all".into(),
             Kind::Sudoku => format!("{} of {}", whole(records), whole(corpus.records)),
         };
@@ -100,16 +104,16 @@ fn throughput(table: &Table<'_>) -> Option<Sheet> {
     Sheet::new(&[Name("solver"), speed, spread, place, Bars, last], table.rows.iter().map(cells))
 }
 
-fn guesses(timing: &Timing) -> String {
-    timing.effort.map(|it| amount(it.guesses as f64 / it.puzzles as f64)).unwrap_or_default()
+fn guesses(measured: &Measurements) -> String {
+    measured.effort.map(|it| amount(it.guesses as f64 / it.puzzles as f64)).unwrap_or_default()
 }
 
 fn per_puzzle(table: &Table<'_>) -> Option<Sheet> {
-    let cells = |(name, timing): (&str, &Timing)| {
-        let effort = timing.effort.filter(|_| table.race.corpus.kind == Kind::Sudoku)?;
+    let cells = |(name, measured): (&str, &Measurements)| {
+        let effort = measured.effort.filter(|_| table.race.corpus.kind == Kind::Sudoku)?;
         let unguessed = percent(effort.without_guessing as f64 / effort.puzzles as f64);
-        let mut cells = vec![name.into(), guesses(timing), unguessed];
-        if let Some(latency) = &timing.latency {
+        let mut cells = vec![name.into(), guesses(measured), unguessed];
+        if let Some(latency) = &measured.latency {
             cells.extend([50, 99, 100].map(|share| time(latency.percentile_nanos[share] as f64)));
             cells.extend([format!("line {}", latency.worst_line), whole(latency.puzzles)]);
         }
@@ -121,11 +125,11 @@ fn per_puzzle(table: &Table<'_>) -> Option<Sheet> {
 }
 
 fn scaling(table: &Table<'_>) -> Option<Sheet> {
-    let together = |row: &Scaled| rate(row.puzzles as f64 * row.threads as f64, &row.nanos);
-    let rows = table.timed().flat_map(|(name, timing)| {
-        timing.scaling.iter().map(move |row| {
+    let together = |row: &ThreadTimings| rate(row.puzzles as f64 * row.threads as f64, &row.nanos);
+    let rows = table.timed().flat_map(|(name, measured)| {
+        measured.scaling.iter().map(move |row| {
             let rate = together(row);
-            let speedup = rate.median / together(&timing.scaling[0]).median;
+            let speedup = rate.median / together(&measured.scaling[0]).median;
             let efficiency = percent(speedup / row.threads as f64);
             let (threads, speed) = (whole(row.threads), amount(rate.median));
             let cells = [name.into(), threads, speed, spread(&rate), ratio(speedup), efficiency];
@@ -143,22 +147,22 @@ fn overall(tables: &[Table<'_>], mode: Mode) -> Option<Section> {
     if tables.len() < 2 {
         return None;
     }
-    let records = standings::overall(&tables);
-    let best = records.first()?.slowdown.unwrap_or(1.0);
-    let cells = |record: &Overall<'_>| {
-        let (place, bar) = match record.slowdown {
+    let overalls = standings::overall(&tables);
+    let best = overalls.first()?.slowdown.unwrap_or(1.0);
+    let cells = |overall: &Overall<'_>| {
+        let (place, bar) = match overall.slowdown {
             Some(slowdown) => (ratio(slowdown).into(), Cell::Bar(best / slowdown)),
-            None if record.is_wrong => (Cell::Alert("WRONG".into()), "".into()),
+            None if overall.is_wrong => (Cell::Alert("WRONG".into()), "".into()),
             None => ("incomplete".into(), "".into()),
         };
-        let ranked_on = format!("{} of {}", record.ranked_on, tables.len());
-        vec![record.name.into(), place, bar, ranked_on.into()]
+        let ranked_on = format!("{} of {}", overall.ranked_on, tables.len());
+        vec![overall.name.into(), place, bar, ranked_on.into()]
     };
     let columns = [Name("solver"), Figure("time vs best"), Bars, Figure("ranked on")];
     Some(Section {
         title: titled("Overall", mode),
         detail: format!("geometric mean of the ratios on {} corpora", tables.len()),
-        sheets: Sheet::new(&columns, records.iter().map(cells)).into_iter().collect(),
+        sheets: Sheet::new(&columns, overalls.iter().map(cells)).into_iter().collect(),
         notes: Vec::new(),
     })
 }

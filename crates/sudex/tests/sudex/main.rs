@@ -1,7 +1,6 @@
 //! The library, used through its public interface.
 
 mod auto;
-mod bench;
 mod conformance;
 mod cover;
 mod cross_check;

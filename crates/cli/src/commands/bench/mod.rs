@@ -1,23 +1,18 @@
 //! `sudex bench`.
 
+mod input;
+mod outputs;
 mod race;
-mod reports;
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Args, ValueHint};
-use sudex::bench::{Run, Status};
 
+use self::outputs::OutputFlags;
 use self::race::RaceFlags;
-use self::reports::ReportFlags;
 use crate::exit::Exit;
 use crate::flags::InputFlags;
-
-/// A saved run takes a few kilobytes for each contender and file, and is read whole.
-const MOST_SAVED_BYTES: u64 = 256 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,6 +23,7 @@ Examples:
   sudex bench hard.txt --baseline before.json
   sudex bench --load before.json --markdown
   sudex bench queens.dlx
+  sudex bench queens.dlx --external knuth=dlx2
 
 Exits with 3 if a contender is wrong, and with 1 if one fails, none is ranked or a record is invalid.";
 
@@ -42,7 +38,7 @@ pub struct Bench {
     race: RaceFlags,
 
     #[command(flatten)]
-    reports: ReportFlags,
+    outputs: OutputFlags,
 
     /// Report a saved run instead of measuring
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
@@ -59,36 +55,14 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<Exit> {
-        let baseline = self.baseline.as_deref().map(load).transpose()?;
-        let reports = self.reports.open(&self.input)?;
+        let baseline = self.baseline.as_deref().map(input::saved_run).transpose()?;
+        let outputs = self.outputs.open(&self.input)?;
         let (run, reading) = match &self.load {
-            Some(path) => (load(path)?, Exit::Success),
+            Some(path) => (input::saved_run(path)?, Exit::Success),
             None => self.race.run(&self.input)?,
         };
-        reports.write(&run, baseline.as_ref())?;
-        Ok(exit(&run).max(reading))
+        outputs.write(&run, baseline.as_ref())?;
+        let exit = Exit::Dispute.when(run.has_wrong_answer());
+        Ok(exit.max(Exit::Findings.when(run.has_failure())).max(reading))
     }
-}
-
-fn load(path: &Path) -> Result<Run> {
-    let read = || {
-        let source: Box<dyn Read> =
-            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-        let mut bytes = Vec::new();
-        let length = source.take(MOST_SAVED_BYTES + 1).read_to_end(&mut bytes)? as u64;
-        ensure!(
-            length <= MOST_SAVED_BYTES,
-            "a saved run is at most {} MiB",
-            MOST_SAVED_BYTES >> 20
-        );
-        Ok(Run::from_json(&String::from_utf8_lossy(&bytes))?)
-    };
-    read().with_context(|| path.display().to_string())
-}
-
-fn exit(run: &Run) -> Exit {
-    let standings = run.standings();
-    let any = |status| standings.iter().any(|standing| standing.status == status);
-    let findings = Exit::Findings.when(any(Status::Failed) || !any(Status::Ranked));
-    findings.max(Exit::Dispute.when(any(Status::Wrong) || run.has_open_dispute()))
 }

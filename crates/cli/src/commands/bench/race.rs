@@ -1,23 +1,21 @@
 //! From flags and files to a measured run.
 
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{env, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
-use sudex::bench::{self, Bench, Corpus, Program, Run};
-use sudex::corpus::Batch;
+use sudex::bench::{self, Bench, Program, Run};
 use sudex::{UnknownSolver, cover};
 
-use crate::commands::cover::InstanceFlags;
-use crate::console::{self, Flood, Progress};
+use super::input;
+use crate::console::Progress;
 use crate::exit::Exit;
 use crate::flags::{InputFlags, LevelFlag, ReadFlags};
-use crate::{interrupt, stream};
+use crate::interrupt;
 
-const CHUNK_BYTES: usize = 1 << 18;
 const PROGRESS_STEPS: u64 = 1000;
 
 #[derive(Args)]
@@ -28,7 +26,7 @@ pub struct RaceFlags {
     solvers: Vec<String>,
 
     /// Also race this program, against sudex as a whole process; {} is a file with a puzzle on each
-    /// line, which is otherwise its standard input
+    /// line, or an instance in Knuth's format, which is otherwise its standard input
     #[arg(long = "external", value_name = "NAME=COMMAND {}")]
     externals: Vec<Program>,
 
@@ -78,7 +76,7 @@ impl RaceFlags {
     /// The run, and how the reading of its files ended.
     pub fn run(&self, input: &InputFlags) -> Result<(Run, Exit)> {
         input.total_bytes()?;
-        let instances = input.files.iter().filter(|path| is_instance(path)).count();
+        let instances = input.files.iter().filter(|path| input::is_instance(path)).count();
         if self.cover || instances == input.files.len() {
             return Ok((self.race_cover(&input.files)?, Exit::Success));
         }
@@ -86,22 +84,21 @@ impl RaceFlags {
 
         let registry = self.level.registry();
         let engines = self.chosen(registry.engines(), |name| registry.get(name))?;
-        let (corpora, reading) = read_corpora(input)?;
-        let mut bench = self.bench();
-        if !self.externals.is_empty() {
-            let programs =
-                [self.own_program(&input.read)?].into_iter().chain(self.externals.clone());
-            bench = programs.fold(bench, Bench::with_program);
-        }
-        Ok((self.watched(bench, |bench| bench.run(&engines, &corpora))?, reading))
+        let (corpora, reading) = input::corpora(input)?;
+        let programs = self.programs(&self.sudoku_arguments(&input.read))?;
+        let bench = programs.into_iter().fold(self.bench(), Bench::with_program);
+        Ok((self.with_progress(bench, |bench| bench.run(&engines, &corpora))?, reading))
     }
 
     fn race_cover(&self, files: &[PathBuf]) -> Result<Run> {
-        ensure!(self.externals.is_empty(), "--external races Sudoku, not exact-cover instances");
         let registry = cover::Registry::standard();
         let engines = self.chosen(registry.engines(), |name| registry.get(name))?;
-        let problems = files.iter().map(|path| read_instance(path)).collect::<Result<Vec<_>>>()?;
-        self.watched(self.bench(), |bench| bench.run_cover(&engines, &problems))
+        let problems =
+            files.iter().map(|path| input::instance(path)).collect::<Result<Vec<_>>>()?;
+        let limit = self.limit().map(|limit| format!("--limit {limit}")).unwrap_or_default();
+        let programs = self.programs(&format!("cover {{}} --from dlx {limit}"))?;
+        let bench = programs.into_iter().fold(self.bench(), Bench::with_cover_program);
+        self.with_progress(bench, |bench| bench.run_cover(&engines, &problems))
     }
 
     fn chosen<'a, E: Clone>(
@@ -123,17 +120,32 @@ impl RaceFlags {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads =
             self.threads.iter().map(|&count| if count == 0 { cores } else { count.into() });
-        let bench = Bench::new()
+        let mut bench = Bench::new()
             .with_rounds(self.rounds.into())
             .with_seed(self.seed)
             .with_threads(threads)
             .with_vector_level(self.level.level().name());
-        let bench = self.limit().into_iter().fold(bench, Bench::with_limit);
-        self.time.into_iter().fold(bench, Bench::with_time_cap)
+        if let Some(limit) = self.limit() {
+            bench = bench.with_limit(limit);
+        }
+        if let Some(cap) = self.time {
+            bench = bench.with_time_cap(cap);
+        }
+        bench
     }
 
-    /// This binary on one thread, as the rival of the external programs.
-    fn own_program(&self, read: &ReadFlags) -> Result<Program> {
+    /// The external programs, if there are any, after this binary on one thread.
+    fn programs(&self, own_arguments: &str) -> Result<Vec<Program>> {
+        if self.externals.is_empty() {
+            return Ok(Vec::new());
+        }
+        let executable = env::current_exe().context("cannot find the sudex binary")?;
+        let arguments = own_arguments.split_whitespace().chain(["-j", "1", "-q"]);
+        Ok([&[Program::new("sudex", executable, arguments)], &self.externals[..]].concat())
+    }
+
+    /// The arguments with which this binary does the task of a Sudoku race.
+    fn sudoku_arguments(&self, read: &ReadFlags) -> String {
         let task = match self.limit() {
             Some(1) => "solve --first".into(),
             None | Some(2) => "solve".into(),
@@ -142,57 +154,26 @@ impl RaceFlags {
         let (options, level) = (read.options(), self.level.level().name());
         let boxes = options.boxes.map(|boxes| format!("--box {boxes}")).unwrap_or_default();
         let shape = format!("--variant {} {boxes}", options.variant);
-        let words = format!("{task} {{}} --from line {shape} --vector-level {level} -j 1 -q");
-        let executable = env::current_exe().context("cannot find the sudex binary")?;
-        Ok(Program::new("sudex", executable, words.split_whitespace()))
+        format!("{task} {{}} --from line {shape} --vector-level {level}")
     }
 
     /// Runs a race under a progress bar, and lets it kill its programs on Ctrl-C.
-    fn watched(
+    fn with_progress(
         &self,
         bench: Bench,
         race: impl FnOnce(&Bench) -> Result<Run, bench::Error>,
     ) -> Result<Run> {
-        let (bar, shown) = (Progress::new(Some(PROGRESS_STEPS), self.quiet), AtomicU64::new(0));
+        let bar = Progress::new(Some(PROGRESS_STEPS), self.quiet);
         let bench = bench.with_progress(move |progress| {
             let step = (progress.done * PROGRESS_STEPS as f64) as u64;
-            let text = || format!("{} on {}", progress.contender, progress.corpus);
-            bar.advance(step.saturating_sub(shown.swap(step, Relaxed)), text);
+            bar.advance_to(step, || format!("{} on {}", progress.contender, progress.corpus));
         });
-        Ok(interrupt::postponed(|flag| race(&bench.with_interrupt(|| flag.load(Relaxed))))?)
-    }
-}
-
-pub fn is_instance(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
-}
-
-/// Reads every file, leaving out damaged records with a message for each.
-fn read_corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
-    let (mut damaged, mut exit) = (Flood::new("invalid record"), Exit::Success);
-    let (mut corpora, mut batch) = (Vec::new(), Batch::default());
-    for path in &input.files {
-        let mut reader = input.read.open(path)?;
-        let mut corpus = Corpus::new(reader.layout().name());
-        while let Some(chunk) = reader.next_chunk(CHUNK_BYTES)? {
-            chunk.parse(&mut batch);
-            for record in batch.records() {
-                match record.puzzle() {
-                    Ok(puzzle) => corpus.push(record.line(), puzzle.clone()),
-                    Err(cause) => {
-                        let place = stream::place(&record);
-                        damaged.report(|| console::say(format_args!("{place}: {cause}")));
-                        exit = Exit::Findings;
-                    }
-                }
+        let run = interrupt::postponed(|flag| race(&bench.with_interrupt(|| flag.load(Relaxed))));
+        run.map_err(|error| match error {
+            bench::Error::CountTooLarge { .. } => {
+                anyhow!("{error}; race it with --limit or --first")
             }
-        }
-        corpora.push(corpus);
+            error => error.into(),
+        })
     }
-    Ok((corpora, exit))
-}
-
-fn read_instance(path: &Path) -> Result<(String, cover::Problem)> {
-    let input = InstanceFlags::of(path);
-    Ok((input.name(), input.read()?.problem().clone()))
 }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use sudex::bench::{Error, Status};
+use sudex_board::{BoxSize, Digits, Variant};
+use sudex_harness::{Error, Status};
 
 use super::*;
-use crate::puzzles::{assorted, shapes};
 
 #[track_caller]
 fn assert_near(figure: Option<f64>, expected: f64, tolerance: f64) {
@@ -50,7 +50,7 @@ fn a_batch_solver_gets_full_batches_of_a_slow_solvers_few_puzzles() {
 }
 
 #[test]
-fn an_endless_search_is_called_off_at_the_cap() {
+fn an_endless_search_is_stopped_at_the_cap() {
     let endless = scripted("endless", |_, _, meter, _| {
         loop {
             spend(1);
@@ -155,8 +155,18 @@ fn every_shape_is_raced_and_a_solver_that_lacks_one_says_so() {
             };
         Engine::new(name, move || Scripted { honest: solver(name), script, micros_a_batch: 0 })
     });
-    for shape in shapes() {
-        let corpus = Corpus::of("shape", assorted(&shape, 3));
+    let boxed = |rows, columns, variant| Shape::new(BoxSize::new(rows, columns)?, variant);
+    let plain = [(3, 3), (2, 2), (2, 3), (1, 5), (4, 4), (5, 5)];
+    let shapes = plain.map(|(rows, columns)| boxed(rows, columns, Variant::Classic));
+    let variants = [Variant::Diagonal, Variant::Windoku].map(|variant| boxed(3, 3, variant));
+    let jigsaw = Shape::jigsaw(&"AAABBAABBBCCDDDCCDDECEEEE".chars().collect::<Vec<_>>());
+    for shape in shapes.into_iter().chain(variants).chain([jigsaw]).map(Result::unwrap) {
+        let puzzle = with_blanks(&solved(&shape), 3 * shape.size(), &mut SeededRng::new(1, 0));
+        let marks: Vec<Digits> = (0..shape.cell_count()).map(|it| puzzle.candidates(it)).collect();
+        let pencilled = Puzzle::with_pencilmarks(shape.clone(), &marks).unwrap();
+        let mut unsolvable = puzzle.clone();
+        (0..2).for_each(|cell| unsolvable.set(cell, 1));
+        let corpus = Corpus::of("shape", [puzzle, pencilled, unsolvable]);
         let run = bench().run(&engines, &[corpus]).unwrap();
         let simd = if shape.is_classic() { Status::Ranked } else { Status::Unsupported };
         let statuses = ["simd", "dlx"].map(|name| standing(&run, name).status);

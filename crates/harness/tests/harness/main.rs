@@ -1,21 +1,19 @@
 //! Benchmarks, on a clock that only the contenders advance, so that every figure is exact.
 
-mod judging;
+#[cfg(unix)]
+mod cover_programs;
 mod measuring;
 #[cfg(unix)]
 mod programs;
 mod reports;
+mod verifying;
 
 use std::cell::Cell;
 use std::time::Duration;
 
-use sudex::bench::{Bench, Corpus, Run, Standing};
-use sudex::board::{
-    Halt, Meter, Outcome, Puzzle, SeededRng, Shape, Solver, Task, Verdict, Visitor,
-};
-use sudex::{Engine, Registry};
-
-use crate::puzzles::{filled, solver, thinned};
+use sudex_board::{Halt, Meter, Outcome, Puzzle, SeededRng, Shape, Solver, Task, Verdict, Visitor};
+use sudex_engine::{Engine, Registry};
+use sudex_harness::{Bench, Corpus, Run, Standing};
 
 thread_local! {
     static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) };
@@ -30,12 +28,30 @@ fn bench() -> Bench {
     Bench::new().with_clock(|| NOW.get()).with_time_cap(Duration::from_millis(1600))
 }
 
+fn solver(name: &str) -> Box<dyn Solver> {
+    built_in(name).solver()
+}
+
+/// A solved grid of this shape, as a puzzle.
+fn solved(shape: &Shape) -> Puzzle {
+    let solution = solver("dlx").solve(&Puzzle::empty(shape.clone()), &Task::first()).solution;
+    Puzzle::new(shape.clone(), solution.unwrap()).unwrap()
+}
+
+fn with_blanks(solved: &Puzzle, blanks: usize, rng: &mut SeededRng) -> Puzzle {
+    let (mut puzzle, cells) = (solved.clone(), solved.shape().cell_count());
+    while puzzle.givens().filled() + blanks > cells {
+        puzzle.set(rng.below(cells), 0);
+    }
+    puzzle
+}
+
 /// Puzzles with one solution each, and from 40 to 49 blanks in turn: more than any probe has.
 fn proper_puzzles(count: usize) -> Vec<Puzzle> {
     let (rng, mut simd) = (&mut SeededRng::new(4, 0), solver("simd"));
-    let full = filled(&Shape::CLASSIC, rng);
+    let full = solved(&Shape::CLASSIC);
     let mut proper = |blanks| {
-        std::iter::repeat_with(|| thinned(&full, blanks, rng))
+        std::iter::repeat_with(|| with_blanks(&full, blanks, rng))
             .find(|puzzle| simd.solve(puzzle, &Task::unique()).verdict() == Verdict::Unique)
     };
     (0..count).filter_map(|index| proper(40 + index % 10)).collect()

@@ -5,15 +5,17 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
+use sudex_engine::{Engine, Registry, cover};
 use sudex_simd::Level;
 
-use super::deck::{Case, Deck, Problem};
-use super::machine::Machine;
-use super::meet::{self, Caps, Lineup, Probes};
-use super::player::{Clock, Interrupt, Terms, nanos};
-use super::saved::{Race, Run, Setting, Source};
-use super::{Corpus, Program, cover, probe, sudoku};
-use sudex_engine::{Engine, Registry};
+use crate::contender::{self, RunLimits, nanos};
+use crate::error::Error;
+use crate::external::{self, Program};
+use crate::measure::{self, Input, Settings, TimeCaps};
+use crate::probe;
+use crate::run::machine::Machine;
+use crate::run::saved::{Conditions, Run};
+use crate::workload::{self, Case, Corpus, Probes, Problem, Workload};
 
 /// What the time caps of a run add up to, unless a cap is set.
 const WHOLE_RUN: Duration = Duration::from_secs(24);
@@ -22,27 +24,12 @@ const SUDOKU_CAP: Duration = Duration::from_secs(2);
 /// The longest default cap on an exact-cover problem, whose one search cannot be sampled.
 const COVER_CAP: Duration = Duration::from_secs(6);
 /// The time that the referees get on each of a few corpora, however low the cap.
-const LEAST_SITTING: Duration = Duration::from_secs(3);
+const LEAST_REFEREE_TIME: Duration = Duration::from_secs(3);
 const LONGEST_CAP: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const MOST_ROUNDS: usize = 10_000;
 const MOST_THREADS: usize = 1024;
-/// The built-in solvers that search for themselves, those likely to be quickest first.
-const REFEREES: [&str; 6] = ["simd", "bitset", "cells", "dlx", "sat", "backtrack"];
-
-/// Why a benchmark could not be run. A contender's faults are results, not errors.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The corpus with this name is empty.
-    #[error("{0}: there is no puzzle to race on")]
-    EmptyCorpus(String),
-    /// Two contenders have this name.
-    #[error("two contenders are called {0:?}")]
-    SameName(String),
-    /// The [interrupt](Bench::with_interrupt) fired.
-    #[error("the benchmark was interrupted")]
-    Interrupted,
-}
+/// The built-in solvers that verify counts, likely quickest first. `auto` only picks one of them.
+const REFEREES: [&str; 7] = ["simd", "bitset", "frontier", "cells", "dlx", "sat", "backtrack"];
 
 /// Where a benchmark has got to.
 #[derive(Clone, Copy, Debug)]
@@ -56,20 +43,18 @@ pub struct Progress<'a> {
     pub done: f64,
 }
 
-/// The settings of a benchmark. See the [module](super) for an example.
+/// The settings of a benchmark. See the [module](crate) for an example.
 #[derive(Clone)]
 pub struct Bench {
     limit: Option<u64>,
     time_cap: Option<Duration>,
     seed: u64,
     programs: Vec<Program>,
+    cover_programs: Vec<Program>,
     referees: Option<Vec<Engine>>,
     vector_level: String,
     progress: Arc<dyn Fn(Progress<'_>) + Send + Sync>,
-    pub(super) rounds: usize,
-    pub(super) threads: Vec<usize>,
-    pub(super) clock: Arc<Clock>,
-    pub(super) interrupted: Arc<Interrupt>,
+    settings: Settings,
 }
 
 impl Bench {
@@ -81,13 +66,16 @@ impl Bench {
             time_cap: None,
             seed: 1,
             programs: Vec::new(),
+            cover_programs: Vec::new(),
             referees: None,
             vector_level: Level::best().name().into(),
             progress: Arc::new(|_| {}),
-            rounds: 7,
-            threads: Vec::new(),
-            clock: Arc::new(move || start.elapsed()),
-            interrupted: Arc::new(|| false),
+            settings: Settings {
+                rounds: 7,
+                threads: Vec::new(),
+                clock: Arc::new(move || start.elapsed()),
+                interrupted: Arc::new(|| false),
+            },
         }
     }
 
@@ -107,8 +95,9 @@ impl Bench {
 
     /// Sets the number of timed turns of each contender, from 1 to 10,000. The default is 7.
     #[must_use]
-    pub fn with_rounds(self, rounds: usize) -> Self {
-        Self { rounds: rounds.clamp(1, MOST_ROUNDS), ..self }
+    pub fn with_rounds(mut self, rounds: usize) -> Self {
+        self.settings.rounds = rounds.clamp(1, MOST_ROUNDS);
+        self
     }
 
     /// Sets the seed of the shuffling and scrambling. The default is 1.
@@ -119,18 +108,26 @@ impl Bench {
 
     /// Also measures scaling from one thread to each of these numbers, up to 1,024.
     #[must_use]
-    pub fn with_threads(self, counts: impl IntoIterator<Item = usize>) -> Self {
+    pub fn with_threads(mut self, counts: impl IntoIterator<Item = usize>) -> Self {
         let counts = counts.into_iter().map(|count| count.clamp(1, MOST_THREADS));
         let mut threads: Vec<_> = counts.chain([1]).collect();
         threads.sort_unstable();
         threads.dedup();
-        Self { threads: if threads == [1] { Vec::new() } else { threads }, ..self }
+        self.settings.threads = if threads == [1] { Vec::new() } else { threads };
+        self
     }
 
     /// Enters a program in the Sudoku races. Programs are compared only with each other.
     #[must_use]
     pub fn with_program(mut self, program: Program) -> Self {
         self.programs.push(program);
+        self
+    }
+
+    /// Enters a program in the exact-cover races.
+    #[must_use]
+    pub fn with_cover_program(mut self, program: Program) -> Self {
+        self.cover_programs.push(program);
         self
     }
 
@@ -148,8 +145,9 @@ impl Bench {
 
     /// Sets the clock that times the turns: the time since any fixed moment.
     #[must_use]
-    pub fn with_clock(self, clock: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
-        Self { clock: Arc::new(clock), ..self }
+    pub fn with_clock(mut self, clock: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
+        self.settings.clock = Arc::new(clock);
+        self
     }
 
     /// Sets a listener, which is called between turns and never while the clock runs.
@@ -161,60 +159,77 @@ impl Bench {
     /// Sets a test that is polled often. Once it holds, any running program is killed and the run
     /// ends as [`Error::Interrupted`].
     #[must_use]
-    pub fn with_interrupt(self, test: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self { interrupted: Arc::new(test), ..self }
+    pub fn with_interrupt(mut self, test: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.settings.interrupted = Arc::new(test);
+        self
     }
 
     /// Races Sudoku solvers, and any [programs](Bench::with_program), on each corpus.
     pub fn run(&self, engines: &[Engine], corpora: &[Corpus]) -> Result<Run, Error> {
         distinct(engines.iter().map(Engine::name))?;
         distinct(self.programs.iter().map(Program::name))?;
-        if let Some(empty) = corpora.iter().find(|corpus| corpus.sample.is_empty()) {
+        if let Some(empty) = corpora.iter().find(|corpus| corpus.cases.is_empty()) {
             return Err(Error::EmptyCorpus(empty.source().name));
         }
-        let programs = self.programs.iter().map(Program::entrant);
-        let contenders: Vec<_> = engines.iter().map(sudoku::entrant).chain(programs).collect();
+        let solvers = engines.iter().map(contender::sudoku::contender);
+        let programs = self.programs.iter().map(external::sudoku::contender);
+        let contenders: Vec<_> = solvers.chain(programs).collect();
         let referees = self.referees.clone().unwrap_or_else(|| {
             let registry = Registry::standard();
             REFEREES.iter().filter_map(|name| registry.get(name).ok().cloned()).collect()
         });
         let limit = self.limit.unwrap_or(2);
 
-        let lineups = corpora.iter().map(|corpus| {
-            let mut deck = Deck::shuffled(corpus.sample.clone(), self.seed);
+        let inputs = corpora.iter().map(|corpus| {
+            let mut workload = Workload::shuffled(corpus.cases.clone(), self.seed);
             let start = Instant::now();
-            let (clock, interrupted) = (&move || start.elapsed(), &*self.interrupted);
-            let terms = Terms { limit, patience: probe::PATIENCE, clock, interrupted };
-            let probes = probe::add(&mut deck, &referees, &terms, self.seed);
-            let referees = referees.iter().map(sudoku::entrant).collect();
-            (
-                corpus.source(),
-                Lineup { deck, probes, contenders: contenders.clone(), referees, limit },
-            )
+            let (clock, interrupted) = (&move || start.elapsed(), &*self.settings.interrupted);
+            let limits = RunLimits { count: limit, timeout: probe::TIMEOUT, clock, interrupted };
+            Input {
+                source: corpus.source(),
+                probes: probe::add_for_sudoku(&mut workload, &referees, &limits, self.seed),
+                workload,
+                contenders: contenders.clone(),
+                referees: referees.iter().map(contender::sudoku::contender).collect(),
+                limit,
+            }
         });
-        self.race(lineups, self.cap(contenders.len() * corpora.len(), SUDOKU_CAP))
+        self.race(inputs, self.cap(contenders.len() * corpora.len(), SUDOKU_CAP))
     }
 
-    /// Races exact-cover solvers on each named problem. A search includes making the solver.
+    /// Races exact-cover solvers, and any [programs](Bench::with_cover_program), on each named
+    /// problem. A search includes making the solver.
     pub fn run_cover(
         &self,
-        engines: &[sudex_engine::cover::Engine],
-        problems: &[(impl AsRef<str>, sudex_engine::cover::Problem)],
+        engines: &[cover::Engine],
+        problems: &[(impl AsRef<str>, cover::Problem)],
     ) -> Result<Run, Error> {
-        distinct(engines.iter().map(|engine| engine.name()))?;
-        let registry = sudex_engine::cover::Registry::standard();
+        distinct(engines.iter().map(cover::Engine::name))?;
+        distinct(self.cover_programs.iter().map(Program::name))?;
+        let solvers = engines.iter().map(contender::cover::contender);
+        let programs = self.cover_programs.iter().map(external::cover::contender);
+        let contenders: Vec<_> = solvers.chain(programs).collect();
+        let registry = cover::Registry::standard();
         let referees = REFEREES.iter().filter_map(|name| registry.get(name).ok());
-        let lineups = problems.iter().map(|(name, problem)| {
-            let lineup = Lineup {
-                deck: Deck::shuffled(vec![Case { line: 1, problem: problem.clone() }], self.seed),
-                probes: Probes::default(),
-                contenders: engines.iter().map(cover::entrant).collect(),
-                referees: referees.clone().map(cover::entrant).collect(),
-                limit: self.limit.unwrap_or(u64::MAX),
+
+        let inputs = problems.iter().map(|(name, problem)| {
+            let case = Case { line: 1, problem: problem.clone() };
+            let mut workload = Workload::shuffled(vec![case], self.seed);
+            // A solver in this process has its solutions checked, and so needs no probes.
+            let probes = match self.cover_programs[..] {
+                [] => Probes::default(),
+                _ => probe::add_for_cover(&mut workload),
             };
-            (cover::source(name.as_ref(), problem), lineup)
+            Input {
+                source: workload::cover_source(name.as_ref(), problem),
+                workload,
+                probes,
+                contenders: contenders.clone(),
+                referees: referees.clone().map(contender::cover::contender).collect(),
+                limit: self.limit.unwrap_or(u64::MAX),
+            }
         });
-        self.race(lineups, self.cap(engines.len() * problems.len(), COVER_CAP))
+        self.race(inputs, self.cap(contenders.len() * problems.len(), COVER_CAP))
     }
 
     fn cap(&self, entries: usize, longest_default: Duration) -> Duration {
@@ -223,34 +238,28 @@ impl Bench {
 
     fn race<P: Problem>(
         &self,
-        lineups: impl ExactSizeIterator<Item = (Source, Lineup<P>)>,
+        inputs: impl ExactSizeIterator<Item = Input<P>>,
         cap: Duration,
     ) -> Result<Run, Error> {
-        let setting = Setting {
+        let conditions = Conditions {
             sudex: env!("CARGO_PKG_VERSION").into(),
             date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             machine: Machine::this_one(&self.vector_level),
             seed: self.seed,
-            rounds: self.rounds,
+            rounds: self.settings.rounds,
             time_cap_nanos: nanos(cap),
         };
-        let total = lineups.len() as f64;
-        let least_sitting = LEAST_SITTING.min(WHOLE_RUN / 2 / lineups.len().max(1) as u32);
-        let caps = Caps { contender: cap, referees: least_sitting.max(cap * 3) };
-        let races = lineups.enumerate().map(|(index, (corpus, lineup))| {
-            let limit = Some(lineup.limit).filter(|&limit| limit != u64::MAX);
-            let announce = |contender: &str, share: f64| {
-                let done = (index as f64 + share) / total;
-                (self.progress)(Progress { corpus: &corpus.name, contender, done });
-            };
-            let (entries, doubts) = meet::hold(self, lineup, caps, &announce)?;
-            Ok(Race { corpus, limit, doubts, entries })
+        let total = inputs.len();
+        let least = LEAST_REFEREE_TIME.min(WHOLE_RUN / 2 / total.max(1) as u32);
+        let caps = TimeCaps { contender: cap, referees: least.max(cap * 3) };
+        let races = inputs.enumerate().map(|(index, input)| {
+            let corpus = &input.source.name.clone();
+            measure::race(&self.settings, input, caps, &|contender, share| {
+                let done = (index as f64 + share) / total as f64;
+                (self.progress)(Progress { corpus, contender, done });
+            })
         });
-        Ok(Run { setting, races: races.collect::<Result<_, _>>()? })
-    }
-
-    pub(super) fn carry_on(&self) -> Result<(), Error> {
-        if (self.interrupted)() { Err(Error::Interrupted) } else { Ok(()) }
+        Ok(Run { conditions, races: races.collect::<Result<_, _>>()? })
     }
 }
 
@@ -270,7 +279,7 @@ impl fmt::Debug for Bench {
         f.debug_struct("Bench")
             .field("limit", &self.limit)
             .field("time_cap", &self.time_cap)
-            .field("rounds", &self.rounds)
+            .field("rounds", &self.settings.rounds)
             .field("seed", &self.seed)
             .finish_non_exhaustive()
     }

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use sudex::bench::Status::{Failed, Ranked, Unsupported, Wrong};
-use sudex::board::Grid;
-use sudex::cover::{self, Instance, OptionId, Scope};
+use sudex_board::Grid;
+use sudex_engine::cover::{self, Instance, OptionId, Scope};
+use sudex_harness::Status::{Failed, Ranked, Unsupported, Wrong};
 
 use super::*;
 
@@ -13,7 +13,7 @@ fn honest() -> Engine {
 }
 
 fn constant_grid() -> Engine {
-    let grid: Grid = filled(&Shape::CLASSIC, &mut SeededRng::new(0, 0)).givens().clone();
+    let grid: Grid = solved(&Shape::CLASSIC).givens().clone();
     scripted("constant", move |_, _, _, visit| {
         let _ = visit(&grid);
         Ok(())
@@ -113,6 +113,26 @@ fn a_count_that_stops_short_is_caught() {
 }
 
 #[test]
+fn an_outcome_that_contradicts_itself_is_caught() {
+    struct Miscounts(u64);
+
+    impl Solver for Miscounts {
+        fn search(&mut self, _: &Puzzle, _: &mut Meter, _: &mut Visitor) -> Result<(), Halt> {
+            Err(Halt::Cancelled)
+        }
+
+        fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
+            let mut outcome = solver("dlx").solve(puzzle, task);
+            outcome.count = self.0;
+            outcome
+        }
+    }
+
+    assert_shows(caught(&Engine::new("zero", || Miscounts(0))), "contradict each other");
+    assert_shows(caught(&Engine::new("past", || Miscounts(3))), "does not fit the limit");
+}
+
+#[test]
 fn the_default_solver_is_not_taken_at_its_word() {
     let engines = [gives_up("auto"), gives_up("simd")];
     let referees = [gives_up("simd"), built_in("dlx"), built_in("backtrack")];
@@ -194,7 +214,7 @@ impl cover::Solver for Edited {
 }
 
 #[test]
-fn exact_cover_solvers_are_raced_and_judged() {
+fn exact_cover_solvers_are_raced_and_verified() {
     let edited = |name, edit| {
         cover::Engine::new(name, move |it| Ok(Edited(cover::Engine::dlx().solver(it)?, edit)))
     };

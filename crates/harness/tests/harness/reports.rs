@@ -1,6 +1,6 @@
 //! Saved runs, comparisons, and users' text in each format.
 
-use sudex::bench::{LoadError, Status};
+use sudex_harness::{LoadError, SettingNames, Status};
 
 use super::*;
 
@@ -31,6 +31,30 @@ fn a_version_1_file_opens() {
         "Starting up is 89% of sudex's time",
     ] {
         assert_shows(run.report(), line);
+    }
+}
+
+#[test]
+fn a_version_1_file_is_saved_again_as_it_was() {
+    assert_eq!(Run::read(VERSION_1.as_bytes()).unwrap().to_json(), VERSION_1);
+}
+
+#[test]
+fn advice_names_a_flag_only_if_the_front_supplies_one() {
+    let run = Run::from_json(VERSION_1).unwrap();
+    assert_shows(run.report(), "Raise the time cap.");
+    assert!(!run.report().to_string().contains("--"));
+    let mut names = SettingNames::default();
+    names.time_cap = "--time";
+    assert_shows(run.report().with_setting_names(names), "Raise --time.");
+}
+
+#[test]
+fn every_format_says_why_a_ratio_is_no_quotient_of_medians() {
+    let run = Run::from_json(VERSION_1).unwrap();
+    let report = run.report();
+    for text in [report.to_string(), report.markdown(), report.html(), report.svg()] {
+        assert_eq!(text.matches("can differ from the quotient of two medians").count(), 1);
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use sudex::bench::{Report, Run};
+use sudex::bench::{Report, Run, SettingNames};
 
-use super::race::is_instance;
+use super::input::{is_instance, saved_run};
 use crate::destination::Destination;
 use crate::flags::InputFlags;
 
@@ -15,8 +15,8 @@ type Render = fn(&Run, Report<'_>) -> String;
 /// Without a file, a report goes where the table would have.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct ReportFlags {
-    /// Save the raw samples, for --load and --baseline
+pub struct OutputFlags {
+    /// Save the raw timings, for --load and --baseline
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     json: Option<Option<PathBuf>>,
 
@@ -38,11 +38,11 @@ pub struct ReportFlags {
 }
 
 /// The open destinations, standard output last: a closed pipe must not cost the files.
-pub struct Reports(Vec<(Destination, Render)>);
+pub struct Outputs(Vec<(Destination, Render)>);
 
-impl ReportFlags {
+impl OutputFlags {
     /// Opens every destination before the race, so that a bad path fails early.
-    pub fn open(&self, input: &InputFlags) -> Result<Reports> {
+    pub fn open(&self, input: &InputFlags) -> Result<Outputs> {
         let formats: [(_, Render); 4] = [
             (&self.json, |run, _| run.to_json()),
             (&self.markdown, |_, report| report.markdown()),
@@ -69,7 +69,7 @@ impl ReportFlags {
             );
             reports.push((Destination::open(Some(path))?, render));
         }
-        Ok(Reports(reports))
+        Ok(Outputs(reports))
     }
 }
 
@@ -81,7 +81,7 @@ fn holds_puzzles(path: &Path, input: &InputFlags) -> bool {
     };
     // A report may quote a puzzle, and may well be written again.
     let is_a_report = || match path.extension().and_then(|extension| extension.to_str()) {
-        Some("json") => super::load(path).is_ok(),
+        Some("json") => saved_run(path).is_ok(),
         extension => matches!(extension, Some("md" | "html" | "svg")),
     };
     path != "-"
@@ -90,9 +90,14 @@ fn holds_puzzles(path: &Path, input: &InputFlags) -> bool {
         && (is_instance(path) || starts_with_a_puzzle().is_some())
 }
 
-impl Reports {
+impl Outputs {
     pub fn write(self, run: &Run, baseline: Option<&Run>) -> Result<()> {
-        let report = baseline.into_iter().fold(run.report(), Report::against);
+        let mut names = SettingNames::default();
+        (names.time_cap, names.any_solution) = ("--time", "--first");
+        let mut report = run.report().with_setting_names(names);
+        if let Some(baseline) = baseline {
+            report = report.against(baseline);
+        }
         let mut reports = self.0.into_iter();
         reports.try_for_each(|(to, render)| to.commit_bytes(render(run, report).as_bytes()))
     }

@@ -1,10 +1,13 @@
 //! Ranking the contenders of a run.
 
-use super::saved::{Entry, Finish, Mode, Race, Run, Timing};
+use strum::IntoEnumIterator;
+
+use super::saved::{Entry, EntryResult, Measurements, Mode, Race, Run};
 use super::stats::geometric_mean;
 
 /// How a contender fared on a corpus.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
     /// It was timed, on the whole corpus or on as much as fitted the time cap.
@@ -40,23 +43,23 @@ pub struct Standing<'a> {
 }
 
 /// The contenders of one mode on one corpus, best first.
-pub(super) struct Table<'a> {
+pub(crate) struct Table<'a> {
     pub race: &'a Race,
     pub mode: Mode,
     pub rows: Vec<Row<'a>>,
 }
 
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub entry: &'a Entry,
     pub status: Status,
     /// Withheld from a wrong contender.
-    pub timing: Option<&'a Timing>,
+    pub measured: Option<&'a Measurements>,
     pub slowdown: Option<f64>,
 }
 
 impl<'a> Table<'a> {
-    pub fn timed(&self) -> impl Iterator<Item = (&'a str, &'a Timing)> {
-        self.rows.iter().filter_map(|row| Some((row.entry.name.as_str(), row.timing?)))
+    pub fn timed(&self) -> impl Iterator<Item = (&'a str, &'a Measurements)> {
+        self.rows.iter().filter_map(|row| Some((row.entry.name.as_str(), row.measured?)))
     }
 }
 
@@ -70,7 +73,7 @@ impl Run {
                 name: &row.entry.name,
                 is_program: mode == Mode::WholeProcess,
                 status: row.status,
-                puzzles_per_second: row.timing.map(|timing| timing.own().rate().median),
+                puzzles_per_second: row.measured.map(|measured| measured.own().rate().median),
                 slowdown: row.slowdown,
             }));
         }
@@ -79,24 +82,38 @@ impl Run {
 
     /// Whether solvers disagreed on some puzzle, with no time to find out which is wrong.
     pub fn has_open_dispute(&self) -> bool {
-        self.races.iter().any(|race| !race.doubts.disputed_lines.is_empty())
+        self.races.iter().any(|race| !race.unresolved.disputed_lines.is_empty())
     }
 
-    pub(super) fn tables(&self) -> Vec<Table<'_>> {
+    /// Whether some answer was wrong: a contender's, or one of two in an open dispute.
+    pub fn has_wrong_answer(&self) -> bool {
+        self.has_status(Status::Wrong) || self.has_open_dispute()
+    }
+
+    /// Whether a contender failed, or none could be ranked.
+    pub fn has_failure(&self) -> bool {
+        self.has_status(Status::Failed) || !self.has_status(Status::Ranked)
+    }
+
+    fn has_status(&self, status: Status) -> bool {
+        self.standings().iter().any(|standing| standing.status == status)
+    }
+
+    pub(crate) fn tables(&self) -> Vec<Table<'_>> {
         let tables =
-            self.races.iter().flat_map(|race| Mode::ALL.map(|mode| self.table(race, mode)));
+            self.races.iter().flat_map(|race| Mode::iter().map(move |mode| self.table(race, mode)));
         tables.filter(|table| !table.rows.is_empty()).collect()
     }
 
     fn table<'a>(&'a self, race: &'a Race, mode: Mode) -> Table<'a> {
         let entries = race.entries.iter().filter(|entry| entry.mode == mode);
-        let mut rows: Vec<_> = entries.map(|entry| self.unplaced(entry)).collect();
-        let ranked = |row: &Row<'a>| row.timing.filter(|_| row.status == Status::Ranked);
+        let mut rows: Vec<_> = entries.map(|entry| self.unranked_row(entry)).collect();
+        let ranked = |row: &Row<'a>| row.measured.filter(|_| row.status == Status::Ranked);
         let best = rows.iter().filter_map(ranked).reduce(|best, other| {
             if other.slowdown(best).is_some_and(|ratio| ratio.median < 1.0) { other } else { best }
         });
         for row in &mut rows {
-            let ratio = ranked(row).zip(best).and_then(|(timing, best)| timing.slowdown(best));
+            let ratio = ranked(row).zip(best).and_then(|(measured, best)| measured.slowdown(best));
             row.slowdown = ratio.map(|ratio| ratio.median);
         }
         let slowdown = |row: &Row<'_>| row.slowdown.unwrap_or(f64::INFINITY);
@@ -104,30 +121,32 @@ impl Run {
         Table { race, mode, rows }
     }
 
-    fn unplaced<'a>(&self, entry: &'a Entry) -> Row<'a> {
-        let (status, timing) = match &entry.result {
-            Finish::Wrong(_) => (Status::Wrong, None),
+    fn unranked_row<'a>(&self, entry: &'a Entry) -> Row<'a> {
+        let (status, measured) = match &entry.result {
+            EntryResult::Wrong(_) => (Status::Wrong, None),
             _ if self.first_wrong_race(entry).is_some() => (Status::Wrong, None),
-            Finish::Timed(timing) if timing.unproven => (Status::Unproven, Some(&**timing)),
-            Finish::Timed(timing) => (Status::Ranked, Some(&**timing)),
-            Finish::Unfinished => (Status::Unfinished, None),
-            Finish::Unsupported => (Status::Unsupported, None),
-            Finish::Failed(_) => (Status::Failed, None),
+            EntryResult::Timed(measured) if measured.unproven => {
+                (Status::Unproven, Some(&**measured))
+            }
+            EntryResult::Timed(measured) => (Status::Ranked, Some(&**measured)),
+            EntryResult::Unfinished => (Status::Unfinished, None),
+            EntryResult::Unsupported => (Status::Unsupported, None),
+            EntryResult::Failed(_) => (Status::Failed, None),
         };
-        Row { entry, status, timing, slowdown: None }
+        Row { entry, status, measured, slowdown: None }
     }
 
-    pub(super) fn first_wrong_race(&self, contender: &Entry) -> Option<&Race> {
+    pub(crate) fn first_wrong_race(&self, contender: &Entry) -> Option<&Race> {
         let is_its_fault = |entry: &Entry| {
             (&entry.name, entry.mode) == (&contender.name, contender.mode)
-                && matches!(entry.result, Finish::Wrong(_))
+                && matches!(entry.result, EntryResult::Wrong(_))
         };
         self.races.iter().find(|race| race.entries.iter().any(is_its_fault))
     }
 }
 
-/// A contender's record over all corpora.
-pub(super) struct Overall<'a> {
+/// A contender's result over all corpora.
+pub(crate) struct Overall<'a> {
     pub name: &'a str,
     pub is_wrong: bool,
     /// The corpora on which it was ranked.
@@ -137,16 +156,18 @@ pub(super) struct Overall<'a> {
 }
 
 /// The contenders of some tables of one mode, best first.
-pub(super) fn overall<'a>(tables: &[&Table<'a>]) -> Vec<Overall<'a>> {
-    let record = |first: &Row<'a>| {
+pub(crate) fn overall<'a>(tables: &[&Table<'a>]) -> Vec<Overall<'a>> {
+    let summary = |first: &Row<'a>| {
         let name = first.entry.name.as_str();
         let rows = tables.iter().flat_map(|table| &table.rows).filter(|row| row.entry.name == name);
         let ratios: Vec<_> = rows.filter_map(|row| row.slowdown).collect();
         let slowdown = (ratios.len() == tables.len()).then(|| geometric_mean(&ratios));
         Overall { name, is_wrong: first.status == Status::Wrong, ranked_on: ratios.len(), slowdown }
     };
-    let mut records: Vec<_> = tables.iter().take(1).flat_map(|it| &it.rows).map(record).collect();
-    let slowdown = |record: &Overall<'_>| record.slowdown.unwrap_or(f64::INFINITY);
-    records.sort_by(|a, b| slowdown(a).total_cmp(&slowdown(b)).then(b.ranked_on.cmp(&a.ranked_on)));
-    records
+    let mut summaries: Vec<_> =
+        tables.iter().take(1).flat_map(|it| &it.rows).map(summary).collect();
+    let slowdown = |overall: &Overall<'_>| overall.slowdown.unwrap_or(f64::INFINITY);
+    summaries
+        .sort_by(|a, b| slowdown(a).total_cmp(&slowdown(b)).then(b.ranked_on.cmp(&a.ranked_on)));
+    summaries
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 use std::{fs, io, thread};
 
-use sudex::bench::{Error, Program, ProgramError, Status};
+use sudex_harness::{Error, Program, ProgramError, Status};
 
 use super::*;
 

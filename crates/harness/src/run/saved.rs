@@ -4,18 +4,21 @@
 //! one needs a new version.
 
 use std::collections::HashSet;
+use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
 
 const VERSION: u64 = 1;
+/// A run takes a few kilobytes for each contender and corpus, and is read whole.
+const MOST_BYTES: u64 = 256 << 20;
 
-/// The raw samples of a benchmark. [`Display`](std::fmt::Display) gives the terminal report.
+/// The raw timings of a benchmark, which [`Run::report`] shows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
-    pub(super) setting: Setting,
-    pub(super) races: Vec<Race>,
+    pub(crate) conditions: Conditions,
+    pub(crate) races: Vec<Race>,
 }
 
 /// Why some text is not a saved run.
@@ -28,18 +31,24 @@ pub enum LoadError {
     /// The run has this format version, which a later release wrote.
     #[error("the run has format version {0}, and this sudex reads up to {VERSION}: upgrade sudex")]
     Newer(u64),
+    /// The text is longer than any run.
+    #[error("a saved run is at most {} MiB", MOST_BYTES >> 20)]
+    TooLarge,
+    /// Reading failed, with this kind of error and this message.
+    #[error("{1}")]
+    Io(io::ErrorKind, String),
 }
 
 #[derive(Serialize, Deserialize)]
 struct File {
     version: u64,
     #[serde(flatten)]
-    setting: Setting,
+    conditions: Conditions,
     races: Vec<Race>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Setting {
+pub(crate) struct Conditions {
     pub sudex: String,
     pub date: String,
     pub machine: Machine,
@@ -50,18 +59,18 @@ pub(super) struct Setting {
 
 /// Every contender on one corpus.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Race {
+pub(crate) struct Race {
     pub corpus: Source,
     /// The count at which each search stopped, if any.
     pub limit: Option<u64>,
     #[serde(flatten)]
-    pub doubts: Doubts,
+    pub unresolved: Unresolved,
     pub entries: Vec<Entry>,
 }
 
-/// What the referees had no time for.
+/// The counts that there was no time to verify.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Doubts {
+pub(crate) struct Unresolved {
     /// Puzzles whose verdict no second solver confirmed.
     pub unconfirmed: usize,
     /// Puzzles on which solvers disagree, and it is not known which is wrong.
@@ -69,7 +78,7 @@ pub(super) struct Doubts {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Source {
+pub(crate) struct Source {
     pub name: String,
     pub kind: Kind,
     pub shape: String,
@@ -79,58 +88,55 @@ pub(super) struct Source {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Sudoku,
     Cover,
 }
 
 /// How a contender is run. Times are only ever compared within one mode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumIter)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Mode {
+pub(crate) enum Mode {
     InProcess,
     WholeProcess,
 }
 
-impl Mode {
-    pub const ALL: [Self; 2] = [Self::InProcess, Self::WholeProcess];
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub name: String,
     pub mode: Mode,
-    pub result: Finish,
+    pub result: EntryResult,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Finish {
-    Timed(Box<Timing>),
+pub(crate) enum EntryResult {
+    Timed(Box<Measurements>),
     Unfinished,
     Unsupported,
-    Wrong(Fault),
+    Wrong(WrongAnswer),
     Failed(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Timing {
+pub(crate) struct Measurements {
     /// Never empty, and in falling order of `records`. The first is the contender's own.
-    pub heats: Vec<Heat>,
+    #[serde(rename = "heats")]
+    pub samples: Vec<Timings>,
     /// Whether its output left open how many solutions a puzzle has.
     pub unproven: bool,
     pub effort: Option<Effort>,
     pub latency: Option<Latency>,
-    pub scaling: Vec<Scaled>,
+    pub scaling: Vec<ThreadTimings>,
     /// A program's time on next to no work.
     pub startup_nanos: Option<u64>,
     /// The size of a file on which a program had to be stopped.
     pub stopped_on: Option<usize>,
 }
 
-/// The first `records` of the shuffled corpus, dealt over and over to make `puzzles`.
+/// The times on one sample: the first `records` of the shuffled corpus, repeated to make `puzzles`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Heat {
+pub(crate) struct Timings {
     pub records: usize,
     pub puzzles: usize,
     /// One time for each round.
@@ -138,14 +144,14 @@ pub(super) struct Heat {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Effort {
+pub(crate) struct Effort {
     pub puzzles: usize,
     pub guesses: u64,
     pub without_guessing: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Latency {
+pub(crate) struct Latency {
     pub puzzles: usize,
     /// The 101 percentiles, from the quickest puzzle to the slowest.
     pub percentile_nanos: Vec<u64>,
@@ -153,9 +159,9 @@ pub(super) struct Latency {
     pub worst_puzzle: String,
 }
 
-/// Each of `threads` threads solved `puzzles` at once.
+/// The times in which `threads` threads, running at once, each solved `puzzles`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Scaled {
+pub(crate) struct ThreadTimings {
     pub threads: usize,
     pub puzzles: usize,
     pub nanos: Vec<u64>,
@@ -163,7 +169,7 @@ pub(super) struct Scaled {
 
 /// A contender's first wrong answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Fault {
+pub(crate) struct WrongAnswer {
     pub line: u64,
     /// Whether the puzzle is a probe made from the record on that line.
     pub probe: bool,
@@ -175,9 +181,19 @@ pub(super) struct Fault {
 impl Run {
     /// The run as JSON, which every later release can [read](Run::from_json).
     pub fn to_json(&self) -> String {
-        let Self { setting, races } = self.clone();
-        let file = File { version: VERSION, setting, races };
+        let Self { conditions, races } = self.clone();
+        let file = File { version: VERSION, conditions, races };
         serde_json::to_string_pretty(&file).expect("a run is strings and integers") + "\n"
+    }
+
+    /// Reads a saved run of at most 256 MiB from a file or a stream.
+    pub fn read(source: impl Read) -> Result<Self, LoadError> {
+        let mut bytes = Vec::new();
+        match source.take(MOST_BYTES + 1).read_to_end(&mut bytes) {
+            Ok(length) if length as u64 > MOST_BYTES => Err(LoadError::TooLarge),
+            Ok(_) => Self::from_json(&String::from_utf8_lossy(&bytes)),
+            Err(error) => Err(LoadError::Io(error.kind(), error.to_string())),
+        }
     }
 
     /// Reads what [`Run::to_json`] wrote.
@@ -195,9 +211,9 @@ impl Run {
             VERSION => {}
             newer => return Err(LoadError::Newer(newer)),
         }
-        let File { setting, races, .. } = serde_json::from_str(text).map_err(damaged)?;
+        let File { conditions, races, .. } = serde_json::from_str(text).map_err(damaged)?;
         races.iter().try_for_each(Race::validate).map_err(LoadError::Damaged)?;
-        Ok(Self { setting, races })
+        Ok(Self { conditions, races })
     }
 }
 
@@ -207,7 +223,7 @@ impl Race {
         for Entry { name, mode, result } in &self.entries {
             let flaw = match result {
                 _ if !seen.insert((name, mode)) => Some("is entered twice"),
-                Finish::Timed(timing) => timing.flaw(self.corpus.records),
+                EntryResult::Timed(measured) => measured.flaw(self.corpus.records),
                 _ => None,
             };
             if let Some(flaw) = flaw {
@@ -218,27 +234,29 @@ impl Race {
     }
 }
 
-impl Timing {
-    /// The contender's own heat: the most records that it could finish.
-    pub fn own(&self) -> &Heat {
-        &self.heats[0]
+impl Measurements {
+    /// The contender's own sample: the most records that it could finish.
+    pub fn own(&self) -> &Timings {
+        &self.samples[0]
     }
 
     /// What would make a report divide by zero or index out of range.
     fn flaw(&self, records: usize) -> Option<&'static str> {
         let are_times = |nanos: &[u64]| !nanos.is_empty() && !nanos.contains(&0);
-        let fits =
-            |heat: &Heat| (1..=records).contains(&heat.records) && heat.puzzles >= heat.records;
-        let is_sound = |row: &Scaled| row.threads > 0 && row.puzzles > 0 && are_times(&row.nanos);
+        let fits = |sample: &Timings| {
+            (1..=records).contains(&sample.records) && sample.puzzles >= sample.records
+        };
+        let is_sound =
+            |row: &ThreadTimings| row.threads > 0 && row.puzzles > 0 && are_times(&row.nanos);
         let has_percentiles = |Latency { percentile_nanos: nanos, .. }: &Latency| {
             nanos.len() == 101 && nanos.is_sorted() && are_times(nanos)
         };
-        if self.heats.is_empty() || !self.heats.iter().all(|heat| are_times(&heat.nanos)) {
+        if self.samples.is_empty() || !self.samples.iter().all(|sample| are_times(&sample.nanos)) {
             Some("has a missing or zero time")
-        } else if !self.heats.iter().all(fits)
-            || !self.heats.is_sorted_by(|a, b| a.records > b.records)
+        } else if !self.samples.iter().all(fits)
+            || !self.samples.is_sorted_by(|a, b| a.records > b.records)
         {
-            Some("has heats that do not fit the corpus")
+            Some("has samples that do not fit the corpus")
         } else if self.effort.is_some_and(|it| it.puzzles < it.without_guessing.max(1)) {
             Some("has impossible guess counts")
         } else if !self.latency.iter().all(has_percentiles) {

@@ -1,8 +1,12 @@
-//! Reading a program's output, in the forms that solvers commonly print.
+//! Sudoku programs: a file of puzzles in, and a line for each out, in any of the common forms.
 
 use sudex_board::{Grid, Puzzle};
 
-use crate::player::Stop;
+use super::process::{self, excerpt};
+use super::program::Program;
+use crate::contender::{self, Abort, Answers, Claim, Contender, RunLimits, Runner};
+use crate::run::saved::Mode;
+use crate::workload::Problem;
 
 const SAYS_NONE: [&str; 8] = [
     "none",
@@ -16,9 +20,42 @@ const SAYS_NONE: [&str; 8] = [
 ];
 const SAYS_SEVERAL: [&str; 4] = ["multiple", "several", "many", "not unique"];
 
+pub(crate) fn contender(program: &Program) -> Contender<Puzzle> {
+    let owned = program.clone();
+    let make = move || SudokuProgram { program: owned.clone(), reports_several: false };
+    Contender::new(program.name(), Mode::WholeProcess, make)
+}
+
+struct SudokuProgram {
+    program: Program,
+    /// Whether it has ever reported a second solution. Only then does a lone grid mean "unique".
+    reports_several: bool,
+}
+
+impl Runner<Puzzle> for SudokuProgram {
+    fn supports(&self, _: &Puzzle) -> bool {
+        true
+    }
+
+    fn run(&mut self, puzzles: &[Puzzle], limits: &RunLimits<'_>) -> Result<Answers, Abort> {
+        let input: String = puzzles.iter().map(|puzzle| puzzle.text() + "\n").collect();
+        let output = process::run(&self.program, "puzzles.txt", &input, limits)?;
+        output.check_status(1)?;
+        let replies = read_all(&output.stdout, puzzles, limits.count)?;
+        self.reports_several |= replies.iter().any(Reply::is_several);
+        let claims = replies.into_iter().map(|reply| match reply {
+            Reply::Exactly(count) => Claim::exactly(count, limits.count),
+            Reply::AtLeast(count) => Claim::at_least(count, limits.count),
+            Reply::Solved if self.reports_several => Claim::exactly(1, limits.count),
+            Reply::Solved => Claim::at_least(1, limits.count),
+        });
+        Ok(Answers { time: output.time, claims: claims.collect(), effort: None })
+    }
+}
+
 /// What one line says of the number of solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reply {
+enum Reply {
     Exactly(u64),
     AtLeast(u64),
     /// A solution, and no word on others.
@@ -26,13 +63,13 @@ pub(super) enum Reply {
 }
 
 impl Reply {
-    pub fn is_several(&self) -> bool {
+    fn is_several(&self) -> bool {
         matches!(self, Self::Exactly(2..) | Self::AtLeast(2..))
     }
 }
 
 /// Reads a line for each puzzle, and checks every solution among them.
-pub(super) fn read_all(output: &str, puzzles: &[Puzzle], limit: u64) -> Result<Vec<Reply>, Stop> {
+fn read_all(output: &str, puzzles: &[Puzzle], limit: u64) -> Result<Vec<Reply>, Abort> {
     let mut lines: Vec<_> = output.lines().collect();
     while lines.len() > puzzles.len() && lines.pop_if(|line| line.trim().is_empty()).is_some() {}
     // A header, or the number of puzzles, may come first.
@@ -42,13 +79,13 @@ pub(super) fn read_all(output: &str, puzzles: &[Puzzle], limit: u64) -> Result<V
     if lines.len() != puzzles.len() {
         let few_or_many = if lines.len() < puzzles.len() { "few" } else { "many" };
         let counts = format!("{} for a file of {}", lines.len(), puzzles.len());
-        return Err(Stop::Failed(format!("printed too {few_or_many} lines: {counts}")));
+        return Err(Abort::Failed(format!("printed too {few_or_many} lines: {counts}")));
     }
     let read = |(position, (line, puzzle))| read(line, puzzle, position, limit);
     lines.into_iter().zip(puzzles).enumerate().map(read).collect()
 }
 
-fn read(line: &str, puzzle: &Puzzle, position: usize, limit: u64) -> Result<Reply, Stop> {
+fn read(line: &str, puzzle: &Puzzle, position: usize, limit: u64) -> Result<Reply, Abort> {
     let Fields { grid, count, words } = Fields::of(line, puzzle);
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     let solution = grid.filter(|grid| grid.filled() == grid.cells().len());
@@ -59,14 +96,14 @@ fn read(line: &str, puzzle: &Puzzle, position: usize, limit: u64) -> Result<Repl
         None if solution.is_some() && says(&["unique"]) => Reply::Exactly(1),
         None if solution.is_some() => Reply::Solved,
         None if words.is_empty() => Reply::Exactly(0),
-        None => return Err(Stop::Failed(format!("printed no answer, but: {}", excerpt(line)))),
+        None => return Err(Abort::Failed(format!("printed no answer, but: {}", excerpt(line)))),
     };
     match (reply, solution.map(|grid| puzzle.check(&grid))) {
         (Reply::Exactly(0), _) | (_, Some(Ok(()))) => Ok(reply),
-        (_, Some(Err(flaw))) => Err(Stop::Wrong(position, format!("in its grid, {flaw}"))),
+        (_, Some(Err(violation))) => Err(contender::sudoku::wrong(position, violation.into())),
         // A count is the whole answer to a counting task, and "several" to a uniqueness task.
         (_, None) if limit > 2 || (limit == 2 && reply.is_several()) => Ok(reply),
-        (_, None) => Err(Stop::Failed(format!("printed no solution, but: {}", excerpt(line)))),
+        (_, None) => Err(Abort::Failed(format!("printed no solution, but: {}", excerpt(line)))),
     }
 }
 
@@ -100,14 +137,6 @@ impl Fields {
     }
 }
 
-/// The start of a line that may be of any length.
-pub(super) fn excerpt(line: &str) -> String {
-    match line.trim().char_indices().nth(100) {
-        Some((end, _)) => format!("{}…", &line.trim()[..end]),
-        None => line.trim().into(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::Reply::{AtLeast, Exactly, Solved};
@@ -116,7 +145,7 @@ mod tests {
     const PUZZLE: &str = "1.....1..1.....1";
     const SOLUTION: &str = "1234341221434321";
 
-    fn replies(output: &str, puzzles: usize) -> Result<Vec<Reply>, Stop> {
+    fn replies(output: &str, puzzles: usize) -> Result<Vec<Reply>, Abort> {
         let output = output.replace("<p>", PUZZLE).replace("<s>", SOLUTION);
         read_all(&output, &vec![PUZZLE.parse().unwrap(); puzzles], 2)
     }
@@ -154,7 +183,7 @@ mod tests {
     #[test]
     fn output_that_answers_nothing_is_a_failure() {
         for output in ["<s>\n", "<s>\n<s>\n<s>\n", "<s>\nout of memory\n", "<s>\n<p>:1"] {
-            assert!(matches!(replies(output, 2), Err(Stop::Failed(_))), "{output}");
+            assert!(matches!(replies(output, 2), Err(Abort::Failed(_))), "{output}");
         }
     }
 
@@ -162,7 +191,7 @@ mod tests {
     fn a_bad_grid_is_wrong() {
         for line in ["2134341212434321", "<p>:2:1111111111111111"] {
             assert!(
-                matches!(replies(&format!("<s>\n{line}"), 2), Err(Stop::Wrong(1, _))),
+                matches!(replies(&format!("<s>\n{line}"), 2), Err(Abort::Wrong(1, _))),
                 "{line}"
             );
         }

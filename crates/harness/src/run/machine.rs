@@ -6,7 +6,7 @@ use std::{env, fs, thread};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Machine {
+pub(crate) struct Machine {
     pub cpu: String,
     pub threads: usize,
     pub system: String,

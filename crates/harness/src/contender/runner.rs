@@ -8,26 +8,27 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::saved::{Effort, Mode};
+use sudex_board::Halt;
 
-pub(super) type Clock = dyn Fn() -> Duration + Send + Sync;
-pub(super) type Interrupt = dyn Fn() -> bool + Send + Sync;
+use crate::run::saved::{Effort, Mode};
 
-/// The terms of one turn.
+pub(crate) type Clock = dyn Fn() -> Duration + Send + Sync;
+pub(crate) type Interrupt = dyn Fn() -> bool + Send + Sync;
+
+/// What bounds one call of a [`Runner`].
 #[derive(Clone, Copy)]
-pub(super) struct Terms<'a> {
+pub(crate) struct RunLimits<'a> {
     /// The count at which a search stops.
-    pub limit: u64,
-    /// How long the turn may last before it is called off.
-    pub patience: Duration,
+    pub count: u64,
+    pub timeout: Duration,
     pub clock: &'a Clock,
     pub interrupted: &'a Interrupt,
 }
 
-impl Terms<'_> {
-    /// A monitor that breaks when the patience, counted from now, runs out.
-    pub fn alarm(&self) -> impl Fn(u64) -> ControlFlow<()> + Sync {
-        let deadline = (self.clock)().saturating_add(self.patience);
+impl RunLimits<'_> {
+    /// A monitor that breaks when the timeout, counted from now, runs out.
+    pub fn monitor(&self) -> impl Fn(u64) -> ControlFlow<()> + Sync {
+        let deadline = (self.clock)().saturating_add(self.timeout);
         move |_| {
             if (self.clock)() > deadline || (self.interrupted)() {
                 ControlFlow::Break(())
@@ -46,7 +47,7 @@ impl Terms<'_> {
 
 /// How many solutions a contender says a problem has, counting no further than the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Claim {
+pub(crate) struct Claim {
     pub least: u64,
     pub most: u64,
 }
@@ -69,17 +70,17 @@ impl Claim {
     }
 }
 
-/// A finished turn. Every solution shown in it has passed the rules check; the claims have not
-/// been judged yet.
+/// The answers to some problems. Every solution shown has passed the rules check, but the counts
+/// have not been verified yet.
 #[derive(Debug, Default)]
-pub(super) struct Turn {
+pub(crate) struct Answers {
     pub time: Duration,
     /// One for each problem, in order.
     pub claims: Vec<Claim>,
     pub effort: Option<Effort>,
 }
 
-impl Turn {
+impl Answers {
     /// Adds the answer of a solver that counts its guesses.
     pub fn add(&mut self, claim: Claim, guesses: u64) {
         self.claims.push(claim);
@@ -99,89 +100,97 @@ impl Turn {
     }
 }
 
-pub(super) fn nanos(time: Duration) -> u64 {
+pub(crate) fn nanos(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
-/// Why a turn was not finished.
+/// Why a runner did not answer every problem.
 #[derive(Debug)]
-pub(super) enum Stop {
-    /// The patience ran out, or the run was interrupted.
-    Overran,
+pub(crate) enum Abort {
+    /// The time ran out, or the run was interrupted.
+    TimedOut,
     Unsupported,
-    /// The answer to the problem at this position is wrong on its face.
+    /// The answer to the problem at this position is wrong, as can be told without another solver.
     Wrong(usize, String),
     Failed(String),
 }
 
-/// The solutions that a solver could show: each valid, and no two alike.
+impl From<Halt> for Abort {
+    fn from(halt: Halt) -> Self {
+        if halt == Halt::Unsupported { Self::Unsupported } else { Self::TimedOut }
+    }
+}
+
+/// The solutions that a solver could list: each valid, and no two alike.
 #[derive(Debug, Default)]
-pub(super) struct Evidence {
-    shown: HashSet<u64>,
+pub(crate) struct Solutions {
+    hashes: HashSet<u64>,
     /// Whether the search ran to its end, or to the limit.
     pub complete: bool,
 }
 
-impl Evidence {
+impl Solutions {
     /// Takes a solution that has passed the rules check.
-    pub fn admit(&mut self, solution: impl Hash) {
-        self.shown.insert(self.shown.hasher().hash_one(solution));
+    pub fn insert(&mut self, solution: impl Hash) {
+        self.hashes.insert(self.hashes.hasher().hash_one(solution));
     }
 
     pub fn count(&self) -> u64 {
-        self.shown.len() as u64
+        self.hashes.len() as u64
     }
 }
 
-pub(super) trait Player<P>: Send {
+/// One instance of a solver or a program.
+pub(crate) trait Runner<P>: Send {
     fn supports(&self, problem: &P) -> bool;
 
     /// Solves the problems in order, and checks the solutions with the timer stopped.
-    fn play(&mut self, problems: &[P], terms: &Terms<'_>) -> Result<Turn, Stop>;
+    fn run(&mut self, problems: &[P], limits: &RunLimits<'_>) -> Result<Answers, Abort>;
 
-    /// Backs a count with the solutions themselves, if the player can list them.
-    fn testify(&mut self, _problem: &P, _terms: &Terms<'_>) -> Evidence {
-        Evidence::default()
+    /// The solutions behind a count. A runner that cannot list returns none, as incomplete.
+    fn list_solutions(&mut self, _problem: &P, _terms: &RunLimits<'_>) -> Solutions {
+        Solutions::default()
     }
 }
 
-/// A contender or a referee, from which each thread makes its own player.
+/// A contender or a referee, from which each thread makes its own runner.
 #[derive(Clone)]
-pub(super) struct Entrant<P> {
+pub(crate) struct Contender<P> {
     pub name: String,
     pub mode: Mode,
-    make: Arc<dyn Fn() -> Box<dyn Player<P>> + Send + Sync>,
+    make: Arc<dyn Fn() -> Box<dyn Runner<P>> + Send + Sync>,
 }
 
-impl<P> Entrant<P> {
-    pub fn new<T: Player<P> + 'static>(
+impl<P> Contender<P> {
+    pub fn new<T: Runner<P> + 'static>(
         name: &str,
         mode: Mode,
         make: impl Fn() -> T + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), mode, make: Arc::new(move || Box::new(Guarded(make()))) }
+        Self { name: name.into(), mode, make: Arc::new(move || Box::new(CatchPanics(make()))) }
     }
 
-    pub fn player(&self) -> Box<dyn Player<P>> {
+    pub fn runner(&self) -> Box<dyn Runner<P>> {
         (self.make)()
     }
 }
 
 /// Turns a solver's panic into its failure, so that the race goes on.
-struct Guarded<T>(T);
+struct CatchPanics<T>(T);
 
-impl<P, T: Player<P>> Player<P> for Guarded<T> {
+impl<P, T: Runner<P>> Runner<P> for CatchPanics<T> {
     fn supports(&self, problem: &P) -> bool {
         self.0.supports(problem)
     }
 
-    fn play(&mut self, problems: &[P], terms: &Terms<'_>) -> Result<Turn, Stop> {
-        panic::catch_unwind(AssertUnwindSafe(|| self.0.play(problems, terms)))
-            .unwrap_or_else(|panic| Err(Stop::Failed(format!("panicked: {}", message(&*panic)))))
+    fn run(&mut self, problems: &[P], limits: &RunLimits<'_>) -> Result<Answers, Abort> {
+        panic::catch_unwind(AssertUnwindSafe(|| self.0.run(problems, limits)))
+            .unwrap_or_else(|panic| Err(Abort::Failed(format!("panicked: {}", message(&*panic)))))
     }
 
-    fn testify(&mut self, problem: &P, terms: &Terms<'_>) -> Evidence {
-        panic::catch_unwind(AssertUnwindSafe(|| self.0.testify(problem, terms))).unwrap_or_default()
+    fn list_solutions(&mut self, problem: &P, limits: &RunLimits<'_>) -> Solutions {
+        panic::catch_unwind(AssertUnwindSafe(|| self.0.list_solutions(problem, limits)))
+            .unwrap_or_default()
     }
 }
 

@@ -1,0 +1,46 @@
+//! The files that `bench` reads: corpora, instances and saved runs.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use sudex::bench::{Corpus, Run};
+use sudex::cover::Problem;
+
+use crate::commands::cover::InstanceFlags;
+use crate::console::{self, Flood};
+use crate::exit::Exit;
+use crate::flags::InputFlags;
+
+pub fn is_instance(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
+}
+
+/// Reads every file, leaving out damaged records with a message for each.
+pub fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
+    let (mut messages, mut exit) = (Flood::new("invalid record"), Exit::Success);
+    let mut corpora = Vec::new();
+    for path in &input.files {
+        corpora.push(Corpus::read(input.read.open(path)?, |record, damage| {
+            let (file, line) = (record.layout().name(), record.line());
+            messages.report(|| console::say(format_args!("{file}:{line}: {damage}")));
+            exit = Exit::Findings;
+        })?);
+    }
+    Ok((corpora, exit))
+}
+
+pub fn instance(path: &Path) -> Result<(String, Problem)> {
+    let input = InstanceFlags::of(path);
+    Ok((input.name(), input.read()?.problem().clone()))
+}
+
+pub fn saved_run(path: &Path) -> Result<Run> {
+    let name = || path.display().to_string();
+    if path == "-" {
+        Run::read(io::stdin()).with_context(name)
+    } else {
+        Run::read(File::open(path).with_context(name)?).with_context(name)
+    }
+}

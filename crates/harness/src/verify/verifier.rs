@@ -1,0 +1,192 @@
+//! Finding the true count of one case, with the help of the referees.
+
+use std::slice;
+use std::time::Duration;
+
+use super::claims::{CaseClaims, LoggedClaim, Resolution};
+use crate::contender::{Contender, RunLimits, Runner, Solutions};
+use crate::run::saved::{Kind, Mode};
+use crate::workload::{Problem, Workload};
+
+/// Nobody can tell which solver suits a problem, so all get a short try before any gets a long
+/// one. A try is the whole time divided by one of these.
+const DIVISORS: [u32; 3] = [256, 16, 2];
+/// More solutions than this cannot be listed and held in memory.
+const MOST_LISTABLE: u64 = 1 << 30;
+
+/// The time for verification. Its clock started at zero with it.
+pub(super) struct Deadline<'a>(pub RunLimits<'a>);
+
+impl<'a> Deadline<'a> {
+    /// Limits for one try, or `None` once the deadline has passed.
+    fn limits(&self, divisor: u32) -> Option<RunLimits<'a>> {
+        let left = self.0.timeout.saturating_sub((self.0.clock)());
+        let timeout = left.min(self.0.timeout / divisor);
+        (timeout > Duration::ZERO && !(self.0.interrupted)())
+            .then_some(RunLimits { timeout, ..self.0 })
+    }
+}
+
+pub(super) struct Verifier<P> {
+    contenders: Vec<Contender<P>>,
+    /// In the order in which they are asked.
+    referees: Vec<(String, Box<dyn Runner<P>>)>,
+}
+
+impl<P: Problem> Verifier<P> {
+    pub fn new(contenders: &[Contender<P>], referees: &[Contender<P>]) -> Self {
+        let referees = referees.iter().map(|it| (it.name.clone(), it.runner())).collect();
+        Self { contenders: contenders.to_vec(), referees }
+    }
+
+    pub fn resolve(
+        &mut self,
+        case: &CaseClaims,
+        workload: &Workload<P>,
+        deadline: &Deadline<'_>,
+    ) -> Resolution {
+        let problem = || workload.problem(case.claims[0].case);
+        let by_listing = |verifier: &mut Self| {
+            let count = verifier.count_by_listing(case, &problem(), deadline);
+            count.map_or(Resolution::Disputed, Resolution::Count)
+        };
+        if case.conflict() {
+            return by_listing(self);
+        }
+        if deadline.0.count == 1
+            && !case.allow(0)
+            && case.claims.iter().any(|it| self.shows_a_solution(it))
+        {
+            return Resolution::Count(1);
+        }
+        let exact = || case.claims.iter().filter(|logged| logged.claim.is_exact());
+        let mut count = exact().next().map(|logged| logged.claim.least);
+        // A program may share its name with a referee, and must not pass for it.
+        let (programs, solvers): (Vec<_>, Vec<_>) = exact()
+            .map(|logged| &self.contenders[logged.contender])
+            .filter(|contender| is_independent(&contender.name))
+            .partition(|contender| contender.mode == Mode::WholeProcess);
+        let programs = programs.len();
+        let mut agreeing: Vec<_> = solvers.iter().map(|solver| solver.name.clone()).collect();
+        while programs + agreeing.len() < 2
+            || !self.referees.iter().any(|(name, _)| agreeing.contains(name))
+        {
+            let Some(opinion) = self.ask_a_referee(&problem(), &mut agreeing, deadline) else {
+                return Resolution::Unconfirmed;
+            };
+            if !case.allow(opinion) || *count.get_or_insert(opinion) != opinion {
+                return by_listing(self);
+            }
+        }
+        count.map_or(Resolution::Unconfirmed, Resolution::Count)
+    }
+
+    /// Whether a claim of a solution came with one, which has been checked and so proves it. An
+    /// exact-cover program gives only a count.
+    fn shows_a_solution(&self, logged: &LoggedClaim) -> bool {
+        P::KIND == Kind::Sudoku || self.contenders[logged.contender].mode == Mode::InProcess
+    }
+
+    /// The count of a referee that is not among the `asked`, to which it is added.
+    fn ask_a_referee(
+        &mut self,
+        problem: &P,
+        asked: &mut Vec<String>,
+        deadline: &Deadline<'_>,
+    ) -> Option<u64> {
+        for divisor in DIVISORS {
+            for index in 0..self.referees.len() {
+                let (name, runner) = &mut self.referees[index];
+                if asked.contains(name) || !runner.supports(problem) {
+                    continue;
+                }
+                if let Ok(answers) =
+                    runner.run(slice::from_ref(problem), &deadline.limits(divisor)?)
+                {
+                    asked.push(name.clone());
+                    self.promote(index, asked);
+                    return Some(answers.claims[0].least);
+                }
+            }
+        }
+        None
+    }
+
+    /// Moves a referee ahead of those that have just failed where it succeeded.
+    fn promote(&mut self, index: usize, asked: &[String]) {
+        let failed = self.referees[..index].iter().position(|(name, _)| !asked.contains(name));
+        if let Some(first) = failed {
+            self.referees[first..=index].rotate_right(1);
+        }
+    }
+
+    /// The most solutions that any solver can list, once that is enough to decide every claim.
+    fn count_by_listing(
+        &mut self,
+        case: &CaseClaims,
+        problem: &P,
+        deadline: &Deadline<'_>,
+    ) -> Option<u64> {
+        let claimant = |logged: &LoggedClaim| &self.contenders[logged.contender];
+        // A program cannot be asked to list.
+        let listable = || case.claims.iter().filter(|it| claimant(it).mode == Mode::InProcess);
+        let mut claimants: Vec<_> =
+            listable().map(claimant).map(|it| (it.name.clone(), it.runner())).collect();
+        let mut lists = Lists::default();
+        // If every claim is that large, listing helps only if all are far off, which shows at once.
+        let is_hopeless = case.claims.iter().all(|logged| logged.claim.least > MOST_LISTABLE);
+        for divisor in DIVISORS.into_iter().take(if is_hopeless { 1 } else { DIVISORS.len() }) {
+            for (name, runner) in claimants.iter_mut().chain(&mut self.referees) {
+                if runner.supports(problem) && !lists.has_finished(name) {
+                    lists.add(name, &runner.list_solutions(problem, &deadline.limits(divisor)?));
+                }
+                if lists.longest >= deadline.0.count {
+                    return Some(deadline.0.count);
+                }
+            }
+            // Listed solutions refute a lower claim. Only the lack of them refutes a higher one,
+            // so its maker must have had the time to list them.
+            let is_higher = |logged: &LoggedClaim| logged.claim.least > lists.longest;
+            let needed = if case.claims.iter().any(is_higher) { 2 } else { 1 };
+            let is_pending =
+                |it: &LoggedClaim| is_higher(it) && !lists.has_finished(&claimant(it).name);
+            if lists.confirmations() >= needed && !listable().any(is_pending) {
+                return Some(lists.longest);
+            }
+        }
+        None
+    }
+}
+
+/// The lengths of the lists of one problem's solutions so far.
+#[derive(Default)]
+struct Lists {
+    longest: u64,
+    /// Each solver that searched to the end, with the length of its list.
+    finished: Vec<(String, u64)>,
+}
+
+impl Lists {
+    fn add(&mut self, solver: &str, solutions: &Solutions) {
+        self.longest = self.longest.max(solutions.count());
+        if solutions.complete {
+            self.finished.push((solver.into(), solutions.count()));
+        }
+    }
+
+    fn has_finished(&self, solver: &str) -> bool {
+        self.finished.iter().any(|(name, _)| name == solver)
+    }
+
+    /// The independent searches that ended with a longest list.
+    fn confirmations(&self) -> usize {
+        let agrees =
+            |(name, count): &&(String, u64)| *count == self.longest && is_independent(name);
+        self.finished.iter().filter(agrees).count()
+    }
+}
+
+/// These two only pass on the answer of a built-in solver, so they cannot confirm one.
+fn is_independent(name: &str) -> bool {
+    !matches!(name, "auto" | "sudex")
+}
