@@ -72,6 +72,7 @@ fn mistakes_are_refused_before_the_race() {
         ("four.txt --html no/such/page.html", "cannot write"),
         ("four.txt missing.txt", "missing.txt"),
         ("--json four.txt", "four.txt holds puzzles"),
+        ("four.txt --html ./four.txt", "four.txt is an input"),
         ("four.txt --baseline newer.json", "newer.json: the run has format version 99"),
         ("--load cut.json", "cut.json: not a saved benchmark run"),
         ("--load cut.json four.txt", "cannot be used with"),

@@ -56,7 +56,8 @@ pub struct Bench {
 impl Bench {
     pub fn run(self) -> Result<Exit> {
         let baseline = self.baseline.as_deref().map(input::saved_run).transpose()?;
-        let outputs = self.outputs.open(&self.input)?;
+        let raced = if self.load.is_some() { &[][..] } else { &self.input.files };
+        let outputs = self.outputs.open(raced)?;
         let (run, reading) = match &self.load {
             Some(path) => (input::saved_run(path)?, Exit::Success),
             None => self.race.run(&self.input)?,

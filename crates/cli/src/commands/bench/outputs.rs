@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use sudex::bench::{Report, Run, SettingNames};
+use sudex::corpus::{FileRole, check_files};
 
-use super::input::{is_instance, saved_run};
 use crate::destination::Destination;
-use crate::flags::InputFlags;
 
 type Render = fn(&Run, Report<'_>) -> String;
 
@@ -42,7 +41,7 @@ pub struct Outputs(Vec<(Destination, Render)>);
 
 impl OutputFlags {
     /// Opens every destination before the race, so that a bad path fails early.
-    pub fn open(&self, input: &InputFlags) -> Result<Outputs> {
+    pub fn open(&self, inputs: &[PathBuf]) -> Result<Outputs> {
         let formats: [(_, Render); 4] = [
             (&self.json, |run, _| run.to_json()),
             (&self.markdown, |_, report| report.markdown()),
@@ -58,36 +57,25 @@ impl OutputFlags {
         }
         wanted.sort_by_key(|&(path, _)| path == "-");
 
-        let mut reports = Vec::new();
-        for (index, &(path, render)) in wanted.iter().enumerate() {
+        for (index, &(path, _)) in wanted.iter().enumerate() {
             let name = if path == "-" { "standard output".into() } else { path.to_string_lossy() };
             let is_taken = wanted[..index].iter().any(|&(earlier, _)| earlier == path);
             ensure!(!is_taken, "two reports would go to {name}: give each a file of its own");
-            ensure!(
-                !holds_puzzles(path, input),
-                "{name} holds puzzles, which a report would replace: name the files to race first"
-            );
-            reports.push((Destination::open(Some(path))?, render));
         }
-        Ok(Outputs(reports))
+        let inputs = inputs.iter().map(|path| (path.as_path(), FileRole::Reference));
+        check_files(inputs.chain(wanted.iter().map(|&(path, _)| (path, role(path)))))?;
+        let open = |(path, render)| Ok((Destination::open(Some(path))?, render));
+        wanted.into_iter().map(open).collect::<Result<_>>().map(Outputs)
     }
 }
 
-/// In `bench --json easy.txt hard.txt`, the first corpus reads as the place for the report.
-fn holds_puzzles(path: &Path, input: &InputFlags) -> bool {
-    let starts_with_a_puzzle = || {
-        let first = input.read.open(path).ok()?.records().next()?.ok()?;
-        first.into_puzzle().ok()
-    };
-    // A report may quote a puzzle, and may well be written again.
-    let is_a_report = || match path.extension().and_then(|extension| extension.to_str()) {
-        Some("json") => saved_run(path).is_ok(),
-        extension => matches!(extension, Some("md" | "html" | "svg")),
-    };
-    path != "-"
-        && path.is_file()
-        && !is_a_report()
-        && (is_instance(path) || starts_with_a_puzzle().is_some())
+/// In `bench --json easy.txt hard.txt`, the first corpus reads as the place for a report, so no
+/// report may replace puzzles. An earlier page may quote one, and can still be written again.
+fn role(path: &Path) -> FileRole {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("md" | "html" | "svg") => FileRole::Part,
+        _ => FileRole::Report,
+    }
 }
 
 impl Outputs {
