@@ -5,6 +5,8 @@ mod bench;
 mod count;
 mod cover;
 mod equivalents;
+#[cfg(unix)]
+mod examples;
 mod files;
 mod generate;
 #[cfg(unix)]
