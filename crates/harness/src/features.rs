@@ -1,84 +1,32 @@
 //! What each solver supports. A solver is asked about an example, so no list can go out of date.
 
-use strum::{IntoStaticStr, VariantArray};
 use sudex_board::{BoxSize, Digits, Puzzle, Shape, Variant};
 use sudex_engine::{Engine, cover};
 
-/// A kind of puzzle that a Sudoku solver may or may not support.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum SudokuFeature {
-    /// Classic 9x9.
-    #[strum(serialize = "9x9")]
-    Classic,
-    /// Grids of other sizes.
-    #[strum(serialize = "4x4-25x25")]
-    Sizes,
-    /// Units besides rows, columns and boxes.
-    Variants,
-    /// Candidates in place of givens.
-    Pencilmarks,
+const VALID: &str = "the examples are valid";
+
+/// The name of each kind of Sudoku, always in the same order, and whether an engine supports it.
+pub fn sudoku_features(engine: &Engine) -> Vec<(&'static str, bool)> {
+    let marks = [Digits::all(9); 81];
+    let examples = [
+        ("9x9", Puzzle::empty(Shape::CLASSIC)),
+        ("4x4-25x25", Puzzle::empty(Shape::usual(16).expect(VALID))),
+        ("variants", Puzzle::empty(Shape::new(BoxSize::CLASSIC, Variant::Diagonal).expect(VALID))),
+        ("pencilmarks", Puzzle::with_pencilmarks(Shape::CLASSIC, &marks).expect(VALID)),
+    ];
+    let solver = engine.solver();
+    examples.map(|(name, puzzle)| (name, solver.supports(&puzzle))).into()
 }
 
-impl SudokuFeature {
-    /// Every feature.
-    pub const ALL: &[Self] = Self::VARIANTS;
-
-    /// The name.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    /// Whether an engine's solvers take such puzzles.
-    pub fn is_supported_by(self, engine: &Engine) -> bool {
-        let example = match self {
-            Self::Classic => Some(Puzzle::empty(Shape::CLASSIC)),
-            Self::Sizes => Shape::usual(16).map(Puzzle::empty).ok(),
-            Self::Variants => {
-                Shape::new(BoxSize::CLASSIC, Variant::Diagonal).map(Puzzle::empty).ok()
-            }
-            Self::Pencilmarks => {
-                Puzzle::with_pencilmarks(Shape::CLASSIC, &[Digits::all(9); 81]).ok()
-            }
-        };
-        engine.solver().supports(&example.expect("the examples are valid"))
-    }
-}
-
-/// A kind of problem that an exact-cover solver may or may not support.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum CoverFeature {
-    /// Primary items alone.
-    Plain,
-    /// Secondary items.
-    Secondary,
-    /// Colours of secondary items.
-    Colours,
-    /// Primary items with bounds.
-    Multiplicities,
-}
-
-impl CoverFeature {
-    /// Every feature.
-    pub const ALL: &[Self] = Self::VARIANTS;
-
-    /// The name.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    /// Whether an engine's solvers take such problems.
-    pub fn is_supported_by(self, engine: &cover::Engine) -> bool {
-        let text = match self {
-            Self::Plain => "a\na\n",
-            Self::Secondary => "a | x\na x\n",
-            Self::Colours => "a | x\na x:red\n",
-            Self::Multiplicities => "2|a\na\na\n",
-        };
-        let example = cover::Instance::read(text.as_bytes(), cover::Format::Dlx);
-        engine.solver(example.expect("the examples are valid").problem()).is_ok()
-    }
+/// The same as [`sudoku_features`], for the features of exact-cover problems.
+pub fn cover_features(engine: &cover::Engine) -> Vec<(&'static str, bool)> {
+    let examples = [
+        ("plain", "a\na\n"),
+        ("secondary", "a | x\na x\n"),
+        ("colours", "a | x\na x:red\n"),
+        ("multiplicities", "2|a\na\na\n"),
+    ];
+    let read = |text: &str| cover::Instance::read(text.as_bytes(), cover::Format::Dlx);
+    let supports = |text| engine.solver(read(text).expect(VALID).problem()).is_ok();
+    examples.map(|(name, text)| (name, supports(text))).into()
 }

@@ -38,7 +38,7 @@ mod workload;
 pub use bench::{Bench, Progress};
 pub use error::Error;
 pub use external::{Program, ProgramError};
-pub use features::{CoverFeature, SudokuFeature};
+pub use features::{cover_features, sudoku_features};
 pub use report::{Report, SettingNames};
 pub use run::saved::{LoadError, Run};
 pub use run::standings::{Standing, Status};

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use comfy_table::{Table, presets};
-use sudex::bench::{CoverFeature, SudokuFeature};
+use sudex::bench::{cover_features, sudoku_features};
 use sudex::cover;
 use sudex::simd::Level;
 
@@ -27,38 +27,31 @@ pub struct Solvers {
 
 impl Solvers {
     pub fn run(self) -> Result<Exit> {
-        let mut sudoku = table("Sudoku", SudokuFeature::ALL.iter().map(|it| it.name()));
-        for engine in self.level.registry().engines() {
-            let marks = SudokuFeature::ALL.iter().map(|it| mark(it.is_supported_by(engine)));
-            sudoku.add_row([engine.name()].into_iter().chain(marks).chain([engine.about()]));
-        }
-        let mut exact_cover = table("Exact cover", CoverFeature::ALL.iter().map(|it| it.name()));
-        for engine in cover::Registry::standard().engines() {
-            let marks = CoverFeature::ALL.iter().map(|it| mark(it.is_supported_by(engine)));
-            exact_cover.add_row([engine.name()].into_iter().chain(marks).chain([engine.about()]));
-        }
-
+        let (sudoku, cover) = (self.level.registry(), cover::Registry::standard());
+        let sudoku = sudoku.engines().iter().map(|it| (it.name(), sudoku_features(it), it.about()));
+        let cover = cover.engines().iter().map(|it| (it.name(), cover_features(it), it.about()));
+        let (sudoku, cover) = (table("Sudoku", sudoku), table("Exact cover", cover));
         let levels: Vec<_> = Level::available().into_iter().map(Level::name).collect();
         let (level, levels) = (self.level.level().name(), levels.join(", "));
-        let [sudoku, exact_cover] = [sudoku, exact_cover].map(drawn);
         let text =
-            format!("{sudoku}\n\n{exact_cover}\n\nVector level: {level} (this CPU has {levels})\n");
+            format!("{sudoku}\n\n{cover}\n\nVector level: {level} (this CPU has {levels})\n");
         Destination::open(None)?.commit_bytes(text.as_bytes())?;
         Ok(Exit::Success)
     }
 }
 
-fn mark(supported: bool) -> &'static str {
-    if supported { "yes" } else { "-" }
-}
+/// A solver's name, whether it has each feature, and its description.
+type Row<'a> = (&'a str, Vec<(&'a str, bool)>, &'a str);
 
-fn table<'a>(title: &'a str, features: impl IntoIterator<Item = &'a str>) -> Table {
+fn table<'a>(title: &'a str, rows: impl Iterator<Item = Row<'a>>) -> String {
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header([title].into_iter().chain(features));
-    table
-}
-
-fn drawn(mut table: Table) -> String {
+    table.load_preset(presets::NOTHING);
+    for (name, features, about) in rows {
+        table.set_header([title].into_iter().chain(features.iter().map(|&(feature, _)| feature)));
+        let marks =
+            features.iter().map(|&(_, is_supported)| if is_supported { "yes" } else { "-" });
+        table.add_row([name].into_iter().chain(marks).chain([about]));
+    }
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }

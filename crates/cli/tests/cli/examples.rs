@@ -1,7 +1,7 @@
 //! Every example in every `--help`, run as it is written but for its size.
 //!
 //! A command's examples run in order in one scratch folder, and each must succeed. A file that an
-//! example reads, and no earlier one wrote, is made up by its name, from `data/` where it can be: see [`supply`].
+//! example reads, and no earlier one wrote, is made from `data/` by its name: see [`supply`].
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -25,10 +25,10 @@ fn every_example_runs() {
         let names = names.filter(|&name| !matches!(name, "" | "help"));
         commands.extend(names.map(|name| format!("{command} {name}")));
 
-        let folder = Folder::new();
+        let (folder, mut supplied) = (Folder::new(), Vec::new());
         assert_ne!(section(&help, "Examples:").count(), 0, "sudex{command} has no example");
         for example in section(&help, "Examples:").map(str::trim) {
-            prepare(&folder, example);
+            prepare(&folder, example, &mut supplied);
             let output = shell(&shortened(example), folder.path());
             if !output.status.success() {
                 failures.push(format!("{example}\n{}", String::from_utf8_lossy(&output.stderr)));
@@ -60,19 +60,19 @@ fn shortened(example: &str) -> String {
     let mut words: Vec<_> = example.split(' ').collect();
     for index in 1..words.len() {
         match words[index - 1] {
-            "--time" => words[index] = "0.1",
+            "--time" => words[index] = "0.03",
             "-n" => words[index] = "3",
             _ => {}
         }
     }
     if words.get(1) == Some(&"bench") && !words.contains(&"--time") && !words.contains(&"--load") {
-        words.extend(["--time", "0.1"]);
+        words.extend(["--time", "0.03"]);
     }
     words.join(" ")
 }
 
 /// Makes the files, folders and programs that an example needs.
-fn prepare(folder: &Folder, example: &str) {
+fn prepare<'a>(folder: &Folder, example: &'a str, supplied: &mut Vec<&'a str>) {
     let words: Vec<_> = example.split([' ', '\'']).filter(|word| !word.is_empty()).collect();
     let mut first_input = None;
     for (&before, &word) in words.iter().zip(&words[1..]) {
@@ -85,7 +85,10 @@ fn prepare(folder: &Folder, example: &str) {
         } else if is_file_name(word) {
             let input = *first_input.get_or_insert(word);
             if !path.exists() {
-                supply(folder, word, (before == "--answers").then_some(input));
+                let is_answers = before == "--answers";
+                supplied.push(word);
+                let puzzles = puzzles_for(if is_answers { input } else { word }, supplied);
+                supply(folder, word, &puzzles, is_answers);
             }
         }
     }
@@ -103,17 +106,15 @@ fn stand_in(folder: &Folder, name: &str, task: &str) {
     fs::set_permissions(folder.path().join(name), fs::Permissions::from_mode(0o755)).unwrap();
 }
 
-/// Writes an instance, puzzles, a folder of puzzles or a solved table, as the name suggests. A file
-/// of answers holds the solutions of the file that it answers.
-fn supply(folder: &Folder, name: &str, answers_to: Option<&str>) {
+/// Writes an instance, puzzles, a folder of puzzles or a solved table, as the name suggests.
+fn supply(folder: &Folder, name: &str, puzzles: &[String], is_answers: bool) {
     let path = folder.path().join(name);
     fs::create_dir_all(if name.ends_with('/') { &path } else { path.parent().unwrap() }).unwrap();
-    let puzzles = puzzles_for(answers_to.unwrap_or(name));
     let lines = file_of(&puzzles.iter().map(String::as_str).collect::<Vec<_>>());
     match Path::new(name).extension().and_then(|extension| extension.to_str()) {
         None => drop(folder.write(&format!("{name}puzzles.txt"), lines)),
         Some("dlx") => drop(fs::copy(repository("data/cover/queens-8.dlx"), path).unwrap()),
-        Some("txt") if answers_to.is_none() => drop(folder.write(name, lines)),
+        Some("txt") if !is_answers => drop(folder.write(name, lines)),
         Some("txt") => drop(folder.run(&format!("solve -o {name}"), lines).exits(0)),
         Some(_) => {
             let row = |(id, puzzle)| format!("{id},{puzzle},source-{},{}\n", id % 2, id % 3);
@@ -125,14 +126,12 @@ fn supply(folder: &Folder, name: &str, answers_to: Option<&str>) {
     }
 }
 
-/// The first puzzles of the file of that name in `data/`, or else easy ones that depend on the
-/// name, so that a training set and a test set do not overlap.
-fn puzzles_for(name: &str) -> Vec<String> {
-    let text = fs::read_to_string(repository("data").join(name)).unwrap_or_else(|_| {
-        let seed: usize = name.bytes().map(usize::from).sum();
-        sudex(&format!("generate -n {PUZZLES_PER_FILE} --clues 36 --seed {seed}"), "")
-            .exits(0)
-            .stdout
-    });
-    text.lines().take(PUZZLES_PER_FILE).map(String::from).collect()
+/// The first puzzles of the file of that name in `data/`, or else easy ones that no other of the
+/// `supplied` files has, so that a training set and a test set do not overlap.
+fn puzzles_for(name: &str, supplied: &[&str]) -> Vec<String> {
+    let read = |name| fs::read_to_string(repository("data").join(name));
+    let place = supplied.iter().position(|&other| other == name).unwrap_or(0);
+    let (text, place) =
+        read(name).map_or_else(|_| (read("easy.txt").unwrap(), place), |it| (it, 0));
+    text.lines().skip(place * PUZZLES_PER_FILE).take(PUZZLES_PER_FILE).map(String::from).collect()
 }

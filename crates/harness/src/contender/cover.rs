@@ -43,7 +43,7 @@ impl Runner<Problem> for CoverSolver {
                 return Err(halt.into());
             }
             if !self.has_listed {
-                self.check_listing(problem, tally.count.min(SOLUTIONS_CHECKED), limits)?;
+                self.check_list(problem, tally.count.min(SOLUTIONS_CHECKED), limits)?;
             }
             answers.time += time;
             answers.add(Claim::exactly(tally.count, limits.count), meter.spent());
@@ -60,7 +60,7 @@ impl Runner<Problem> for CoverSolver {
 }
 
 impl CoverSolver {
-    fn check_listing(
+    fn check_list(
         &mut self,
         problem: &Problem,
         count: u64,

@@ -2,8 +2,7 @@
 
 use std::time::Instant;
 
-use super::claims::{CaseClaims, LoggedClaim, Resolution};
-use super::verifier::{Deadline, Verifier};
+use super::verifier::{CaseClaims, Deadline, LoggedClaim, Resolution, Verifier};
 use crate::contender::{Claim, Contender, RunLimits};
 use crate::run::saved::Unresolved;
 use crate::workload::{CaseId, Problem, Workload};

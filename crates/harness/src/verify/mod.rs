@@ -4,7 +4,6 @@
 //! differ, a majority does not decide: the solvers list their solutions, and the count is the
 //! length of the longest list of valid, distinct ones.
 
-mod claims;
 mod log;
 mod verifier;
 

@@ -3,16 +3,52 @@
 use std::slice;
 use std::time::Duration;
 
-use super::claims::{CaseClaims, LoggedClaim, Resolution};
-use crate::contender::{Contender, RunLimits, Runner, Solutions};
+use crate::contender::{Claim, Contender, RunLimits, Runner, Solutions};
 use crate::run::saved::{Kind, Mode};
-use crate::workload::{Problem, Workload};
+use crate::workload::{CaseId, Problem, Workload};
 
 /// Nobody can tell which solver suits a problem, so all get a short try before any gets a long
 /// one. A try is the whole time divided by one of these.
 const DIVISORS: [u32; 3] = [256, 16, 2];
 /// More solutions than this cannot be listed and held in memory.
 const MOST_LISTABLE: u64 = 1 << 30;
+
+#[derive(Clone, Copy)]
+pub(super) struct LoggedClaim {
+    pub contender: usize,
+    pub claim: Claim,
+    pub case: CaseId,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Resolution {
+    /// Nothing contradicts the claims, but no second solver got to them.
+    #[default]
+    Unconfirmed,
+    /// Solvers disagree, and there was no time to list the solutions.
+    Disputed,
+    Count(u64),
+}
+
+/// The claims about one case.
+#[derive(Default)]
+pub(super) struct CaseClaims {
+    /// No contender has the same claim here twice.
+    pub claims: Vec<LoggedClaim>,
+    pub resolution: Resolution,
+    /// How many of the claims the resolution takes into account.
+    pub verified: usize,
+}
+
+impl CaseClaims {
+    pub fn allow(&self, count: u64) -> bool {
+        self.claims.iter().all(|logged| logged.claim.allows(count))
+    }
+
+    pub fn conflict(&self) -> bool {
+        !self.allow(self.claims.iter().map(|logged| logged.claim.least).max().unwrap_or(0))
+    }
+}
 
 /// The time for verification. Its clock started at zero with it.
 pub(super) struct Deadline<'a>(pub RunLimits<'a>);
@@ -43,7 +79,7 @@ impl<P: Problem> Verifier<P> {
         &mut self,
         case: &CaseClaims,
         workload: &Workload<P>,
-        deadline: &Deadline<'_>,
+        deadline: &Deadline,
     ) -> Resolution {
         let problem = || workload.problem(case.claims[0].case);
         let by_listing = |verifier: &mut Self| {
@@ -53,10 +89,10 @@ impl<P: Problem> Verifier<P> {
         if case.conflict() {
             return by_listing(self);
         }
-        if deadline.0.count == 1
-            && !case.allow(0)
-            && case.claims.iter().any(|it| self.shows_a_solution(it))
-        {
+        // A solution that came with a claim has been checked. Exact-cover programs show none.
+        let is_solver = |it: &LoggedClaim| self.contenders[it.contender].mode == Mode::InProcess;
+        let shows_solutions = P::KIND == Kind::Sudoku || case.claims.iter().any(is_solver);
+        if deadline.0.count == 1 && !case.allow(0) && shows_solutions {
             return Resolution::Count(1);
         }
         let exact = || case.claims.iter().filter(|logged| logged.claim.is_exact());
@@ -71,7 +107,7 @@ impl<P: Problem> Verifier<P> {
         while programs + agreeing.len() < 2
             || !self.referees.iter().any(|(name, _)| agreeing.contains(name))
         {
-            let Some(opinion) = self.ask_a_referee(&problem(), &mut agreeing, deadline) else {
+            let Some(opinion) = self.ask(&problem(), &mut agreeing, deadline) else {
                 return Resolution::Unconfirmed;
             };
             if !case.allow(opinion) || *count.get_or_insert(opinion) != opinion {
@@ -81,28 +117,16 @@ impl<P: Problem> Verifier<P> {
         count.map_or(Resolution::Unconfirmed, Resolution::Count)
     }
 
-    /// Whether a claim of a solution came with one, which has been checked and so proves it. An
-    /// exact-cover program gives only a count.
-    fn shows_a_solution(&self, logged: &LoggedClaim) -> bool {
-        P::KIND == Kind::Sudoku || self.contenders[logged.contender].mode == Mode::InProcess
-    }
-
     /// The count of a referee that is not among the `asked`, to which it is added.
-    fn ask_a_referee(
-        &mut self,
-        problem: &P,
-        asked: &mut Vec<String>,
-        deadline: &Deadline<'_>,
-    ) -> Option<u64> {
+    fn ask(&mut self, problem: &P, asked: &mut Vec<String>, deadline: &Deadline) -> Option<u64> {
         for divisor in DIVISORS {
             for index in 0..self.referees.len() {
                 let (name, runner) = &mut self.referees[index];
                 if asked.contains(name) || !runner.supports(problem) {
                     continue;
                 }
-                if let Ok(answers) =
-                    runner.run(slice::from_ref(problem), &deadline.limits(divisor)?)
-                {
+                let limits = deadline.limits(divisor)?;
+                if let Ok(answers) = runner.run(slice::from_ref(problem), &limits) {
                     asked.push(name.clone());
                     self.promote(index, asked);
                     return Some(answers.claims[0].least);
@@ -125,7 +149,7 @@ impl<P: Problem> Verifier<P> {
         &mut self,
         case: &CaseClaims,
         problem: &P,
-        deadline: &Deadline<'_>,
+        deadline: &Deadline,
     ) -> Option<u64> {
         let claimant = |logged: &LoggedClaim| &self.contenders[logged.contender];
         // A program cannot be asked to list.
