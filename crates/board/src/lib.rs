@@ -14,6 +14,7 @@
 
 mod check;
 mod digits;
+mod evidence;
 mod grid;
 mod jigsaw;
 mod outcome;
@@ -25,6 +26,7 @@ mod transform;
 
 pub use check::{Clash, Violation};
 pub use digits::Digits;
+pub use evidence::{Evidence, EvidenceSink, Guess};
 pub use grid::{Grid, GridError, Position};
 pub use outcome::{Outcome, Verdict};
 pub use puzzle::{Puzzle, PuzzleError};

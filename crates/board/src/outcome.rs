@@ -5,7 +5,9 @@ use std::fmt;
 use crate::{Ending, Grid, Halt};
 
 /// A solver's claim about one puzzle. Nothing here has been checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Two outcomes are equal if they say the same, whoever answered.
+#[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
     /// The solutions found.
@@ -16,13 +18,22 @@ pub struct Outcome {
     pub guesses: u64,
     /// How the search ended.
     pub ending: Ending,
+    /// If the solver that was asked only chooses among others: the one that really answered.
+    pub answered_by: Option<&'static str>,
+}
+
+impl PartialEq for Outcome {
+    fn eq(&self, other: &Self) -> bool {
+        (self.count, &self.solution, self.guesses, self.ending)
+            == (other.count, &other.solution, other.guesses, other.ending)
+    }
 }
 
 impl Outcome {
     /// An outcome from its parts.
     #[inline]
     pub const fn new(count: u64, solution: Option<Grid>, guesses: u64, ending: Ending) -> Self {
-        Self { count, solution, guesses, ending }
+        Self { count, solution, guesses, ending, answered_by: None }
     }
 
     /// The outcome of a search that halted before it began.

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use crate::{Budget, Ending, Grid, Halt, Meter, Monitor, Outcome, Puzzle};
+use crate::{Budget, Ending, EvidenceSink, Grid, Halt, Meter, Monitor, Outcome, Puzzle};
 
 /// Receives each solution of a search; `Break` ends the search.
 pub type Visitor<'a> = dyn FnMut(&Grid) -> ControlFlow<()> + 'a;
@@ -108,6 +108,24 @@ pub trait Solver: Send {
         outcomes.extend(puzzles.iter().map(|puzzle| self.solve(puzzle, task)));
     }
 
+    /// Does as [`solve_batch`](Solver::solve_batch), and hands `sink` the evidence for any answers
+    /// that it has some for, once each and in any order. The default has none.
+    fn solve_batch_with_evidence(
+        &mut self,
+        puzzles: &[Puzzle],
+        task: &Task<'_>,
+        outcomes: &mut Vec<Outcome>,
+        sink: &mut EvidenceSink<'_>,
+    ) {
+        let _ = sink;
+        self.solve_batch(puzzles, task, outcomes);
+    }
+
+    /// For a solver that only chooses among others: the one that finished its latest search.
+    fn answered_by(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Answers a task for one puzzle, and shows each solution that it counts to `visit`.
     /// If the visitor breaks before the limit, the search ends as [`Halt::Cancelled`].
     fn list(&mut self, puzzle: &Puzzle, task: &Task<'_>, visit: &mut Visitor<'_>) -> Outcome {
@@ -130,6 +148,7 @@ pub trait Solver: Send {
             outcome.ending = Ending::Halted(halt);
         }
         outcome.guesses = meter.spent();
+        outcome.answered_by = self.answered_by();
         outcome
     }
 }

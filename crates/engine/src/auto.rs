@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use sudex_board::{Budget, Ending, Grid, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
+use sudex_board::{
+    Budget, Ending, EvidenceSink, Grid, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor,
+};
 use sudex_simd::{Level, Simd};
 
 use crate::cover::{self, Reduction};
 
 /// With this many solutions a puzzle is a counting job, at which search is far better than SAT.
-const MANY: u64 = 100;
+pub(crate) const MANY: u64 = 100;
 
 /// The best built-in solver for each puzzle.
 ///
@@ -29,6 +31,8 @@ pub struct Auto {
     bitset: Reduction,
     #[cfg(feature = "sat")]
     sat: sudex_sat::Sat,
+    /// The name of the solver that was asked last.
+    latest: Option<&'static str>,
 }
 
 /// The steps that search may take before SAT takes over: about what it costs SAT to get started,
@@ -56,20 +60,52 @@ impl Auto {
             bitset: Reduction::new(cover::Engine::bitset()),
             #[cfg(feature = "sat")]
             sat: sudex_sat::Sat::new(),
-        }
-    }
-
-    /// The name of the solver that finished the search.
-    pub(crate) fn answered_by(puzzle: &Puzzle, outcome: &Outcome) -> &'static str {
-        match short_run(puzzle) {
-            Some(steps) if outcome.guesses >= steps && outcome.count <= MANY => "sat",
-            _ if puzzle.shape().is_classic() => "simd",
-            _ => "bitset",
+            latest: None,
         }
     }
 
     fn searcher(&mut self, puzzle: &Puzzle) -> &mut dyn Solver {
-        if puzzle.shape().is_classic() { &mut self.simd } else { &mut self.bitset }
+        let (name, searcher): (_, &mut dyn Solver) = match puzzle.shape().is_classic() {
+            true => ("simd", &mut self.simd),
+            false => ("bitset", &mut self.bitset),
+        };
+        self.latest = Some(name);
+        searcher
+    }
+
+    /// Has search alone answer a task.
+    fn solve_by_search(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
+        let mut outcome = self.searcher(puzzle).solve(puzzle, task);
+        outcome.answered_by = self.latest;
+        outcome
+    }
+
+    /// Hands each run of classic puzzles to the vector solver as a batch.
+    fn solve_runs(
+        &mut self,
+        puzzles: &[Puzzle],
+        task: &Task<'_>,
+        outcomes: &mut Vec<Outcome>,
+        mut sink: Option<&mut EvidenceSink<'_>>,
+    ) {
+        let is_other = |puzzle: &Puzzle| puzzle.as_classic().is_none();
+        let batch_start = outcomes.len();
+        for run in puzzles.split_inclusive(is_other) {
+            let other = run.last().filter(|last| is_other(last));
+            let (classics, start) =
+                (&run[..run.len() - usize::from(other.is_some())], outcomes.len());
+            match &mut sink {
+                Some(sink) => self.simd.solve_batch_with_evidence(
+                    classics,
+                    task,
+                    outcomes,
+                    &mut |position, evidence| sink(start - batch_start + position, evidence),
+                ),
+                None => self.simd.solve_batch(classics, task, outcomes),
+            }
+            outcomes[start..].iter_mut().for_each(|outcome| outcome.answered_by = Some("simd"));
+            outcomes.extend(other.map(|other| self.solve(other, task)));
+        }
     }
 
     /// Searches for a few steps, and then with SAT, until `visit` breaks or nothing is left.
@@ -87,6 +123,7 @@ impl Auto {
         meter.spend(short_meter.spent())?;
         #[cfg(feature = "sat")]
         if searched == Err(Halt::OutOfBudget) && budget.get() == steps {
+            self.latest = Some("sat");
             return self.sat.search(puzzle, meter, visit);
         }
         searched
@@ -135,7 +172,7 @@ impl Solver for Auto {
     /// Takes the same path as a search, but lets the search solver count without writing out grids.
     fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
         if short_run(puzzle).is_none() {
-            return self.searcher(puzzle).solve(puzzle, task);
+            return self.solve_by_search(puzzle, task);
         }
         let few = self.list(puzzle, &task.with_limit(task.limit().min(MANY)), &mut |_| {
             ControlFlow::Continue(())
@@ -144,17 +181,27 @@ impl Solver for Auto {
             return few;
         }
         let rest = task.with_budget(task.budget().less(few.guesses));
-        let all = self.searcher(puzzle).solve(puzzle, &rest);
-        Outcome::new(all.count.max(few.count), few.solution, few.guesses + all.guesses, all.ending)
+        let mut all = self.solve_by_search(puzzle, &rest);
+        (all.count, all.solution) = (all.count.max(few.count), few.solution);
+        all.guesses += few.guesses;
+        all
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut Vec<Outcome>) {
-        let is_other = |puzzle: &Puzzle| puzzle.as_classic().is_none();
-        for run in puzzles.split_inclusive(is_other) {
-            let other = run.last().filter(|last| is_other(last));
-            let classics = &run[..run.len() - usize::from(other.is_some())];
-            self.simd.solve_batch(classics, task, outcomes);
-            outcomes.extend(other.map(|other| self.solve(other, task)));
-        }
+        self.solve_runs(puzzles, task, outcomes, None);
+    }
+
+    fn solve_batch_with_evidence(
+        &mut self,
+        puzzles: &[Puzzle],
+        task: &Task<'_>,
+        outcomes: &mut Vec<Outcome>,
+        sink: &mut EvidenceSink<'_>,
+    ) {
+        self.solve_runs(puzzles, task, outcomes, Some(sink));
+    }
+
+    fn answered_by(&self) -> Option<&'static str> {
+        self.latest
     }
 }

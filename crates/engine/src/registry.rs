@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sudex_backtrack::Backtrack;
-use sudex_board::{Outcome, Puzzle, Solver};
+use sudex_board::{Outcome, Solver};
 use sudex_simd::{Level, Simd};
 
 use crate::{Auto, named};
@@ -18,8 +18,6 @@ pub type Registry = named::Registry<Factory>;
 #[derive(Clone)]
 pub struct Factory {
     make: Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>,
-    /// For an engine that only chooses among others: which of them gave an outcome.
-    delegate: Option<fn(&Puzzle, &Outcome) -> &'static str>,
 }
 
 impl Engine {
@@ -29,12 +27,12 @@ impl Engine {
         make: impl Fn() -> S + Send + Sync + 'static,
     ) -> Self {
         let make = Arc::new(move || Box::new(make()) as Box<dyn Solver>);
-        Self::with_factory(name, Factory { make, delegate: None })
+        Self::with_factory(name, Factory { make })
     }
 
     /// The name of the solver that really gave an outcome, which must not also check it.
-    pub(crate) fn answered_by(&self, puzzle: &Puzzle, outcome: &Outcome) -> &str {
-        self.factory.delegate.map_or(self.name(), |delegate| delegate(puzzle, outcome))
+    pub(crate) fn answered_by(&self, outcome: &Outcome) -> &str {
+        outcome.answered_by.unwrap_or(self.name())
     }
 
     /// A fresh solver.
@@ -51,10 +49,9 @@ impl Registry {
 
     /// The built-in solvers, at this vector level.
     pub fn with_level(level: Level) -> Self {
-        let mut auto = Engine::new("auto", move || Auto::with_level(level));
-        auto.factory.delegate = Some(Auto::answered_by);
         let engines = vec![
-            auto.with_about("the best of the others for each puzzle"),
+            Engine::new("auto", move || Auto::with_level(level))
+                .with_about("the best of the others for each puzzle"),
             Engine::new("simd", move || Simd::with_level(level))
                 .with_about("9x9, one puzzle in each vector lane"),
             crate::cover::Engine::bitset().for_sudoku(),

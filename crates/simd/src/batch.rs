@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use fearless_simd::{Simd, dispatch};
-use sudex_board::{Ending, Grid, Halt, Outcome, Puzzle, Task};
+use sudex_board::{Ending, EvidenceSink, Grid, Halt, Outcome, Puzzle, Task};
 
 use crate::Level;
 use crate::convert::Spelling;
@@ -44,7 +44,7 @@ impl Default for Table {
 }
 
 /// A batch in progress.
-pub(crate) struct Batch<'a> {
+pub(crate) struct Batch<'a, 's> {
     level: Level,
     table: &'a mut Table,
     /// For a search that goes wide.
@@ -52,13 +52,14 @@ pub(crate) struct Batch<'a> {
     task: Task<'a>,
     waiting: Enumerate<slice::Iter<'a, Puzzle>>,
     outcomes: &'a mut [Outcome],
+    sink: Option<&'a mut EvidenceSink<'s>>,
     /// The seats in use are the first `seated`.
     seated: usize,
     /// Those of them whose search has ended.
     vacant: Seats,
 }
 
-impl<'a> Batch<'a> {
+impl<'a, 's> Batch<'a, 's> {
     /// A batch that will fill in the outcome of each supported puzzle. They start without a solution.
     pub(crate) fn new(
         level: Level,
@@ -67,11 +68,12 @@ impl<'a> Batch<'a> {
         puzzles: &'a [Puzzle],
         task: Task<'a>,
         outcomes: &'a mut [Outcome],
+        sink: Option<&'a mut EvidenceSink<'s>>,
     ) -> Self {
         let seated = puzzles.len().min(SEATS);
         let waiting = puzzles.iter().enumerate();
         let vacant = Seats::first(seated);
-        Self { level, table, spare, task, waiting, outcomes, seated, vacant }
+        Self { level, table, spare, task, waiting, outcomes, sink, seated, vacant }
     }
 
     pub(crate) fn run(self) {
@@ -111,6 +113,9 @@ impl<'a> Batch<'a> {
                 round[seat].load(simd, puzzle);
                 searches[seat].tree.clear();
                 searches[seat].puzzle = index;
+                if self.sink.is_some() {
+                    searches[seat].tree.trace.start(&mut round[seat]);
+                }
             } else {
                 self.seated -= 1;
                 round[seat] = round[self.seated];
@@ -126,8 +131,7 @@ impl<'a> Batch<'a> {
         if tree.guesses == self.task.budget().get() {
             return self.finish(seat, Ending::Halted(Halt::OutOfBudget));
         }
-        tree.guesses += 1;
-        tree.open.push_mut(*node).strike_lowest(cell);
+        tree.save_alternative(node, cell);
         node.keep_lowest(cell);
         if tree.is_wide() {
             tree.open.push(*node);
@@ -138,7 +142,7 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     fn count_solution(&mut self, seat: usize) {
         let Search { tree, puzzle } = &mut self.table.searches[seat];
-        tree.solutions += 1;
+        tree.count_solution(&self.table.round[seat]);
         if tree.solutions == 1 {
             let first = self.outcomes[*puzzle].solution.insert(Grid::BLANK_9X9);
             self.table.spellings[seat].copy_to(first);
@@ -187,9 +191,14 @@ impl<'a> Batch<'a> {
 
     #[inline(always)]
     fn finish(&mut self, seat: usize, ending: Ending) {
-        let Search { tree, puzzle } = &self.table.searches[seat];
+        let Search { tree, puzzle } = &mut self.table.searches[seat];
         let outcome = &mut self.outcomes[*puzzle];
         (outcome.count, outcome.guesses, outcome.ending) = (tree.solutions, tree.guesses, ending);
+        if let Some(sink) = &mut self.sink
+            && let Some(evidence) = tree.trace.evidence(ending)
+        {
+            sink(*puzzle, evidence);
+        }
         self.vacant.insert(seat);
     }
 }

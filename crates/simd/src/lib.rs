@@ -22,6 +22,7 @@
 //! | `sweep`, `choose` | Deduction and the choice of a guess, in all lanes at once |
 //! | `round` | Those two steps for up to 64 nodes, whatever the vector width |
 //! | `tree`, `pigeonhole` | The search of one puzzle, and its way out of dead ends |
+//! | `trace` | The guesses of a search, kept as evidence for its answer |
 //! | `batch` | Many searches in step |
 
 mod batch;
@@ -33,13 +34,14 @@ mod node;
 mod pigeonhole;
 mod round;
 mod sweep;
+mod trace;
 mod transpose;
 mod tree;
 
 use std::{fmt, slice};
 
 use fearless_simd::dispatch;
-use sudex_board::{Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
+use sudex_board::{EvidenceSink, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
 
 use crate::batch::{Batch, Table};
 pub use crate::level::{Level, UnavailableLevel};
@@ -82,9 +84,23 @@ impl Simd {
     }
 
     /// Writes the outcome of each supported puzzle, and leaves the others as they are.
-    fn answer(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut [Outcome]) {
-        Batch::new(self.level, &mut self.table, &mut self.round, puzzles, *task, outcomes).run();
+    fn answer(
+        &mut self,
+        puzzles: &[Puzzle],
+        task: &Task<'_>,
+        outcomes: &mut [Outcome],
+        sink: Option<&mut EvidenceSink<'_>>,
+    ) {
+        let Self { level, table, round, .. } = self;
+        Batch::new(*level, table, round, puzzles, *task, outcomes, sink).run();
     }
+}
+
+/// Appends this many outcomes that say "unsupported", and returns them.
+fn append_unsupported(outcomes: &mut Vec<Outcome>, count: usize) -> &mut [Outcome] {
+    let start = outcomes.len();
+    outcomes.resize_with(start + count, || Outcome::halted(Halt::Unsupported));
+    &mut outcomes[start..]
 }
 
 impl Solver for Simd {
@@ -109,13 +125,21 @@ impl Solver for Simd {
 
     fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
         let mut outcome = Outcome::halted(Halt::Unsupported);
-        self.answer(slice::from_ref(puzzle), task, slice::from_mut(&mut outcome));
+        self.answer(slice::from_ref(puzzle), task, slice::from_mut(&mut outcome), None);
         outcome
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut Vec<Outcome>) {
-        let start = outcomes.len();
-        outcomes.resize_with(start + puzzles.len(), || Outcome::halted(Halt::Unsupported));
-        self.answer(puzzles, task, &mut outcomes[start..]);
+        self.answer(puzzles, task, append_unsupported(outcomes, puzzles.len()), None);
+    }
+
+    fn solve_batch_with_evidence(
+        &mut self,
+        puzzles: &[Puzzle],
+        task: &Task<'_>,
+        outcomes: &mut Vec<Outcome>,
+        sink: &mut EvidenceSink<'_>,
+    ) {
+        self.answer(puzzles, task, append_unsupported(outcomes, puzzles.len()), Some(sink));
     }
 }

@@ -11,15 +11,18 @@
 //! ```
 //!
 //! Each *field* has a bit for each digit. The guard bits `g` are zero; they catch the carries of
-//! arithmetic on all three fields at once. One more word holds the node's [slack](SLACK).
+//! arithmetic on all three fields at once. Two more words hold the node's [slack](SLACK) and its
+//! [case](CASE).
 
 /// Words that hold cells.
 pub(crate) const WORDS: usize = 27;
 /// The word after them: how many words the last sweep of a round may change if the node is to
 /// count as stalled.
 pub(crate) const SLACK: usize = WORDS;
-/// Words that mean something.
+/// Words that the vector code reads.
 pub(crate) const LIVE_WORDS: usize = WORDS + 1;
+/// The word after those: the node's case in the [evidence](sudex_board::Evidence) of its search.
+pub(crate) const CASE: usize = LIVE_WORDS;
 /// Words in a node: a whole number of vectors of any width.
 pub(crate) const PADDED_WORDS: usize = 32;
 /// The slack of every node but the root. A sweep that finds so little is most likely the last to
@@ -54,6 +57,12 @@ impl Cell {
     pub(crate) fn at(cell: usize) -> Self {
         Self { word: cell % WORDS, shift: (cell / WORDS) as u32 * FIELD_WIDTH }
     }
+
+    /// The cell's number in reading order.
+    #[inline(always)]
+    pub(crate) fn number(self) -> usize {
+        (self.shift / FIELD_WIDTH) as usize * WORDS + self.word
+    }
 }
 
 impl Node {
@@ -63,10 +72,17 @@ impl Node {
         self.0[word] >> shift & FIELD
     }
 
+    /// The lowest candidate of a cell that has some.
+    #[inline(always)]
+    pub(crate) fn lowest(&self, Cell { word, shift }: Cell) -> u8 {
+        (self.0[word] >> shift).trailing_zeros() as u8 + 1
+    }
+
     /// One side of a guess: a cell's lowest candidate is its value.
     #[inline(always)]
     pub(crate) fn keep_lowest(&mut self, Cell { word, shift }: Cell) {
         let field = self.0[word] & FIELD << shift;
+        debug_assert!(field.count_ones() > 1, "a guess needs an open cell");
         self.0[word] ^= field & field.wrapping_sub(1);
         self.0[SLACK] = SLACK_AFTER_GUESS;
     }

@@ -9,8 +9,9 @@ use std::ops::ControlFlow;
 use fearless_simd::{Simd, dispatch};
 use sudex_board::{Halt, Meter};
 
-use crate::node::Node;
+use crate::node::{Cell, Node};
 use crate::round::{Round, SEATS, Scratch};
+use crate::trace::Trace;
 use crate::{Level, pigeonhole};
 
 /// Few puzzles with one solution need more guesses than this.
@@ -29,6 +30,7 @@ pub(crate) struct Tree {
     pub(crate) open: Vec<Node>,
     pub(crate) guesses: u64,
     pub(crate) solutions: u64,
+    pub(crate) trace: Trace,
 }
 
 impl Tree {
@@ -36,6 +38,23 @@ impl Tree {
     pub(crate) fn clear(&mut self) {
         self.open.clear();
         (self.guesses, self.solutions) = (0, 0);
+        self.trace.stop();
+    }
+
+    /// Counts the guess that a cell of a node has its lowest candidate, and saves the node where it
+    /// has not.
+    #[inline(always)]
+    pub(crate) fn save_alternative(&mut self, node: &Node, cell: Cell) {
+        self.guesses += 1;
+        let alternative = self.open.push_mut(*node);
+        self.trace.record_guess(node, cell, alternative);
+        alternative.strike_lowest(cell);
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_solution(&mut self, node: &Node) {
+        self.solutions += 1;
+        self.trace.record_solution(node);
     }
 
     #[inline(always)]
@@ -68,7 +87,7 @@ impl Tree {
             let seated = round.seat_last(&mut self.open, if wide { SEATS } else { 1 });
             let report = round.deduce(scratch, seated);
             for seat in report.solved.iter() {
-                self.solutions += 1;
+                self.count_solution(&round[seat]);
                 fruitless = 0;
                 if visit(&round[seat]).is_break() {
                     return Ok(());
@@ -79,11 +98,10 @@ impl Tree {
             }
             let guesses = report.stalled.len() as u64;
             meter.spend(guesses)?;
-            self.guesses += guesses;
             round.choose(scratch, report.stalled);
             for seat in report.stalled.iter() {
                 let cell = round.choice(seat);
-                self.open.push_mut(round[seat]).strike_lowest(cell);
+                self.save_alternative(&round[seat], cell);
                 self.open.push_mut(round[seat]).keep_lowest(cell);
             }
 
@@ -100,6 +118,8 @@ impl Tree {
     /// fault from its parent, so this undoes every guess made since the fault arose.
     #[cold]
     fn back_out(&mut self) {
-        while self.open.pop_if(|node| pigeonhole::refutes(node)).is_some() {}
+        while self.open.pop_if(|node| pigeonhole::refutes(node)).is_some() {
+            self.trace.record_dropped();
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! An allowance depends only on the record's rank and on the answerer's effort, so it is the same
 //! however the records are cut into batches.
 
-use sudex_board::{Budget, Outcome};
+use sudex_board::{Budget, Outcome, Task};
 
 /// The lengths of the nested blocks of records over which a naive checker's allowance is pooled.
 ///
@@ -17,6 +17,12 @@ const SHARE: Rate = Rate { base: 500, per_guess: 200 };
 /// Enough for a real solver on any 9x9 puzzle, while a hopeless search of a large grid still ends.
 const GENEROUS: Rate = Rate { base: 50_000, per_guess: 16 };
 
+/// For the last checker that can confirm an answer. Two clause learners can differ a hundredfold.
+const LAST_RESORT: Rate = Rate { base: 1_000_000, per_guess: 64 };
+
+/// For search on a puzzle that it either finishes soon or may never finish.
+pub(super) const BRIEF: Budget = Budget::steps(1_000);
+
 struct Rate {
     base: u64,
     per_guess: u64,
@@ -24,16 +30,25 @@ struct Rate {
 
 impl Rate {
     fn steps(&self, answer: &Outcome) -> u64 {
-        answer
-            .guesses
-            .max(answer.count - answer.count.min(1))
-            .saturating_mul(self.per_guess)
-            .saturating_add(self.base)
+        self.steps_for(answer.guesses.max(answer.count.saturating_sub(1)))
+    }
+
+    fn steps_for(&self, guesses: u64) -> u64 {
+        guesses.saturating_mul(self.per_guess).saturating_add(self.base)
     }
 }
 
 pub(super) fn generous(answer: &Outcome) -> Budget {
     Budget::steps(GENEROUS.steps(answer))
+}
+
+pub(super) fn last_resort(answer: &Outcome) -> Budget {
+    Budget::steps(LAST_RESORT.steps(answer))
+}
+
+/// Verification has a limit only if the task has one.
+pub(super) fn verifying(task: &Task<'_>) -> Budget {
+    Budget::steps(LAST_RESORT.steps_for(task.budget().get()))
 }
 
 pub(super) fn pooled(answer: &Outcome, rank: u64) -> Budget {

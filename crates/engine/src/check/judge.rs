@@ -18,6 +18,12 @@ pub enum Fault {
     /// A batch came back with too many or too few outcomes.
     #[error("it did not return one outcome for each puzzle")]
     WrongBatchLength,
+    /// The evidence that came with it does not prove it.
+    #[error("its evidence does not prove its answer")]
+    Unproved,
+    /// The solutions that it listed are not those that it counted, each once.
+    #[error("it did not list each solution once")]
+    WrongList,
 }
 
 /// Tests that an outcome is a coherent answer to a task, and that its solution solves the puzzle.

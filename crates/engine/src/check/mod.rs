@@ -18,15 +18,20 @@
 
 mod allowance;
 mod judge;
+mod role;
 mod solver;
+mod verifier;
 
 use std::ops::AddAssign;
 
 pub use judge::{Fault, verify};
 pub use solver::CheckedSolver;
 use sudex_board::{Budget, Outcome};
+pub use verifier::VERIFIER;
 
-use crate::Engine;
+use self::judge::Opinion;
+use self::role::Role;
+use crate::{Engine, Registry};
 
 /// Which solver answers, and which others check it. With no checkers, every solution still has to
 /// pass the rules check.
@@ -34,29 +39,69 @@ use crate::Engine;
 pub struct CrossCheck {
     answerer: Engine,
     checkers: Vec<Engine>,
+    /// The part of each checker.
+    roles: Vec<Role>,
     checker_budget: Option<Budget>,
+    verifies: bool,
 }
 
 impl CrossCheck {
     /// A plan in which `answerer` works alone.
     pub fn new(answerer: Engine) -> Self {
-        Self { answerer, checkers: Vec::new(), checker_budget: None }
+        Self {
+            answerer,
+            checkers: Vec::new(),
+            roles: Vec::new(),
+            checker_budget: None,
+            verifies: false,
+        }
     }
 
     /// Adds checkers. A name counts once, and no solver checks its own answer.
     #[must_use]
     pub fn with_checkers(mut self, checkers: impl IntoIterator<Item = Engine>) -> Self {
         for checker in checkers {
-            if !self
-                .checkers
-                .iter()
-                .chain([&self.answerer])
-                .any(|known| known.name() == checker.name())
-            {
-                self.checkers.push(checker);
+            self.add_checker(Role::listed(&checker), checker);
+        }
+        self
+    }
+
+    /// Adds those of the usual checkers that a registry has. Each is asked only about the puzzles
+    /// that suit it, and its tally counts no others.
+    ///
+    /// `simd` and `dlx` are asked about every puzzle, and `backtrack` about those up to 9x9. If
+    /// none of them finishes, a solver that learns clauses is.
+    #[must_use]
+    pub fn with_usual_checkers(mut self, registry: &Registry) -> Self {
+        for (name, role) in Role::usual() {
+            if let Ok(checker) = registry.get(name) {
+                self.add_checker(role, checker.clone());
             }
         }
         self
+    }
+
+    fn add_checker(&mut self, role: Role, checker: Engine) {
+        if self.checkers.iter().chain([&self.answerer]).all(|it| it.name() != checker.name()) {
+            self.checkers.push(checker);
+            self.roles.push(role);
+        }
+    }
+
+    /// Has every answer confirmed by code that shares no search or deduction with the solver that
+    /// gave it, and counted in [`Checked::verified`].
+    ///
+    /// An answer that comes with [`Evidence`](sudex_board::Evidence) stands or falls by a
+    /// [replay](sudex_verify) of it. Any other puzzle is solved again by a built-in solver that
+    /// suits it, which gives up only if the task has a budget.
+    #[must_use]
+    pub fn with_verification(self) -> Self {
+        Self { verifies: true, ..self }
+    }
+
+    /// Whether every answer is [verified](Self::with_verification).
+    pub fn verifies(&self) -> bool {
+        self.verifies
     }
 
     /// Gives every checker this budget on every puzzle, in place of an allowance that follows the
@@ -93,6 +138,8 @@ pub struct Checked {
     pub disputes: Vec<Dispute>,
     /// What each checker made of the batch.
     pub tallies: Vec<Tally>,
+    /// What [verification](CrossCheck::with_verification) made of it.
+    pub verified: Tally,
 }
 
 /// A puzzle on which solvers disagree, or one gave a wrong solution.
@@ -109,7 +156,7 @@ pub struct Dispute {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Claim {
-    /// The solver's name.
+    /// The solver's name, or [`VERIFIER`].
     pub solver: String,
     /// Its answer, which may be wrong.
     pub outcome: Outcome,
@@ -129,6 +176,19 @@ pub struct Tally {
     pub disputed: u64,
     /// It does not support the puzzle.
     pub unsupported: u64,
+}
+
+impl Tally {
+    /// Counts an opinion, and returns whether it is a dispute.
+    #[inline]
+    fn count(&mut self, opinion: Opinion) -> bool {
+        match opinion {
+            Opinion::Confirms => self.confirmed += 1,
+            Opinion::Abstains => self.abstained += 1,
+            Opinion::Disputes => self.disputed += 1,
+        }
+        opinion == Opinion::Disputes
+    }
 }
 
 impl AddAssign for Tally {

@@ -3,18 +3,36 @@
 use std::ops::ControlFlow;
 
 use sudex_board::{Halt, Outcome, Puzzle, Solver, Task, Visitor};
+use sudex_verify::Proof;
 
 use super::judge::{Opinion, compare, is_halted};
-use super::{Checked, Claim, CrossCheck, Dispute, Fault, Tally, allowance, verify};
+use super::verifier::{Listing, VERIFIER, Verifier, is_proved};
+use super::{Checked, Claim, CrossCheck, Dispute, Fault, Tally, verify};
 
 /// One thread's answerer and checkers, made by [`CrossCheck::solver`].
 pub struct CheckedSolver<'a> {
     plan: &'a CrossCheck,
     answerer: Box<dyn Solver>,
     checkers: Vec<Box<dyn Solver>>,
+    verifier: Option<Verifier>,
     checked: Checked,
-    /// What the checkers, by their place in the plan, said of the puzzle in hand.
-    second_opinions: Vec<(usize, Outcome, Option<Fault>)>,
+    /// What other solvers, by name, said of the puzzle in hand.
+    second_opinions: Vec<(&'a str, Outcome, Option<Fault>)>,
+}
+
+/// An answer under review, apart from its outcome.
+struct Review<'a> {
+    puzzle: &'a Puzzle,
+    task: &'a Task<'a>,
+    /// The puzzle's place in its batch, and in the whole run.
+    position: usize,
+    rank: u64,
+    /// What is wrong with the answer on its own, if anything.
+    fault: Option<Fault>,
+    /// What its evidence proves, if it had any.
+    proof: Option<Proof>,
+    /// The solutions that it listed, if they are to be verified.
+    listing: Option<Listing>,
 }
 
 impl<'a> CheckedSolver<'a> {
@@ -23,6 +41,7 @@ impl<'a> CheckedSolver<'a> {
             plan,
             answerer: plan.answerer.solver(),
             checkers: plan.checkers.iter().map(|checker| checker.solver()).collect(),
+            verifier: plan.verifies.then(Verifier::new),
             checked: Checked::default(),
             second_opinions: Vec::new(),
         }
@@ -39,18 +58,22 @@ impl<'a> CheckedSolver<'a> {
         task: &Task<'_>,
     ) -> &Checked {
         self.reset();
-        self.answerer.solve_batch(puzzles, task, &mut self.checked.outcomes);
-        let batch_fault =
-            (self.checked.outcomes.len() != puzzles.len()).then_some(Fault::WrongBatchLength);
-        self.checked.outcomes.resize(puzzles.len(), Outcome::halted(Halt::Disputed));
+        let outcomes = &mut self.checked.outcomes;
+        match &mut self.verifier {
+            Some(verifier) => verifier.watch(&mut *self.answerer, puzzles, task, outcomes),
+            None => self.answerer.solve_batch(puzzles, task, outcomes),
+        }
+        let batch_fault = (outcomes.len() != puzzles.len()).then_some(Fault::WrongBatchLength);
+        outcomes.resize(puzzles.len(), Outcome::halted(Halt::Disputed));
 
         let mut ranks = ranks.into_iter();
         for (position, puzzle) in puzzles.iter().enumerate() {
             let fault = batch_fault
                 .or_else(|| verify(puzzle, task, &self.checked.outcomes[position]).err());
-            if fault.is_some() || !self.checkers.is_empty() {
+            if fault.is_some() || self.verifier.is_some() || !self.checkers.is_empty() {
                 let rank = if self.checkers.is_empty() { 0 } else { ranks.next().unwrap_or(0) };
-                self.review(puzzle, position, rank, task, fault);
+                let proof = self.verifier.as_ref().and_then(|verifier| verifier.proof(position));
+                self.review(Review { puzzle, task, position, rank, fault, proof, listing: None });
             }
         }
         &self.checked
@@ -66,15 +89,17 @@ impl<'a> CheckedSolver<'a> {
         visit: &mut Visitor<'_>,
     ) -> &Checked {
         self.reset();
-        let mut wrong = None;
-        let mut outcome =
-            self.answerer.list(puzzle, task, &mut |solution| match puzzle.check(solution) {
-                Ok(()) => visit(solution),
-                Err(violation) => {
-                    wrong = Some((solution.clone(), violation));
-                    ControlFlow::Break(())
-                }
-            });
+        let (mut wrong, mut listing) = (None, self.plan.verifies.then(Listing::default));
+        let mut outcome = self.answerer.list(puzzle, task, &mut |solution| {
+            if let Err(violation) = puzzle.check(solution) {
+                wrong = Some((solution.clone(), violation));
+                return ControlFlow::Break(());
+            }
+            if let Some(listing) = &mut listing {
+                listing.add(solution);
+            }
+            visit(solution)
+        });
         let fault = match wrong {
             Some((solution, violation)) => {
                 outcome.solution = Some(solution);
@@ -83,7 +108,7 @@ impl<'a> CheckedSolver<'a> {
             None => verify(puzzle, task, &outcome).err(),
         };
         self.checked.outcomes.push(outcome);
-        self.review(puzzle, 0, rank, task, fault);
+        self.review(Review { puzzle, task, position: 0, rank, fault, proof: None, listing });
         &self.checked
     }
 
@@ -92,70 +117,97 @@ impl<'a> CheckedSolver<'a> {
         self.checked.disputes.clear();
         self.checked.tallies.clear();
         self.checked.tallies.resize(self.checkers.len(), Tally::default());
+        self.checked.verified = Tally::default();
     }
 
-    /// Hears every checker on one answer, and withdraws the answer if anything is amiss.
-    fn review(
-        &mut self,
-        puzzle: &Puzzle,
-        position: usize,
-        rank: u64,
-        task: &Task<'_>,
-        fault: Option<Fault>,
-    ) {
-        let answer = &self.checked.outcomes[position];
-        let answered_by = self.plan.answerer.answered_by(puzzle, answer);
-        let mut disputed = fault.is_some();
+    /// Puts an answer through every check of the plan, and withdraws it if anything is amiss.
+    fn review(&mut self, mut review: Review<'_>) {
         self.second_opinions.clear();
+        let is_disputed = self.ask_verifier(&mut review) | self.ask_checkers(&review);
+        if is_disputed || review.fault.is_some() {
+            self.withdraw(&review);
+        }
+    }
 
-        for (place, (engine, checker)) in
-            self.plan.checkers.iter().zip(&mut self.checkers).enumerate()
+    /// Returns whether verification disputes the answer.
+    #[inline]
+    fn ask_verifier(&mut self, review: &mut Review<'_>) -> bool {
+        let Some(verifier) = &mut self.verifier else { return false };
+        let (answer, tally) = (&self.checked.outcomes[review.position], &mut self.checked.verified);
+        if review.fault.is_none() {
+            if is_halted(answer) {
+                return tally.count(Opinion::Abstains);
+            }
+            match is_proved(answer, review.proof) {
+                Some(true) => return tally.count(Opinion::Confirms),
+                Some(false) => review.fault = Some(Fault::Unproved),
+                None => {}
+            }
+        }
+        let mut listing = review.listing.map(|_| Listing::default());
+        let answered_by = self.plan.answerer.answered_by(answer);
+        let second =
+            verifier.solve(review.puzzle, review.task, answer, answered_by, listing.as_mut());
+        let (mut opinion, second_fault) = review.judge(answer, &second);
+        if let (Opinion::Confirms, Some(listed), Some(expected)) =
+            (opinion, review.listing, listing)
+            && let Err(fault) = listed.compare(answer, expected)
         {
+            (opinion, review.fault) = (Opinion::Disputes, Some(fault));
+        }
+        self.second_opinions.push((VERIFIER, second, second_fault));
+        tally.count(opinion)
+    }
+
+    /// Returns whether any checker disputes the answer.
+    fn ask_checkers(&mut self, review: &Review<'_>) -> bool {
+        let &Review { puzzle, task, rank, .. } = review;
+        let answer = &self.checked.outcomes[review.position];
+        let answered_by = self.plan.answerer.answered_by(answer);
+        let (mut is_disputed, mut is_decided) = (false, false);
+        for (place, checker) in self.checkers.iter_mut().enumerate() {
+            let (engine, role) = (&self.plan.checkers[place], self.plan.roles[place]);
             let tally = &mut self.checked.tallies[place];
-            if engine.name() == answered_by {
+            if engine.name() == answered_by || !role.is_asked(puzzle, answer, is_decided) {
                 continue;
             } else if !checker.supports(puzzle) {
                 tally.unsupported += 1;
                 continue;
-            } else if is_halted(answer) && fault.is_none() {
+            } else if is_halted(answer) && review.fault.is_none() {
                 tally.abstained += 1;
                 continue;
             }
-            let budget = self.plan.checker_budget.unwrap_or_else(|| {
-                if engine.is_naive() {
-                    allowance::pooled(answer, rank)
-                } else {
-                    allowance::generous(answer)
-                }
-            });
-            let second = checker.solve(puzzle, &task.with_budget(budget));
-            let second_fault = verify(puzzle, task, &second).err();
-            let opinion = if fault.or(second_fault).is_some() {
-                Opinion::Disputes
-            } else {
-                compare(answer, &second)
-            };
-            match opinion {
-                Opinion::Confirms => tally.confirmed += 1,
-                Opinion::Abstains => tally.abstained += 1,
-                Opinion::Disputes => tally.disputed += 1,
+            let allowance = || role.allowance(puzzle, answer, rank);
+            let task = task.with_budget(self.plan.checker_budget.unwrap_or_else(allowance));
+            let second = checker.solve(puzzle, &task);
+            if second.answered_by == Some(answered_by) {
+                continue;
             }
-            disputed |= opinion == Opinion::Disputes;
-            self.second_opinions.push((place, second, second_fault));
+            let (opinion, second_fault) = review.judge(answer, &second);
+            is_disputed |= tally.count(opinion);
+            is_decided |= opinion != Opinion::Abstains;
+            self.second_opinions.push((engine.name(), second, second_fault));
         }
+        is_disputed
+    }
 
-        if disputed {
-            let outcome = std::mem::replace(
-                &mut self.checked.outcomes[position],
-                Outcome::halted(Halt::Disputed),
-            );
-            let mut claims = vec![Claim { solver: answered_by.into(), outcome, fault }];
-            claims.extend(self.second_opinions.drain(..).map(|(place, outcome, fault)| Claim {
-                solver: self.plan.checkers[place].name().into(),
-                outcome,
-                fault,
-            }));
-            self.checked.disputes.push(Dispute { position, claims });
-        }
+    #[cold]
+    fn withdraw(&mut self, &Review { position, fault, .. }: &Review<'_>) {
+        let withdrawn = Outcome::halted(Halt::Disputed);
+        let answer = std::mem::replace(&mut self.checked.outcomes[position], withdrawn);
+        let first = (self.plan.answerer.answered_by(&answer), answer, fault);
+        let claims = ([first].into_iter().chain(self.second_opinions.drain(..)))
+            .map(|(solver, outcome, fault)| Claim { solver: solver.into(), outcome, fault })
+            .collect();
+        self.checked.disputes.push(Dispute { position, claims });
+    }
+}
+
+impl Review<'_> {
+    /// What a second outcome makes of the answer, and what is wrong with it on its own.
+    fn judge(&self, answer: &Outcome, second: &Outcome) -> (Opinion, Option<Fault>) {
+        let second_fault = verify(self.puzzle, self.task, second).err();
+        let is_faulty = self.fault.or(second_fault).is_some();
+        (if is_faulty { Opinion::Disputes } else { compare(answer, second) }, second_fault)
     }
 }

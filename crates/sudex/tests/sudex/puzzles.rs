@@ -89,3 +89,18 @@ fn pencilled(puzzle: &Puzzle, solution: &Grid, rng: &mut SeededRng) -> Puzzle {
     });
     Puzzle::with_pencilmarks(puzzle.shape().clone(), &marks.collect::<Vec<_>>()).unwrap()
 }
+
+/// Classic puzzles with one solution that take many guesses.
+pub fn hard(count: u64) -> Vec<Puzzle> {
+    let seeds = [
+        "...3...1..7..6....1.....4...8....7.....1..8....5.9..46.4..1...8....2..9.86...9..4",
+        ".91......68.5.....2..6...15.....9.2.91...27..7...4...9.....647.....279.6........2",
+        "58...2......4.....2..59...86...4.5....2..5..3....7..9..7...348.8.....2........9..",
+        "7...3..4.5.........93.51.....9.12.7..8..4.......3...6.........21....7.84..6...39.",
+    ];
+    let scrambled = |(stream, text): (u64, &&str)| {
+        Transform::random(&Shape::CLASSIC, &mut SeededRng::new(3, stream))
+            .puzzle(&text.parse().unwrap())
+    };
+    (0..count).zip(seeds.iter().cycle()).map(scrambled).collect()
+}

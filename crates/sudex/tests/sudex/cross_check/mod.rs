@@ -1,5 +1,7 @@
 //! The cross-check fires on solvers that are wrong on purpose, and only on those.
 
+mod verification;
+
 use std::ops::ControlFlow;
 
 use sudex::board::{
@@ -192,4 +194,13 @@ fn no_solver_checks_itself() {
         CrossCheck::new(engine("auto")).with_checkers(["simd", "dlx", "dlx", "auto"].map(engine)),
     );
     assert_eq!(checked.tallies.iter().map(|tally| tally.confirmed).collect::<Vec<_>>(), [0, 2]);
+}
+
+#[test]
+fn auto_does_not_check_the_solver_that_it_would_ask() {
+    let confirmed = |answerer| {
+        check(CrossCheck::new(engine(answerer)).with_checkers([engine("auto")])).tallies[0]
+            .confirmed
+    };
+    assert_eq!(["simd", "dlx"].map(confirmed), [0, 2]);
 }
