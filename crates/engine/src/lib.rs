@@ -5,9 +5,11 @@ mod auto;
 pub mod check;
 pub mod checkers;
 pub mod cover;
+pub mod job;
 pub mod named;
 pub mod pipeline;
 mod registry;
+pub mod solve;
 
 pub use auto::Auto;
 pub use named::UnknownSolver;

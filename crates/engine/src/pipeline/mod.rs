@@ -2,12 +2,14 @@
 //!
 //! [`in_order`] is the general mechanism, and [`Pipeline`] applies it to the records of files.
 
+mod input;
 mod ordered;
 mod pace;
 mod records;
 mod shard;
 mod threads;
 
+pub(crate) use input::{Input, Memory};
 pub(crate) use ordered::in_order_within;
 pub use ordered::{Outlet, in_order};
 pub use records::{Block, Pipeline};

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use sudex_corpus::{Batch, Chunk, ReadError, Reader, Record};
+use sudex_corpus::{Batch, ReadError, Reader, Record};
 
+use super::input::{Chunk, Input};
 use super::pace::Pace;
 use super::{Outlet, Shard, Threads, in_order};
 
@@ -61,14 +62,33 @@ impl Pipeline {
         Error: From<ReadError> + Send,
         Worker: FnMut(&Block<'_, Context>, &Outlet<'_, Output>) -> Output,
     {
+        let inputs = files.into_iter();
+        let inputs = inputs.map(|file| file.map(|(reader, context)| (reader.into(), context)));
+        self.run_inputs(inputs, Error::from, make_worker, sink)
+    }
+
+    /// [`run`](Self::run), for puzzles in memory as well as files.
+    pub(crate) fn run_inputs<'a, Context, Output, Error, Worker>(
+        &self,
+        inputs: impl Iterator<Item = Result<(Input<'a>, Context), Error>> + Send,
+        read_error: fn(ReadError) -> Error,
+        make_worker: impl Fn() -> Worker + Sync,
+        sink: impl FnMut(Output) -> Result<(), Error> + Send,
+    ) -> Result<(), Error>
+    where
+        Context: Send + Sync,
+        Output: Send,
+        Error: Send,
+        Worker: FnMut(&Block<'_, Context>, &Outlet<'_, Output>) -> Output,
+    {
         let Self { threads, shard } = *self;
         let pace = &Pace::new(threads);
-        let mut cutter = Cutter { files: files.into_iter(), current: None, bytes_counted: 0 };
+        let mut cutter = Cutter { inputs, read_error, current: None, bytes_counted: 0 };
         let pieces = std::iter::from_fn(move || cutter.next_piece(pace).transpose());
 
         let make_block_worker = || {
             let (mut worker, mut batch) = (make_worker(), Batch::default());
-            move |piece: Piece<Context>, outlet: &Outlet<'_, Output>| {
+            move |piece: Piece<'a, Context>, outlet: &Outlet<'_, Output>| {
                 let (size, start) = (piece.chunk.size(), Instant::now());
                 piece.chunk.parse(&mut batch);
                 let first_index = outlet.accumulate(batch.len() as u64);
@@ -120,6 +140,11 @@ impl<'a, Context> Block<'a, Context> {
             .map(move |(rank, record)| (shard.index(rank), record))
     }
 
+    /// The number of this run's records that came before the block.
+    pub(crate) fn first_rank(&self) -> u64 {
+        self.first_rank
+    }
+
     /// For each of the batch's puzzles, the number of this run's records that came before it.
     pub fn puzzle_ranks(&self) -> impl Iterator<Item = u64> + use<'a, Context> {
         let ranked = (self.first_rank..).zip(self.batch.records());
@@ -132,35 +157,36 @@ impl<'a, Context> Block<'a, Context> {
     }
 }
 
-struct Piece<Context> {
-    chunk: Chunk,
+struct Piece<'a, Context> {
+    chunk: Chunk<'a>,
     context: Arc<Context>,
     source_bytes: u64,
 }
 
-/// The serial stage: one file after another, cut into chunks.
-struct Cutter<Files, Context> {
-    files: Files,
-    current: Option<(Reader, Arc<Context>)>,
+/// The serial stage: one input after another, cut into chunks.
+struct Cutter<'a, Inputs, Context, Error> {
+    inputs: Inputs,
+    read_error: fn(ReadError) -> Error,
+    current: Option<(Input<'a>, Arc<Context>)>,
     bytes_counted: u64,
 }
 
-impl<Files, Context, Error> Cutter<Files, Context>
+impl<'a, Inputs, Context, Error> Cutter<'a, Inputs, Context, Error>
 where
-    Files: Iterator<Item = Result<(Reader, Context), Error>>,
-    Error: From<ReadError>,
+    Inputs: Iterator<Item = Result<(Input<'a>, Context), Error>>,
 {
-    fn next_piece(&mut self, pace: &Pace) -> Result<Option<Piece<Context>>, Error> {
+    fn next_piece(&mut self, pace: &Pace) -> Result<Option<Piece<'a, Context>>, Error> {
         loop {
-            if let Some((reader, context)) = &mut self.current
-                && let Some(chunk) = reader.next_chunk(pace.chunk_size(reader.bytes_left()))?
+            if let Some((input, context)) = &mut self.current
+                && let size = pace.chunk_size(input.bytes_left())
+                && let Some(chunk) = input.next_chunk(size).map_err(self.read_error)?
             {
-                let source_bytes = reader.bytes_read() - self.bytes_counted;
+                let source_bytes = input.bytes_read() - self.bytes_counted;
                 self.bytes_counted += source_bytes;
                 return Ok(Some(Piece { chunk, context: Arc::clone(context), source_bytes }));
             }
-            let Some((reader, context)) = self.files.next().transpose()? else { return Ok(None) };
-            (self.current, self.bytes_counted) = (Some((reader, Arc::new(context))), 0);
+            let Some((input, context)) = self.inputs.next().transpose()? else { return Ok(None) };
+            (self.current, self.bytes_counted) = (Some((input, Arc::new(context))), 0);
         }
     }
 }

@@ -1,0 +1,193 @@
+//! What every operation on records takes: a source, a sink, threads and someone to tell.
+//!
+//! A [`Job`] says where the records come from and where the results go. An operation, such as
+//! [`Solve`](crate::solve::Solve), says what to do with them, and returns a summary.
+//!
+//! ```
+//! use sudex_board::Puzzle;
+//! use sudex_corpus::OutputFormat;
+//! use sudex_engine::job::{Job, Sink, Source};
+//! use sudex_engine::solve::Solve;
+//!
+//! let puzzles: [Puzzle; 1] = ["..31 ...4 4... .2..".parse()?];
+//! let mut text = Vec::new();
+//! let sink = Sink::new(&mut text).with_format(OutputFormat::Line);
+//! let summary = Solve::unique().run(Job::new(Source::puzzles(&puzzles)).with_sink(sink))?;
+//! assert_eq!((summary.counts.unique, &text[..]), (1, &b"2431312443121243\n"[..]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cancellation;
+mod error;
+mod event;
+mod page;
+mod sink;
+mod source;
+mod totals;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use error::Error;
+pub use event::Event;
+pub use page::{Block, Page};
+pub use sink::{Sink, SinkWriter, Table};
+pub use source::Source;
+use sudex_board::{Monitor, Shape};
+use sudex_corpus::{Layout, Rows, WriteError, Writer};
+pub use totals::{SUMMARY_VERSION, Summary, Totals};
+
+use self::cancellation::Cancellation;
+use self::page::Part;
+use crate::pipeline::{Input, Outlet, Pipeline, Shard, Threads};
+
+/// The records that an operation works on, and the means that it has.
+pub struct Job<'a> {
+    source: Source<'a>,
+    sink: Option<Sink<'a>>,
+    threads: Threads,
+    shard: Shard,
+    monitor: Option<&'a dyn Monitor>,
+    listener: Box<dyn FnMut(Event) + Send + 'a>,
+}
+
+impl<'a> Job<'a> {
+    /// A job on every record of a source, on every core, that writes nothing.
+    pub fn new(source: Source<'a>) -> Self {
+        let (threads, shard) = Default::default();
+        Self { source, sink: None, threads, shard, monitor: None, listener: Box::new(drop) }
+    }
+
+    /// Writes the results, in input order.
+    #[must_use]
+    pub fn with_sink(self, sink: Sink<'a>) -> Self {
+        Self { sink: Some(sink), ..self }
+    }
+
+    /// Sets the number of threads, on which no result depends.
+    #[must_use]
+    pub fn with_threads(self, threads: Threads) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Keeps only one shard of the records, which are numbered through the whole source.
+    #[must_use]
+    pub fn with_shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Sets a monitor, which any worker may poll. When it breaks, the job ends in
+    /// [`Error::Cancelled`].
+    #[must_use]
+    pub fn with_monitor(self, monitor: &'a dyn Monitor) -> Self {
+        Self { monitor: Some(monitor), ..self }
+    }
+
+    /// Has `listener` told of progress, invalid records and disputes, in input order.
+    #[must_use]
+    pub fn with_listener(self, listener: impl FnMut(Event) + Send + 'a) -> Self {
+        Self { listener: Box::new(listener), ..self }
+    }
+
+    /// The source.
+    pub fn source(&self) -> &Source<'a> {
+        &self.source
+    }
+
+    /// The number of threads.
+    pub fn threads(&self) -> Threads {
+        self.threads
+    }
+
+    /// The sink, if there is one.
+    pub fn sink(&self) -> Option<&Sink<'a>> {
+        self.sink.as_ref()
+    }
+
+    /// Refuses a shard, for an operation that compares records with each other.
+    pub fn require_whole(&self) -> Result<(), Error> {
+        if self.shard == Shard::WHOLE { Ok(()) } else { Err(Error::Sharded) }
+    }
+
+    /// A job on all of another source, with this one's threads, monitor and listener.
+    pub fn beside<'b>(&'b mut self, source: &'b Source<'_>) -> Job<'b> {
+        let job =
+            Job::new(source.by_ref()).with_threads(self.threads).with_listener(&mut self.listener);
+        Job { monitor: self.monitor, ..job }
+    }
+
+    /// Carries out an operation; this is what each is built on.
+    ///
+    /// Each thread makes a worker, which gets blocks of records with a page to write on and a
+    /// monitor to poll. In input order, `collect` then takes what the worker returned, and may
+    /// change the block's rows before they are written.
+    pub fn run<T, E, Worker>(
+        self,
+        table: &Table,
+        make_worker: impl Fn() -> Worker + Sync,
+        mut collect: impl FnMut(T, Option<&mut Rows>) -> Result<(), E> + Send,
+    ) -> Result<Totals, E>
+    where
+        T: Send,
+        E: From<Error> + Send,
+        Worker: FnMut(&Block<'_>, &mut Page<'_>, &dyn Monitor) -> T,
+    {
+        let Self { source, mut sink, threads, shard, monitor, mut listener } = self;
+        let start = Instant::now();
+        let threads = source.useful_threads(threads);
+        let mut inputs = source.inputs();
+        let first = inputs.next().transpose().map_err(Error::from)?;
+        let layout = match &first {
+            Some(input) => Arc::clone(input.layout()),
+            None => Arc::new(Layout::for_shape(&Shape::CLASSIC)),
+        };
+        let (mut writer, encoder) = sink
+            .as_mut()
+            .map(|sink| sink.open(&layout, table))
+            .transpose()
+            .map_err(Error::from)?
+            .unzip();
+        let with_encoder = |input: Input<'a>| {
+            let continued = encoder.as_ref().map(|encoder| encoder.continued(input.layout()));
+            Ok::<_, Error>((input, continued.transpose().map_err(WriteError::from)?))
+        };
+        let inputs = first.map(Ok).into_iter().chain(inputs);
+        let inputs = inputs.map(|input| Ok(with_encoder(input.map_err(Error::from)?)?));
+
+        let cancellation = &Cancellation::new(monitor);
+        let make_page_worker = || {
+            let mut worker = make_worker();
+            move |block: &Block<'_>, outlet: &Outlet<'_, (Part, Option<T>)>| {
+                let send = |part| outlet.send((part, None));
+                let poll = |steps| {
+                    outlet.poll(steps)?;
+                    cancellation.poll(steps)
+                };
+                let mut page = Page::new(block, &send);
+                let result = worker(block, &mut page, &poll);
+                (page.into_part(), Some(result))
+            }
+        };
+        let mut totals = Totals::default();
+        let deliver = |(mut part, result): (Part, Option<T>)| {
+            // The answers of a cancelled search are not to be seen.
+            cancellation.poll(0).continue_value().ok_or(Error::Cancelled)?;
+            part.events.into_iter().for_each(&mut listener);
+            if let Some(result) = result {
+                collect(result, part.rows.as_mut())?;
+            }
+            if let Some((writer, rows)) = writer.as_mut().zip(part.rows) {
+                writer.write(rows).map_err(Error::from)?;
+            }
+            totals.add(part.totals);
+            listener(Event::Progress { records: totals.records, more_bytes: part.source_bytes });
+            Ok(())
+        };
+        let pipeline = Pipeline::new(threads).with_shard(shard);
+        pipeline.run_inputs(inputs, |error| E::from(error.into()), make_page_worker, deliver)?;
+
+        writer.map(Writer::finish).transpose().map_err(Error::from)?;
+        sink.map_or(Ok(()), Sink::commit).map_err(Error::from)?;
+        Ok(Totals { seconds: start.elapsed().as_secs_f64(), ..totals })
+    }
+}

@@ -1,0 +1,110 @@
+//! Where a job's records come from.
+
+use std::iter;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use sudex_board::Puzzle;
+use sudex_corpus::{Batch, Damage, Layout, ReadError, ReadOptions, Reader, StoredSolution};
+
+use crate::pipeline::{Input, Memory, Threads};
+
+const MEMORY_NAME: &str = "<memory>";
+
+type Inputs<'a> = Box<dyn Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a>;
+
+/// Records from files or from memory. A file is opened when the one before it has been read, and
+/// again by each job that has the source. Cloning is cheap.
+#[derive(Clone)]
+pub struct Source<'a> {
+    open: Arc<dyn Fn() -> Inputs<'a> + Send + Sync + 'a>,
+    /// The number of records, if that is known beforehand.
+    len: Option<usize>,
+}
+
+impl<'a> Source<'a> {
+    /// The records of these files.
+    pub fn files(paths: impl IntoIterator<Item: Into<PathBuf>>, options: &ReadOptions) -> Self {
+        let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
+        let options = options.clone();
+        Self::readers(move || {
+            let options = options.clone();
+            paths.clone().into_iter().map(move |path| Reader::open(path, &options))
+        })
+    }
+
+    /// The records of one stream. It has none left for a second job.
+    pub fn reader(reader: Reader) -> Self {
+        let reader = Mutex::new(Some(reader));
+        Self::readers(move || reader.lock().ok().and_then(|mut it| it.take()).map(Ok).into_iter())
+    }
+
+    /// The records of the readers that `open` gives.
+    pub fn readers<Readers>(open: impl Fn() -> Readers + Send + Sync + 'a) -> Self
+    where
+        Readers: Iterator<Item = Result<Reader, ReadError>> + Send + 'a,
+    {
+        let open = move || Box::new(open().map(|reader| reader.map(Input::from))) as Inputs<'a>;
+        Self { open: Arc::new(open), len: None }
+    }
+
+    /// A record for each puzzle. Its place in messages is `<memory>`, and its number from 1.
+    pub fn puzzles(puzzles: &'a [Puzzle]) -> Self {
+        let size = puzzles.iter().map(|puzzle| puzzle.shape().size()).max().unwrap_or(9);
+        Self::from_fn(size, puzzles.len(), |index| Ok(puzzles[index].clone()))
+    }
+
+    /// `len` records with grids of this size, which the workers make from their indices as they
+    /// need them.
+    pub fn from_fn(
+        size: usize,
+        len: usize,
+        puzzle: impl Fn(usize) -> Result<Puzzle, Damage> + Send + Sync + 'a,
+    ) -> Self {
+        let layout = Arc::new(Layout::in_memory(MEMORY_NAME, size, false));
+        Self::memory(Arc::clone(&layout), len, move |batch, indices| {
+            batch.fill(&layout, indices.start as u64 + 1, indices.map(&puzzle), []);
+        })
+    }
+
+    /// [`from_fn`](Self::from_fn), with a stored solution for each record.
+    pub fn from_fn_with_solutions(
+        size: usize,
+        len: usize,
+        puzzle: impl Fn(usize) -> Result<Puzzle, Damage> + Send + Sync + 'a,
+        solution: impl Fn(usize) -> StoredSolution + Send + Sync + 'a,
+    ) -> Self {
+        let layout = Arc::new(Layout::in_memory(MEMORY_NAME, size, true));
+        Self::memory(Arc::clone(&layout), len, move |batch, indices| {
+            let solutions = indices.clone().map(&solution);
+            batch.fill(&layout, indices.start as u64 + 1, indices.map(&puzzle), solutions);
+        })
+    }
+
+    fn memory(
+        layout: Arc<Layout>,
+        len: usize,
+        fill: impl Fn(&mut Batch, Range<usize>) + Send + Sync + 'a,
+    ) -> Self {
+        let memory = Memory { layout, indices: 0..len, fill: Arc::new(fill) };
+        let open = move || Box::new(iter::once(Ok(Input::Memory(memory.clone())))) as Inputs<'a>;
+        Self { open: Arc::new(open), len: Some(len) }
+    }
+
+    /// The same source, for a job that ends sooner.
+    pub(super) fn by_ref(&self) -> Source<'_> {
+        let open =
+            || Box::new(self.inputs().map(|input| -> Result<Input<'_>, _> { input })) as Inputs<'_>;
+        Source { open: Arc::new(open), len: self.len }
+    }
+
+    pub(super) fn inputs(&self) -> Inputs<'a> {
+        (self.open)()
+    }
+
+    /// Starting a thread costs as much as many easy puzzles, so one with no record is not started.
+    pub(super) fn useful_threads(&self, threads: Threads) -> Threads {
+        self.len.map_or(threads, |len| threads.min(Threads::new(len.max(1))))
+    }
+}
