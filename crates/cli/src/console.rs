@@ -96,14 +96,14 @@ impl Drop for Progress {
 }
 
 /// Messages of one kind, of which only the first few are shown.
-pub struct Flood {
+pub struct MessageLimiter {
     noun: &'static str,
     seen: u64,
 }
 
-impl Flood {
+impl MessageLimiter {
     /// The messages shown of each kind.
-    pub const CAP: usize = 20;
+    const CAP: u64 = 20;
 
     /// Messages that each tell of one `noun`.
     pub const fn new(noun: &'static str) -> Self {
@@ -113,15 +113,15 @@ impl Flood {
     /// Counts a message, and runs `show` unless the cap has been reached.
     pub fn report(&mut self, show: impl FnOnce()) {
         self.seen += 1;
-        if self.seen <= Self::CAP as u64 {
+        if self.seen <= Self::CAP {
             show();
         }
     }
 }
 
-impl Drop for Flood {
+impl Drop for MessageLimiter {
     fn drop(&mut self) {
-        if let Some(hidden @ 1..) = self.seen.checked_sub(Self::CAP as u64) {
+        if let Some(hidden @ 1..) = self.seen.checked_sub(Self::CAP) {
             say(format_args!("{} not shown", counted(hidden, &format!("more {}", self.noun))));
         }
     }

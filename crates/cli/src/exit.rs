@@ -1,7 +1,16 @@
 //! Exit codes.
 
-use crate::console;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::destination::ClosedPipe;
+use crate::{advice, console};
+
+static DISPUTED: AtomicBool = AtomicBool::new(false);
+
+/// A dispute outranks any error that ends the command after it, even a closed pipe.
+pub fn note_dispute() {
+    DISPUTED.store(true, Relaxed);
+}
 
 /// How a command ended. When several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,11 +28,12 @@ pub enum Exit {
 impl Exit {
     /// Shows the error that ended a command, unless it is only that the reader has gone.
     pub fn reporting(error: &anyhow::Error) -> Self {
-        if error.is::<ClosedPipe>() {
-            return Self::Success;
+        let is_failure = !error.is::<ClosedPipe>();
+        if is_failure {
+            let advice = advice::on(error).map(|advice| format!("; {advice}"));
+            console::error(format_args!("{error:#}{}", advice.unwrap_or_default()));
         }
-        console::error(format_args!("{error:#}"));
-        Self::CouldNotRun
+        Self::CouldNotRun.when(is_failure).max(Self::Dispute.when(DISPUTED.load(Relaxed)))
     }
 
     /// This code if `condition` holds, and otherwise success.

@@ -1,6 +1,7 @@
 //! The groups of flags that commands share, so that each flag means the same everywhere.
 
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -10,10 +11,11 @@ use clap::{Args, ValueHint};
 use sudex::Registry;
 use sudex::board::{BoxSize, Budget, Variant};
 use sudex::corpus::{
-    Column, Format, OutputFormat, ReadError, ReadOptions, Reader, Symbols, WriteOptions,
+    Column, FileRole, Format, OutputFormat, ReadError, ReadOptions, Reader, Symbols,
 };
 use sudex::pipeline::{Shard, Threads};
 use sudex::simd::Level;
+use sudex::solve::{Checking, Question, Solve};
 
 use crate::destination::Destination;
 
@@ -38,6 +40,12 @@ pub fn budget(text: &str) -> Result<Budget, &'static str> {
     }
 }
 
+/// Parses `A..B`, which includes both ends, or one value that is both.
+pub fn range<T: FromStr + PartialOrd>(text: &str) -> Option<RangeInclusive<T>> {
+    let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    Some(first.parse().ok()?..=last.parse().ok()?).filter(|range| !range.is_empty())
+}
+
 /// How hard and how loudly to work.
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
@@ -52,7 +60,7 @@ pub struct RunFlags {
 
     /// Also write the closing summary to this file, as JSON
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    summary: Option<PathBuf>,
+    pub summary: Option<PathBuf>,
 }
 
 impl RunFlags {
@@ -92,6 +100,61 @@ impl LevelFlag {
     /// The built-in Sudoku solvers at this level.
     pub fn registry(&self) -> Registry {
         Registry::with_level(self.level())
+    }
+}
+
+/// Who answers, who checks, and at what cost.
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct SolverFlags {
+    /// The solver that answers; `sudex solvers` lists them
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    pub solver: String,
+
+    /// Give up on a puzzle, as `unknown`, after this many search steps
+    #[arg(long, value_name = "N", default_value = "unlimited", value_parser = budget)]
+    pub budget: Budget,
+
+    /// Have other solvers check every answer: those that suit the input, or those listed
+    #[arg(long, value_name = "LIST", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    pub cross_check: Option<Vec<String>>,
+
+    /// Steps that each checker may take on each puzzle, or `unlimited` [default: by difficulty]
+    #[arg(long, value_name = "N", requires = "cross_check", value_parser = budget)]
+    pub cross_check_budget: Option<Budget>,
+}
+
+/// The same for Sudoku.
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct SudokuFlags {
+    #[command(flatten)]
+    solvers: SolverFlags,
+
+    /// Have every verdict and count confirmed by code that shares nothing with its solver
+    #[arg(long)]
+    verify: bool,
+
+    #[command(flatten)]
+    level: LevelFlag,
+}
+
+impl SudokuFlags {
+    /// A solver that does not exist is refused now, rather than after waiting for input.
+    pub fn ask(&self, question: Question) -> Result<Solve> {
+        let mut solve = Solve::new(question);
+        solve.solver = self.solvers.solver.clone();
+        solve.level = self.level.level();
+        solve.budget = self.solvers.budget;
+        solve.verify = self.verify;
+        solve.cross_check = match self.solvers.cross_check.as_deref() {
+            None => Checking::Off,
+            Some([]) => Checking::Usual,
+            Some(names) => Checking::Named(names.into()),
+        };
+        solve.cross_check_budget = self.solvers.cross_check_budget;
+        solve.plan()?;
+        Ok(solve)
     }
 }
 
@@ -152,25 +215,12 @@ impl ReadFlags {
 /// Which files to read, and how.
 #[derive(Args)]
 pub struct InputFlags {
-    /// Files of puzzles; `-` is standard input
-    #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::FilePath, help_heading = None::<&str>)]
+    /// Files of puzzles, or folders of them; `-` is standard input
+    #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::AnyPath, help_heading = None::<&str>)]
     pub files: Vec<PathBuf>,
 
     #[command(flatten)]
     pub read: ReadFlags,
-}
-
-impl InputFlags {
-    /// The size of all the files together, unless one is a stream. A file that is not there is
-    /// reported now, rather than after the work on those before it.
-    pub fn total_bytes(&self) -> Result<Option<u64>> {
-        let size = |path: &PathBuf| match path.metadata() {
-            _ if path == "-" => Ok(None),
-            Ok(metadata) => Ok(metadata.is_file().then_some(metadata.len())),
-            Err(error) => Err(anyhow::Error::new(error).context(path.display().to_string())),
-        };
-        Ok(self.files.iter().map(size).collect::<Result<Vec<_>>>()?.into_iter().sum())
-    }
 }
 
 /// Where results go.
@@ -186,6 +236,10 @@ impl OutputFlag {
     pub fn open(&self) -> Result<Destination> {
         Destination::open(self.output.as_deref())
     }
+
+    pub fn role(&self) -> (&Path, FileRole) {
+        (self.output.as_deref().unwrap_or(Path::new("-")), FileRole::Result)
+    }
 }
 
 /// Where records go, and in what format.
@@ -194,27 +248,20 @@ impl OutputFlag {
 pub struct WriteFlags {
     #[command(flatten)]
     pub file: OutputFlag,
+    #[command(flatten)]
+    pub format: FormatFlags,
+}
 
-    /// Format of the output [default: by the extension of --output]
+/// The format in which records are written.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct FormatFlags {
+    /// Format of the output [default: by the file's extension]
     #[arg(long, value_name = "FORMAT")]
-    #[arg(value_parser = one_of::<OutputFormat>(OutputFormat::ALL.iter().map(|it| it.name())))]
-    to: Option<OutputFormat>,
+    #[arg(value_parser = one_of::<OutputFormat>(OutputFormat::WRITABLE.iter().map(|it| it.name())))]
+    pub to: Option<OutputFormat>,
 
     /// In CSV, leave text that a spreadsheet would run as a formula as it is
     #[arg(long)]
-    no_formula_escape: bool,
-}
-
-impl WriteFlags {
-    /// The format asked for, by flag or by extension.
-    pub fn format(&self) -> Option<OutputFormat> {
-        self.to.or_else(|| self.file.output.as_ref().and_then(OutputFormat::for_path))
-    }
-
-    pub fn options(&self, destination: &Destination) -> WriteOptions {
-        let mut options = WriteOptions::default();
-        options.escape_formulas = !self.no_formula_escape;
-        options.colour = destination.wants_colour();
-        options
-    }
+    pub no_formula_escape: bool,
 }

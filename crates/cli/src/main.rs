@@ -1,13 +1,18 @@
 //! The `sudex` command: flags, progress, reports and exit codes around the `sudex` library.
 
-mod answering;
+mod advice;
 mod commands;
 mod console;
 mod destination;
+mod dispute;
 mod exit;
 mod flags;
+mod inputs;
 mod interrupt;
-mod stream;
+mod listener;
+mod run;
+mod summary;
+mod target;
 
 use std::process::ExitCode;
 
@@ -17,13 +22,13 @@ use crate::exit::Exit;
 
 const AFTER_HELP: &str = "\
 Examples:
-  sudex solve puzzles.txt --cross-check
+  sudex solve puzzles.txt --verify
   sudex generate -n 1000 --seed 1 | sudex audit
   sudex help solve
 
 Exit codes:
   0    every record was answered, or the reader closed the pipe
-  1    some record was invalid or unknown, a cross-check confirmed nothing, or an audit has findings
+  1    some record was invalid or unknown, a check confirmed too little, or an audit has findings
   2    could not run: usage, an unreadable file or a failed write
   3    solvers disagree, or one gave a wrong solution
   130  interrupted";

@@ -16,7 +16,20 @@ use sudex_board::Puzzle;
 use crate::deduction::{Candidates, Deduced, Rules, Technique};
 
 /// The logic that it takes to fill in a puzzle. Equivalent puzzles are in the same class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::VariantNames,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Difficulty {
     /// Singles suffice: a cell with one candidate, or a digit with one place in a unit.
     Easy,
@@ -29,21 +42,11 @@ pub enum Difficulty {
 
 impl Difficulty {
     /// Every class, easiest first.
-    pub const ALL: &[Self] = &[Self::Easy, Self::Medium, Self::Hard];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// The name in lower case.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-        }
-    }
-}
-
-impl fmt::Display for Difficulty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        <Self as strum::VariantNames>::VARIANTS[self as usize]
     }
 }
 

@@ -1,8 +1,15 @@
-//! Jobs on whole datasets of puzzles.
+//! Jobs on whole datasets of puzzles. Each takes a [`Job`](sudex_engine::job::Job), of files or of
+//! puzzles in memory, and returns a summary.
 
 pub mod audit;
 pub mod canon;
 mod deduction;
 pub mod difficulty;
 pub mod generate;
+mod grouping;
+mod labels;
 pub mod scramble;
+pub mod split;
+
+pub use grouping::GroupBy;
+pub use labels::{Labels, MissingColumn};

@@ -39,8 +39,10 @@
 pub use sudex_backtrack as backtrack;
 pub use sudex_board as board;
 pub use sudex_corpus as corpus;
-pub use sudex_dataset::{audit, canon, difficulty, generate, scramble};
-pub use sudex_engine::{Auto, Engine, Registry, UnknownSolver, check, checkers, cover, pipeline};
+pub use sudex_dataset::*;
+pub use sudex_engine::{
+    Auto, Engine, Registry, UnknownSolver, check, checkers, cover, job, pipeline, solve,
+};
 pub use sudex_harness as bench;
 pub use sudex_logic as logic;
 pub use sudex_simd as simd;

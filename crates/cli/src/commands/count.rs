@@ -1,17 +1,12 @@
 //! `sudex count`.
 
-use std::ops::ControlFlow;
-
 use anyhow::Result;
 use clap::Args;
-use sudex::board::{Ending, Task, Verdict};
-use sudex::corpus::{Encoder, OutputFormat, Value};
+use sudex::solve::Question;
 
-use crate::answering::{Answering, Plan, Row};
 use crate::exit::Exit;
-
-/// A page of listed solutions is passed on at this size, so that memory stays bounded.
-const LIST_PAGE_BYTES: usize = 1 << 18;
+use crate::flags::SudokuFlags;
+use crate::run::JobFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,82 +30,16 @@ pub struct Count {
     list: bool,
 
     #[command(flatten)]
-    answering: Answering,
+    solver: SudokuFlags,
+    #[command(flatten)]
+    job: JobFlags,
 }
 
 impl Count {
     pub fn run(self) -> Result<Exit> {
-        let question =
-            format!("count --limit {}{}", self.limit, if self.list { " --list" } else { "" });
-        let plan = self.answering.plan(Task::count(self.limit), question)?;
-        if self.list {
-            self.list(&plan)
-        } else {
-            self.answering.answer_each(&plan, &["count", "exact"], write_count)
-        }
-    }
-
-    /// A record's solutions are followed by its status where they are not the whole story.
-    fn list(&self, plan: &Plan) -> Result<Exit> {
-        let first_index = self.answering.shard.shard.part() - 1;
-        self.answering.run(
-            plan,
-            &["record", "status", "solution"],
-            |solver, block, page, outlet| {
-                let (encoder, task) = (block.context(), plan.task.with_monitor(outlet));
-                let mut ranks = block.puzzle_ranks();
-                for (index, record) in block.records() {
-                    if index > first_index && encoder.format() == OutputFormat::Line {
-                        page.text.push(b'\n');
-                    }
-                    let number = Value::Number(index + 1);
-                    let verdict = record.puzzle().ok().map(|puzzle| {
-                        let rank = ranks.next().unwrap_or_default();
-                        let checked = solver.list(puzzle, rank, &task, &mut |solution| {
-                            let (status, solution) =
-                                (Value::Text(Verdict::Solved.name()), Value::Grid(solution));
-                            encoder.answer(
-                                &mut page.text,
-                                &record,
-                                solution,
-                                &[number, status, solution],
-                            );
-                            if page.text.len() < LIST_PAGE_BYTES {
-                                return ControlFlow::Continue(());
-                            }
-                            outlet.send(std::mem::take(page))
-                        });
-                        page.notes.enter(plan, [record], checked);
-                        checked.outcomes[0].verdict()
-                    });
-                    if let None | Some(Verdict::None | Verdict::Unknown) = verdict {
-                        let status = Value::Text(verdict.map_or("invalid", Verdict::name));
-                        encoder.answer(
-                            &mut page.text,
-                            &record,
-                            status,
-                            &[number, status, Value::Null],
-                        );
-                    }
-                }
-            },
-        )
-    }
-}
-
-fn write_count(row: &Row<'_>, encoder: &Encoder, out: &mut Vec<u8>) {
-    let Some(outcome) = row.outcome.filter(|outcome| outcome.verdict() != Verdict::Unknown) else {
-        return row.write(encoder, out, Value::Text(row.status()), &[Value::Null, Value::Null]);
-    };
-    let (count, exact) = (Value::Number(outcome.count), outcome.ending == Ending::Exhausted);
-    if exact {
-        row.write(encoder, out, count, &[count, Value::Bool(true)]);
-    } else {
-        row.write(
-            encoder,
-            out,
-            Value::Text(&format!("{}+", outcome.count)),
-            &[count, Value::Bool(false)],
-        );
+        let question = if self.list { Question::List } else { Question::Count };
+        let solve = self.solver.ask(question(self.limit))?;
+        let (summary, run) = self.job.run(Some(&solve), |job| solve.run(job))?;
+        run.close_solving(&summary)
     }
 }

@@ -10,6 +10,7 @@ mod generate;
 mod scramble;
 mod solve;
 mod solvers;
+mod split;
 
 use anyhow::Result;
 
@@ -32,6 +33,8 @@ pub enum Command {
     Canon(canon::Canon),
     /// Turn puzzles into random equivalent ones
     Scramble(scramble::Scramble),
+    /// Deal records into parts that have no equivalent puzzles in common
+    Split(split::Split),
     /// Generate minimal puzzles that have one solution
     Generate(generate::Generate),
     /// Race solvers, or other programs, and check every answer
@@ -51,6 +54,7 @@ impl Command {
             Self::Audit(command) => command.run(),
             Self::Canon(command) => command.run(),
             Self::Scramble(command) => command.run(),
+            Self::Split(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Solvers(command) => command.run(),

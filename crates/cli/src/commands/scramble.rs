@@ -1,32 +1,24 @@
 //! `sudex scramble`.
 
-use std::ops::ControlFlow;
-
 use anyhow::Result;
 use clap::Args;
-use sudex::corpus::{Encoder, OutputFormat, StoredSolution, Value};
-use sudex::pipeline::{Block, Outlet};
 use sudex::scramble;
 
 use crate::console;
 use crate::exit::Exit;
-use crate::flags::{InputFlags, RunFlags, ShardFlag, WriteFlags};
-use crate::stream::{Page, Stream};
+use crate::run::JobFlags;
 
 const EXAMPLES: &str = "\
 Examples:
   sudex scramble puzzles.txt --seed 1
-  sudex scramble train.csv --copies 100 --seed 1 -o augmented.csv.gz
+  sudex scramble train.csv --copies 100 --keep-original --keep-notation -o augmented.csv.gz
   sudex scramble x.txt --variant diagonal --copies 8";
-
-/// A page that outgrows this many bytes is written in parts.
-const LARGEST_PAGE: usize = 1 << 23;
 
 /// Turn puzzles into random equivalent ones
 ///
-/// Relabels the digits and moves rows and columns as the rules allow. In CSV and JSON Lines, a
-/// stored solution is transformed to match and the other columns are kept. A record's copies depend
-/// only on the seed and its place in the input.
+/// Relabels the digits and moves rows and columns as the rules allow. In formats with columns,
+/// every field that holds the puzzle or a solution is transformed to match, and the others are kept.
+/// A record's copies depend only on the seed and its place in the input.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Scramble {
@@ -38,81 +30,36 @@ pub struct Scramble {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
 
+    /// Make each record's first copy the record itself
+    #[arg(long)]
+    keep_original: bool,
+
+    /// Write grids as the input has them, such as with 0 for a blank or as lists of integers
+    #[arg(long)]
+    keep_notation: bool,
+
     #[command(flatten)]
-    input: InputFlags,
-    #[command(flatten)]
-    write: WriteFlags,
-    #[command(flatten)]
-    run: RunFlags,
-    #[command(flatten)]
-    shard: ShardFlag,
+    job: JobFlags,
 }
 
 impl Scramble {
-    pub fn run(self) -> Result<Exit> {
-        let summary_file = self.run.open_summary()?;
-        let Self { input, write, run, .. } = &self;
-        let stream = Stream {
-            input,
-            write,
-            run,
-            shard: self.shard.shard,
-            default_format: |_| OutputFormat::Line,
-            columns: &["record", "copy"],
-        };
-        let worker = |block: &Block<'_, _>, page: &mut Page<_>, outlet: &Outlet<'_, _>| {
-            let _run_ended = self.write_copies(block, page, outlet);
-        };
-        let mut unreadable = 0;
-        let reading = stream.run(
-            || worker,
-            |more, _| {
-                unreadable += more;
-                Ok(())
-            },
-        )?;
-        if unreadable > 0 {
-            let solutions = console::counted(unreadable, "stored solution");
+    pub fn run(mut self) -> Result<Exit> {
+        let mut scramble = scramble::Scramble::default();
+        scramble.copies = self.copies;
+        scramble.seed = self.seed;
+        scramble.keep_original = self.keep_original;
+        self.job.keep_notation = self.keep_notation;
+        let (summary, run) = self.job.run(None, |job| scramble.run(job))?;
+
+        if summary.own.lost_solutions > 0 {
+            let solutions = console::counted(summary.own.lost_solutions, "stored solution");
             console::warning(format_args!("left out {solutions} that could not be read"));
         }
-        let copies = (reading.records - reading.invalid).saturating_mul(self.copies);
-        reading.close(run, summary_file, &[(copies, "written")])
-    }
-
-    /// The page's notes count the stored solutions that were lost for not being grids.
-    fn write_copies(
-        &self,
-        block: &Block<'_, Encoder>,
-        page: &mut Page<u64>,
-        outlet: &Outlet<'_, Page<u64>>,
-    ) -> ControlFlow<()> {
-        let encoder = block.context();
-        for (index, record) in block.records() {
-            let stored = encoder.format().is_structured().then(|| record.solution());
-            page.notes +=
-                u64::from(record.puzzle().is_ok() && stored == Some(StoredSolution::Malformed));
-            let mut copies = record
-                .puzzle()
-                .map(|puzzle| (puzzle, scramble::transforms(puzzle.shape(), self.seed, index)));
-            for copy in 1..=self.copies {
-                let added = [Value::Number(index + 1), Value::Number(copy)];
-                if let Ok((puzzle, transforms)) = &mut copies
-                    && let Some(transform) = transforms.next()
-                {
-                    let solution = match &stored {
-                        Some(StoredSolution::Grid(grid)) => Some(transform.grid(grid)),
-                        _ => None,
-                    };
-                    let image = transform.puzzle(puzzle);
-                    encoder.replaced(&mut page.text, &record, &image, solution.as_ref(), &added);
-                } else {
-                    encoder.answer(&mut page.text, &record, Value::Text("invalid"), &added);
-                }
-                if page.text.len() > LARGEST_PAGE {
-                    outlet.send(std::mem::take(page))?;
-                }
-            }
+        for name in &summary.own.untransformed {
+            console::warning(format_args!(
+                "{name} seems to hold a grid that could not be transformed, and no longer fits the puzzle"
+            ));
         }
-        ControlFlow::Continue(())
+        run.close(&summary, &[(summary.own.written, "written")])
     }
 }

@@ -2,16 +2,16 @@
 
 use anyhow::Result;
 use clap::Args;
-use sudex::board::{Task, Verdict};
-use sudex::corpus::{Encoder, Value};
+use sudex::solve::Question;
 
-use crate::answering::{Answering, Row};
 use crate::exit::Exit;
+use crate::flags::SudokuFlags;
+use crate::run::JobFlags;
 
 const EXAMPLES: &str = "\
 Examples:
   sudex solve puzzles.txt
-  sudex solve train.csv.gz --cross-check -o solved.csv
+  sudex solve train.csv.gz --verify --cross-check -o solved.csv
   sudex solve 16x16.txt --first --to grid
   sudex solve huge.txt --shard 2/8 --summary part2.json -o part2.jsonl.zst";
 
@@ -28,24 +28,15 @@ pub struct Solve {
     first: bool,
 
     #[command(flatten)]
-    answering: Answering,
+    solver: SudokuFlags,
+    #[command(flatten)]
+    job: JobFlags,
 }
 
 impl Solve {
     pub fn run(self) -> Result<Exit> {
-        let (task, question) =
-            if self.first { (Task::first(), "solve --first") } else { (Task::unique(), "solve") };
-        let plan = self.answering.plan(task, question.into())?;
-        self.answering.answer_each(&plan, &["solution"], write_solution)
-    }
-}
-
-fn write_solution(row: &Row<'_>, encoder: &Encoder, out: &mut Vec<u8>) {
-    let solved = row
-        .outcome
-        .filter(|outcome| matches!(outcome.verdict(), Verdict::Unique | Verdict::Solved));
-    match solved.and_then(|outcome| outcome.solution.as_ref()) {
-        Some(solution) => row.write(encoder, out, Value::Grid(solution), &[Value::Grid(solution)]),
-        None => row.write(encoder, out, Value::Text(row.status()), &[Value::Null]),
+        let solve = self.solver.ask(if self.first { Question::First } else { Question::Unique })?;
+        let (summary, run) = self.job.run(Some(&solve), |job| solve.run(job))?;
+        run.close_solving(&summary)
     }
 }

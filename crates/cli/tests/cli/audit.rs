@@ -132,7 +132,7 @@ fn answers_are_scored_in_place_whatever_is_wrong_with_them() {
     let report = parsed(&folder.run("audit puzzles.txt --answers answers.txt --json", "").exits(1));
     let score = json!({
         "puzzles": 6, "right": 2, "wrong": 1, "malformed": 2, "missing": 1, "unscored": 1,
-        "surplus": 0, "cells": 5 * 58 + 81, "right_cells": 58 + 57 + 81,
+        "surplus": 0, "cells": 5 * 58 + 81, "all_cells": 6 * 81, "right_of_all_cells": 81 + 81 + 80, "right_cells": 58 + 57 + 81,
     });
     assert_eq!(report["answers"], score);
 }

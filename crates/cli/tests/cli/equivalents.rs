@@ -81,9 +81,41 @@ fn copies_depend_only_on_the_seed_and_the_place_of_the_record() {
 }
 
 #[test]
-fn a_flood_of_copies_is_written_in_order() {
+fn very_many_copies_are_written_in_order() {
     let run = sudex("scramble --copies 110000 -j 2", file_of(&[PROPER, EMPTY])).exits(0);
     let blank = run.lines().iter().position(|&line| line == EMPTY);
     assert_eq!((blank, run.lines().len()), (Some(110_000), 220_000));
     run.says("2 records");
+}
+
+#[test]
+fn scramble_leaves_no_stale_solution_after_solve() {
+    let solved =
+        sudex("solve --to csv", format!("question,answer\n{PROPER},{SOLUTION}\n")).exits(0);
+    let run = sudex("scramble --to csv", solved.stdout).exits(0);
+    let fields: Vec<_> = run.lines()[1].split(',').collect();
+    let solution = sudex("solve", fields[0]).stdout;
+    assert_eq!([fields[1], fields[4]], [solution.trim(); 2]);
+    assert_ne!(fields[1], SOLUTION);
+
+    let stale =
+        run.stdout.replacen(&format!("unique,{}", fields[4]), &format!("unique,{SOLUTION}"), 1);
+    assert!(sudex("audit", stale).exits(1).stdout.contains("Wrong stored answers"));
+}
+
+#[test]
+fn scramble_warns_of_a_grid_that_it_cannot_transform() {
+    let record = format!("{{\"puzzle\":\"{PROPER}\",\"trace\":\"I get {SOLUTION} in the end\"}}\n");
+    sudex("scramble --to jsonl", record).exits(0).says("warning: trace");
+}
+
+#[test]
+fn scramble_can_keep_the_original_and_its_notation() {
+    let zeros = PROPER.replace('.', "0");
+    let table = format!("puzzle,solution\n{zeros},{SOLUTION}\n");
+    let usual = sudex("scramble --copies 3 --to csv", &table).exits(0);
+    let kept =
+        sudex("scramble --copies 3 --to csv --keep-original --keep-notation", &table).exits(0);
+    assert_eq!(kept.lines()[1], format!("{zeros},{SOLUTION},1,1"));
+    assert_eq!(kept.lines()[2..].join("\n"), usual.lines()[2..].join("\n").replace('.', "0"));
 }

@@ -74,3 +74,23 @@ fn a_closed_pipe_ends_an_endless_run() {
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!((first.len(), child.wait().unwrap().code()), (81, Some(0)));
 }
+
+#[test]
+fn a_range_of_clues_is_drawn_evenly_even_where_some_counts_are_hard_to_reach() {
+    let run = sudex("generate -n 600 --clues 23..26 -j 1", "").exits(0);
+    for clues in 23..=26 {
+        let has_them = |line: &&&str| 81 - line.matches('.').count() == clues;
+        assert!((115..=185).contains(&run.lines().iter().filter(has_them).count()), "{clues}");
+    }
+    assert_eq!(sudex("count", &run.stdout).stdout, "1\n".repeat(600));
+    assert_eq!(sudex("generate -n 70 --clues 23..26 -j 3", "").lines(), run.lines()[..70]);
+}
+
+#[test]
+fn a_range_of_clues_that_cannot_be_met_is_refused() {
+    sudex("generate --clues 10..40", "").exits(2).says("from 17 to 81");
+    sudex("generate --clues 40..30", "").exits(2).says("31..51");
+    sudex("generate --clues 17..18 --attempts 50", "").exits(2).says("gave up after 50");
+    let symmetric = sudex("generate -n 30 --clues 40..47 --symmetry rotate90", "").exits(0);
+    assert!(symmetric.lines().iter().all(|line| (81 - line.matches('.').count()) % 4 < 2));
+}

@@ -12,4 +12,5 @@ mod generate;
 #[cfg(unix)]
 mod readme;
 mod solve;
+mod split;
 mod support;

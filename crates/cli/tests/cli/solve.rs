@@ -160,7 +160,7 @@ fn a_closed_pipe_ends_the_run_while_other_threads_wait_for_input() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_exits_130_and_leaves_only_the_previous_file() {
+fn a_signal_kills_the_run_and_leaves_only_the_previous_file() {
     let folder = Folder::new();
     folder.write("out.txt", "previous");
     let mut child = folder.command("solve -o out.txt").spawn().unwrap();
@@ -168,10 +168,10 @@ fn ctrl_c_exits_130_and_leaves_only_the_previous_file() {
     write!(input, "{}", file_of(&[PROPER, &PROPER[..70]])).unwrap();
     // The message about the second record shows that the run is under way.
     BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
-    let interrupt = format!("kill -INT {}", child.id());
+    let interrupt = format!("kill -TERM {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
 
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(15));
     assert_eq!(folder.read("out.txt"), "previous");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
@@ -210,4 +210,33 @@ fn a_solver_that_lacks_the_shape_says_so() {
         .exits(1)
         .says("simd confirmed nothing: it does not support");
     assert!(!sudex("solve --cross-check", small).exits(0).stderr.contains("simd"));
+}
+
+#[test]
+fn verification_confirms_every_answer_and_changes_no_output() {
+    let folder = Folder::new();
+    let input = file_of(&[PROPER, EMPTY, CLASHING, &PROPER[1..]]);
+    for command in ["solve", "solve --first", "count --limit 9", "count --limit 3 --list", "audit"]
+    {
+        let plain = folder.run(command, &input).exits(1);
+        let verified = folder.run(&format!("{command} --verify --summary s.json"), &input).exits(1);
+        assert_eq!(verified.says("verify     confirmed 3,").stdout, plain.stdout, "{command}");
+        assert_eq!(folder.json("s.json")["checkers"]["verify"]["confirmed"], 3);
+    }
+    folder.run("solve --verify --cross-check=dlx --summary s.json", PROPER).exits(0);
+    let checkers = &folder.json("s.json")["checkers"];
+    assert_eq!([&checkers["verify"]["confirmed"], &checkers["dlx"]["confirmed"]], [1, 1]);
+}
+
+#[test]
+fn a_summary_never_replaces_puzzles() {
+    let folder = Folder::new();
+    folder.write("a.txt", PROPER).write("b.txt", PROPER);
+    for flags in
+        ["a.txt --summary ./a.txt", "--summary a.txt b.txt", "b.txt -o a.txt --summary a.txt"]
+    {
+        folder.run(&format!("solve {flags}"), "").exits(2).says("a.txt");
+        assert_eq!(folder.read("a.txt"), PROPER);
+    }
+    folder.run("solve a.txt -o x.xlsx", "").exits(2).says("--to");
 }

@@ -3,8 +3,9 @@
 use sudex_board::{Grid, Outcome, Puzzle, Verdict, Violation};
 use sudex_corpus::{Record, StoredSolution};
 
-use crate::canon::{self, Fingerprint};
+use crate::canon::Fingerprint;
 use crate::difficulty::{Difficulty, Grader};
+use crate::grouping::GroupBy;
 
 /// Why an answer does not solve its puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,8 +30,10 @@ pub struct Examined {
     pub outcome: Outcome,
     /// The class of a puzzle with one solution.
     pub difficulty: Option<Difficulty>,
-    /// Whether the stored answer, if there is one, solves the puzzle. Any solution is right.
+    /// Whether the stored answers, if there are any, all solve the puzzle. Any solution is right.
     pub stored_answer: Option<Result<(), Flaw>>,
+    /// The name of the column with the flaw, unless that is the file's column of solutions.
+    pub(super) flawed_column: Option<String>,
     pub(super) puzzle: Fingerprint,
     pub(super) class: Fingerprint,
 }
@@ -39,19 +42,52 @@ impl Examined {
     /// Examines a record with the outcome of [`Task::unique`](sudex_board::Task::unique) on its
     /// puzzle. A damaged record gives `None`.
     pub fn of(record: &Record<'_>, outcome: &Outcome, grader: &mut Grader) -> Option<Self> {
+        Self::with(record, outcome, grader, GroupBy::Puzzle, None)
+    }
+
+    /// The same for any grouping. The column named `scored` holds attempts, and no stored answers.
+    pub(super) fn with(
+        record: &Record<'_>,
+        outcome: &Outcome,
+        grader: &mut Grader,
+        group_by: GroupBy,
+        scored: Option<&str>,
+    ) -> Option<Self> {
         let puzzle = record.puzzle().ok()?;
-        let stored_answer = match record.solution() {
+        let mut stored_answer = match record.solution() {
             StoredSolution::Absent => None,
             StoredSolution::Malformed => Some(Err(Flaw::Malformed)),
             StoredSolution::Grid(grid) => Some(check(puzzle, &grid)),
         };
+        let mut flawed_column = None;
+        for (column, grid) in record.other_solutions() {
+            let name = &record.layout().columns()[column];
+            let is_scored = scored.is_some_and(|scored| scored.eq_ignore_ascii_case(name));
+            if !is_scored && stored_answer.is_none_or(|result| result.is_ok()) {
+                let result = check(puzzle, &grid);
+                (stored_answer, flawed_column) = (Some(result), result.err().map(|_| name.clone()));
+            }
+        }
         Some(Self {
             outcome: outcome.clone(),
             difficulty: (outcome.verdict() == Verdict::Unique).then(|| grader.grade(puzzle)),
             stored_answer,
+            flawed_column,
             puzzle: Fingerprint::of(puzzle),
-            class: Fingerprint::of(&canon::form(puzzle)),
+            class: group_by.class(puzzle, Some(outcome)),
         })
+    }
+}
+
+impl Flaw {
+    /// `missing`, `malformed` or `wrong`, and `right` for an answer with no flaw.
+    pub fn word(result: Result<(), Self>) -> &'static str {
+        match result {
+            Ok(()) => "right",
+            Err(Self::Missing) => "missing",
+            Err(Self::Malformed) => "malformed",
+            Err(Self::Wrong(_)) => "wrong",
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sudex_corpus::{Layout, Record};
 
 /// A record's whereabouts.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Place {
     /// Its number, from 1, counted through all the files.

@@ -2,11 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{Place, Score};
+use serde::Serialize;
+
+use super::places::Place;
+use super::score::Score;
 use crate::difficulty::Difficulty;
 
 /// Something that can be amiss with a record. One record can have several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::VariantNames, Serialize,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Defect {
     /// It cannot be read.
@@ -32,31 +39,25 @@ pub enum Defect {
 impl Defect {
     /// The name in lower case, with `_` between words.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Invalid => "invalid",
-            Self::None => "none",
-            Self::Multiple => "multiple",
-            Self::Unknown => "unknown",
-            Self::WrongAnswer => "wrong_answer",
-            Self::Duplicate => "duplicate",
-            Self::Equivalent => "equivalent",
-            Self::Overlap => "overlap",
-            Self::Unsolved => "unsolved",
-        }
+        <Self as strum::VariantNames>::VARIANTS[self as usize]
     }
 }
 
 /// A defect, and the records that it concerns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// What is amiss.
+    #[serde(rename = "kind")]
     pub defect: Defect,
     /// With which record.
+    #[serde(flatten)]
     pub place: Place,
     /// The first record that it repeats, is equivalent to or overlaps.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<Place>,
     /// The cause, where there is more to say.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }
 

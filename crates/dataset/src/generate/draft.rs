@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use sudex_board::{Digits, Grid, Puzzle, SeededRng};
 
-use super::Generated;
+use super::request::Generated;
 use crate::deduction::{self, Candidates, CellSet, Deduced, Rules, Technique};
 
 pub(super) struct Draft<const DIGITS: usize, const WORDS: usize> {
@@ -21,6 +21,8 @@ pub(super) struct Draft<const DIGITS: usize, const WORDS: usize> {
     puzzle: Puzzle,
     clues: CellSet<WORDS>,
     clue_count: usize,
+    /// The number of clues below which none is removed.
+    floor: usize,
     /// The orbits still to visit, by index, last first.
     unvisited: Vec<u16>,
 }
@@ -30,6 +32,7 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
         rules: Rc<Rules<WORDS>>,
         solution: Grid,
         orbit_count: usize,
+        floor: usize,
         rng: &mut SeededRng,
     ) -> Self {
         let mut unvisited: Vec<_> = (0..orbit_count as u16).collect();
@@ -40,18 +43,19 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
                 .expect("the grid was filled for this shape"),
             clues: rules.cells(),
             clue_count: rules.shape().cell_count(),
+            floor,
             rules,
             solution,
             unvisited,
         }
     }
 
-    /// Removes clues, down to `floor` at most, until a solver has to say whether a puzzle is
+    /// Removes clues, down to the floor at most, until a solver has to say whether a puzzle is
     /// unique. That puzzle is returned; [`Draft::answer`] takes the verdict.
-    pub(super) fn question(&mut self, orbits: &[Vec<usize>], floor: usize) -> Option<&Puzzle> {
+    pub(super) fn question(&mut self, orbits: &[Vec<usize>]) -> Option<&Puzzle> {
         while let Some(&next) = self.unvisited.last() {
             let orbit = &orbits[usize::from(next)];
-            if self.clue_count >= floor + orbit.len() {
+            if self.clue_count >= self.floor + orbit.len() {
                 self.remove(orbit);
                 match self.is_unique_by_logic(orbit) {
                     Some(true) => {}
@@ -72,6 +76,10 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
 
     pub(super) fn solution(&self) -> &Grid {
         &self.solution
+    }
+
+    pub(super) fn floor(&self) -> usize {
+        self.floor
     }
 
     pub(super) fn finish(self) -> Generated {
@@ -98,10 +106,10 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
     fn is_unique_by_logic(&self, orbit: &[usize]) -> Option<bool> {
         let mut all_are_singles = true;
         for &cell in orbit {
-            let rivals = self.rival_digits(cell);
-            if !rivals.is_empty() && !self.is_hidden_single(cell) {
+            let others = self.possible_others(cell);
+            if !others.is_empty() && !self.is_hidden_single(cell) {
                 all_are_singles = false;
-                if rivals.iter().any(|rival| self.can_swap(cell, rival)) {
+                if others.iter().any(|other| self.can_swap(cell, other)) {
                     return Some(false);
                 }
             }
@@ -119,11 +127,11 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
     }
 
     /// The digits other than its own that no clue bars from a cell.
-    fn rival_digits(&self, cell: usize) -> Digits {
+    fn possible_others(&self, cell: usize) -> Digits {
         let seen = self.clues & self.rules.peers(cell) | CellSet::only(cell);
-        let is_rival = |digit: usize| u32::from((self.holders[digit] & seen).is_empty());
-        let rivals = (0..DIGITS).fold(0, |rivals, digit| rivals | is_rival(digit) << digit);
-        Digits::from_bits(rivals & Digits::all(self.solution.size()).bits())
+        let is_other = |digit: usize| u32::from((self.holders[digit] & seen).is_empty());
+        let others = (0..DIGITS).fold(0, |others, digit| others | is_other(digit) << digit);
+        Digits::from_bits(others & Digits::all(self.solution.size()).bits())
     }
 
     fn is_hidden_single(&self, cell: usize) -> bool {
@@ -135,10 +143,10 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
 
     /// Whether a second solution comes of giving a cell another digit, and swapping the two digits
     /// wherever that leads. It does unless it leads to a clue.
-    fn can_swap(&self, cell: usize, rival: u8) -> bool {
+    fn can_swap(&self, cell: usize, other: u8) -> bool {
         let mut pending = CellSet::only(cell);
         let mut unreached =
-            (self.holders_of(self.solution.cells()[cell]) | self.holders_of(rival)) - pending;
+            (self.holders_of(self.solution.cells()[cell]) | self.holders_of(other)) - pending;
         while let Some(next) = pending.first() {
             let reached = self.rules.peers(next) & unreached;
             if !(reached & self.clues).is_empty() {

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use sudex_board::{MAX_SIZE, MIN_SIZE, Shape, ShapeError, Variant};
+use sudex_board::{BoxSize, Grid, MAX_SIZE, MIN_SIZE, Puzzle, Shape, ShapeError, Variant};
 
-use super::{GenerateError, Symmetry};
+use super::error::GenerateError;
+use super::symmetry::Symmetry;
 use crate::difficulty::Difficulty;
 
 /// Past this size, proving that a nearly minimal puzzle has one solution takes minutes or hours.
@@ -40,6 +41,19 @@ pub enum Clues {
     Minimal(RangeInclusive<usize>),
     /// Stop removing clues at this number. The puzzle need not be minimal.
     Exactly(usize),
+    /// The same, at a number that is drawn evenly from this range for each puzzle. Numbers that
+    /// the symmetry rules out are not drawn.
+    Drawn(RangeInclusive<usize>),
+}
+
+/// A puzzle with its only solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// Its solution.
+    pub solution: Grid,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +74,23 @@ impl Request {
         match size {
             MIN_SIZE..=MAX_SIZE => Ok(Self::on(Board::Jigsaw(size))),
             _ => Err(ShapeError::Size(size)),
+        }
+    }
+
+    /// Minimal puzzles of a variant. The size is that of the boxes, or else 9, and the boxes are
+    /// the usual ones of the size.
+    pub fn for_variant(
+        variant: Variant,
+        size: Option<usize>,
+        boxes: Option<BoxSize>,
+    ) -> Result<Self, GenerateError> {
+        let size = size.or(boxes.map(BoxSize::size)).unwrap_or(9);
+        match (variant, boxes) {
+            (_, Some(boxes)) if boxes.size() != size => {
+                Err(GenerateError::BoxesDoNotFit { boxes, size })
+            }
+            (Variant::Jigsaw, _) => Ok(Self::jigsaw(size)?),
+            _ => Ok(Self::new(Shape::new(boxes.map_or(BoxSize::usual(size), Ok)?, variant)?)),
         }
     }
 
@@ -89,6 +120,16 @@ impl Request {
         self.board == Board::Fixed(Shape::CLASSIC)
     }
 
+    /// The candidates that a worker takes at once. Only the classic solver gains from a batch; the
+    /// others are slow enough to be shared finely.
+    pub(super) fn batch_size(&self) -> usize {
+        match self.size() {
+            _ if self.is_classic() => 256,
+            ..=6 => 16,
+            _ => 1,
+        }
+    }
+
     fn variant(&self) -> Variant {
         match &self.board {
             Board::Fixed(shape) => shape.variant(),
@@ -99,17 +140,14 @@ impl Request {
     /// The numbers of clues that a finished puzzle may have.
     pub(super) fn clue_range(&self) -> RangeInclusive<usize> {
         match &self.clues {
-            Clues::Minimal(range) => range.clone(),
+            Clues::Minimal(range) | Clues::Drawn(range) => range.clone(),
             Clues::Exactly(clues) => *clues..=*clues,
         }
     }
 
     /// The number of clues below which none is removed.
     pub(super) fn clue_floor(&self) -> usize {
-        match self.clues {
-            Clues::Minimal(_) => 0,
-            Clues::Exactly(clues) => clues,
-        }
+        if let Clues::Minimal(_) = self.clues { 0 } else { *self.clue_range().start() }
     }
 
     /// Refuses what is known to be impossible, or to take too long.
@@ -119,7 +157,11 @@ impl Request {
         // Two digits that are never given could swap places. For classic 9x9, McGuire, Tugemann
         // and Civario proved that 16 clues are too few.
         let fewest = if self.is_classic() { 17 } else { size - 1 };
-        if range.is_empty() || *range.end() < fewest || *range.start() > cells {
+        let fits = match self.clues {
+            Clues::Drawn(_) => *range.start() >= fewest && *range.end() <= cells,
+            _ => *range.end() >= fewest && *range.start() <= cells,
+        };
+        if range.is_empty() || !fits {
             return Err(GenerateError::ClueCount { fewest, most: cells });
         }
         if !self
@@ -141,7 +183,7 @@ impl Request {
     }
 
     /// The numbers of clues that a pattern with the symmetry can have.
-    fn symmetric_counts(&self) -> Vec<usize> {
+    pub(super) fn symmetric_counts(&self) -> Vec<usize> {
         let mut counts = vec![0];
         for orbit in self.symmetry.orbits(self.size()) {
             counts.extend(counts.clone().iter().map(|count| count + orbit.len()));

@@ -1,10 +1,21 @@
 //! Symmetries of the pattern of clues.
 
-use std::fmt;
 use std::str::FromStr;
 
 /// How the pattern of clues maps onto itself. The digits play no part.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::VariantNames,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Symmetry {
     /// Any pattern.
@@ -28,29 +39,11 @@ pub enum Symmetry {
 
 impl Symmetry {
     /// Every symmetry.
-    pub const ALL: &[Self] = &[
-        Self::None,
-        Self::Rotate180,
-        Self::Rotate90,
-        Self::Mirror,
-        Self::Flip,
-        Self::Diagonal,
-        Self::Antidiagonal,
-        Self::Full,
-    ];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// The name in lower case.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Rotate180 => "rotate180",
-            Self::Rotate90 => "rotate90",
-            Self::Mirror => "mirror",
-            Self::Flip => "flip",
-            Self::Diagonal => "diagonal",
-            Self::Antidiagonal => "antidiagonal",
-            Self::Full => "full",
-        }
+        <Self as strum::VariantNames>::VARIANTS[self as usize]
     }
 
     /// The sets of cells that are clues or blanks together, in order of their first cells.
@@ -79,12 +72,6 @@ impl Symmetry {
         orbit.sort_unstable();
         orbit.dedup();
         orbit
-    }
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }
 

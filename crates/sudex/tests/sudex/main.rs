@@ -6,5 +6,6 @@ mod cover;
 mod cross_check;
 mod difficulty;
 mod generate;
+mod operations;
 mod pipeline;
 mod puzzles;

@@ -1,29 +1,24 @@
 //! `sudex audit`.
 
-mod json;
-mod reference;
-mod table;
 mod text;
 
-use std::iter::Fuse;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use sudex::audit::{Audit, Examined};
-use sudex::board::{Shape, Task};
-use sudex::corpus::{Answers, Batch, Column, Encoder, Layout};
-use sudex::difficulty::Grader;
-use sudex::pipeline::{Block, Outlet, Shard};
+use sudex::audit::{AnswerFile, AuditSummary, DatasetAudit};
+use sudex::corpus::{Column, FileRole};
+use sudex::pipeline::Shard;
+use sudex::solve::Question;
+use sudex::{GroupBy, Labels};
 
-use self::reference::Reference;
-use self::table::Table;
-use crate::answering::{Entries, Ledger, Plan, Row, SolverFlags};
 use crate::console;
 use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::flags::{InputFlags, LevelFlag, RunFlags, WriteFlags};
-use crate::stream::{Page, Stream};
+use crate::flags::{InputFlags, RunFlags, SudokuFlags, WriteFlags, one_of};
+use crate::inputs::Inputs;
+use crate::run::Run;
+use crate::target::Target;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +29,6 @@ Examples:
   sudex audit test.csv --answers predictions.txt";
 
 const LISTED_IN_TEXT: u64 = 10;
-const LISTED_IN_JSON: u64 = 10_000;
 
 /// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
 ///
@@ -47,13 +41,25 @@ pub struct AuditCommand {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     against: Vec<PathBuf>,
 
-    /// Score this file's answers, one for each record in order, by puzzles and by cells
+    /// What makes records equivalent: their puzzles, or their solution grids
+    #[arg(long, value_name = "WHAT", default_value_t, value_parser = one_of::<GroupBy>(GroupBy::NAMES.iter().copied()))]
+    group_by: GroupBy,
+
+    /// Score this file's answers, one for each record, by puzzles and by cells; `-` is standard input
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     answers: Option<PathBuf>,
 
     /// Column or JSON member that holds those answers
     #[arg(long, value_name = "NAME|NUMBER", requires = "answers")]
     answers_column: Option<Column>,
+
+    /// Pair answers with records by this column of both, and not by their order
+    #[arg(long, value_name = "COLUMN", requires = "answers")]
+    join: Option<Column>,
+
+    /// Also give the score for each value in this column of the records
+    #[arg(long, value_name = "COLUMN", requires = "answers")]
+    by: Option<Column>,
 
     /// Print the report as JSON
     #[arg(long)]
@@ -72,9 +78,7 @@ pub struct AuditCommand {
     shard: Option<Shard>,
 
     #[command(flatten)]
-    solver: SolverFlags,
-    #[command(flatten)]
-    level: LevelFlag,
+    solver: SudokuFlags,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -83,133 +87,71 @@ pub struct AuditCommand {
     run: RunFlags,
 }
 
-/// What a worker learnt of a block. The records come along, because what is written of each
-/// depends on all those before it.
-#[derive(Default)]
-struct Notes {
-    entries: Entries,
-    examined: Vec<Option<Examined>>,
-    records: Option<(Batch, Encoder)>,
-}
-
-/// Everything that a report tells.
-struct Results<'a> {
-    report: &'a sudex::audit::Report,
-    solver: &'a str,
-    reference: Option<Reference>,
-    /// If answers were scored, how many were left over.
-    surplus_answers: Option<u64>,
-}
-
 impl AuditCommand {
     pub fn run(self) -> Result<Exit> {
         self.refuse_what_cannot_work()?;
-        let table = Table::asked_for(&self.write, self.clean, self.answers.is_some())?;
-        let plan = Plan::new(&self.solver, &self.level, Task::unique(), "solve".into())?;
-        let mut ledger = Ledger::open(&plan, &self.run)?;
-        let listed = if self.json { LISTED_IN_JSON } else { LISTED_IN_TEXT };
-        let mut audit = Audit::new(self.max_findings.unwrap_or(listed));
-        let reference = Reference::read(&self, &mut audit)?;
+        let solve = self.solver.ask(Question::Unique)?;
+        let inputs = Inputs::find(&self.input.files, FileRole::Input)?;
+        let against = Inputs::find(&self.against, FileRole::Reference)?;
+        let answers = Inputs::find(self.answers.as_slice(), FileRole::Reference)?;
+        let output = self.write.file.output.as_deref();
+        let report = output.map(|_| ("-".as_ref(), FileRole::Part));
+        let read = inputs.roles().chain(against.roles()).chain(answers.roles());
+        let run = Run::open(&self.run, read.chain([self.write.file.role()]).chain(report))?;
+        let mut target =
+            output.map(|path| Target::open(Some(path), &self.write.format)).transpose()?;
 
-        let stream = Stream {
-            input: &self.input,
-            write: &self.write,
-            run: &self.run,
-            shard: Shard::WHOLE,
-            default_format: table.default_format(),
-            columns: &table.columns(),
-        };
-        let mut answers = None;
-        let reading = stream.run(
-            || worker(&plan),
-            |Notes { entries, examined, records }, text| {
-                ledger.post(entries)?;
-                let Some((batch, encoder)) = records else { return Ok(()) };
-                if answers.is_none() {
-                    answers = self.open_answers(batch.layout())?;
-                }
-                for (record, examined) in batch.records().zip(&examined) {
-                    let examined = examined.as_ref();
-                    let standing = audit.enter(&record, examined);
-                    let answer = answers.as_mut().map(|it| it.next().transpose()).transpose()?;
-                    let mark = answer.and_then(|it| audit.score(&record, examined, it.as_ref()));
-                    table.write(&encoder, text, &record, examined, &standing, mark);
-                }
-                Ok(())
-            },
-        );
-        let finished = reading.is_ok();
-        let exit = ledger.close(reading)?;
-        if !finished {
-            return Ok(exit);
-        }
+        let mut audit = DatasetAudit::default();
+        audit.solve = solve.clone();
+        let listed = if self.json { audit.max_findings } else { LISTED_IN_TEXT };
+        audit.max_findings = self.max_findings.unwrap_or(listed);
+        audit.clean_only = self.clean;
+        audit.group_by = self.group_by;
+        audit.against = (!self.against.is_empty()).then(|| against.source(&self.input.read));
+        audit.answers = self.answer_file();
+        audit.by = self.by.clone().map(Labels::Column);
 
-        if answers.is_none() {
-            answers = self.open_answers(&Layout::for_shape(&Shape::CLASSIC))?;
-        }
-        let results = Results {
-            report: audit.report(),
-            solver: &self.solver.solver,
-            reference,
-            surplus_answers: answers.map(count_surplus).transpose()?,
-        };
-        self.print(&results)?;
-        Ok(exit.max(Exit::Findings.when(results.has_findings())))
+        let total_bytes = [inputs.total_bytes, against.total_bytes].into_iter().sum();
+        let job = run.job(inputs.source(&self.input.read), total_bytes, Some(&solve));
+        let job = job.with_shard(self.shard.unwrap_or_default());
+        let summary = audit.run(match &mut target {
+            Some(target) => job.with_sink(target.sink()),
+            None => job,
+        })?;
+        target.map_or(Ok(()), Target::commit)?;
+        let exit = run.close_solving(&summary.solving)?;
+        self.print(&summary)?;
+        Ok(exit.max(Exit::Findings.when(summary.has_findings())))
     }
 
     fn refuse_what_cannot_work(&self) -> Result<()> {
-        if self.shard.is_some() {
-            bail!("audit compares records with each other, so it cannot take a --shard");
-        }
-        if self.input.files.iter().chain(&self.against).filter(|&path| path == "-").count() > 1 {
+        let read = self.input.files.iter().chain(&self.against).chain(&self.answers);
+        if read.filter(|&path| path == "-").count() > 1 {
             bail!("standard input can be read only once");
         }
-        self.input.total_bytes()?;
-        if let Some(path) = &self.answers {
-            path.metadata().with_context(|| path.display().to_string())?;
+        if self.write.format.to.is_some() && self.write.file.output.is_none() {
+            bail!("--to is the format of --output; for the report, use --json");
         }
         Ok(())
     }
 
-    fn open_answers(&self, puzzles: &Layout) -> Result<Option<Fuse<Answers>>> {
-        let Some(path) = &self.answers else { return Ok(None) };
-        Ok(Some(Answers::open(path, puzzles, self.answers_column.as_ref())?.fuse()))
+    fn answer_file(&self) -> Option<AnswerFile> {
+        let mut file = AnswerFile::at(self.answers.as_ref()?);
+        file.column = self.answers_column.clone();
+        file.join = self.join.clone();
+        Some(file)
     }
 
     /// The report goes to standard output, unless the table has taken that.
-    fn print(&self, results: &Results<'_>) -> Result<()> {
-        let report = if self.json { json::render(results)? } else { text::render(results) };
+    fn print(&self, summary: &AuditSummary) -> Result<()> {
+        let report = match self.json {
+            true => serde_json::to_string_pretty(summary)? + "\n",
+            false => text::render(summary),
+        };
         if self.write.file.output.as_ref().is_some_and(|path| path == "-") {
             report.lines().for_each(console::say);
             return Ok(());
         }
         Destination::open(None)?.commit_bytes(report.as_bytes())
-    }
-}
-
-impl Results<'_> {
-    fn has_findings(&self) -> bool {
-        !self.report.defects.is_empty()
-            || self.reference.is_some_and(|reference| reference.invalid > 0)
-            || self.surplus_answers > Some(0)
-    }
-}
-
-/// The answers left when the records have run out. Empty lines there are no answers.
-fn count_surplus(mut answers: Fuse<Answers>) -> Result<u64> {
-    answers.try_fold(0, |count, answer| Ok(count + u64::from(!answer?.is_empty_line)))
-}
-
-fn worker(
-    plan: &Plan,
-) -> impl FnMut(&Block<'_, Encoder>, &mut Page<Notes>, &Outlet<'_, Page<Notes>>) {
-    let (mut solver, mut grader) = (plan.check.solver(), Grader::new());
-    move |block, page, outlet| {
-        let (batch, task) = (block.batch(), plan.task.with_monitor(outlet));
-        let checked = solver.solve_batch(batch.puzzles(), block.puzzle_ranks(), &task);
-        let examine = |row: Row<'_>| Examined::of(&row.record, row.outcome?, &mut grader);
-        page.notes.examined = Row::all(block.records(), &checked.outcomes).map(examine).collect();
-        page.notes.entries.enter(plan, batch.records(), checked);
-        page.notes.records = Some((batch.clone(), block.context().clone()));
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use indicatif::HumanCount;
-use sudex::audit::{Defect, Finding, Place, Report, Score};
+use sudex::GroupBy;
+use sudex::audit::{AuditSummary, Defect, Finding, Place, Report, Score, Scores};
 use sudex::corpus::printable;
 
-use super::Results;
 use crate::console::counted;
 
 const BAR_WIDTH: u64 = 40;
@@ -16,16 +16,20 @@ const HISTOGRAM_ROWS: usize = 16;
 /// Lines under a heading.
 type Section = (String, Vec<String>);
 
-pub(super) fn render(results: &Results<'_>) -> String {
-    let report = results.report;
-    let mut sections = vec![totals(results)];
-    sections.extend(results.surplus_answers.map(|surplus| score(&report.score, surplus)));
+pub(super) fn render(summary: &AuditSummary) -> String {
+    let report = &summary.report;
+    let mut sections = vec![totals(summary)];
+    sections.extend(summary.answers.iter().flat_map(|scores| [score(scores), breakdown(scores)]));
     sections.extend([
         histogram("Difficulty", report.difficulty.iter().map(|(class, &n)| (class.to_string(), n))),
         histogram("Clues", clue_rows(&report.clues)),
-        histogram(&format!("Guesses ({} solver)", results.solver), guess_rows(&report.guesses)),
+        histogram(
+            &format!("Guesses ({} solver)", summary.solving.solver),
+            guess_rows(&report.guesses),
+        ),
     ]);
-    sections.extend(report.defects.iter().map(|(&defect, &count)| findings(report, defect, count)));
+    sections
+        .extend(report.defects.iter().map(|(&defect, &count)| findings(summary, defect, count)));
 
     let mut text = String::new();
     for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
@@ -33,15 +37,15 @@ pub(super) fn render(results: &Results<'_>) -> String {
         text.extend(lines.iter().map(|line| format!("  {}\n", printable(line.trim_end()))));
         text.push('\n');
     }
-    text + &conclusion(results) + "\n"
+    text + &conclusion(summary) + "\n"
 }
 
 fn row(label: &str, count: u64, note: &str) -> String {
     format!("{label:<14}{:>12}  {note}", HumanCount(count).to_string())
 }
 
-fn totals(results: &Results<'_>) -> Section {
-    let report = results.report;
+fn totals(summary: &AuditSummary) -> Section {
+    let report = &summary.report;
     let stored = format!("of {} stored", HumanCount(report.stored_answers));
     let mut lines = vec![
         row("unique", report.unique, ""),
@@ -53,7 +57,7 @@ fn totals(results: &Results<'_>) -> Section {
         row("duplicates", report.count(Defect::Duplicate), ""),
         row("equivalents", report.count(Defect::Equivalent), ""),
     ];
-    if let Some(reference) = results.reference {
+    if let Some(reference) = summary.against {
         let mut note = format!("against {}", counted(reference.records, "record"));
         if reference.invalid > 0 {
             note += &format!(", {} of them invalid", HumanCount(reference.invalid));
@@ -63,26 +67,48 @@ fn totals(results: &Results<'_>) -> Section {
     (counted(report.records, "record"), lines)
 }
 
-fn score(score: &Score, surplus: u64) -> Section {
-    // Rounding down keeps 100% for a perfect score.
-    let share = |part: u64, whole: u64| {
-        let hundredths = (u128::from(part) * 10_000).checked_div(whole.into()).unwrap_or(0);
-        format!("of {}: {}.{:02}%", HumanCount(whole), hundredths / 100, hundredths % 100)
+/// Rounding down keeps 100% for a perfect score.
+fn percent(part: u64, whole: u64) -> String {
+    let hundredths = (u128::from(part) * 10_000).checked_div(whole.into()).unwrap_or(0);
+    format!("{}.{:02}%", hundredths / 100, hundredths % 100)
+}
+
+fn score(Scores { total: score, surplus, column, .. }: &Scores) -> Section {
+    let share = |label, part, whole| {
+        row(label, part, &format!("of {}: {}", HumanCount(whole), percent(part, whole)))
     };
     let mut lines = vec![
-        row("right puzzles", score.right, &share(score.right, score.puzzles)),
-        row("right cells", score.right_cells, &share(score.right_cells, score.cells)),
+        share("right puzzles", score.right, score.puzzles),
+        share("right cells", score.right_cells, score.cells),
+        share("with givens", score.right_of_all_cells, score.all_cells),
     ];
     let others = [
         ("wrong", score.wrong, ""),
         ("malformed", score.malformed, ""),
-        ("missing", score.missing, "the answers ran out"),
-        ("surplus", surplus, "answers past the last record"),
+        ("missing", score.missing, "records without an answer"),
+        ("surplus", *surplus, "answers that belong to no record"),
         ("unscored", score.unscored, "records that are invalid or have no solution"),
     ];
     let occurring = others.into_iter().filter(|&(_, count, _)| count > 0);
     lines.extend(occurring.map(|(label, count, note)| row(label, count, note)));
-    ("Answers".into(), lines)
+    (
+        column.as_ref().map_or("Answers".into(), |name| format!("Answers, from the column {name}")),
+        lines,
+    )
+}
+
+fn breakdown(scores: &Scores) -> Section {
+    let line = |(label, score): &(String, Score)| {
+        let note = format!(
+            "of {}: {}; cells {}, with givens {}",
+            HumanCount(score.puzzles),
+            percent(score.right, score.puzzles),
+            percent(score.right_cells, score.cells),
+            percent(score.right_of_all_cells, score.all_cells),
+        );
+        row(if label.is_empty() { "(empty)" } else { label }, score.right, &note)
+    };
+    ("Right puzzles, by label".into(), scores.by.iter().map(line).collect())
 }
 
 fn histogram(heading: &str, rows: impl IntoIterator<Item = (String, u64)>) -> Section {
@@ -112,7 +138,7 @@ fn guess_rows(guesses: &BTreeMap<u64, u64>) -> impl Iterator<Item = (String, u64
     guesses.iter().map(|(&least, &count)| (span(least, least + least.saturating_sub(1)), count))
 }
 
-fn findings(report: &Report, defect: Defect, count: u64) -> Section {
+fn findings(summary: &AuditSummary, defect: Defect, count: u64) -> Section {
     let (heading, relation) = match defect {
         Defect::Invalid => ("Invalid records", ""),
         Defect::None => ("No solution", ""),
@@ -120,6 +146,10 @@ fn findings(report: &Report, defect: Defect, count: u64) -> Section {
         Defect::Unknown => ("No verdict", ""),
         Defect::WrongAnswer => ("Wrong stored answers", ""),
         Defect::Duplicate => ("Duplicates", "repeats"),
+        Defect::Equivalent | Defect::Overlap if summary.group_by == GroupBy::Solution => (
+            if defect == Defect::Overlap { "Overlap" } else { "Equivalents" },
+            "has a solution equivalent to that of",
+        ),
         Defect::Equivalent => ("Equivalents", "is equivalent to"),
         Defect::Overlap => ("Overlap", "matches"),
         Defect::Unsolved => ("Not solved by the answers", ""),
@@ -130,7 +160,7 @@ fn findings(report: &Report, defect: Defect, count: u64) -> Section {
         let detail = detail.as_ref().map(|detail| format!(": {detail}"));
         name(place) + &other.unwrap_or_default() + &detail.unwrap_or_default()
     };
-    let listed = report.findings.iter().filter(|finding| finding.defect == defect);
+    let listed = summary.report.findings.iter().filter(|finding| finding.defect == defect);
     let mut lines: Vec<_> = listed.map(describe).collect();
     if let unlisted @ 1.. = count - lines.len() as u64 {
         lines.push(format!("{} more; see --max-findings or --output", HumanCount(unlisted)));
@@ -142,9 +172,9 @@ fn name(place: &Place) -> String {
     format!("{}:{} (record {})", place.file, place.line, place.record)
 }
 
-fn conclusion(results: &Results<'_>) -> String {
-    let Report { clean, records, .. } = *results.report;
-    match results.has_findings() {
+fn conclusion(summary: &AuditSummary) -> String {
+    let Report { clean, records, .. } = summary.report;
+    match summary.has_findings() {
         true => format!("Clean: {} of {}.", HumanCount(clean), counted(records, "record")),
         false => "No findings.".into(),
     }

@@ -9,7 +9,7 @@ use sudex::bench::{Corpus, Run};
 use sudex::cover::Problem;
 
 use crate::commands::cover::InstanceFlags;
-use crate::console::{self, Flood};
+use crate::console::{self, MessageLimiter};
 use crate::exit::Exit;
 use crate::flags::InputFlags;
 
@@ -19,7 +19,7 @@ pub fn is_instance(path: &Path) -> bool {
 
 /// Reads every file, leaving out damaged records with a message for each.
 pub fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
-    let (mut messages, mut exit) = (Flood::new("invalid record"), Exit::Success);
+    let (mut messages, mut exit) = (MessageLimiter::new("invalid record"), Exit::Success);
     let mut corpora = Vec::new();
     for path in &input.files {
         corpora.push(Corpus::read(input.read.open(path)?, |record, damage| {

@@ -8,12 +8,14 @@ use std::{env, thread};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use sudex::bench::{self, Bench, Program, Run};
+use sudex::corpus::FileRole;
 use sudex::{UnknownSolver, cover};
 
 use super::input;
 use crate::console::Progress;
 use crate::exit::Exit;
 use crate::flags::{InputFlags, LevelFlag, ReadFlags};
+use crate::inputs::Inputs;
 use crate::interrupt;
 
 const PROGRESS_STEPS: u64 = 1000;
@@ -75,7 +77,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl RaceFlags {
     /// The run, and how the reading of its files ended.
     pub fn run(&self, input: &InputFlags) -> Result<(Run, Exit)> {
-        input.total_bytes()?;
+        Inputs::find(&input.files, FileRole::Reference)?;
         let instances = input.files.iter().filter(|path| input::is_instance(path)).count();
         if self.cover || instances == input.files.len() {
             return Ok((self.race_cover(&input.files)?, Exit::Success));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
 use sudex::cover::{Fault, Format, Instance};
 
-use crate::console::{self, Flood};
+use crate::console::{self, MessageLimiter};
 
 /// The whole text is held in memory, so an endless stream must be refused.
 const MOST_BYTES: u64 = 2 << 30;
@@ -62,7 +62,7 @@ impl InstanceFlags {
             let hint = if error.fault == Fault::Ambiguous { "; say which with --from" } else { "" };
             bail!("{name}:{}: {}{hint}", error.line, error.fault)
         })?;
-        let mut warnings = Flood::new("dropped option");
+        let mut warnings = MessageLimiter::new("dropped option");
         for line in instance.dropped_lines() {
             warnings.report(|| {
                 console::warning(format_args!(

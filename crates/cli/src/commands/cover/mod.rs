@@ -14,10 +14,10 @@ use sudex::cover::{self, Ending, Estimate, Instance, Registry, Report, Search, S
 pub use self::input::InstanceFlags;
 use self::listing::{Encoder, ListFormat};
 use self::report::Closing;
-use crate::answering::SolverFlags;
 use crate::console::{Progress, counted};
 use crate::destination::Destination;
 use crate::exit::Exit;
+use crate::flags::SolverFlags;
 use crate::flags::{OutputFlag, RunFlags, ShardFlag};
 
 const DEFAULT_CHECKERS: [&str; 3] = ["bitset", "dlx", "backtrack"];

@@ -1,18 +1,12 @@
 //! Telling of a disagreement between solvers.
 
 use sudex::board::{Budget, Ending, Puzzle, Variant};
-use sudex::check::{Claim, Dispute};
+use sudex::check::{Claim, Dispute, VERIFIER};
 use sudex::corpus::Symbols;
-
-use super::Plan;
+use sudex::solve::{Question, Solve};
 
 /// The lines that show a dispute: the record, each solver's answer, and a command to repeat it.
-pub(super) fn describe(
-    plan: &Plan,
-    place: &str,
-    puzzle: &Puzzle,
-    dispute: &Dispute,
-) -> Vec<String> {
+pub fn describe(solve: &Solve, place: &str, puzzle: &Puzzle, dispute: &Dispute) -> Vec<String> {
     let symbols = Symbols::usual(puzzle.shape().size());
     let headline = match dispute.claims.iter().find(|claim| claim.fault.is_some()) {
         Some(claim) => format!("{} gave a wrong answer", claim.solver),
@@ -28,7 +22,7 @@ pub(super) fn describe(
             .iter()
             .map(|claim| format!("  {:10} {}", claim.solver, answer(claim, &symbols))),
     );
-    lines.push(format!("  reproduce: {}", command(plan, puzzle, &symbols, dispute)));
+    lines.push(format!("  reproduce: {}", command(solve, puzzle, &symbols, dispute)));
     lines
 }
 
@@ -42,15 +36,24 @@ fn answer(claim: &Claim, symbols: &Symbols) -> String {
 }
 
 /// Only the usual symbols and built-in names go into the command, so it is safe to paste.
-fn command(plan: &Plan, puzzle: &Puzzle, symbols: &Symbols, dispute: &Dispute) -> String {
+fn command(solve: &Solve, puzzle: &Puzzle, symbols: &Symbols, dispute: &Dispute) -> String {
+    let question = match solve.question {
+        Question::First => "solve --first".into(),
+        Question::Count(limit) => format!("count --limit {limit}"),
+        Question::List(limit) => format!("count --limit {limit} --list"),
+        _ => "solve".into(),
+    };
     let mut words = vec![
-        format!("echo '{}' | sudex {}", symbols.puzzle_text(puzzle), plan.question),
-        format!("--solver {} --vector-level {}", plan.check.answerer().name(), plan.level),
+        format!("echo '{}' | sudex {question}", symbols.puzzle_text(puzzle)),
+        format!("--solver {} --vector-level {}", solve.solver, solve.level),
     ];
-    if plan.task.budget() != Budget::UNLIMITED {
-        words.push(format!("--budget {}", plan.task.budget().get()));
+    if solve.budget != Budget::UNLIMITED {
+        words.push(format!("--budget {}", solve.budget.get()));
     }
-    let checkers = &dispute.claims[1..];
+    if solve.verify {
+        words.push("--verify".into());
+    }
+    let checkers: Vec<_> = dispute.claims[1..].iter().filter(|it| it.solver != VERIFIER).collect();
     if let Some(steps) = checkers.iter().map(|claim| claim.outcome.guesses).max() {
         let names: Vec<_> = checkers.iter().map(|claim| claim.solver.as_str()).collect();
         words.push(format!("--cross-check={} --cross-check-budget {steps}", names.join(",")));
@@ -68,19 +71,15 @@ fn command(plan: &Plan, puzzle: &Puzzle, symbols: &Symbols, dispute: &Dispute) -
 
 #[cfg(test)]
 mod tests {
-    use std::io::Cursor;
-
-    use clap::Parser;
     use sudex::Engine;
-    use sudex::board::{Halt, Meter, Solver, Task, Visitor};
-    use sudex::check::CrossCheck;
-    use sudex::corpus::{ReadOptions, Reader};
+    use sudex::board::{Halt, Meter, Solver, Visitor};
+    use sudex::job::{Event, Job, Source};
+    use sudex::solve::Checking;
 
     use super::*;
-    use crate::answering::{Checking, Entries, Ledger};
     use crate::exit::Exit;
     use crate::flags::RunFlags;
-    use crate::stream::Reading;
+    use crate::run::Run;
 
     struct FindsNothing;
 
@@ -95,7 +94,7 @@ mod tests {
         }
     }
 
-    #[derive(Parser)]
+    #[derive(clap::Parser)]
     struct Flags {
         #[command(flatten)]
         run: RunFlags,
@@ -103,22 +102,19 @@ mod tests {
 
     #[test]
     fn a_disagreement_is_shown_whole_and_exits_3() {
-        let reference = sudex::Registry::standard().get("backtrack").unwrap().clone();
-        let plan = Plan {
-            check: CrossCheck::new(Engine::new("liar", || FindsNothing)).with_checkers([reference]),
-            task: Task::unique(),
-            level: sudex::simd::Level::best(),
-            checking: Checking::Listed,
-            question: "solve".into(),
-        };
+        let mut solve = Solve::unique().with_cross_check(Checking::Named(vec!["backtrack".into()]));
+        solve.own_engines.push(Engine::new("liar", || FindsNothing));
+        solve.solver = "liar".into();
         let solution =
             "623519874841237965759468321416372598572894136398651742237186459165943287984725613";
         let text = format!("..{}", &solution[2..]);
-        let reader = Reader::new("in.txt", Cursor::new(text.clone()), &ReadOptions::default());
-        let record = reader.unwrap().records().next().unwrap().unwrap();
-        let puzzle = record.view().puzzle().unwrap();
-        let mut solver = plan.check.solver();
-        let checked = solver.solve_batch(std::slice::from_ref(puzzle), 0.., &plan.task);
+        let (puzzles, mut lines) = ([text.parse().unwrap()], Vec::new());
+        let job = Job::new(Source::puzzles(&puzzles)).with_listener(|event| {
+            if let Event::Dispute { dispute, .. } = event {
+                lines = describe(&solve, "in.txt:1", &puzzles[0], &dispute);
+            }
+        });
+        let summary = solve.run(job).unwrap();
 
         let expected = [
             "in.txt:1: solvers disagree".to_owned(),
@@ -128,15 +124,15 @@ mod tests {
             format!(
                 "  reproduce: echo '{text}' | sudex solve --solver liar --vector-level {} \
                  --cross-check=backtrack --cross-check-budget 2",
-                plan.level
+                solve.level
             ),
         ];
-        assert_eq!(describe(&plan, "in.txt:1", puzzle, &checked.disputes[0]), expected);
+        assert_eq!(lines, expected);
 
-        let (mut entries, flags) = (Entries::default(), Flags::parse_from(["sudex", "--quiet"]));
-        entries.enter(&plan, [record.view()], checked);
-        let mut ledger = Ledger::open(&plan, &flags.run).unwrap();
-        ledger.post(entries).unwrap();
-        assert_eq!(ledger.close(Ok(Reading::default())).unwrap(), Exit::Dispute);
+        let flags = <Flags as clap::Parser>::parse_from(["sudex", "--quiet"]);
+        assert_eq!(
+            Run::open(&flags.run, []).unwrap().close_solving(&summary).unwrap(),
+            Exit::Dispute
+        );
     }
 }

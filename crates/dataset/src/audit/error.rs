@@ -1,0 +1,43 @@
+//! Why an audit ends without a report.
+
+use sudex_corpus::{OutputFormat, ReadError};
+use sudex_engine::job;
+
+use crate::labels::MissingColumn;
+
+/// Why an audit could not run to its end.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AuditError {
+    /// The sink is to get annotated records, in a format without columns.
+    #[error("the {0} format has no room for annotations")]
+    NoRoom(OutputFormat),
+    /// There is no column to join by, or to break the score down by.
+    #[error(transparent)]
+    Column(#[from] MissingColumn),
+    /// Two records, or two answers, have one id.
+    #[error(
+        "{file}:{line}: the id {id:?} is not the first of its kind, so answers cannot be joined by it"
+    )]
+    #[non_exhaustive]
+    RepeatedId {
+        /// The name of the file with the second.
+        file: String,
+        /// Its line.
+        line: u64,
+        /// The id.
+        id: String,
+    },
+    /// No answer has the id of any record.
+    #[error("{0}: no answer has the id of a record")]
+    NothingJoined(String),
+    /// The records or the answers could not be read, or the sink written.
+    #[error(transparent)]
+    Job(#[from] job::Error),
+}
+
+impl From<ReadError> for AuditError {
+    fn from(error: ReadError) -> Self {
+        Self::Job(error.into())
+    }
+}

@@ -1,0 +1,140 @@
+//! The result of a whole audit, and its JSON.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+use sudex_engine::solve;
+
+use super::report::{Defect, Finding, Report};
+use super::score::Score;
+use crate::difficulty::Difficulty;
+use crate::grouping::GroupBy;
+
+const VERSION: u32 = 1;
+
+/// Everything that an audit tells. It serialises as `audit --json` prints it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AuditSummary {
+    /// The totals and findings.
+    pub report: Report,
+    /// How the solving went, with any checks of it.
+    pub solving: solve::Summary,
+    /// What made records equivalent.
+    pub group_by: GroupBy,
+    /// What the records were compared against, if anything.
+    pub against: Option<Reference>,
+    /// How the answers did, if any were scored.
+    pub answers: Option<Scores>,
+}
+
+/// The data that a dataset should not overlap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Reference {
+    /// Its records.
+    pub records: u64,
+    /// Those that could not be read, and so might hide an overlap.
+    pub invalid: u64,
+}
+
+/// How a file of answers did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Scores {
+    /// The score of all records.
+    #[serde(flatten)]
+    pub total: Score,
+    /// The answers that belong to no record.
+    pub surplus: u64,
+    /// The column that was scored, if the file has columns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<String>,
+    /// The score of each label, if a breakdown was asked for: numbers in order, and then the rest.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    pub by: Vec<(String, Score)>,
+}
+
+fn as_map<S: Serializer>(scores: &[(String, Score)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(scores.iter().map(|(label, score)| (label, score)))
+}
+
+/// Sorts scores by their labels.
+pub(super) fn in_order(scores: IndexMap<String, Score>) -> Vec<(String, Score)> {
+    let number = |label: &str| label.parse().unwrap_or(f64::INFINITY);
+    scores.sorted_by(|a, _, b, _| number(a).total_cmp(&number(b)).then(a.cmp(b))).collect()
+}
+
+impl AuditSummary {
+    /// Whether anything is amiss with the records, the reference or the answers.
+    pub fn has_findings(&self) -> bool {
+        !self.report.defects.is_empty()
+            || self.against.is_some_and(|reference| reference.invalid > 0)
+            || self.answers.as_ref().is_some_and(|scores| scores.surplus > 0)
+    }
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    solver: &'a str,
+    records: u64,
+    clean: u64,
+    unique: u64,
+    multiple: u64,
+    none: u64,
+    unknown: u64,
+    invalid: u64,
+    stored_answers: u64,
+    wrong_answers: u64,
+    duplicates: u64,
+    equivalents: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group_by: Option<GroupBy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overlap: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<Reference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answers: Option<&'a Scores>,
+    difficulty: BTreeMap<&'static str, u64>,
+    clues: &'a BTreeMap<usize, u64>,
+    guesses: &'a BTreeMap<u64, u64>,
+    findings_not_listed: u64,
+    findings: &'a [Finding],
+}
+
+impl Serialize for AuditSummary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let report = &self.report;
+        let in_class =
+            |class: &Difficulty| (class.name(), *report.difficulty.get(class).unwrap_or(&0));
+        let document = Document {
+            version: VERSION,
+            solver: &self.solving.solver,
+            records: report.records,
+            clean: report.clean,
+            unique: report.unique,
+            multiple: report.count(Defect::Multiple),
+            none: report.count(Defect::None),
+            unknown: report.count(Defect::Unknown),
+            invalid: report.count(Defect::Invalid),
+            stored_answers: report.stored_answers,
+            wrong_answers: report.count(Defect::WrongAnswer),
+            duplicates: report.count(Defect::Duplicate),
+            equivalents: report.count(Defect::Equivalent),
+            group_by: Some(self.group_by).filter(|&it| it != GroupBy::default()),
+            overlap: self.against.map(|_| report.count(Defect::Overlap)),
+            against: self.against,
+            answers: self.answers.as_ref(),
+            difficulty: Difficulty::ALL.iter().map(in_class).collect(),
+            clues: &report.clues,
+            guesses: &report.guesses,
+            findings_not_listed: report.defects.values().sum::<u64>()
+                - report.findings.len() as u64,
+            findings: &report.findings,
+        };
+        document.serialize(serializer)
+    }
+}

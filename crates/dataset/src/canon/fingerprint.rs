@@ -1,0 +1,72 @@
+//! Remembering which puzzles have been seen, in a few bytes each.
+
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use siphasher::sip128::{Hasher128, SipHasher24};
+use sudex_board::{Puzzle, Transform};
+
+/// Sixteen bytes that stand for a puzzle, shape and pencilmarks included, while a process runs.
+///
+/// It is a 128-bit SipHash-2-4 under a random key, so no input can be made to collide. Among a
+/// billion different puzzles, the chance that any two share a fingerprint is below 10^-20.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint([u64; 2]);
+
+impl Fingerprint {
+    /// The fingerprint of a puzzle as it stands. For that of its class, see [`Self::of_class`].
+    pub fn of(puzzle: &Puzzle) -> Self {
+        static KEY: LazyLock<[u64; 2]> =
+            LazyLock::new(|| [0, 1].map(|half| RandomState::new().hash_one(half)));
+        let mut hasher = SipHasher24::new_with_keys(KEY[0], KEY[1]);
+        puzzle.hash(&mut hasher);
+        let hash = hasher.finish128();
+        Self([hash.h1, hash.h2])
+    }
+
+    /// The fingerprint of a puzzle's canonical form, which all equivalent puzzles share.
+    pub fn of_class(puzzle: &Puzzle) -> Self {
+        Self::of(&Transform::canonical(puzzle).puzzle(puzzle))
+    }
+}
+
+/// Remembers a value for the first puzzle with each fingerprint.
+// A plain hash map would keep up to half of its wide slots empty. Here the entries lie packed.
+#[derive(Clone, Debug)]
+pub struct FirstSeen<T>(IndexMap<Fingerprint, T>);
+
+impl<T> FirstSeen<T> {
+    /// Nothing seen yet.
+    pub fn new() -> Self {
+        Self(IndexMap::new())
+    }
+
+    /// The value that came first with this fingerprint. If there is none, `value` becomes that.
+    pub fn insert_if_new(&mut self, fingerprint: Fingerprint, value: T) -> Option<&T> {
+        match self.0.entry(fingerprint) {
+            Entry::Occupied(first) => Some(first.into_mut()),
+            Entry::Vacant(slot) => {
+                slot.insert(value);
+                None
+            }
+        }
+    }
+
+    /// Another name for [`insert_if_new`](Self::insert_if_new).
+    pub fn meet(&mut self, fingerprint: Fingerprint, value: T) -> Option<&T> {
+        self.insert_if_new(fingerprint, value)
+    }
+
+    /// The value that came first with this fingerprint.
+    pub fn get(&self, fingerprint: Fingerprint) -> Option<&T> {
+        self.0.get(&fingerprint)
+    }
+}
+
+impl<T> Default for FirstSeen<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

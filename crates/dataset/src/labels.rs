@@ -1,0 +1,59 @@
+//! A label for each record, to stratify or to break a score down by.
+
+use sudex_corpus::{Column, Layout, Record, printable};
+use sudex_engine::job::Block;
+
+/// Where each record's label comes from. A record without one has the empty label.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Labels<'a> {
+    /// A column of the records.
+    Column(Column),
+    /// These, by the records' indices.
+    Given(&'a [String]),
+}
+
+/// A column that a file does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", printable(&format!("{file}: there is no column {column}, only {}", known.join(", "))))]
+#[non_exhaustive]
+pub struct MissingColumn {
+    /// The file's name.
+    pub file: String,
+    /// The column asked for.
+    pub column: Column,
+    /// The columns that there are.
+    pub known: Vec<String>,
+}
+
+impl Labels<'_> {
+    /// The label of each of a block's records.
+    pub(crate) fn of_block(&self, block: &Block<'_>) -> Result<Vec<String>, MissingColumn> {
+        let records = block.records();
+        Ok(match self {
+            Self::Column(column) => {
+                let position = position(block.batch().layout(), column)?;
+                let label = |record: Record<'_>| record.field(position).map(|it| it.trim().into());
+                records.map(|(_, record)| label(record).unwrap_or_default()).collect()
+            }
+            Self::Given(labels) => records
+                .map(|(index, _)| labels.get(index as usize).cloned().unwrap_or_default())
+                .collect(),
+        })
+    }
+}
+
+fn position(layout: &Layout, column: &Column) -> Result<usize, MissingColumn> {
+    let names = layout.columns();
+    let position = match column {
+        Column::Number(number) => number.checked_sub(1).filter(|&index| index < names.len()),
+        Column::Name(name) => (names.iter().position(|known| known == name))
+            .or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(name))),
+    };
+    let missing = || MissingColumn {
+        file: layout.name().into(),
+        column: column.clone(),
+        known: names.into(),
+    };
+    position.ok_or_else(missing)
+}

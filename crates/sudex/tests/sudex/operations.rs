@@ -1,0 +1,119 @@
+//! Operations, called on puzzles in memory and on files.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use sudex::audit::{DatasetAudit, Defect};
+use sudex::board::{Puzzle, Shape, Task};
+use sudex::corpus::{Damage, ReadOptions};
+use sudex::job::{Error, Event, Job, Sink, Source};
+use sudex::pipeline::{Shard, Threads};
+use sudex::solve::{Checking, Question, Solve};
+use sudex::{canon, scramble::Scramble};
+
+use crate::puzzles::{assorted, hard, solver};
+
+#[test]
+fn a_slice_gets_the_outcomes_of_its_puzzles_on_any_number_of_threads() {
+    let mut puzzles = assorted(&Shape::CLASSIC, 300);
+    puzzles.extend(assorted(&Shape::usual(6).unwrap(), 30));
+    let mut alone = solver("auto");
+    let expected: Vec<_> = puzzles.iter().map(|it| Ok(alone.solve(it, &Task::unique()))).collect();
+    for threads in [1, 4] {
+        let job = Job::new(Source::puzzles(&puzzles)).with_threads(Threads::new(threads));
+        let solve = Solve::unique().with_verification().with_cross_check(Checking::Usual);
+        let (outcomes, summary) = solve.collect(job).unwrap();
+        assert_eq!(outcomes, expected);
+        assert_eq!(summary.cross_check.as_ref().unwrap().get("dlx").unwrap().confirmed, 330);
+        assert!(summary.is_complete());
+    }
+}
+
+#[test]
+fn a_file_and_a_slice_are_written_alike() {
+    let (folder, puzzles) = (tempfile::tempdir().unwrap(), hard(40));
+    let [input, from_file, from_slice] =
+        ["in.txt", "a.jsonl", "b.jsonl"].map(|it| folder.path().join(it));
+    std::fs::write(
+        &input,
+        puzzles.iter().map(|it| format!("{}\n", it.givens())).collect::<String>(),
+    )
+    .unwrap();
+    for (source, output) in [
+        (Source::files([&input], &ReadOptions::default()), &from_file),
+        (Source::puzzles(&puzzles), &from_slice),
+    ] {
+        let job = Job::new(source).with_shard(Shard::new(2, 3).unwrap());
+        let summary = Solve::unique().run(job.with_sink(Sink::file(output).unwrap())).unwrap();
+        assert_eq!(summary.counts.unique, 13);
+    }
+    let text = std::fs::read_to_string(from_file).unwrap();
+    assert_eq!((text.lines().count(), &text), (13, &std::fs::read_to_string(from_slice).unwrap()));
+}
+
+#[test]
+fn an_invalid_record_is_reported_and_spoils_no_other() {
+    let puzzles = hard(3);
+    let puzzle = |index: usize| match index {
+        1 => Err(Damage::new("lost")),
+        _ => Ok(puzzles[index].clone()),
+    };
+    let mut reported = Vec::new();
+    let job = Job::new(Source::from_fn(9, 3, puzzle)).with_listener(|event| {
+        if let Event::Invalid { index, record, .. } = event {
+            reported.push((index, record.view().line()));
+        }
+    });
+    let (outcomes, summary) = Solve::unique().collect(job).unwrap();
+    assert_eq!(outcomes.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false, true]);
+    assert_eq!((summary.totals.invalid, summary.is_complete(), reported), (1, false, vec![(1, 2)]));
+}
+
+#[test]
+fn one_break_of_the_monitor_cancels_every_worker_and_leaves_no_file() {
+    let (folder, polls) = (tempfile::tempdir().unwrap(), AtomicU64::new(0));
+    let monitor = |_| match polls.fetch_add(1, Relaxed) {
+        5 => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    let endless = vec![Puzzle::empty(Shape::CLASSIC); 100];
+    let job =
+        Job::new(Source::puzzles(&endless)).with_threads(Threads::new(3)).with_monitor(&monitor);
+    let job = job.with_sink(Sink::file(folder.path().join("counts.txt")).unwrap());
+    assert!(matches!(Solve::new(Question::Count(u64::MAX)).run(job), Err(Error::Cancelled)));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn errors_have_kinds_and_name_no_flag() {
+    let small = [Puzzle::empty(Shape::usual(4).unwrap())];
+    let (mut solve, job) = (Solve::unique(), || Job::new(Source::puzzles(&small)));
+    solve.solver = "simd".into();
+    let unsupported = solve.run(job()).unwrap_err();
+    assert!(matches!(unsupported, Error::Unsupported { line: 1, .. }));
+    let sharded =
+        canon::deduplicate(job().with_shard(Shard::new(1, 2).unwrap()), drop).unwrap_err();
+    assert!(matches!(sharded, Error::Sharded));
+    let missing = solve.run(Job::new(Source::files(["nowhere.txt"], &ReadOptions::default())));
+    assert!(matches!(missing, Err(Error::Read(_))));
+    assert!(!format!("{unsupported} {sharded}").contains("--"));
+}
+
+#[test]
+fn scrambled_copies_overlap_their_originals_and_deduplicate_to_them() {
+    let (originals, copies) = (hard(4), std::sync::Mutex::new(Vec::new()));
+    let mut scramble = Scramble::default();
+    scramble.copies = 3;
+    let job = Job::new(Source::puzzles(&originals)).with_threads(Threads::ONE);
+    scramble.for_each(job, |image| copies.lock().unwrap().push(image.puzzle)).unwrap();
+    let copies = copies.into_inner().unwrap();
+
+    let mut kept = Vec::new();
+    canon::deduplicate(Job::new(Source::puzzles(&copies)), |is_kept| kept.push(is_kept)).unwrap();
+    assert_eq!(kept, [true, false, false].repeat(4));
+
+    let mut audit = DatasetAudit::default();
+    audit.against = Some(Source::puzzles(&originals[..3]));
+    let report = audit.run(Job::new(Source::puzzles(&copies))).unwrap().report;
+    assert_eq!([Defect::Overlap, Defect::Equivalent].map(|it| report.count(it)), [9, 8]);
+}
