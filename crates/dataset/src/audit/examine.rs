@@ -2,8 +2,10 @@
 
 use sudex_board::{Grid, Outcome, Puzzle, Verdict, Violation};
 use sudex_corpus::{Record, StoredSolution};
+use sudex_engine::job::Block;
+use sudex_engine::solve::Answer;
 
-use crate::canon::Fingerprint;
+use crate::canon::{self, Fingerprint};
 use crate::difficulty::{Difficulty, Grader};
 use crate::grouping::GroupBy;
 
@@ -42,15 +44,37 @@ impl Examined {
     /// Examines a record with the outcome of [`Task::unique`](sudex_board::Task::unique) on its
     /// puzzle. A damaged record gives `None`.
     pub fn of(record: &Record<'_>, outcome: &Outcome, grader: &mut Grader) -> Option<Self> {
-        Self::with(record, outcome, grader, GroupBy::Puzzle, None)
+        let puzzle = record.puzzle().ok()?;
+        let difficulty = (outcome.verdict() == Verdict::Unique).then(|| grader.grade(puzzle));
+        Self::with(record, outcome, difficulty, Fingerprint::of(&canon::form(puzzle)), None)
     }
 
-    /// The same for any grouping. The column named `scored` holds attempts, and no stored answers.
-    pub(super) fn with(
-        record: &Record<'_>,
-        outcome: &Outcome,
+    /// Examines each record of a block. The column named `scored` holds no stored answers.
+    pub(super) fn of_block(
+        block: &Block<'_>,
+        outcomes: &[Outcome],
         grader: &mut Grader,
         group_by: GroupBy,
+        scored: Option<&str>,
+    ) -> Vec<Option<Self>> {
+        let is_proper = |outcome: &Outcome| outcome.verdict() == Verdict::Unique;
+        let solved = block.batch().puzzles().iter().zip(outcomes);
+        let proper: Vec<_> =
+            solved.filter_map(|(it, outcome)| is_proper(outcome).then_some(it)).collect();
+        let mut difficulties = grader.grade_proper(&proper).into_iter();
+        let examine = |Answer { record, outcome, .. }: Answer<'_>| {
+            let class = group_by.class(record.puzzle().ok()?, outcome);
+            let difficulty = outcome.filter(|it| is_proper(it)).and_then(|_| difficulties.next());
+            Self::with(&record, outcome?, difficulty, class, scored)
+        };
+        Answer::all(block.records(), outcomes).map(examine).collect()
+    }
+
+    fn with(
+        record: &Record<'_>,
+        outcome: &Outcome,
+        difficulty: Option<Difficulty>,
+        class: Fingerprint,
         scored: Option<&str>,
     ) -> Option<Self> {
         let puzzle = record.puzzle().ok()?;
@@ -70,11 +94,11 @@ impl Examined {
         }
         Some(Self {
             outcome: outcome.clone(),
-            difficulty: (outcome.verdict() == Verdict::Unique).then(|| grader.grade(puzzle)),
+            difficulty,
             stored_answer,
             flawed_column,
             puzzle: Fingerprint::of(puzzle),
-            class: group_by.class(puzzle, Some(outcome)),
+            class,
         })
     }
 }

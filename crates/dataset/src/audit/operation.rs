@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use sudex_board::{Monitor, Outcome, Shape};
 use sudex_corpus::{Batch, Column, Layout, Rows};
 use sudex_engine::job::{Block, Job, Page, Sink, Source, Table};
-use sudex_engine::solve::{Answer, Question, Solve};
+use sudex_engine::solve::{Question, Solve};
 
 use super::answers::{AnswerFile, Pairing};
 use super::error::AuditError;
@@ -99,12 +99,15 @@ impl DatasetAudit<'_> {
                 let labels = |labels: &Option<Labels<'_>>| {
                     labels.as_ref().map_or(Ok(Vec::new()), |labels| labels.of_block(block))
                 };
-                let examine = |it: Answer<'_>| {
-                    Examined::with(&it.record, it.outcome?, &mut grader, this.group_by, scored)
-                };
                 Ok::<_, MissingColumn>(Examination {
                     batch: block.batch().clone(),
-                    examined: Answer::all(block.records(), outcomes).map(examine).collect(),
+                    examined: Examined::of_block(
+                        block,
+                        outcomes,
+                        &mut grader,
+                        this.group_by,
+                        scored,
+                    ),
                     ids: labels(ids)?,
                     labels: labels(&this.by)?,
                 })

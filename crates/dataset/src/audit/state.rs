@@ -54,7 +54,7 @@ impl Audit {
     }
 
     /// Adds the next record of the data that this dataset should not overlap, with the fingerprint
-    /// of its [class](Fingerprint::of_class) unless it is damaged. These all come before any
+    /// of its [form](crate::canon::form) unless it is damaged. These all come before any
     /// [`enter`](Audit::enter).
     pub fn add_reference(&mut self, record: &Record<'_>, class: Option<Fingerprint>) {
         let number = self.reference_places.push(record);

@@ -8,6 +8,8 @@ use indexmap::map::Entry;
 use siphasher::sip128::{Hasher128, SipHasher24};
 use sudex_board::{Puzzle, Transform};
 
+use super::representative;
+
 /// Sixteen bytes that stand for a puzzle, shape and pencilmarks included, while a process runs.
 ///
 /// It is a 128-bit SipHash-2-4 under a random key, so no input can be made to collide. Among a
@@ -26,9 +28,14 @@ impl Fingerprint {
         Self([hash.h1, hash.h2])
     }
 
-    /// The fingerprint of a puzzle's canonical form, which all equivalent puzzles share.
+    /// A fingerprint that exactly the puzzles equivalent to this share. It is quicker to find than
+    /// that of the [form](super::form), and need not equal it.
     pub fn of_class(puzzle: &Puzzle) -> Self {
-        Self::of(&Transform::canonical(puzzle).puzzle(puzzle))
+        let quick = puzzle.as_classic().and_then(representative::of);
+        match quick.and_then(|givens| Puzzle::classic(givens).ok()) {
+            Some(member) => Self::of(&member),
+            None => Self::of(&Transform::canonical(puzzle).puzzle(puzzle)),
+        }
     }
 }
 

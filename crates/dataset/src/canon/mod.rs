@@ -15,6 +15,7 @@
 //! ```
 
 mod fingerprint;
+mod representative;
 
 pub use fingerprint::{Fingerprint, FirstSeen};
 use serde::Serialize;

@@ -1,17 +1,21 @@
 //! Operations, called on puzzles in memory and on files.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sudex::audit::{DatasetAudit, Defect};
-use sudex::board::{Puzzle, Shape, Task};
+use sudex::board::{Puzzle, SeededRng, Shape, Task, Transform};
+use sudex::canon::{self, Fingerprint};
 use sudex::corpus::{Damage, ReadOptions};
+use sudex::difficulty::{Difficulty, Grader};
+use sudex::generate::{Generate, Request};
 use sudex::job::{Error, Event, Job, Sink, Source};
 use sudex::pipeline::{Shard, Threads};
+use sudex::scramble::Scramble;
 use sudex::solve::{Checking, Question, Solve};
-use sudex::{canon, scramble::Scramble};
 
-use crate::puzzles::{assorted, hard, solver};
+use crate::puzzles::{assorted, filled, hard, solver, thinned};
 
 #[test]
 fn a_slice_gets_the_outcomes_of_its_puzzles_on_any_number_of_threads() {
@@ -116,4 +120,39 @@ fn scrambled_copies_overlap_their_originals_and_deduplicate_to_them() {
     audit.against = Some(Source::puzzles(&originals[..3]));
     let report = audit.run(Job::new(Source::puzzles(&copies))).unwrap().report;
     assert_eq!([Defect::Overlap, Defect::Equivalent].map(|it| report.count(it)), [9, 8]);
+}
+
+#[test]
+fn an_audit_grades_each_puzzle_as_a_grader_does_alone() {
+    let mut puzzles = assorted(&Shape::CLASSIC, 60);
+    let generate = Generate::new(Request::new(Shape::CLASSIC), 1000);
+    generate.run(None, |made| puzzles.push(made.puzzle)).unwrap();
+    let mut grader = Grader::new();
+    let summary =
+        DatasetAudit::default().for_each(Job::new(Source::puzzles(&puzzles)), |audited| {
+            if let Some(class) = audited.examined.unwrap().difficulty {
+                assert_eq!(class, grader.grade(audited.record.puzzle().unwrap()));
+            }
+        });
+    let classes = summary.unwrap().report.difficulty;
+    assert!(Difficulty::ALL.iter().all(|class| classes[class] > 50));
+}
+
+#[test]
+fn puzzles_share_the_fingerprint_of_a_class_exactly_if_they_share_a_form() {
+    let (mut by_form, mut by_class) = (HashMap::new(), HashMap::new());
+    let full = filled(&Shape::CLASSIC, &mut SeededRng::new(1, 0));
+    for stream in 0..3000 {
+        let rng = &mut SeededRng::new(2, stream);
+        // Very sparse grids fall into few classes, and have the most ties.
+        let blanks = if stream % 2 == 0 { 81 - rng.below(6) } else { rng.below(82) };
+        let mut puzzle = thinned(&full, blanks, rng);
+        puzzle.set(rng.below(81), rng.below(10) as u8);
+        let (form, class) = (canon::form(&puzzle), Fingerprint::of_class(&puzzle));
+        let image = Transform::random(&Shape::CLASSIC, rng).puzzle(&puzzle);
+        assert_eq!(Fingerprint::of_class(&image), class);
+        assert_eq!(*by_form.entry(form.clone()).or_insert(class), class);
+        assert_eq!(*by_class.entry(class).or_insert(form.clone()), form);
+    }
+    assert!((1500..2900).contains(&by_form.len()));
 }

@@ -8,61 +8,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::fmt;
-use std::str::FromStr;
+mod class;
+mod lanes;
 
+use std::fmt;
+
+pub use class::{Difficulty, UnknownDifficulty};
 use sudex_board::Puzzle;
 
 use crate::deduction::{Candidates, Deduced, Rules, Technique};
-
-/// The logic that it takes to fill in a puzzle. Equivalent puzzles are in the same class.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    strum::Display,
-    strum::VariantNames,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "lowercase")]
-pub enum Difficulty {
-    /// Singles suffice: a cell with one candidate, or a digit with one place in a unit.
-    Easy,
-    /// Locked candidates are needed too, and suffice: a digit whose places in one unit all lie in
-    /// another cannot go in the rest of that other.
-    Medium,
-    /// Those rules do not fill in the grid.
-    Hard,
-}
-
-impl Difficulty {
-    /// Every class, easiest first.
-    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
-
-    /// The name in lower case.
-    pub const fn name(self) -> &'static str {
-        <Self as strum::VariantNames>::VARIANTS[self as usize]
-    }
-}
-
-/// Some text that names no [`Difficulty`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a difficulty: choose easy, medium or hard")]
-pub struct UnknownDifficulty(String);
-
-impl FromStr for Difficulty {
-    type Err = UnknownDifficulty;
-
-    fn from_str(name: &str) -> Result<Self, UnknownDifficulty> {
-        let named = Self::ALL.iter().find(|class| class.name() == name);
-        named.copied().ok_or_else(|| UnknownDifficulty(name.into()))
-    }
-}
 
 /// Finds puzzles' classes. It keeps the tables of the latest shapes between calls.
 #[derive(Default)]
@@ -86,6 +40,17 @@ impl Grader {
             10..=16 => grade::<16, _>(&mut self.up_to_16, puzzle),
             _ => grade::<25, _>(&mut self.up_to_25, puzzle),
         }
+    }
+
+    /// The classes of puzzles that are known to have one solution each, which is several times
+    /// quicker than one by one.
+    pub(crate) fn grade_proper(&mut self, puzzles: &[&Puzzle]) -> Vec<Difficulty> {
+        let classic: Vec<_> = puzzles.iter().filter_map(|puzzle| puzzle.as_classic()).collect();
+        let mut graded = classic.chunks(lanes::LANES).flat_map(lanes::grade);
+        let class = |puzzle: &&Puzzle| {
+            puzzle.as_classic().and_then(|_| graded.next()).unwrap_or_else(|| self.grade(puzzle))
+        };
+        puzzles.iter().map(class).collect()
     }
 }
 
