@@ -25,6 +25,8 @@ pub struct Batch {
 pub(crate) enum Store {
     /// In the batch's text, at each entry's span.
     Text,
+    /// The same, but the text is packed rows.
+    Rows,
     /// Each entry's span starts at the index of its solution, if there are any.
     Memory(Vec<StoredSolution>),
 }
@@ -74,7 +76,12 @@ impl Batch {
     ) {
         self.reset(layout, Store::Memory(solutions.into_iter().collect()));
         for (index, puzzle) in puzzles.into_iter().enumerate() {
-            self.push_row(first_line, index, puzzle);
+            let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
+            self.entries.push(Entry {
+                line: first_line + index as u64,
+                span: index..index,
+                damage,
+            });
         }
     }
 
@@ -83,18 +90,6 @@ impl Batch {
         self.entries.clear();
         self.puzzles.clear();
         (self.layout, self.store, self.skipped) = (Arc::clone(layout), store, 0);
-    }
-
-    /// Adds the record at this index of a store other than the text.
-    #[inline]
-    pub(crate) fn push_row(
-        &mut self,
-        first_line: u64,
-        index: usize,
-        puzzle: Result<Puzzle, Damage>,
-    ) {
-        let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
-        self.entries.push(Entry { line: first_line + index as u64, span: index..index, damage });
     }
 
     /// The number of records, damaged ones included.
@@ -119,6 +114,7 @@ impl Batch {
         self.entries.iter().map(move |entry| {
             let (text, origin) = match &self.store {
                 Store::Text => (&self.text[entry.span.clone()], Origin::Text),
+                Store::Rows => (&self.text[entry.span.clone()], Origin::Row),
                 Store::Memory(solutions) => {
                     (&[][..], Origin::Memory(solutions.get(entry.span.start)))
                 }

@@ -1,7 +1,10 @@
 //! What is settled once for a whole file.
 
+use std::sync::Arc;
+
 use sudex_board::Shape;
 
+use crate::columnar::Schema;
 use crate::notation::Notation;
 use crate::syntax::{Lines, Syntax};
 use crate::{Format, Symbols};
@@ -16,6 +19,8 @@ pub struct Layout {
     pub(crate) notation: Notation,
     /// Whether titles and empty lines are records too, as in a file of answers.
     pub(crate) keeps_every_line: bool,
+    /// The types of a Parquet or NumPy file, whose records are packed rows and not text.
+    pub(crate) schema: Option<Arc<Schema>>,
 }
 
 /// The names of the columns, and the indices of those that have a meaning.
@@ -62,7 +67,15 @@ impl Layout {
         columns: Columns,
         notation: Notation,
     ) -> Self {
-        Self { name: String::new(), format, syntax, columns, notation, keeps_every_line: false }
+        Self {
+            name: String::new(),
+            format,
+            syntax,
+            columns,
+            notation,
+            keeps_every_line: false,
+            schema: None,
+        }
     }
 
     /// The file's name, as given. Pass it through [`printable`](crate::printable) to show it.

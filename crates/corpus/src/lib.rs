@@ -1,4 +1,4 @@
-//! Reads Sudoku files as people have them, and writes lines, grids, CSV and JSON Lines.
+//! Reads Sudoku files as people have them, and writes text, Parquet and NumPy.
 //!
 //! A [`Reader`] works out a file's [`Layout`] from its first records, then cuts the file into
 //! [`Chunk`]s. That is the only serial work: any thread can parse a chunk into a [`Batch`] of
@@ -28,6 +28,7 @@
 //! ```
 
 mod batch;
+mod columnar;
 mod detect;
 mod error;
 mod layout;

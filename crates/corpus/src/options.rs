@@ -21,6 +21,8 @@ pub struct ReadOptions {
     pub boxes: Option<BoxSize>,
     /// How digits are written.
     pub symbols: Option<Symbols>,
+    /// Whether NumPy arrays and Parquet lists hold each digit plus one, and 1 for a blank.
+    pub plus_one: bool,
 }
 
 /// A format that can be read. Compression and text encoding are always recognised by content.
@@ -43,6 +45,10 @@ pub enum Format {
     Xml,
     /// Parquet, which needs the `parquet` feature.
     Parquet,
+    /// A NumPy array.
+    Npy,
+    /// A NumPy archive of arrays.
+    Npz,
 }
 
 impl Format {
@@ -56,6 +62,8 @@ impl Format {
         Self::Jsonl,
         Self::Xml,
         Self::Parquet,
+        Self::Npy,
+        Self::Npz,
     ];
 
     /// The name in lower case.
@@ -69,6 +77,8 @@ impl Format {
             Self::Jsonl => "jsonl",
             Self::Xml => "xml",
             Self::Parquet => "parquet",
+            Self::Npy => "npy",
+            Self::Npz => "npz",
         }
     }
 }

@@ -5,16 +5,18 @@ use std::sync::Arc;
 
 use sudex_board::{Grid, Puzzle};
 
+use crate::columnar::Schema;
+use crate::columnar::slot::slots;
 use crate::detect::names::{self, Role};
 use crate::syntax::{Field, Fields, Syntax};
-use crate::{Damage, Layout};
+use crate::{Damage, Format, Layout};
 
 /// A view of one record: a puzzle, or the reason why there is none, and whatever came with it.
 #[derive(Clone, Copy, Debug)]
 pub struct Record<'a> {
     pub(crate) layout: &'a Arc<Layout>,
     pub(crate) line: u64,
-    /// Empty unless the record comes from text.
+    /// Text, a packed row, or nothing for a record from memory.
     pub(crate) text: &'a [u8],
     pub(crate) origin: Origin<'a>,
     pub(crate) puzzle: Result<&'a Puzzle, &'a Damage>,
@@ -24,6 +26,8 @@ pub struct Record<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Origin<'a> {
     Text,
+    /// A packed row of the layout's schema.
+    Row,
     Memory(Option<&'a StoredSolution>),
 }
 
@@ -64,7 +68,12 @@ impl<'a> Record<'a> {
 
     /// The text in the layout's column with this index, unless the record has nothing there.
     pub fn field(&self, column: usize) -> Option<Cow<'a, str>> {
-        let field = self.own_fields().columns.get_mut(column)?.take()?;
+        let field = match &self.layout.schema {
+            Some(schema) if is_flat(self.layout, schema) && schema.columns.len() > 1 => {
+                (column < schema.columns.len()).then(|| schema.field(self.text, column))?
+            }
+            _ => self.own_fields().columns.get_mut(column)?.take()?,
+        };
         Some(field.into_content()).filter(|text| !text.is_empty())
     }
 
@@ -75,9 +84,15 @@ impl<'a> Record<'a> {
             return solution.cloned().unwrap_or(StoredSolution::Absent);
         }
         let Some(column) = columns.solution else { return StoredSolution::Absent };
-        let mut digits = [0; 81];
-        if let Syntax::Table(table) = syntax
-            && let Some(text) = table.field_of_81(self.text, column)
+        let (mut spelled, mut digits) = ([0; 81], [0; 81]);
+        let nine = match (&self.layout.schema, syntax) {
+            (Some(schema), _) => (schema.leaf_of(&columns.names[column]))
+                .and_then(|leaf| schema.nine(leaf, slots(self.text).nth(leaf)?, &mut spelled))
+                .map(|text| &text[..]),
+            (None, Syntax::Table(table)) => table.field_of_81(self.text, column),
+            _ => None,
+        };
+        if let Some(text) = nine
             && notation.quick_nine(text, &mut digits)
             && let Ok(grid) = Grid::from_9x9(digits)
         {
@@ -113,20 +128,33 @@ impl<'a> Record<'a> {
         columns.names.iter().enumerate().filter_map(solution).collect()
     }
 
-    /// Everything that the record holds, wherever it comes from.
+    /// Everything that the record holds, wherever it comes from. A record that is nothing but a
+    /// drawing or an array of cells has its puzzle on one line.
     pub(crate) fn own_fields(&self) -> Fields<'a> {
-        match self.origin {
-            Origin::Text => Fields::of_record(self),
-            Origin::Memory(solution) => {
-                let (columns, symbols) = (&self.layout.columns, self.layout.symbols());
-                let mut fields = Fields::empty(columns);
-                fields.columns[columns.puzzle] =
-                    self.puzzle.ok().map(|puzzle| Field::text(symbols.puzzle_text(puzzle)));
-                if let Some((column, StoredSolution::Grid(grid))) = columns.solution.zip(solution) {
-                    fields.columns[column] = Some(Field::text(symbols.grid_text(grid)));
-                }
-                fields
-            }
+        let (columns, symbols) = (&self.layout.columns, self.layout.symbols());
+        let is_bare =
+            self.layout.format == Format::Npy && columns.names.len() == 1 && self.puzzle.is_ok();
+        let solution = match self.origin {
+            Origin::Text => return Fields::of_record(self),
+            Origin::Row if !is_bare => return self.written_fields(),
+            Origin::Row => None,
+            Origin::Memory(solution) => solution,
+        };
+        let mut fields = Fields::empty(columns);
+        fields.columns[columns.puzzle] =
+            self.puzzle.ok().map(|puzzle| Field::text(symbols.puzzle_text(puzzle)));
+        if let Some((column, StoredSolution::Grid(grid))) = columns.solution.zip(solution) {
+            fields.columns[column] = Some(Field::text(symbols.grid_text(grid)));
+        }
+        fields
+    }
+
+    /// The same, with every field in the file's own notation.
+    pub(crate) fn written_fields(&self) -> Fields<'a> {
+        match (self.origin, &self.layout.schema) {
+            (Origin::Row, Some(schema)) => row_fields(self.layout, schema, self.text),
+            (Origin::Memory(_), _) => self.own_fields(),
+            _ => Fields::of(self.layout, self.text),
         }
     }
 
@@ -137,10 +165,34 @@ impl<'a> Record<'a> {
             line: self.line,
             content: match self.origin {
                 Origin::Text => Content::Text(self.text.into()),
+                Origin::Row => Content::Row(self.text.into()),
                 Origin::Memory(solution) => Content::Memory(solution.cloned()),
             },
             puzzle: self.puzzle.cloned().map_err(Damage::clone),
         }
+    }
+}
+
+/// Whether a layout's columns are its schema's, with no struct taken apart.
+fn is_flat(layout: &Layout, schema: &Schema) -> bool {
+    schema.columns.iter().map(|column| &column.name).eq(&layout.columns.names)
+}
+
+/// The fields of a packed row. Structs are taken apart as JSON objects are.
+pub(crate) fn row_fields<'a>(layout: &Layout, schema: &Schema, row: &'a [u8]) -> Fields<'a> {
+    if is_flat(layout, schema) {
+        return Fields { columns: schema.fields(row).map(Some).collect(), others: Vec::new() };
+    }
+    let mut json = Vec::new();
+    schema.write_json(&mut json, row, usize::MAX);
+    let Fields { columns, others } = Fields::of(layout, &json);
+    let own = |field: Field| Field { text: field.text.into_owned().into(), ..field };
+    Fields {
+        columns: columns.into_iter().map(|field| field.map(own)).collect(),
+        others: others
+            .into_iter()
+            .map(|(name, field)| (name.into_owned().into(), own(field)))
+            .collect(),
     }
 }
 
@@ -156,6 +208,7 @@ pub struct OwnedRecord {
 #[derive(Clone, Debug)]
 enum Content {
     Text(Box<[u8]>),
+    Row(Box<[u8]>),
     Memory(Option<StoredSolution>),
 }
 
@@ -164,6 +217,7 @@ impl OwnedRecord {
     pub fn view(&self) -> Record<'_> {
         let (text, origin) = match &self.content {
             Content::Text(text) => (&**text, Origin::Text),
+            Content::Row(row) => (&**row, Origin::Row),
             Content::Memory(solution) => (&[][..], Origin::Memory(solution.as_ref())),
         };
         Record { layout: &self.layout, line: self.line, text, origin, puzzle: self.puzzle.as_ref() }

@@ -8,7 +8,7 @@ use sudex_board::{BoxSize, Grid};
 use super::{Reader, Records};
 use crate::detect::Goal;
 use crate::detect::names::{self, Role};
-use crate::syntax::{Fields, Lines, Syntax};
+use crate::syntax::{Lines, Syntax};
 use crate::{Column, Format, Layout, OutputFormat, OwnedRecord, ReadError, ReadOptions};
 
 /// One line or row of a file of answers.
@@ -78,7 +78,7 @@ fn likeliest_column(layout: &Layout) -> usize {
 fn answer(record: &OwnedRecord) -> Answer {
     let record = record.view();
     let layout = record.layout;
-    let fields = layout.solution_column().map(|column| (Fields::of(layout, record.text), column));
+    let fields = layout.solution_column().map(|column| (record.written_fields(), column));
     // A line may repeat the puzzle before its answer.
     let grid = match fields.as_ref().map(|(fields, column)| fields.content(Some(*column))) {
         None | Some("") => record.puzzle().ok().map(|puzzle| puzzle.givens().clone()),

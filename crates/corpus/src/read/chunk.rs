@@ -25,6 +25,9 @@ impl Chunk {
 
     /// Replaces what the batch holds with the chunk's records.
     pub fn parse(self, batch: &mut Batch) {
+        if let Some(schema) = &self.layout.schema {
+            return super::columnar::parse(&self.layout, schema, self.text, self.first_line, batch);
+        }
         batch.reset(&self.layout, Store::Text);
         let (layout, text) = (&*self.layout, &self.text[..]);
         let mut parser = Parser { layout, text, batch, offset: 0, line: self.first_line };

@@ -2,10 +2,9 @@
 
 mod answers;
 mod chunk;
+mod columnar;
 mod cut;
 mod input;
-#[cfg(feature = "parquet")]
-mod parquet;
 mod source;
 
 use std::fs::File;
@@ -15,6 +14,7 @@ use std::sync::Arc;
 
 pub use answers::{Answer, Answers};
 pub use chunk::Chunk;
+use columnar::{Columnar, Sniffed};
 use cut::Cutter;
 pub(crate) use input::Input;
 use source::{Progress, Source};
@@ -24,8 +24,6 @@ use crate::error::Refusal;
 use crate::limits::RECORD_BYTES;
 use crate::syntax::Edge;
 use crate::{Batch, Format, Layout, OwnedRecord, ReadError, ReadOptions, Record};
-
-const PARQUET_MAGIC: &[u8] = b"PAR1";
 
 /// Cuts a file into chunks of whole records.
 ///
@@ -40,6 +38,8 @@ pub struct Reader {
     /// well be filled.
     file_size: Option<u64>,
     has_failed: bool,
+    /// For Parquet and NumPy, what gives the chunks. The input is then empty.
+    columnar: Option<Columnar>,
 }
 
 impl Reader {
@@ -76,29 +76,57 @@ impl Reader {
     ) -> Result<Self, ReadError> {
         let (progress, (regular, file_size)) = (Progress::default(), regular.unzip());
         let failed = |error| ReadError::io(&name, &error);
-        let mut source = progress.watch(source);
-        let start = source::first_bytes(&mut source).map_err(failed)?;
-        let is_parquet = start == PARQUET_MAGIC;
-        let mut goal = Goal { options: goal.options.clone(), ..*goal };
-        let source = if is_parquet {
-            goal.options.format = Some(Format::Jsonl);
-            open_parquet(source, regular, &progress)
-        } else {
-            source::unwrap(start, source)
-        };
+        let (start, source) =
+            match columnar::sniff(progress.watch(source), regular).map_err(failed)? {
+                Sniffed::Text(start, source) => (start, source),
+                Sniffed::Columnar(file, format) => {
+                    return Self::start_columnar(name, file, format, goal);
+                }
+            };
 
-        let mut input = Input::new(source.map_err(failed)?);
+        let mut input = Input::new(source::unwrap(start, source).map_err(failed)?);
         let mut layout =
-            detect::layout(&mut input, &goal).map_err(|refusal| match input.take_error() {
+            detect::layout(&mut input, goal).map_err(|refusal| match input.take_error() {
                 Some(error) => failed(error),
                 None => ReadError::content(&name, refusal),
             })?;
         layout.name = name;
-        if is_parquet {
-            layout.format = Format::Parquet;
-        }
         let cutter = Cutter::new(&layout.syntax);
-        Ok(Self { input, layout: Arc::new(layout), cutter, progress, file_size, has_failed: false })
+        Ok(Self {
+            input,
+            layout: Arc::new(layout),
+            cutter,
+            progress,
+            file_size,
+            has_failed: false,
+            columnar: None,
+        })
+    }
+
+    fn start_columnar(
+        name: String,
+        file: File,
+        format: Format,
+        goal: &Goal,
+    ) -> Result<Self, ReadError> {
+        let (columnar, layout) = Columnar::open(name, file, format, goal)?;
+        Ok(Self {
+            input: Input::new(Box::new(io::empty())),
+            cutter: Cutter::new(&layout.syntax),
+            layout: Arc::new(layout),
+            progress: Progress::default(),
+            file_size: None,
+            has_failed: false,
+            columnar: Some(columnar),
+        })
+    }
+
+    /// Says, before the first chunk, that only the puzzles and these of the layout's columns will
+    /// be looked at. Parquet and NumPy then leave the others undecoded, and empty in each record.
+    pub fn keep_columns(&mut self, columns: &[usize]) {
+        if let Some(columnar) = &mut self.columnar {
+            columnar.keep_columns(&self.layout, columns);
+        }
     }
 
     /// The file's layout.
@@ -108,12 +136,15 @@ impl Reader {
 
     /// The bytes taken from the source so far, before any decompression.
     pub fn bytes_read(&self) -> u64 {
-        self.progress.get()
+        self.columnar.as_ref().map_or(self.progress.get(), Columnar::bytes_read)
     }
 
     /// About how many bytes are still to come in chunks, if the source is a regular file. The part
     /// of a compressed file that has not been read counts at its compressed size.
     pub fn bytes_left(&self) -> Option<u64> {
+        if let Some(columnar) = &self.columnar {
+            return Some(columnar.bytes_left());
+        }
         Some(self.file_size?.saturating_sub(self.bytes_read()) + self.input.len() as u64)
     }
 
@@ -124,6 +155,11 @@ impl Reader {
             return Ok(None);
         }
         let wanted = size_hint.clamp(1, RECORD_BYTES / 2);
+        if let Some(columnar) = &mut self.columnar {
+            return columnar
+                .next_chunk(&self.layout, wanted)
+                .inspect_err(|_| self.has_failed = true);
+        }
         if self.file_size.is_some() {
             self.input.fill_to(wanted);
         }
@@ -168,28 +204,6 @@ impl Reader {
     pub fn records(self) -> Records {
         Records { reader: self, batch: Batch::default(), ready: Vec::new().into_iter() }
     }
-}
-
-/// Parquet keeps its index at the end, so a stream is first copied to a temporary file.
-#[cfg(feature = "parquet")]
-fn open_parquet(
-    mut rest: Source,
-    regular: Option<File>,
-    progress: &Progress,
-) -> io::Result<Source> {
-    match regular {
-        Some(file) => parquet::rows(file, progress),
-        None => {
-            let mut file = tempfile::tempfile()?;
-            io::copy(&mut PARQUET_MAGIC.chain(&mut rest), &mut file)?;
-            parquet::rows(file, &Progress::default())
-        }
-    }
-}
-
-#[cfg(not(feature = "parquet"))]
-fn open_parquet(_: Source, _: Option<File>, _: &Progress) -> io::Result<Source> {
-    Err(io::Error::new(io::ErrorKind::Unsupported, "reading Parquet needs the `parquet` feature"))
 }
 
 /// An iterator over a file's records, made by [`Reader::records`]. It ends after an error.

@@ -213,7 +213,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads the puzzle that the fields state.
-    fn puzzle(&self, layout: &Layout) -> Result<Puzzle, Damage> {
+    pub(crate) fn puzzle(&self, layout: &Layout) -> Result<Puzzle, Damage> {
         let Columns { names, puzzle, regions, .. } = &layout.columns;
         if self.columns[*puzzle].is_none() {
             return Err(Damage::new(format_args!("the record has no {:?}", names[*puzzle])));

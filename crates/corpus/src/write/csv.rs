@@ -20,7 +20,10 @@ impl Csv {
     }
 
     pub(super) fn continued(&self, layout: &Layout) -> Result<Self, ColumnMismatch> {
-        Ok(Self { placement: self.placement.continued(layout)?, ..*self })
+        Ok(Self {
+            placement: self.placement.continued(layout, &placement::columns_of(layout))?,
+            ..*self
+        })
     }
 
     pub(super) fn header(&self, out: &mut Vec<u8>) {

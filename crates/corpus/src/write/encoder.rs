@@ -6,7 +6,8 @@ use sudex_board::{Grid, Puzzle};
 
 use super::csv::Csv;
 use super::jsonl::Jsonl;
-use super::placement::Placement;
+use super::placement::{Placement, columns_of};
+use super::replace::Replacement;
 use super::{ColumnMismatch, OutputFormat, Value, WriteOptions, picture, replace};
 use crate::record::Origin;
 use crate::syntax::{Fields, Syntax};
@@ -53,23 +54,28 @@ enum Style {
 
 impl Encoder {
     /// An encoder for records of this layout, with these columns added. A name that the input
-    /// already uses gets `sudex_` before it.
+    /// already uses gets `sudex_` before it. JSON Lines stands in for a format that is not text.
     pub fn new(
         format: OutputFormat,
         options: &WriteOptions,
         layout: &Arc<Layout>,
         added: &[&str],
     ) -> Self {
+        let format = if format.is_binary() { OutputFormat::Jsonl } else { format };
         let added: Vec<_> = added.iter().map(|&name| name.to_owned()).collect();
         let csv = |separator| {
-            Style::Csv(Csv::new(Placement::new(layout, &added), separator, options.escape_formulas))
+            Style::Csv(Csv::new(
+                Placement::new(columns_of(layout), &added),
+                separator,
+                options.escape_formulas,
+            ))
         };
         let style = match format {
             OutputFormat::Line => Style::Line,
             OutputFormat::Grid => Style::Grid { colour: options.colour },
             OutputFormat::Csv => csv(b','),
             OutputFormat::Tsv => csv(b'\t'),
-            OutputFormat::Jsonl => Style::Jsonl(Jsonl::new(layout, &added)),
+            _ => Style::Jsonl(Jsonl::new(layout, &added)),
         };
         Self { format, style, layout: Arc::clone(layout), added }
     }
@@ -165,8 +171,24 @@ impl Encoder {
         self.puzzle_among(out, puzzle, fields, added);
     }
 
+    /// Writes a record with all its grids replaced.
+    pub(super) fn rewritten(
+        &self,
+        out: &mut Vec<u8>,
+        record: &Record,
+        replacement: &mut Replacement,
+        added: &[Value],
+    ) {
+        match (&self.style, replacement.puzzle) {
+            (Style::Line, _) if let Some(line) = replacement.line(record) => {
+                self.show(out, Value::Text(&line), None)
+            }
+            (_, puzzle) => self.puzzle_among(out, puzzle, || replacement.fields(record), added),
+        }
+    }
+
     /// Writes a puzzle alone, or in a structured format the fields that state it.
-    pub(super) fn puzzle_among<'a>(
+    fn puzzle_among<'a>(
         &self,
         out: &mut Vec<u8>,
         puzzle: &Puzzle,

@@ -9,6 +9,7 @@ mod error;
 mod jsonl;
 mod options;
 mod output;
+mod packer;
 mod picture;
 mod placement;
 mod replace;

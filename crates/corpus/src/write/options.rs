@@ -23,11 +23,13 @@ pub struct WriteOptions {
     /// Write a [replaced](crate::Rows::replaced) grid as the old one was written: with its blank,
     /// its separators and its brackets. Off by default.
     pub keep_notation: bool,
+    /// In NumPy arrays, write each digit plus one, and 1 for a blank. Off by default.
+    pub plus_one: bool,
 }
 
 impl Default for WriteOptions {
     fn default() -> Self {
-        Self { escape_formulas: true, colour: false, keep_notation: false }
+        Self { escape_formulas: true, colour: false, keep_notation: false, plus_one: false }
     }
 }
 
@@ -60,6 +62,12 @@ pub enum OutputFormat {
     Jsonl,
     /// As CSV, with tabs between the fields.
     Tsv,
+    /// The input's columns, with their types, and the added ones. It needs the `parquet` feature.
+    Parquet,
+    /// A NumPy array of the grids that lines would show, with zeros where there is none.
+    Npy,
+    /// A NumPy archive with an array for each of the input's columns and the added ones.
+    Npz,
 }
 
 impl OutputFormat {
@@ -76,7 +84,12 @@ impl OutputFormat {
 
     /// Whether the format has columns.
     pub const fn is_structured(self) -> bool {
-        matches!(self, Self::Csv | Self::Jsonl | Self::Tsv)
+        matches!(self, Self::Csv | Self::Jsonl | Self::Tsv | Self::Parquet | Self::Npz)
+    }
+
+    /// Whether the format is bytes that a terminal cannot show.
+    pub const fn is_binary(self) -> bool {
+        matches!(self, Self::Parquet | Self::Npy | Self::Npz)
     }
 
     /// The text format that a file's extension asks for, looking past `.gz` and `.zst`.
@@ -88,7 +101,7 @@ impl OutputFormat {
     /// assert_eq!(OutputFormat::for_path("solved.txt"), None);
     /// ```
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
-        Self::named_by(path).ok()?.filter(|format| Self::ALL.contains(format))
+        Self::named_by(path).ok()?.filter(|format| !format.is_binary())
     }
 
     /// The format that a file's extension asks for, if any, looking past `.gz` and `.zst`. A
@@ -109,6 +122,9 @@ impl OutputFormat {
             "csv" => Some(Self::Csv),
             "tsv" | "tab" => Some(Self::Tsv),
             "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
+            "parquet" | "pq" | "parq" => Some(Self::Parquet),
+            "npy" => Some(Self::Npy),
+            "npz" => Some(Self::Npz),
             other if UNWRITABLE.split_whitespace().any(|known| known == other) => {
                 return Err(WriteError::Extension(other.into()));
             }

@@ -1,9 +1,9 @@
 //! Where a file's columns go in an output whose columns are fixed.
 
 use super::{ColumnMismatch, jsonl};
+use crate::Layout;
 use crate::layout::Columns;
 use crate::syntax::{Field, Fields, Syntax};
-use crate::{Format, Layout};
 
 /// The output's columns, and where one file has each of them.
 #[derive(Clone, Debug)]
@@ -18,8 +18,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn new(layout: &Layout, added: &[String]) -> Self {
-        let header = columns_of(layout);
+    pub(super) fn new(header: Columns, added: &[String]) -> Self {
         let is_taken = |name: &str| header.names.iter().any(|n| n.eq_ignore_ascii_case(name));
         let added = added.iter().map(|name| free_name(name, is_taken)).collect();
         let sources = (0..header.names.len()).map(Some).collect();
@@ -27,14 +26,14 @@ impl Placement {
     }
 
     /// Places another file's columns under the same header: by their meaning, or else by name.
-    pub(super) fn continued(&self, layout: &Layout) -> Result<Self, ColumnMismatch> {
-        let (own, header) = (columns_of(layout), &self.header);
+    pub(super) fn continued(&self, layout: &Layout, own: &Columns) -> Result<Self, ColumnMismatch> {
+        let header = &self.header;
         let meanings =
             |columns: &Columns| [Some(columns.puzzle), columns.solution, columns.regions];
         let mut sources = vec![None; header.names.len()];
         let mut unplaced = Vec::new();
         for (index, name) in own.names.iter().enumerate() {
-            let meaning = meanings(&own).iter().position(|&column| column == Some(index));
+            let meaning = meanings(own).iter().position(|&column| column == Some(index));
             let by_name = header.names.iter().position(|known| known == name);
             let by_name = by_name.filter(|&place| place != header.puzzle);
             let place = meaning.and_then(|meaning| meanings(header)[meaning]).or(by_name);
@@ -57,7 +56,7 @@ impl Placement {
 }
 
 /// A layout's columns, with room for members that only later records have.
-fn columns_of(layout: &Layout) -> Columns {
+pub(super) fn columns_of(layout: &Layout) -> Columns {
     let mut columns = layout.columns.clone();
     let may_grow = match &layout.syntax {
         Syntax::Json(json) | Syntax::JsonLines(json) => json.key.is_some(),
@@ -65,7 +64,7 @@ fn columns_of(layout: &Layout) -> Columns {
         Syntax::Xml => true,
         Syntax::Lines(_) | Syntax::Grids(_) => false,
     };
-    if may_grow && layout.format != Format::Parquet {
+    if may_grow && layout.schema.is_none() {
         let name = free_name(Columns::EXTRA, |name| columns.names.iter().any(|n| n == name));
         columns.names.push(name);
     }

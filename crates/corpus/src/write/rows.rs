@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use sudex_board::{Grid, Puzzle};
 
+use super::packer::{Packed, Packer};
 use super::replace::Replacement;
 use super::{
     AddedColumn, ColumnMismatch, Encoder, OutputFormat, Untransformed, Value, WriteOptions,
@@ -17,9 +18,16 @@ pub struct RowEncoder(Arc<Plan>);
 
 #[derive(Debug)]
 struct Plan {
+    format: OutputFormat,
     layout: Arc<Layout>,
-    text: Encoder,
     keeps_notation: bool,
+    style: Style,
+}
+
+#[derive(Debug)]
+pub(super) enum Style {
+    Text(Encoder),
+    Packed(Packer),
 }
 
 impl RowEncoder {
@@ -29,39 +37,41 @@ impl RowEncoder {
         layout: &Arc<Layout>,
         added: &[AddedColumn],
     ) -> Self {
-        let names: Vec<_> = added.iter().map(AddedColumn::name).collect();
-        let text = Encoder::new(format, options, layout, &names);
-        Self(Arc::new(Plan {
-            layout: Arc::clone(layout),
-            text,
-            keeps_notation: options.keep_notation,
-        }))
+        let style = if format.is_binary() {
+            Style::Packed(Packer::new(format, options, layout, added))
+        } else {
+            let names: Vec<_> = added.iter().map(AddedColumn::name).collect();
+            Style::Text(Encoder::new(format, options, layout, &names))
+        };
+        let layout = Arc::clone(layout);
+        Self(Arc::new(Plan { format, layout, keeps_notation: options.keep_notation, style }))
     }
 
     /// An encoder that carries on the same output with the records of another file. Where the
-    /// format has a header, each of that file's columns needs a place under it.
+    /// format has fixed columns, each of that file's needs a place among them.
     pub fn continued(&self, layout: &Arc<Layout>) -> Result<Self, ColumnMismatch> {
-        let text = self.0.text.continued(layout)?;
-        Ok(Self(Arc::new(Plan { layout: Arc::clone(layout), text, ..*self.0 })))
+        let style = match &self.0.style {
+            Style::Text(encoder) => Style::Text(encoder.continued(layout)?),
+            Style::Packed(packer) => Style::Packed(packer.continued(layout)?),
+        };
+        Ok(Self(Arc::new(Plan { layout: Arc::clone(layout), style, ..*self.0 })))
     }
 
     /// The format.
     #[inline]
     pub fn format(&self) -> OutputFormat {
-        self.0.text.format()
+        self.0.format
     }
 
     /// No rows yet, and room for about this many.
     pub fn rows(&self, expected: usize) -> Rows {
         // A solution to each record is the commonest output by far.
-        let text = Vec::with_capacity(expected * (self.0.layout.size().pow(2) + 1));
-        Rows { encoder: self.clone(), text, ends: Vec::with_capacity(expected) }
+        let bytes = Vec::with_capacity(expected * (self.0.layout.size().pow(2) + 1));
+        Rows { encoder: self.clone(), bytes, ends: Vec::with_capacity(expected), refusal: None }
     }
 
-    pub(super) fn header(&self) -> Vec<u8> {
-        let mut header = Vec::new();
-        self.0.text.header(&mut header);
-        header
+    pub(super) fn style(&self) -> &Style {
+        &self.0.style
     }
 }
 
@@ -72,9 +82,12 @@ impl RowEncoder {
 #[derive(Clone, Debug)]
 pub struct Rows {
     encoder: RowEncoder,
-    pub(super) text: Vec<u8>,
-    /// Where each row ends in the text.
-    ends: Vec<usize>,
+    /// Text, or packed slots.
+    pub(super) bytes: Vec<u8>,
+    /// Where each row ends in the bytes.
+    pub(super) ends: Vec<usize>,
+    /// Why the format cannot hold one of the rows, for the writer to report.
+    pub(super) refusal: Option<String>,
 }
 
 impl Rows {
@@ -96,7 +109,7 @@ impl Rows {
 
     /// About how many bytes the rows take.
     pub fn size(&self) -> usize {
-        self.text.len()
+        self.bytes.len()
     }
 
     /// Takes the rows so far, and leaves none.
@@ -109,14 +122,24 @@ impl Rows {
     /// added ones, and the others the answer alone.
     #[inline]
     pub fn answer(&mut self, record: &Record, answer: Value, added: &[Value]) {
-        self.encoder.0.text.answer(&mut self.text, record, answer, added);
-        self.ends.push(self.text.len());
+        match self.encoder.style() {
+            Style::Text(encoder) => encoder.answer(&mut self.bytes, record, answer, added),
+            Style::Packed(packer) => {
+                note(&mut self.refusal, packer.answer(&mut self.bytes, record, answer, added))
+            }
+        }
+        self.ends.push(self.bytes.len());
     }
 
     /// Adds a record whole. Of a record that was not a line, a line shows only the puzzle.
     pub fn record(&mut self, record: &Record, added: &[Value]) {
-        self.encoder.0.text.record(&mut self.text, record, added);
-        self.ends.push(self.text.len());
+        match self.encoder.style() {
+            Style::Text(encoder) => encoder.record(&mut self.bytes, record, added),
+            Style::Packed(packer) => {
+                note(&mut self.refusal, packer.record(&mut self.bytes, record, added))
+            }
+        }
+        self.ends.push(self.bytes.len());
     }
 
     /// Adds a record with an equivalent `puzzle` in place of its own. Every other field that holds
@@ -129,36 +152,35 @@ impl Rows {
         transform: impl Fn(&Grid) -> Grid,
         added: &[Value],
     ) -> Untransformed {
-        let plan = &*self.encoder.0;
-        let mut replacement = Replacement {
-            layout: record.layout,
-            old: record.puzzle().ok().map(Puzzle::givens),
-            puzzle,
-            transform: &transform,
-            keeps_notation: plan.keeps_notation,
-            missed: Untransformed::default(),
-        };
-        let fields = || {
-            let mut fields = record.own_fields();
-            replacement.apply(&mut fields);
-            fields
-        };
-        plan.text.puzzle_among(&mut self.text, puzzle, fields, added);
-        self.ends.push(self.text.len());
+        let mut replacement =
+            Replacement::new(record, puzzle, &transform, self.encoder.0.keeps_notation);
+        let out = &mut self.bytes;
+        match self.encoder.style() {
+            Style::Text(encoder) => encoder.rewritten(out, record, &mut replacement, added),
+            Style::Packed(packer) => {
+                note(&mut self.refusal, packer.replaced(out, record, &mut replacement, added))
+            }
+        }
+        self.ends.push(self.bytes.len());
         replacement.missed
     }
 
     /// Adds a puzzle that comes from no record; see [`Layout::for_shape`].
     pub fn puzzle(&mut self, puzzle: &Puzzle, added: &[Value]) {
-        self.encoder.0.text.puzzle(&mut self.text, puzzle, added);
-        self.ends.push(self.text.len());
+        match self.encoder.style() {
+            Style::Text(encoder) => encoder.puzzle(&mut self.bytes, puzzle, added),
+            Style::Packed(packer) => {
+                note(&mut self.refusal, packer.puzzle(&mut self.bytes, puzzle, added))
+            }
+        }
+        self.ends.push(self.bytes.len());
     }
 
     /// Sets the next row apart from the last: by an empty line in the line format, and by nothing
     /// in the others. This is no row of its own.
     pub fn separate(&mut self) {
         if self.format() == OutputFormat::Line {
-            self.text.push(b'\n');
+            self.bytes.push(b'\n');
         }
     }
 
@@ -169,12 +191,19 @@ impl Rows {
             let (row, keeps) = (start..*end, keep(position));
             (position, start) = (position + 1, *end);
             if keeps {
-                self.text.copy_within(row.clone(), kept);
+                self.bytes.copy_within(row.clone(), kept);
                 kept += row.len();
                 *end = kept;
             }
             keeps
         });
-        self.text.drain(kept..start);
+        self.bytes.drain(kept..start);
+    }
+}
+
+/// Keeps the first refusal.
+fn note(first: &mut Option<String>, packed: Packed) {
+    if let Err(refusal) = packed {
+        first.get_or_insert(refusal);
     }
 }

@@ -1,0 +1,39 @@
+//! What the readers of Parquet and NumPy have in common.
+
+use std::io;
+
+/// An open file of typed columns.
+pub(crate) trait TableFile: Send {
+    fn row_count(&self) -> u64;
+
+    /// Whether a leaf holds images or the like, and is not worth decoding in search of puzzles.
+    fn is_bulky(&self, _leaf: usize) -> bool {
+        false
+    }
+
+    /// The rows from the first on. A leaf that is not `wanted` is null in each, and is not read.
+    fn rows(&self, wanted: &[bool]) -> io::Result<Box<dyn RowStream>>;
+}
+
+pub(crate) trait RowStream: Send {
+    /// Appends the slots of the next row, and says whether there was one. After a fault, part of a
+    /// row may have been appended.
+    fn next_row(&mut self, out: &mut Vec<u8>) -> Result<bool, Fault>;
+}
+
+/// Why there is no next row.
+pub(crate) struct Fault {
+    pub(crate) error: io::Error,
+    /// The leaf that cannot be decoded, if the others still could.
+    pub(crate) leaf: Option<usize>,
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self { error, leaf: None }
+    }
+}
+
+pub(crate) fn invalid(cause: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause.into())
+}

@@ -1,0 +1,257 @@
+//! Parquet and NumPy files, as chunks of packed rows.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+use std::sync::Arc;
+
+use super::source::{self, Source};
+use super::{Chunk, Input};
+use crate::batch::{Entry, Store};
+use crate::columnar::slot::{Slot, slots};
+use crate::columnar::source::{Fault, RowStream, TableFile};
+use crate::columnar::{NUMPY_MAGIC, NumpyFile, Schema, is_numpy_archive};
+use crate::detect::names::{self, Role};
+use crate::detect::{self, Goal};
+use crate::layout::Columns;
+use crate::limits::PREFIX_BYTES;
+use crate::record::row_fields;
+use crate::{Batch, Format, Layout, ReadError};
+
+/// A longer field is no puzzle, and is left out of the rows that settle the layout.
+const LONGEST_SAMPLED: usize = 1 << 14;
+
+/// What a source turns out to be.
+pub(super) enum Sniffed {
+    /// Its first bytes, and the rest.
+    Text(Vec<u8>, Source),
+    Columnar(File, Format),
+}
+
+/// `regular` is the source again, if that is a regular file. These formats are not read from front
+/// to back, so any other source of them is first copied to a temporary file.
+pub(super) fn sniff(mut source: Source, regular: Option<File>) -> io::Result<Sniffed> {
+    let start = source::first_bytes(&mut source)?;
+    let format = match &start[..] {
+        b"PAR1" => Format::Parquet,
+        b"PK\x03\x04" => Format::Npz,
+        magic if magic == &NUMPY_MAGIC[..4] => Format::Npy,
+        _ => return Ok(Sniffed::Text(start, source)),
+    };
+    let mut file = match regular {
+        Some(file) => file,
+        None => {
+            let mut file = tempfile::tempfile()?;
+            io::copy(&mut start.as_slice().chain(source), &mut file)?;
+            source = Box::new(file.try_clone()?);
+            file
+        }
+    };
+    if format == Format::Npz && !is_numpy_archive(&file) {
+        // The source shares the file's position.
+        file.seek(io::SeekFrom::Start(start.len() as u64))?;
+        return Ok(Sniffed::Text(start, source));
+    }
+    Ok(Sniffed::Columnar(file, format))
+}
+
+/// The serial stage of reading a file of typed columns.
+pub(super) struct Columnar {
+    file: Box<dyn TableFile>,
+    size: u64,
+    /// For each leaf, whether to decode it.
+    wanted: Vec<bool>,
+    /// Started by the first chunk.
+    stream: Option<Box<dyn RowStream>>,
+    rows_read: u64,
+    /// A fault waits until the rows before it are out.
+    fault: Option<io::Error>,
+}
+
+impl Columnar {
+    /// The layout is settled from the first rows, by the rules for JSON objects.
+    pub(super) fn open(
+        name: String,
+        file: File,
+        format: Format,
+        goal: &Goal,
+    ) -> Result<(Self, Layout), ReadError> {
+        let failed = |error| ReadError::io(&name, &error);
+        let size = file.metadata().map_err(failed)?.len();
+        let (file, schema) = open_file(file, format, goal).map_err(failed)?;
+
+        let (sample, mut fault) = sample(&*file, &schema).map_err(failed)?;
+        let mut goal = Goal { options: goal.options.clone(), ..*goal };
+        goal.options.format = Some(Format::Jsonl);
+        let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &goal);
+        let mut layout = found.map_err(|refusal| {
+            fault.take().map_or_else(|| ReadError::content(&name, refusal), failed)
+        })?;
+        // The column that cannot be decoded may be the one that really holds the puzzles.
+        if let Some(fault) =
+            fault.filter(|_| !Role::of(&layout.columns.names[layout.columns.puzzle]).is_certain())
+        {
+            return Err(failed(fault));
+        }
+        if file.row_count() == 0 && !schema.columns.is_empty() {
+            layout.columns = columns_by_name(&schema);
+        }
+        let wanted = vec![true; schema.leaves.len()];
+        (layout.name, layout.format, layout.schema) = (name, format, Some(Arc::new(schema)));
+        Ok((Self { file, size, wanted, stream: None, rows_read: 0, fault: None }, layout))
+    }
+
+    /// Leaves undecoded all but the puzzles and these of the layout's columns.
+    pub(super) fn keep_columns(&mut self, layout: &Layout, others: &[usize]) {
+        let kept =
+            others.iter().copied().chain([layout.columns.puzzle]).chain(layout.columns.regions);
+        let Some(schema) = &layout.schema else { return };
+        let column = |index: usize| schema.column_of(layout.columns.names.get(index)?);
+        if let Some(columns) = kept.map(column).collect::<Option<Vec<_>>>() {
+            self.wanted.fill(false);
+            columns
+                .into_iter()
+                .for_each(|index| self.wanted[schema.columns[index].leaves.clone()].fill(true));
+        }
+    }
+
+    /// The file's size, shared out evenly among its rows.
+    pub(super) fn bytes_read(&self) -> u64 {
+        let share = self.rows_read as f64 / self.file.row_count().max(1) as f64;
+        (self.size as f64 * share.min(1.0)) as u64
+    }
+
+    pub(super) fn bytes_left(&self) -> u64 {
+        self.size.saturating_sub(self.bytes_read())
+    }
+
+    pub(super) fn next_chunk(
+        &mut self,
+        layout: &Arc<Layout>,
+        wanted: usize,
+    ) -> Result<Option<Chunk>, ReadError> {
+        let rows = self.next_rows(wanted).map_err(|error| ReadError::io(layout.name(), &error))?;
+        Ok(rows.map(|(text, first_line)| Chunk {
+            layout: Arc::clone(layout),
+            text,
+            first_line,
+            pieces: Vec::new(),
+        }))
+    }
+
+    /// About `wanted` bytes of packed rows, and the number of the first.
+    fn next_rows(&mut self, wanted: usize) -> io::Result<Option<(Vec<u8>, u64)>> {
+        let stream = match &mut self.stream {
+            Some(stream) => stream,
+            none => none.insert(self.file.rows(&self.wanted)?),
+        };
+        let (mut packed, first) = (Vec::with_capacity(wanted + wanted / 8), self.rows_read + 1);
+        while packed.len() < wanted && self.fault.is_none() {
+            let start = packed.len();
+            match stream.next_row(&mut packed) {
+                Ok(true) => self.rows_read += 1,
+                Ok(false) => break,
+                Err(fault) => {
+                    packed.truncate(start);
+                    self.fault = Some(fault.error);
+                }
+            }
+        }
+        if packed.is_empty() {
+            self.fault.take().map_or(Ok(None), Err)
+        } else {
+            Ok(Some((packed, first)))
+        }
+    }
+}
+
+fn open_file(file: File, format: Format, goal: &Goal) -> io::Result<(Box<dyn TableFile>, Schema)> {
+    match format {
+        #[cfg(feature = "parquet")]
+        Format::Parquet => {
+            let (file, schema) = crate::columnar::ParquetFile::open(file, &goal.options)?;
+            Ok((Box::new(file), schema))
+        }
+        #[cfg(not(feature = "parquet"))]
+        Format::Parquet => Err(io::Error::new(
+            io::ErrorKind::Unsupported,
+            "reading Parquet needs the `parquet` feature",
+        )),
+        _ => {
+            let (file, schema) = NumpyFile::open(file, format, &goal.options)?;
+            Ok((Box::new(file), schema))
+        }
+    }
+}
+
+/// The first rows as JSON Lines, and the fault of any column that had to be left out of them.
+fn sample(file: &dyn TableFile, schema: &Schema) -> io::Result<(Vec<u8>, Option<io::Error>)> {
+    let mut wanted: Vec<_> = (0..schema.leaves.len()).map(|leaf| !file.is_bulky(leaf)).collect();
+    let (mut stream, mut passed_over) = (file.rows(&wanted)?, None);
+    let (mut sample, mut row, mut packed_bytes) = (Vec::new(), Vec::new(), 0);
+    while sample.len().max(packed_bytes / 16) < PREFIX_BYTES {
+        row.clear();
+        match stream.next_row(&mut row) {
+            Ok(true) => {
+                schema.write_json(&mut sample, &row, LONGEST_SAMPLED);
+                sample.push(b'\n');
+                packed_bytes += row.len();
+            }
+            Ok(false) => break,
+            // The run meets the fault again, after the rows before it.
+            Err(_) if !sample.is_empty() => break,
+            Err(Fault { error, leaf: Some(leaf) })
+                if Role::of(&schema.leaves[leaf].name) == Role::Unknown =>
+            {
+                (wanted[leaf], passed_over) = (false, Some(error));
+                stream = file.rows(&wanted)?;
+            }
+            Err(fault) => return Err(fault.error),
+        }
+    }
+    Ok((sample, passed_over))
+}
+
+/// With no rows to go by, the names decide.
+fn columns_by_name(schema: &Schema) -> Columns {
+    let names = names::distinct(schema.columns.iter().map(|column| column.name.clone()).collect());
+    let role = |index: &usize| Role::of(&names[*index]);
+    let puzzle = (0..names.len()).min_by_key(role).unwrap_or(0);
+    let solution =
+        (0..names.len()).find(|index| *index != puzzle && matches!(role(index), Role::Solution(_)));
+    Columns { names, puzzle, solution, ..Columns::puzzle_only() }
+}
+
+/// Replaces what the batch holds with the records of packed rows.
+pub(super) fn parse(
+    layout: &Arc<Layout>,
+    schema: &Schema,
+    packed: Vec<u8>,
+    first_line: u64,
+    batch: &mut Batch,
+) {
+    batch.reset(layout, Store::Rows);
+    let (notation, quick_leaf) =
+        (&layout.notation, schema.leaf_of(&layout.columns.names[layout.columns.puzzle]));
+    let (mut rest, mut line) = (&packed[..], first_line);
+    while !rest.is_empty() {
+        let start = packed.len() - rest.len();
+        schema.leaves.iter().for_each(|_| _ = Slot::take(&mut rest));
+        let span = start..packed.len() - rest.len();
+        let row = &packed[span.clone()];
+
+        let (mut text, mut digits) = ([0; 81], [0; 81]);
+        let is_added = quick_leaf
+            .and_then(|leaf| schema.nine(leaf, slots(row).nth(leaf)?, &mut text))
+            .is_some_and(|text| {
+                notation.quick_nine(text, &mut digits)
+                    && notation.push_nine(&mut batch.puzzles, &digits)
+            });
+        let puzzle = (!is_added).then(|| row_fields(layout, schema, row).puzzle(layout));
+        let damage =
+            puzzle.and_then(|puzzle| puzzle.map(|puzzle| batch.puzzles.push(puzzle)).err());
+        batch.entries.push(Entry { line, span, damage });
+        line += 1;
+    }
+    batch.skipped = if first_line == 1 { schema.skipped } else { 0 };
+    batch.text = packed;
+}
