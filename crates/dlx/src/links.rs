@@ -60,13 +60,16 @@ pub struct Links {
     previous: Vec<u32>,
     /// A node of a primary item in each option.
     handles: Vec<u32>,
+    /// The first node of each option, and then the number of nodes.
+    starts: Vec<u32>,
     /// The first and last node of each node's option, if options are long and keep their rings.
     spans: Vec<(u32, u32)>,
-    /// The lists as built. Copying them back is quicker than undoing a search that was cut short.
-    pristine: (Vec<Node>, Vec<Item>, Vec<u32>),
+    /// The items before any option is listed.
+    bare_items: Vec<Item>,
 }
 
 impl Links {
+    /// The nodes of a problem, in no list until a [restart](Self::restart).
     pub fn new(problem: &Problem) -> Self {
         let root = problem.items().len() as u32;
         let head = Label { option: OptionId::new(0), colour: None };
@@ -77,8 +80,9 @@ impl Links {
             labels: vec![head; root as usize],
             previous: (0..root).collect(),
             handles: Vec::with_capacity(problem.options().len()),
+            starts: vec![root],
             spans: Vec::new(),
-            pristine: Default::default(),
+            bare_items: Vec::new(),
         };
         links.nodes.reserve_exact(problem.entry_count());
         links.labels.reserve_exact(problem.entry_count());
@@ -98,33 +102,44 @@ impl Links {
                 links.spans.resize(end, (first as u32, end as u32 - 1));
             }
         }
-        let rings = if problem.has_colours() { links.previous.clone() } else { Vec::new() };
-        links.pristine = (links.nodes.clone(), links.items.clone(), rings);
+        links.bare_items = links.items.clone();
         links
     }
 
     fn append(&mut self, problem: &Problem, option: OptionId) {
         let entries = problem.entries(option);
         let first = self.nodes.len() as u32;
-        let last = first + entries.len() as u32 - 1;
         let secondary = entries.iter().take_while(|entry| problem.bounds(entry.item).is_none());
         self.handles.push(first + secondary.count() as u32);
         for (node, entry) in (first..).zip(entries) {
             let item = entry.item.index() as u32;
-            let next = if node == last { first } else { node + 1 };
-            let previous = if node == first { last } else { node - 1 };
-            self.nodes.push(Node { up: self.nodes[item as usize].up, down: item, item, next });
+            self.nodes.push(Node { up: node, down: node, item, next: node });
             self.labels.push(Label { option, colour: entry.colour });
-            self.previous.push(previous);
-            relink(&mut self.nodes, &mut self.items, node);
+            self.previous.push(node);
         }
+        self.starts.push(self.nodes.len() as u32);
     }
 
-    pub fn reset(&mut self) {
-        let (nodes, items, previous) = &self.pristine;
-        self.nodes.copy_from_slice(nodes);
-        self.items.copy_from_slice(items);
-        self.previous[..previous.len()].copy_from_slice(previous);
+    /// Makes every item active, and lists these options and no others, in this order. That is
+    /// quicker than undoing a search that was cut short, and than hiding the other options.
+    pub fn restart(&mut self, options: &[OptionId]) {
+        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
+        items.copy_from_slice(&self.bare_items);
+        for (item, head) in (0..).zip(&mut nodes[..items.len() - 1]) {
+            (head.up, head.down) = (item, item);
+        }
+        for option in options {
+            let (first, end) = (self.starts[option.index()], self.starts[option.index() + 1]);
+            for node in first..end {
+                let item = nodes[node as usize].item;
+                let up = nodes[item as usize].up;
+                nodes[node as usize] = Node { up, down: item, item, next: node + 1 };
+                self.previous[node as usize] = node - 1;
+                relink(nodes, items, node);
+            }
+            nodes[end as usize - 1].next = first;
+            self.previous[first as usize] = end - 1;
+        }
     }
 
     /// A node that stays in the option's ring whatever happens.
@@ -148,6 +163,10 @@ impl Links {
     /// Whether as many chosen options hold the item as may, if they give it no colour.
     pub fn is_used_up(&self, item: usize) -> bool {
         self.items[item].uses >= self.bounds[item].upper
+    }
+
+    pub fn allows_one_use(&self, item: usize) -> bool {
+        self.bounds[item].upper == 1
     }
 
     /// Whether exactly one more option must hold the item.

@@ -1,5 +1,7 @@
 //! The backtracking search, on a stack of its own.
 
+use std::mem;
+
 use sudex_cover::{Colour, Entry, Halt, Meter, OptionId, Problem, Scope, Solver, Visitor};
 
 use crate::links::{Choice, Links};
@@ -16,6 +18,14 @@ enum Move {
     Without(u32),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Standing {
+    Free,
+    /// Excluded, or in need of an item that a forced option uses up.
+    RuledOut,
+    Forced,
+}
+
 /// The Dancing Links solver. It handles every problem, in memory proportional to its size, and
 /// allocates nothing once its stack has grown.
 #[derive(Clone, Debug)]
@@ -24,8 +34,12 @@ pub struct Dlx {
     links: Links,
     moves: Vec<Move>,
     solution: Vec<OptionId>,
-    /// Whether the scope has already forced (`true`) or excluded (`false`) each option.
-    settled: Vec<Option<bool>>,
+    /// The moves that have an alternative yet to be tried.
+    open_guesses: usize,
+    /// What the scope makes of each option.
+    standings: Vec<Standing>,
+    /// Room for the options that a search starts with.
+    listed: Vec<OptionId>,
     /// The colour that the forced options give each item that they use up.
     colours: Vec<Option<Colour>>,
 }
@@ -38,24 +52,46 @@ impl Dlx {
             links: Links::new(problem),
             moves: Vec::new(),
             solution: Vec::new(),
-            settled: vec![None; problem.options().len()],
+            open_guesses: 0,
+            standings: vec![Standing::Free; problem.options().len()],
+            listed: problem.options().collect(),
             colours: vec![None; problem.items().len()],
         }
     }
 
     /// Starts afresh within a scope; `false` if it contradicts itself.
     fn enter(&mut self, scope: Scope<'_>) -> bool {
-        self.links.reset();
         self.moves.clear();
         self.solution.clear();
-        self.settled.fill(None);
-        for &option in scope.excluded {
-            if self.settled[option.index()].replace(false).is_none() {
-                self.links.detach(self.links.handle(option));
+        self.open_guesses = 0;
+        self.standings.fill(Standing::Free);
+        for entry in scope.forced.iter().flat_map(|&option| self.problem.entries(option)) {
+            if entry.colour.is_none() && self.links.allows_one_use(entry.item.index()) {
+                for rival in self.problem.options_with(entry.item) {
+                    self.standings[rival.index()] = Standing::RuledOut;
+                }
             }
         }
+        scope.forced.iter().for_each(|option| self.standings[option.index()] = Standing::Free);
+        scope
+            .excluded
+            .iter()
+            .for_each(|option| self.standings[option.index()] = Standing::RuledOut);
+
+        // Without a branch, since which options are free is all but random.
+        let mut free = 0;
+        for (option, &standing) in self.problem.options().zip(&self.standings) {
+            self.listed[free] = option;
+            free += usize::from(standing == Standing::Free);
+        }
+        self.links.restart(&self.listed[..free]);
+
         scope.forced.iter().all(|&option| {
-            self.settled[option.index()].replace(true).unwrap_or_else(|| self.force(option))
+            match mem::replace(&mut self.standings[option.index()], Standing::Forced) {
+                Standing::Free => self.force(option),
+                Standing::RuledOut => false,
+                Standing::Forced => true,
+            }
         })
     }
 
@@ -103,6 +139,7 @@ impl Dlx {
     ) -> Result<(), Halt> {
         let (node, guess) = (self.links.down(item), ways > 1);
         meter.spend(guess.into())?;
+        self.open_guesses += usize::from(guess);
         if PLAIN || self.links.needs_exactly_one(item) {
             self.moves.push(Move::Sole(node));
         } else {
@@ -116,13 +153,17 @@ impl Dlx {
 
     /// Undoes moves until one has an alternative, and makes that; `false` if none has.
     fn backtrack<const PLAIN: bool>(&mut self, meter: &mut Meter<'_>) -> Result<bool, Halt> {
-        while let Some(last) = self.moves.pop() {
+        while self.open_guesses > 0
+            && let Some(last) = self.moves.pop()
+        {
             match last {
                 Move::Sole(node) => {
                     self.unchoose::<PLAIN>(node);
                     let (item, next) = (self.links.item(node), self.links.down(node));
                     if next != item {
-                        meter.spend((self.links.down(next) != item).into())?;
+                        let is_last = self.links.down(next) == item;
+                        meter.spend((!is_last).into())?;
+                        self.open_guesses -= usize::from(is_last);
                         self.moves.push(Move::Sole(next));
                         self.choose::<PLAIN>(next);
                         return Ok(true);
@@ -133,6 +174,7 @@ impl Dlx {
                     self.unchoose::<PLAIN>(node);
                     self.links.uncommit::<PLAIN>(node);
                     if guess {
+                        self.open_guesses -= 1;
                         self.moves.push(Move::Without(node));
                         return Ok(true);
                     }
