@@ -6,18 +6,20 @@ use std::ops::ControlFlow;
 use sudex_board::{
     Budget, Ending, EvidenceSink, Grid, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor,
 };
+use sudex_cdcl::Cdcl;
 use sudex_simd::{Level, Simd};
 
 use crate::cover::{self, Reduction};
 
-/// With this many solutions a puzzle is a counting job, at which search is far better than SAT.
+/// With this many solutions a puzzle is a counting job, at which search is far better than
+/// clause learning.
 pub(crate) const MANY: u64 = 100;
 
 /// The best built-in solver for each puzzle.
 ///
 /// Classic 9x9 goes to the vector solver. Any other puzzle gets a short run on a search solver,
-/// which settles the easy ones, and then goes to the SAT solver if the `sat` feature is on. A
-/// puzzle that turns out to have many solutions goes back to the search solver.
+/// which settles the easy ones, and then goes to the clause learner. A puzzle that turns out
+/// to have many solutions goes back to the search solver.
 ///
 /// ```
 /// use sudex_board::{Solver, Task};
@@ -29,14 +31,13 @@ pub(crate) const MANY: u64 = 100;
 pub struct Auto {
     simd: Simd,
     bitset: Reduction,
-    #[cfg(feature = "sat")]
-    sat: sudex_sat::Sat,
+    cdcl: Cdcl,
     /// The name of the solver that was asked last.
     latest: Option<&'static str>,
 }
 
-/// The steps that search may take before SAT takes over: about what it costs SAT to get started,
-/// or for 9x9 pencilmarks what it costs SAT to finish.
+/// The steps that search may take before clause learning takes over: about what it costs that to
+/// get started, or for 9x9 pencilmarks to finish.
 fn short_run(puzzle: &Puzzle) -> Option<u64> {
     let steps = match puzzle.shape().size() {
         _ if puzzle.shape().is_classic() => 2_000_000,
@@ -44,7 +45,7 @@ fn short_run(puzzle: &Puzzle) -> Option<u64> {
         10..=12 => 1_000,
         _ => 100,
     };
-    (cfg!(feature = "sat") && puzzle.as_classic().is_none()).then_some(steps)
+    puzzle.as_classic().is_none().then_some(steps)
 }
 
 impl Auto {
@@ -58,8 +59,7 @@ impl Auto {
         Self {
             simd: Simd::with_level(level),
             bitset: Reduction::new(cover::Engine::bitset()),
-            #[cfg(feature = "sat")]
-            sat: sudex_sat::Sat::new(),
+            cdcl: Cdcl::new(),
             latest: None,
         }
     }
@@ -108,8 +108,8 @@ impl Auto {
         }
     }
 
-    /// Searches for a few steps, and then with SAT, until `visit` breaks or nothing is left.
-    /// A solution may be shown twice.
+    /// Searches for a few steps, and then with clause learning, until `visit` breaks or nothing is
+    /// left. A solution may be shown twice.
     fn relay(
         &mut self,
         puzzle: &Puzzle,
@@ -121,10 +121,9 @@ impl Auto {
         let mut short_meter = Meter::new(budget);
         let searched = self.searcher(puzzle).search(puzzle, &mut short_meter, visit);
         meter.spend(short_meter.spent())?;
-        #[cfg(feature = "sat")]
         if searched == Err(Halt::OutOfBudget) && budget.get() == steps {
-            self.latest = Some("sat");
-            return self.sat.search(puzzle, meter, visit);
+            self.latest = Some("cdcl");
+            return self.cdcl.search(puzzle, meter, visit);
         }
         searched
     }

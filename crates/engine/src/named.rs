@@ -26,8 +26,8 @@ impl<Factory> Engine<Factory> {
         Self { about: about.into(), ..self }
     }
 
-    /// Marks a solver as too slow to check every hard problem. A cross-check then pools its
-    /// allowance, so that it finishes a sample of them.
+    /// Marks a solver as too slow to check every hard problem. A cross-check then has it finish a
+    /// sample of them.
     #[must_use]
     pub fn naive(self) -> Self {
         Self { naive: true, ..self }

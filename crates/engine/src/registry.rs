@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use sudex_backtrack::Backtrack;
 use sudex_board::{Outcome, Solver};
+use sudex_cdcl::Cdcl;
 use sudex_simd::{Level, Simd};
 
 use crate::{Auto, named};
@@ -57,9 +58,10 @@ impl Registry {
             crate::cover::Engine::bitset().for_sudoku(),
             crate::cover::Engine::cells().for_sudoku(),
             crate::cover::Engine::dlx().for_sudoku(),
+            Engine::new("cdcl", Cdcl::new).with_about("clause learning, for large and hard grids"),
             #[cfg(feature = "sat")]
             Engine::new("sat", sudex_sat::Sat::new)
-                .with_about("clause learning, for large and hard grids"),
+                .with_about("clause learning by a general SAT solver"),
             Engine::new("backtrack", Backtrack::new).naive().with_about("the naive reference"),
         ];
         Self { engines }

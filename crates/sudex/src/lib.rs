@@ -32,7 +32,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `sat` | The SAT solver, without which [`Auto`] can take very long on hard grids past 9x9 |
+//! | `sat` | The SAT solver, without which checking a hard grid past 9x9 can take very long |
 //! | `parquet` | Reading Parquet |
 //! | `zstd` | Reading and writing zstd, which needs a C compiler |
 

@@ -1,18 +1,9 @@
 //! How many steps a checker may spend on a record when the user has not said.
 //!
-//! An allowance depends only on the record's rank and on the answerer's effort, so it is the same
+//! An allowance depends only on the puzzle, its rank and the answerer's effort, so it is the same
 //! however the records are cut into batches.
 
 use sudex_board::{Budget, Outcome, Task};
-
-/// The lengths of the nested blocks of records over which a naive checker's allowance is pooled.
-///
-/// Spread evenly, the allowance would finish no hard puzzle. So every record pays one share into
-/// each block that it lies in, and the first record of a block spends the whole pool.
-const BLOCKS: [u64; 3] = [1, 32, 1024];
-
-/// A share is sized so that all of them together cost about ten times what Dancing Links does.
-const SHARE: Rate = Rate { base: 500, per_guess: 200 };
 
 /// Enough for a real solver on any 9x9 puzzle, while a hopeless search of a large grid still ends.
 const GENEROUS: Rate = Rate { base: 50_000, per_guess: 16 };
@@ -29,31 +20,69 @@ struct Rate {
 }
 
 impl Rate {
-    fn steps(&self, answer: &Outcome) -> u64 {
-        self.steps_for(answer.guesses.max(answer.count.saturating_sub(1)))
-    }
-
-    fn steps_for(&self, guesses: u64) -> u64 {
+    fn steps(&self, guesses: u64) -> u64 {
         guesses.saturating_mul(self.per_guess).saturating_add(self.base)
     }
 }
 
+/// The guesses behind an answer. A solver that counts by formula still needs one for each solution.
+fn effort(answer: &Outcome) -> u64 {
+    answer.guesses.max(answer.count.saturating_sub(1))
+}
+
 pub(super) fn generous(answer: &Outcome) -> Budget {
-    Budget::steps(GENEROUS.steps(answer))
+    Budget::steps(GENEROUS.steps(effort(answer)))
 }
 
 pub(super) fn last_resort(answer: &Outcome) -> Budget {
-    Budget::steps(LAST_RESORT.steps(answer))
+    Budget::steps(LAST_RESORT.steps(effort(answer)))
 }
 
 /// Verification has a limit only if the task has one.
 pub(super) fn verifying(task: &Task<'_>) -> Budget {
-    Budget::steps(LAST_RESORT.steps_for(task.budget().get()))
+    Budget::steps(LAST_RESORT.steps(task.budget().get()))
 }
 
-pub(super) fn pooled(answer: &Outcome, rank: u64) -> Budget {
-    let shares = BLOCKS.into_iter().filter(|&length| rank.is_multiple_of(length)).sum();
-    Budget::steps(SHARE.steps(answer).saturating_mul(shares))
+/// Puzzles that cost a naive checker about the same, and how many of them it is given.
+struct Class {
+    /// The most [upper candidates](super::turn::Turn::upper_candidates) of a puzzle in the class.
+    candidates: u32,
+    /// One record in this many is tried.
+    period: u64,
+    steps: u64,
+}
+
+/// Spread evenly, a naive checker's steps would finish no hard puzzle. So it is given a sample,
+/// sized to cost about half of what Dancing Links does on the standard corpora.
+const CLASSES: [Class; 3] = [
+    // Easy puzzles.
+    Class { candidates: 86, period: 1, steps: 4_000 },
+    // Most minimal puzzles, and the hardest known.
+    Class { candidates: 124, period: 7, steps: 16_000 },
+    // The few with 17 clues that are within reach.
+    Class { candidates: 135, period: 3, steps: 250_000 },
+];
+
+/// What a sampled puzzle gets besides for each guess of the answerer.
+const STEPS_PER_GUESS: u64 = 4_000;
+
+/// The first of each this many records is always tried, with the most steps.
+const LONG_PERIOD: u64 = 4_095;
+
+/// No record has more, besides some for each solution, so that none keeps the other threads waiting.
+const MOST_STEPS: u64 = 2_000_000;
+const STEPS_PER_SOLUTION: u64 = 50;
+
+/// The allowance of a naive checker, if the puzzle is in its sample.
+pub(super) fn sampled(answer: &Outcome, upper_candidates: u32, rank: u64) -> Option<Budget> {
+    let steps = if rank.is_multiple_of(LONG_PERIOD) {
+        MOST_STEPS
+    } else {
+        let class = CLASSES.iter().find(|class| upper_candidates <= class.candidates);
+        let class = class.filter(|class| rank.is_multiple_of(class.period))?;
+        Rate { base: class.steps, per_guess: STEPS_PER_GUESS }.steps(answer.guesses).min(MOST_STEPS)
+    };
+    Some(Budget::steps(Rate { base: steps, per_guess: STEPS_PER_SOLUTION }.steps(answer.count)))
 }
 
 #[cfg(test)]
@@ -63,11 +92,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pooling_moves_the_allowance_without_adding_to_it() {
-        let answer = Outcome::new(1, None, 50, Ending::Exhausted);
-        let share = SHARE.steps(&answer);
-        let budgets: Vec<_> = (0..2048).map(|rank| pooled(&answer, rank).get()).collect();
-        assert_eq!(budgets.iter().sum::<u64>(), 2048 * 3 * share);
-        assert_eq!([budgets[1], budgets[32], budgets[1024]], [share, 33 * share, 1057 * share]);
+    fn a_sample_has_a_share_of_each_class_and_no_record_holds_up_a_run() {
+        let answer = Outcome::new(0, None, u64::MAX, Ending::Exhausted);
+        for (candidates, expected) in [(0, 8190), (100, 1170), (130, 2730), (5000, 2)] {
+            let budgets: Vec<_> =
+                (0..8190).filter_map(|rank| sampled(&answer, candidates, rank)).collect();
+            assert_eq!(budgets.len(), expected);
+            assert_eq!(budgets.iter().max(), Some(&Budget::steps(MOST_STEPS)));
+        }
     }
 }

@@ -20,6 +20,7 @@ mod allowance;
 mod judge;
 mod role;
 mod solver;
+mod turn;
 mod verifier;
 
 use std::ops::AddAssign;

@@ -6,6 +6,7 @@ use sudex_board::{Halt, Outcome, Puzzle, Solver, Task, Visitor};
 use sudex_verify::Proof;
 
 use super::judge::{Opinion, compare, is_halted};
+use super::role::Question;
 use super::verifier::{Listing, VERIFIER, Verifier, is_proved};
 use super::{Checked, Claim, CrossCheck, Dispute, Fault, Tally, verify};
 
@@ -177,9 +178,8 @@ impl<'a> CheckedSolver<'a> {
                 tally.abstained += 1;
                 continue;
             }
-            let allowance = || role.allowance(puzzle, answer, rank);
-            let task = task.with_budget(self.plan.checker_budget.unwrap_or_else(allowance));
-            let second = checker.solve(puzzle, &task);
+            let question = Question { puzzle, task, rank };
+            let second = role.ask(&mut **checker, question, answer, self.plan.checker_budget);
             if second.answered_by == Some(answered_by) {
                 continue;
             }

@@ -14,7 +14,7 @@ use crate::auto::MANY;
 pub const VERIFIER: &str = "verify";
 
 /// The solvers that learn clauses, the faster first. Only they finish hard, large grids.
-pub(super) const LEARNERS: [&str; 1] = ["sat"];
+pub(super) const LEARNERS: [&str; 2] = ["cdcl", "sat"];
 
 /// One thread's means of verification.
 pub(super) struct Verifier {

@@ -1,9 +1,10 @@
-//! The hand-overs between search and SAT lose no solution and repeat none.
+//! The hand-overs between search and clause learning lose no solution and repeat none.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use sudex::board::{SeededRng, Shape, Task};
+use sudex::board::{Budget, Puzzle, SeededRng, Shape, Task, Verdict};
+use sudex::check::CrossCheck;
 
 use crate::puzzles::{filled, solver, thinned};
 
@@ -32,14 +33,10 @@ fn counts_on_either_side_of_each_hand_over_match_dancing_links() {
 }
 
 #[test]
-#[cfg(feature = "sat")]
 fn the_solver_that_finished_a_puzzle_does_not_check_it() {
-    use sudex::board::{Budget, Puzzle, Verdict};
-    use sudex::check::CrossCheck;
-
     let registry = sudex::Registry::standard();
     let engine = |name| registry.get(name).unwrap().clone();
-    let plan = CrossCheck::new(engine("auto")).with_checkers(["bitset", "sat"].map(engine));
+    let plan = CrossCheck::new(engine("auto")).with_checkers(["bitset", "cdcl"].map(engine));
     let plan = plan.with_checker_budget(Budget::steps(100_000));
     let checked_by = |puzzle: Puzzle| {
         let mut solver = plan.solver();

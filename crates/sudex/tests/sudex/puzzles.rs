@@ -104,3 +104,11 @@ pub fn hard(count: u64) -> Vec<Puzzle> {
     };
     (0..count).zip(seeds.iter().cycle()).map(scrambled).collect()
 }
+
+/// A puzzle without a solution: its first `cells` cells have one digit too few between them. No
+/// single shows that, so a solver has to try many ways of filling them.
+pub fn crowded(shape: &Shape, cells: usize) -> Puzzle {
+    let mut marks = vec![Digits::all(shape.size()); shape.cell_count()];
+    marks[..cells].fill(Digits::all(cells - 1));
+    Puzzle::with_pencilmarks(shape.clone(), &marks).unwrap()
+}

@@ -5,13 +5,13 @@ mod verification;
 use std::ops::ControlFlow;
 
 use sudex::board::{
-    Budget, Grid, Halt, Meter, Outcome, Puzzle, SeededRng, Shape, Solver, Task, Verdict, Violation,
-    Visitor,
+    Budget, Digits, Grid, Halt, Meter, Outcome, Puzzle, SeededRng, Shape, Solver, Task, Verdict,
+    Violation, Visitor,
 };
-use sudex::check::{Checked, CrossCheck, Fault};
+use sudex::check::{Checked, CrossCheck, Fault, Tally};
 use sudex::{Engine, Registry};
 
-use crate::puzzles::{filled, solver, thinned};
+use crate::puzzles::{assorted, crowded, filled, hard, shapes, solver, thinned};
 
 #[derive(Clone, Copy)]
 enum Lie {
@@ -178,14 +178,64 @@ fn a_checker_out_of_budget_abstains() {
 
 #[test]
 fn the_reference_finishes_a_sample_of_puzzles_too_hard_for_an_even_share() {
-    let hard =
-        ["..35...7.......9..7......2...6..25....2..4..639...1..2....8....1....3.8.....2.6.3"
-            .parse()
-            .unwrap()];
     let plan = CrossCheck::new(engine("simd")).with_checkers([engine("backtrack")]);
-    let confirmed =
-        |rank| plan.solver().solve_batch(&hard, [rank], &Task::unique()).tallies[0].confirmed;
-    assert_eq!([0, 1, 1023, 1024].map(confirmed), [1, 0, 0, 1]);
+    let (mut solver, hard) = (plan.solver(), hard(70));
+    let tally = solver.solve_batch(&hard, 0.., &Task::unique()).tallies[0];
+    assert!((5..=10).contains(&tally.confirmed), "{tally:?}");
+    assert_eq!(tally.confirmed + tally.abstained, 70);
+
+    let mut confirmed_alone = |rank: usize| {
+        solver.solve_batch(&hard[rank..=rank], [rank as u64], &Task::unique()).tallies[0].confirmed
+    };
+    assert_eq!(confirmed_alone(0), 1);
+    assert_eq!((0..70).map(confirmed_alone).sum::<u64>(), tally.confirmed);
+}
+
+#[test]
+fn the_reference_confirms_every_shape_however_it_is_turned() {
+    let plan = CrossCheck::new(engine("dlx")).with_checkers([engine("backtrack")]);
+    let plan = plan.with_checker_budget(Budget::UNLIMITED);
+    for shape in shapes() {
+        let checked =
+            plan.solver().solve_batch(&assorted(&shape, 9), 0.., &Task::count(50)).clone();
+        assert_eq!(checked.tallies[0].confirmed, 9, "{shape}");
+    }
+}
+
+#[test]
+fn turning_brings_a_puzzle_with_an_empty_top_within_the_references_reach() {
+    let full = filled(&Shape::CLASSIC, &mut SeededRng::new(9, 0));
+    // Only the last cell shows that there is no solution.
+    let mut marks: Vec<_> = (0..81).map(|cell| full.candidates(cell)).collect();
+    marks[..54].fill(Digits::all(9));
+    marks[80] = Digits::NONE;
+    let puzzle = Puzzle::with_pencilmarks(Shape::CLASSIC, &marks).unwrap();
+
+    let budget = Budget::steps(1000);
+    let unturned = solver("backtrack").solve(&puzzle, &Task::unique().with_budget(budget));
+    assert_eq!(unturned.verdict(), Verdict::Unknown);
+    let plan = CrossCheck::new(engine("simd")).with_checkers([engine("backtrack")]);
+    let plan = plan.with_checker_budget(budget);
+    assert_eq!(plan.solver().solve_batch(&[puzzle], 0.., &Task::unique()).tallies[0].confirmed, 1);
+}
+
+#[test]
+fn the_usual_checkers_suit_the_puzzle() {
+    let plan = CrossCheck::new(engine("bitset")).with_usual_checkers(&Registry::standard());
+    // Who confirmed, and who abstained.
+    let parts = |puzzle: Puzzle| {
+        let tallies = plan.solver().solve_batch(&[puzzle], 0.., &Task::unique()).tallies.clone();
+        [|it: &Tally| it.confirmed, |it: &Tally| it.abstained].map(|count| {
+            let checkers = plan.checkers().iter().zip(&tallies);
+            let names = checkers.filter(|(_, tally)| count(tally) > 0).map(|(it, _)| it.name());
+            names.collect::<Vec<_>>().join(" ")
+        })
+    };
+    let (rng, large) = (&mut SeededRng::new(9, 1), Shape::usual(16).unwrap());
+    assert_eq!(parts(hard(1).remove(0)), ["simd dlx backtrack", ""]);
+    assert_eq!(parts(Puzzle::empty(Shape::usual(6).unwrap())), ["dlx backtrack", ""]);
+    assert_eq!(parts(thinned(&filled(&large, rng), 100, rng)), ["dlx", ""]);
+    assert_eq!(parts(crowded(&large, 8)), ["cdcl", "dlx"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use sudex::simd::{Level, Simd};
 use sudex::{Engine, Registry};
 
 use super::{Lie, disputed, engine, liar, puzzles};
-use crate::puzzles::{assorted, filled, hard, shapes, solver, thinned};
+use crate::puzzles::{assorted, crowded, filled, hard, shapes, solver, thinned};
 
 fn verified(answerer: Engine, puzzles: &[Puzzle], task: &Task<'_>) -> Checked {
     let plan = CrossCheck::new(answerer).with_verification();
@@ -79,6 +79,17 @@ fn a_search_too_long_to_record_is_confirmed_by_another_solver() {
     let sink = &mut |_, _: Evidence<'_>| panic!("evidence should not grow with the search");
     Simd::new().solve_batch_with_evidence(&puzzles, &task, &mut Vec::new(), sink);
     assert_all_confirmed(engine("simd"), &puzzles, &task);
+}
+
+#[test]
+fn a_contradiction_that_no_replay_sees_is_confirmed_by_another_solver() {
+    let puzzles = [crowded(&Shape::CLASSIC, 6), crowded(&Shape::CLASSIC, 7)];
+    assert_all_confirmed(engine("simd"), &puzzles, &Task::unique());
+    assert_all_confirmed(
+        engine("auto"),
+        &[crowded(&Shape::usual(16).unwrap(), 8)],
+        &Task::unique(),
+    );
 }
 
 #[test]

@@ -1,0 +1,131 @@
+//! The search: decisions, restarts and forgetting.
+
+use sudex_board::{Halt, Meter};
+
+use crate::analysis::Analysis;
+use crate::formula::Formula;
+use crate::trail::{Conflict, Literal};
+
+/// How much more each conflict counts than the one before.
+const BUMP_GROWTH: f32 = 1.03;
+/// Activities are scaled down before they can overflow, but never to zero.
+const LARGEST_BUMP: f32 = 1e30;
+/// The conflicts of the shortest run between restarts.
+const RESTART_UNIT: u64 = 100;
+
+/// The conflicts from one forgetting of clauses to the next, after this many in all.
+fn forgetting_interval(conflicts: u64) -> u64 {
+    500 + 5 * conflicts.isqrt()
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Search {
+    pub(crate) formula: Formula,
+    analysis: Analysis,
+    /// How much each variable has had to do with conflicts, the recent ones above all.
+    activities: Vec<f32>,
+    /// What the next conflict adds to an activity.
+    bump: f32,
+    conflicts: u64,
+    restarts: u64,
+    /// The numbers of conflicts at which to restart, and to forget clauses.
+    next_restart: u64,
+    next_forgetting: u64,
+}
+
+impl Search {
+    /// Starts a new formula.
+    pub(crate) fn clear(&mut self) {
+        self.formula.clear();
+        self.activities.clear();
+        (self.bump, self.conflicts, self.restarts) = (1.0, 0, 0);
+        (self.next_restart, self.next_forgetting) = (RESTART_UNIT, forgetting_interval(0));
+    }
+
+    /// Until there are conflicts to go by, the variable with the highest `priority` is decided
+    /// first. Priorities are above 0 and at most 1.
+    pub(crate) fn add_variable(&mut self, priority: f32) -> Literal {
+        self.activities.push(priority);
+        self.formula.add_variable()
+    }
+
+    /// Searches on, and says whether there is another model.
+    pub(crate) fn find_model(&mut self, meter: &mut Meter<'_>) -> Result<bool, Halt> {
+        while !self.formula.is_refuted {
+            if let Err(conflict) = self.formula.propagate() {
+                self.learn_from(conflict);
+            } else if self.conflicts >= self.next_restart {
+                self.restart();
+            } else if let Some(variable) = self.most_active() {
+                meter.step()?;
+                // Placing a digit tells far more than ruling one out, and beats saving phases.
+                self.formula.trail.decide(Literal::positive(variable));
+            } else {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Rules out the model just found and no other, since its decisions imply the rest of it.
+    pub(crate) fn forbid_model(&mut self) {
+        let clause: Vec<_> = self.formula.trail.decisions().rev().map(|it| !it).collect();
+        // Without glue, it is never forgotten.
+        self.formula.add_clause(&clause, 0);
+    }
+
+    fn learn_from(&mut self, conflict: Conflict) {
+        let Self { formula, analysis, activities, bump, .. } = self;
+        if formula.trail.level() == 0 {
+            formula.is_refuted = true;
+            return;
+        }
+        let (clause, glue) = analysis.learn(conflict, formula, |it| activities[it] += *bump);
+        formula.add_clause(clause, glue);
+
+        self.conflicts += 1;
+        *bump *= BUMP_GROWTH;
+        if *bump > LARGEST_BUMP {
+            activities
+                .iter_mut()
+                .for_each(|activity| *activity = (*activity / *bump).max(f32::MIN_POSITIVE));
+            *bump = 1.0;
+        }
+    }
+
+    fn restart(&mut self) {
+        self.formula.backtrack(0);
+        self.restarts += 1;
+        self.next_restart = self.conflicts + RESTART_UNIT * luby(self.restarts + 1);
+        if self.conflicts >= self.next_forgetting {
+            self.formula.clauses.forget();
+            self.next_forgetting = self.conflicts + forgetting_interval(self.conflicts);
+        }
+    }
+
+    /// The open variable with the highest activity. A decision sets so many others that looking at
+    /// them all costs less than keeping a heap.
+    fn most_active(&self) -> Option<usize> {
+        // Positive floats are in the order of their bits, and a maximum of integers is vector code.
+        let scores = || {
+            (self.activities.iter().zip(self.formula.trail.open_variables()))
+                .map(|(activity, is_open)| activity.to_bits() as i32 & -i32::from(is_open))
+        };
+        let best = scores().max().filter(|&best| best > 0)?;
+        scores().position(|score| score == best)
+    }
+}
+
+/// Term `n`, from 1, of the sequence 1 1 2 1 1 2 4 1 1 2 ...
+fn luby(n: u64) -> u64 {
+    if (n + 1).is_power_of_two() { n.div_ceil(2) } else { luby(n + 1 - (1 << n.ilog2())) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn restarts_follow_the_luby_sequence() {
+        let terms: Vec<_> = (1..16).map(super::luby).collect();
+        assert_eq!(terms, [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
+    }
+}

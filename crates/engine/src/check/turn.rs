@@ -1,0 +1,141 @@
+//! Turning a puzzle so that a search in reading order finishes sooner.
+//!
+//! Such a search has to try every way of filling the top rows, so its steps grow exponentially with
+//! the candidates there. Bands, stacks and the lines within them can be reordered without changing
+//! the number of solutions, so those with the fewest candidates are put first.
+
+use sudex_board::{Digits, Grid, MAX_SIZE, Outcome, Puzzle, Solver, Task, Variant};
+
+/// A rearrangement of a puzzle's cells that keeps its rules.
+pub(super) struct Turn<'a> {
+    puzzle: &'a Puzzle,
+    /// The cell that comes to row `r` and column `c` is `rows[r] + columns[c]`.
+    rows: Lines,
+    columns: Lines,
+}
+
+/// The rows or the columns of a grid.
+#[derive(Clone, Copy)]
+struct Lines {
+    lines: [Line; MAX_SIZE],
+    size: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Line {
+    /// The digits that the givens leave to its empty cells, added up.
+    candidates: u16,
+    first_cell: u16,
+}
+
+impl<'a> Turn<'a> {
+    /// The turn that puts the fullest lines first. Variants with other units are left as they are.
+    pub(super) fn fullest_first(puzzle: &'a Puzzle) -> Self {
+        let shape = puzzle.shape();
+        let [mut rows, mut columns] = Lines::of(puzzle);
+        if let (Variant::Classic, Some(boxes)) = (shape.variant(), shape.boxes()) {
+            rows.sort(boxes.rows());
+            columns.sort(boxes.columns());
+            if boxes.rows() == boxes.columns() && columns.weight() < rows.weight() {
+                (rows, columns) = (columns, rows);
+            }
+        }
+        Self { puzzle, rows, columns }
+    }
+
+    /// The candidates in the upper half of the turned grid. About every eight double the search.
+    pub(super) fn upper_candidates(&self) -> u32 {
+        total(self.rows.upper_half())
+    }
+
+    /// Has `solver` answer for the turned puzzle, and turns its solution back.
+    pub(super) fn solve(&self, solver: &mut dyn Solver, task: &Task<'_>) -> Outcome {
+        let mut outcome = solver.solve(&self.turned_puzzle(), task);
+        // A grid of the wrong size is left for the rules check to report.
+        if let Some(solution) = outcome.solution.as_mut().filter(|it| it.size() == self.rows.size) {
+            let turned = solution.clone();
+            self.for_each_cell(|cell, origin| solution.set(origin, turned.cells()[cell]));
+        }
+        outcome
+    }
+
+    fn turned_puzzle(&self) -> Puzzle {
+        let shape = self.puzzle.shape().clone();
+        let turned = match self.puzzle.pencilmarks() {
+            Some(pencilmarks) => Puzzle::with_pencilmarks(shape, &self.turned(pencilmarks)),
+            None => Grid::new(&self.turned(self.puzzle.givens().cells()))
+                .map_err(Into::into)
+                .and_then(|givens| Puzzle::new(shape, givens)),
+        };
+        turned.expect("a turn keeps the size and the digits")
+    }
+
+    fn turned<T: Copy>(&self, cells: &[T]) -> Vec<T> {
+        let mut turned = cells.to_vec();
+        self.for_each_cell(|cell, origin| turned[cell] = cells[origin]);
+        turned
+    }
+
+    /// Visits each cell of the turned grid, with the cell that it comes from.
+    fn for_each_cell(&self, mut visit: impl FnMut(usize, usize)) {
+        for (r, row) in self.rows.all().iter().enumerate() {
+            for (c, column) in self.columns.all().iter().enumerate() {
+                visit(r * self.rows.size + c, usize::from(row.first_cell + column.first_cell));
+            }
+        }
+    }
+}
+
+impl Lines {
+    /// The rows and the columns of a puzzle, in their own order.
+    fn of(puzzle: &Puzzle) -> [Self; 2] {
+        let (shape, givens) = (puzzle.shape(), puzzle.givens().cells());
+        let size = shape.size();
+        let mut seen = vec![0; givens.len()];
+        for unit in shape.units() {
+            let cells = unit.iter().map(|&cell| usize::from(cell));
+            let held: Digits = cells.clone().map(|cell| givens[cell]).collect();
+            cells.for_each(|cell| seen[cell] |= held.bits());
+        }
+        let [mut rows, mut columns] = [Self { lines: [Line::default(); _], size }; 2];
+        for (r, row) in rows.lines[..size].iter_mut().enumerate() {
+            for (c, column) in columns.lines[..size].iter_mut().enumerate() {
+                // A given has seen its own digit, and so counts nothing.
+                let left = puzzle.candidates(r * size + c).bits() & !seen[r * size + c];
+                row.candidates += left.count_ones() as u16;
+                column.candidates += left.count_ones() as u16;
+                (row.first_cell, column.first_cell) = ((r * size) as u16, c as u16);
+            }
+        }
+        [rows, columns]
+    }
+
+    /// Sorts the bands of this many lines, and the lines within each.
+    fn sort(&mut self, band: usize) {
+        let unsorted = *self;
+        let mut bands: Vec<_> = unsorted.all().chunks(band).collect();
+        bands.sort_by_key(|lines| total(lines));
+        for (place, lines) in self.lines.chunks_exact_mut(band).zip(bands) {
+            place.copy_from_slice(lines);
+            place.sort_unstable();
+        }
+    }
+
+    /// The candidates of the upper half, with a line counting for more the higher it is.
+    fn weight(&self) -> u32 {
+        let upwards = self.upper_half().iter().rev();
+        upwards.zip(1..).map(|(line, height)| u32::from(line.candidates) * height).sum()
+    }
+
+    fn all(&self) -> &[Line] {
+        &self.lines[..self.size]
+    }
+
+    fn upper_half(&self) -> &[Line] {
+        &self.lines[..self.size.div_ceil(2)]
+    }
+}
+
+fn total(lines: &[Line]) -> u32 {
+    lines.iter().map(|line| u32::from(line.candidates)).sum()
+}
