@@ -141,8 +141,12 @@ impl RaceFlags {
         if self.externals.is_empty() {
             return Ok(Vec::new());
         }
-        let executable = env::current_exe().context("cannot find the sudex binary")?;
-        let arguments = own_arguments.split_whitespace().chain(["-j", "1", "-q"]);
+        let (executable, first) = match crate::LAUNCHER.get() {
+            Some((program, arguments)) => (program.into(), &arguments[..]),
+            None => (env::current_exe().context("cannot find the sudex binary")?, &[][..]),
+        };
+        let own = own_arguments.split_whitespace().chain(["-j", "1", "-q"]);
+        let arguments = first.iter().map(String::as_str).chain(own);
         Ok([&[Program::new("sudex", executable, arguments)], &self.externals[..]].concat())
     }
 
