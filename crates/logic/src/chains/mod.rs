@@ -1,0 +1,94 @@
+//! Chains: assume that a candidate is on or off, and see what follows.
+
+mod branching;
+mod describe;
+mod lemmas;
+mod linear;
+mod proof;
+mod prover;
+mod trail;
+
+pub(crate) use proof::Form;
+use proof::{Proof, max_complexity};
+use prover::{Pool, Prover};
+use sudex_board::{Halt, Meter};
+
+use crate::marks::Marks;
+use crate::step::Step;
+use crate::{Rating, Technique};
+
+/// Finds the chain steps of one puzzle at a time.
+#[derive(Default)]
+pub(crate) struct Chains {
+    pool: Pool,
+    /// Nested proofs that the last search found beside its best, the simplest last.
+    spare: Vec<Proof>,
+    /// Whether steps are to list their nodes.
+    detailed: bool,
+}
+
+impl Chains {
+    pub(crate) fn start_puzzle(&mut self, detailed: bool) {
+        self.spare.clear();
+        self.detailed = detailed;
+    }
+
+    /// The best cycle or forcing chain.
+    pub(crate) fn linear(
+        &mut self,
+        marks: &Marks,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Step>, Halt> {
+        let proof = linear::best(marks, self.pool.trail(0), meter)?;
+        proof.map(|proof| describe::step(marks, proof, &mut self.pool)).transpose()
+    }
+
+    /// The best step of a technique with branches. `reached` is the puzzle's rating so far.
+    pub(crate) fn branching(
+        &mut self,
+        marks: &Marks,
+        technique: Technique,
+        reached: Rating,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Step>, Halt> {
+        let is_nested = technique >= Technique::NestedChains;
+        let slack = reached.tenths().checked_sub(technique.base_rating().tenths());
+        let wanted = slack.filter(|_| is_nested).map_or(0, |tenths| max_complexity(tenths.into()));
+        let mut prover = Prover::new(marks, technique, &mut self.pool, meter);
+        let mut proofs = branching::proofs(&mut prover, if is_nested { u32::MAX } else { wanted })?;
+        proofs.reverse();
+        let Some(best) = proofs.pop() else { return Ok(None) };
+        if is_nested {
+            proofs.retain(|proof| proof.rating() <= reached.max(best.rating()));
+            self.spare = proofs;
+        }
+        self.step(marks, best).map(Some)
+    }
+
+    /// A step from the last nested search that still holds, and does not raise the rating.
+    ///
+    /// The scale would search afresh for the simplest. But it too takes all of these before a harder
+    /// step, so their order has little effect on the rating, and a search costs hundreds of trails.
+    pub(crate) fn spare(
+        &mut self,
+        marks: &Marks,
+        reached: Rating,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Step>, Halt> {
+        while let Some(old) = self.spare.pop() {
+            let renewed = Prover::new(marks, old.technique, &mut self.pool, meter).renew(old)?;
+            if let Some(proof) = renewed.filter(|proof| proof.rating() <= reached) {
+                return self.step(marks, proof).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn step(&mut self, marks: &Marks, proof: Proof) -> Result<Step, Halt> {
+        if self.detailed {
+            describe::step(marks, proof, &mut self.pool)
+        } else {
+            Ok(describe::outline(proof))
+        }
+    }
+}

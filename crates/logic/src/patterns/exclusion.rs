@@ -1,0 +1,109 @@
+//! Aligned pair and triplet exclusion.
+//!
+//! List the ways to fill two or three cells. Strike those that repeat a digit in a house, and those
+//! that take every candidate of an *excluder*, a cell that sees them all. A candidate that is in
+//! none of the rest is false.
+
+use crate::Technique;
+use crate::geometry::{Candidate, peers, peers_among};
+use crate::marks::Marks;
+use crate::sets::{Cells, Mask};
+use crate::step::{Reason, Step};
+
+pub(crate) fn pair(marks: &Marks) -> Option<Step> {
+    pairs(marks, marks.cells_with(2..=2)).find_map(|([first, second], excluders)| {
+        let mut possible = [Mask::NONE; 2];
+        for digit in marks.digits(first).iter() {
+            let taken = Mask::only(digit);
+            let left = left_for(marks, second, taken, excluders) - if_peers(first, second, taken);
+            if !left.is_empty() {
+                possible = [possible[0] | taken, possible[1] | left];
+            }
+        }
+        step(marks, Technique::AlignedPairExclusion, [first, second], possible, excluders)
+    })
+}
+
+pub(crate) fn triplet(marks: &Marks) -> Option<Step> {
+    let small = marks.cells_with(2..=3);
+    pairs(marks, small).find_map(|([first, second], excluders)| {
+        let thirds = small - Cells::only(first) - Cells::only(second);
+        let thirds = thirds & seeing_several(excluders);
+        peers_among(first, thirds).chain(peers_among(second, thirds - peers(first))).find_map(
+            |third| {
+                let (cells, excluders) = ([first, second, third], excluders & peers(third));
+                let possible = possible_in_triplet(marks, cells, excluders);
+                step(marks, Technique::AlignedTripletExclusion, cells, possible, excluders)
+            },
+        )
+    })
+}
+
+/// The pairs of empty cells that both see two or more of the `small` cells, with those cells.
+fn pairs(marks: &Marks, small: Cells) -> impl Iterator<Item = ([u8; 2], Cells)> {
+    marks.empty.iter().flat_map(move |second| {
+        let near = small & peers(second);
+        let firsts = marks.empty & Cells::below(second) & seeing_several(near);
+        firsts.iter().map(move |first| ([first, second], near & peers(first)))
+    })
+}
+
+/// The cells that see two or more of these.
+fn seeing_several(cells: Cells) -> Cells {
+    let add = |(any, several), cell| (any | peers(cell), several | any & peers(cell));
+    cells.iter().fold((Cells::NONE, Cells::NONE), add).1
+}
+
+/// The digits that each cell has in some filling of all three.
+fn possible_in_triplet(marks: &Marks, cells: [u8; 3], excluders: Cells) -> [Mask; 3] {
+    let [first, second, third] = cells;
+    let all = cells.map(|cell| marks.digits(cell));
+    let mut possible = [Mask::NONE; 3];
+    for a in all[0].iter().map(Mask::only) {
+        for b in (all[1] - if_peers(first, second, a)).iter().map(Mask::only) {
+            let seen = if_peers(first, third, a) | if_peers(second, third, b);
+            let left = left_for(marks, third, a | b, excluders) - seen;
+            if !left.is_empty() {
+                possible = [possible[0] | a, possible[1] | b, possible[2] | left];
+            }
+        }
+    }
+    possible
+}
+
+/// The digits that the last cell may take without emptying an excluder, once others are `taken`.
+#[inline]
+fn left_for(marks: &Marks, last: u8, taken: Mask, excluders: Cells) -> Mask {
+    excluders.iter().fold(marks.digits(last), |left, excluder| {
+        match marks.digits(excluder) - taken {
+            Mask::NONE => Mask::NONE,
+            rest if rest.has_several() => left,
+            needed => left - needed,
+        }
+    })
+}
+
+#[inline]
+fn if_peers(one: u8, other: u8, digits: Mask) -> Mask {
+    if peers(one).contains(other) { digits } else { Mask::NONE }
+}
+
+fn step<const N: usize>(
+    marks: &Marks,
+    technique: Technique,
+    cells: [u8; N],
+    possible: [Mask; N],
+    excluders: Cells,
+) -> Option<Step> {
+    if cells.map(|cell| marks.digits(cell)) == possible {
+        return None;
+    }
+    let removed = cells.into_iter().zip(possible).flat_map(|(cell, possible)| {
+        (marks.digits(cell) - possible).iter().map(move |digit| Candidate { cell, digit })
+    });
+    let cells = Cells::from_iter(cells);
+    let can_be_emptied = |&cell: &u8| marks.digits(cell).is_subset(marks.digits_of(cells));
+    let excluders = excluders.iter().filter(can_be_emptied).collect();
+    let step = Step::removing(technique, removed, Reason::Exclusion { cells, excluders })?;
+    Some(step.with_pattern(marks.candidates(cells | excluders, Mask::ALL)))
+}

@@ -1,0 +1,35 @@
+//! XY-wings and XYZ-wings.
+//!
+//! A *pivot* with the digits x and y sees two *pincers*, with xz and yz. One of them is z, unless
+//! the pivot, which in an XYZ-wing has z too, is z itself.
+
+use crate::Technique;
+use crate::geometry::{Candidate, common_peers, peers_among};
+use crate::marks::Marks;
+use crate::sets::{Cells, Mask};
+use crate::step::{Reason, Step};
+
+pub(crate) fn find(marks: &Marks, pivot_size: usize, technique: Technique) -> Option<Step> {
+    let bivalue = marks.cells_with(2..=2);
+    marks.cells_with(pivot_size..=pivot_size).iter().find_map(|pivot| {
+        let digits = marks.digits(pivot);
+        let fits = |&cell: &u8| (marks.digits(cell) & digits).len() == pivot_size - 1;
+        let pincers = peers_among(pivot, bivalue).filter(fits);
+        pincers.clone().find_map(|first| {
+            pincers.clone().find_map(|second| wing(marks, technique, pivot, [first, second]))
+        })
+    })
+}
+
+fn wing(marks: &Marks, technique: Technique, pivot: u8, pincers: [u8; 2]) -> Option<Step> {
+    let [first, second] = pincers.map(|cell| marks.digits(cell));
+    let z = (first & second).single()?;
+    if first | second != marks.digits(pivot) | Mask::only(z) {
+        return None;
+    }
+    let pincers = Cells::from_iter(pincers);
+    let cells = pincers | Cells::only(pivot);
+    let removed = Candidate::each(z, common_peers(cells & marks.places(z)) & marks.places(z));
+    let step = Step::removing(technique, removed, Reason::Wing { pivot, pincers })?;
+    Some(step.with_pattern(marks.candidates(cells, Mask::ALL)))
+}

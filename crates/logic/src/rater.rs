@@ -1,0 +1,171 @@
+//! Solving a puzzle step by step, for its rating or for the steps.
+
+use std::fmt;
+
+use sudex_board::{Halt, Meter, Puzzle};
+
+use crate::chains::Chains;
+use crate::marks::Marks;
+use crate::stages::{self, stages};
+use crate::{Rating, Step, Technique};
+
+/// Rates and explains classic puzzles. It keeps its working memory from one to the next, but no
+/// result depends on an earlier puzzle.
+///
+/// A puzzle must have exactly one solution, which the caller checks: some techniques assume it.
+/// Any other puzzle gets an error or a rating that means nothing.
+///
+/// Each assumption that a chain follows is a step of the meter. Ratings up to 6.2 take none.
+#[derive(Default)]
+pub struct Rater {
+    chains: Chains,
+    max_rating: Option<Rating>,
+}
+
+/// How hard a puzzle is. It is shown as `ER/EP/ED`, such as `7.2/1.2/1.2`. A full grid has zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ratings {
+    /// The rating of the hardest step, which is the puzzle's.
+    pub er: Rating,
+    /// The highest rating up to and including the first placement.
+    pub ep: Rating,
+    /// The rating of the first step.
+    pub ed: Rating,
+    /// The technique of the first step that has the rating `er`.
+    pub hardest: Option<Technique>,
+    /// The techniques of the steps, as bits.
+    used: u64,
+    has_placed: bool,
+}
+
+/// Why a puzzle has no rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unrated {
+    /// The scale is not defined for this shape, or for pencilmarks.
+    #[error("only classic 9x9 puzzles without pencilmarks can be rated or explained")]
+    NotClassic,
+    /// The givens clash, or the steps ran into a contradiction.
+    #[error("the puzzle does not have exactly one solution")]
+    NotUnique,
+    /// The next step would be harder than this maximum.
+    #[error("the rating is above {0}")]
+    Above(Rating),
+    /// The budget ran out, or the monitor cancelled the search.
+    #[error(transparent)]
+    Halted(#[from] Halt),
+}
+
+/// The steps that solve a puzzle, or as many as were found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// The steps, in order.
+    pub steps: Vec<Step>,
+    /// What [`Rater::rate`] gives.
+    pub ratings: Result<Ratings, Unrated>,
+}
+
+impl Rater {
+    /// A rater without a maximum.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives up on a puzzle as soon as its rating is known to be above this.
+    #[must_use]
+    pub fn with_max_rating(self, max_rating: Option<Rating>) -> Self {
+        Self { max_rating, ..self }
+    }
+
+    /// The ratings of a puzzle.
+    pub fn rate(&mut self, puzzle: &Puzzle, meter: &mut Meter<'_>) -> Result<Ratings, Unrated> {
+        self.chains.start_puzzle(false);
+        self.solve(puzzle, meter, drop)
+    }
+
+    /// The steps that give a puzzle its ratings.
+    pub fn explain(&mut self, puzzle: &Puzzle, meter: &mut Meter<'_>) -> Explanation {
+        self.chains.start_puzzle(true);
+        let mut steps = Vec::new();
+        let ratings = self.solve(puzzle, meter, |step| steps.push(step));
+        Explanation { puzzle: puzzle.clone(), steps, ratings }
+    }
+
+    fn solve(
+        &mut self,
+        puzzle: &Puzzle,
+        meter: &mut Meter<'_>,
+        mut keep: impl FnMut(Step),
+    ) -> Result<Ratings, Unrated> {
+        let givens = puzzle.as_classic().ok_or(Unrated::NotClassic)?;
+        let mut marks = Marks::new(givens).ok_or(Unrated::NotUnique)?;
+        let mut ratings = Ratings::default();
+        while !marks.empty.is_empty() {
+            let Some(step) = self.next_step(&marks, ratings.er, meter)? else {
+                ratings.count(Rating::MAX, None, true);
+                break;
+            };
+            ratings.count(step.rating, Some(step.technique), !step.placed.is_empty());
+            step.apply(&mut marks);
+            keep(step);
+        }
+        Ok(ratings)
+    }
+
+    fn next_step(
+        &mut self,
+        marks: &Marks,
+        reached: Rating,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Step>, Unrated> {
+        let max_rating = self.max_rating;
+        let allow =
+            |rating| max_rating.filter(|&max| rating > max).map(Unrated::Above).map_or(Ok(()), Err);
+        for stage in stages() {
+            // Once is enough, and the commonest steps are spared it.
+            if stage == Technique::DirectPointing && marks.is_broken() {
+                return Err(Unrated::NotUnique);
+            }
+            allow(stage.base_rating())?;
+            if let Some(step) = stages::step(stage, marks, reached, &mut self.chains, meter)? {
+                return allow(step.rating).map(|()| Some(step));
+            }
+        }
+        allow(Rating::MAX).map(|()| None)
+    }
+}
+
+impl fmt::Debug for Rater {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rater").field("max_rating", &self.max_rating).finish_non_exhaustive()
+    }
+}
+
+impl Ratings {
+    /// Whether some step has this technique.
+    pub fn uses(&self, technique: Technique) -> bool {
+        self.used >> technique as u8 & 1 != 0
+    }
+
+    fn count(&mut self, rating: Rating, technique: Option<Technique>, places: bool) {
+        if self.used == 0 {
+            self.ed = rating;
+        }
+        if rating > self.er {
+            (self.er, self.hardest) = (rating, technique);
+        }
+        if !self.has_placed {
+            (self.ep, self.has_placed) = (self.er, places);
+        }
+        self.used |= technique.map_or(0, |technique| 1 << technique as u8);
+    }
+}
+
+impl fmt::Display for Ratings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.er, self.ep, self.ed)
+    }
+}

@@ -1,0 +1,220 @@
+//! A step as a plain sentence, and its chains as lines of arrows.
+
+use std::fmt;
+
+use super::{cell, cells, digits, list};
+use crate::Technique;
+use crate::chains::Form;
+use crate::geometry::{Candidate, Constraint, House, Need};
+use crate::patterns::{Deadly, Escape, LockedSet};
+use crate::sets::{Cells, Mask};
+use crate::step::{Inference, Literal, Reason, Step};
+
+/// With `{:#}`, the sentence is followed by a line for each chain, with inner chains below it.
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reason = self.reason();
+        // A sentence may open with a cell's name, which keeps its small letter.
+        let opens_with_cell = reason.as_bytes()[1].is_ascii_digit();
+        let (initial, rest) = reason.split_at(usize::from(!opens_with_cell));
+        write!(f, "{}{rest}, so {}.", initial.to_uppercase(), self.effect())?;
+        if f.alternate() {
+            for chain in &self.chains {
+                write!(f, "\n  {}", arrows(chain))?;
+                for inner in inner_chains(chain) {
+                    write!(f, "\n    {}", format!("{inner:#}").replace('\n', "\n    "))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Step {
+    fn effect(&self) -> String {
+        if let Some(placed) = self.placed.first() {
+            return format!("{} is {}", placed.position(), placed.digit());
+        }
+        // Cells that lose the same digits share a clause.
+        let mut clauses: Vec<(Cells, Mask)> = Vec::new();
+        for in_cell in self.removed.chunk_by(|a, b| a.cell == b.cell) {
+            let (cell, lost) = outline(in_cell);
+            match clauses.iter_mut().find(|(_, digits)| *digits == lost) {
+                Some((cells, _)) => *cells |= cell,
+                None => clauses.push((cell, lost)),
+            }
+        }
+        let clause = |(at, lost)| format!("{} cannot be {}", cells(at, "and"), digits(lost, "or"));
+        clauses.into_iter().map(clause).collect::<Vec<_>>().join(", and ")
+    }
+
+    fn reason(&self) -> String {
+        let placed = self.placed.first().map_or(0, |placed| placed.digit());
+        match self.reason {
+            Reason::FullHouse(house) => format!("only {placed} is missing from {house}"),
+            Reason::HiddenSingle(house) => format!("{house} has one place left for {placed}"),
+            Reason::NakedSingle => format!("every digit but {placed} is ruled out of one cell"),
+            Reason::Locked(set) => locked(&set),
+            Reason::Direct(set, house) => {
+                format!("{}, which leaves {house} one place for {placed}", locked(&set))
+            }
+            Reason::Wing { pivot, pincers } => {
+                let z = self.removed[0].digit();
+                let (pivot, pincers) = (cell(pivot), cells(pincers, "or"));
+                match self.technique {
+                    Technique::XyWing => format!("either digit of {pivot} puts {z} in {pincers}"),
+                    _ => format!("{pivot} is {z}, or else it puts {z} in {pincers}"),
+                }
+            }
+            Reason::Uniqueness(deadly, escape) => uniqueness(deadly, escape, &self.pattern),
+            Reason::Exclusion { cells: aligned, excluders } => format!(
+                "every way to fill {} with {} repeats a digit or leaves none for {}",
+                cells(aligned, "and"),
+                list(&self.removed, "or"),
+                cells(excluders, "or"),
+            ),
+            Reason::Chains(form) => self.argument(form),
+        }
+    }
+
+    fn argument(&self, form: Form) -> String {
+        let assumed = self.chains[0][0].literal;
+        let supposing = format!("assuming that {}", in_words(assumed));
+        match form {
+            Form::Cycle { .. } => format!(
+                "a chain of {} links leads from {assumed} back to itself, which makes either its \
+                 odd or its even candidates true",
+                self.chains[0].len() - 1,
+            ),
+            Form::Reversal => format!("{supposing} leads to the opposite"),
+            Form::Contradiction(clash) => {
+                format!(
+                    "{supposing} leads to both {} and {}",
+                    Literal::on(clash),
+                    Literal::off(clash)
+                )
+            }
+            Form::Emptied(constraint) => match constraint.need() {
+                Need::DigitFor { cell: at } => {
+                    format!("{supposing} leaves no digit for {}", cell(at))
+                }
+                Need::PlaceFor { digit, house } => {
+                    format!("{supposing} leaves no place for {} in {house}", digit + 1)
+                }
+            },
+            Form::Double(_) => format!("the same follows whether or not {}", in_words(assumed)),
+            Form::Cases(constraint) => {
+                let (at, options) = outline(&Vec::from_iter(
+                    self.chains.iter().map(|chain| chain[0].literal.candidate),
+                ));
+                match constraint.need() {
+                    Need::DigitFor { cell: at } => {
+                        format!(
+                            "the same follows whether {} is {}",
+                            cell(at),
+                            digits(options, "or")
+                        )
+                    }
+                    Need::PlaceFor { digit, house } => format!(
+                        "the same follows whether {house} has its {} in {}",
+                        digit + 1,
+                        cells(at, "or"),
+                    ),
+                }
+            }
+        }
+    }
+}
+
+/// The cells and the digits that some candidates have.
+fn outline(candidates: &[Candidate]) -> (Cells, Mask) {
+    (candidates.iter().map(|of| of.cell).collect(), candidates.iter().map(|of| of.digit).collect())
+}
+
+fn in_words(Literal { candidate, on }: Literal) -> String {
+    format!("{} is {}{}", candidate.position(), if on { "" } else { "not " }, candidate.digit())
+}
+
+/// What some constraints name.
+#[derive(Default)]
+struct Named {
+    cells: Cells,
+    digits: Mask,
+    houses: Vec<House>,
+}
+
+impl Named {
+    fn by(constraints: &[Constraint]) -> Self {
+        let mut named = Self::default();
+        for constraint in constraints {
+            match constraint.need() {
+                Need::DigitFor { cell } => named.cells |= Cells::only(cell),
+                Need::PlaceFor { digit, house } => {
+                    named.digits |= Mask::only(digit);
+                    named.houses.push(house);
+                }
+            }
+        }
+        named
+    }
+}
+
+fn locked(set: &LockedSet) -> String {
+    let (base, cover) = (Named::by(set.base()), Named::by(set.cover()));
+    if !base.cells.is_empty() {
+        let (taken, house) = (digits(cover.digits, "and"), cover.houses[0]);
+        return format!("{} must take {taken} between them in {house}", cells(base.cells, "and"));
+    }
+    let (houses, places) = match cover.cells.is_empty() {
+        true => (list(&base.houses, "and"), list(&cover.houses, "and")),
+        false => (base.houses[0].to_string(), cells(cover.cells, "and")),
+    };
+    format!("in {houses}, {} can go only in {places}", digits(base.digits, "and"))
+}
+
+fn uniqueness(deadly: Deadly, escape: Escape, extras: &[Candidate]) -> String {
+    let threat = match deadly {
+        Deadly::Loop { cells: at, digits: pair } => {
+            format!("{} could swap {} for a second solution", cells(at, "and"), digits(pair, "and"))
+        }
+        Deadly::Grave => "every choice would have two options, and any solution a twin,".to_owned(),
+    };
+    let (at, _) = outline(extras);
+    let consequence = match escape {
+        Escape::OneCell | Escape::OneDigit => String::new(),
+        Escape::NakedSet { house, others, digits: taken } => format!(
+            "; with {}, that takes {} in {house}",
+            cells(others, "and"),
+            digits(taken, "and"),
+        ),
+        Escape::HiddenSet { house, digits: hidden } => {
+            format!("; that leaves {house} just enough cells for {}", digits(hidden, "and"),)
+        }
+        Escape::LockedDigit { house, digit } => {
+            format!("; and {house} has its {} in {}", digit + 1, cells(at, "or"))
+        }
+    };
+    let escapes = extras.chunk_by(|a, b| a.cell == b.cell).map(|in_cell| {
+        format!("{} is {}", in_cell[0].position(), digits(outline(in_cell).1, "or"))
+    });
+    format!("{threat} unless {}{consequence}", list(escapes, "or"))
+}
+
+/// A chain as `a → b → c`. A node that does not follow from the last alone starts a new run, as in
+/// `a → b; a, b → c`.
+fn arrows(chain: &[Inference]) -> String {
+    let mut text = String::new();
+    for (index, node) in chain.iter().enumerate() {
+        if index > 0 && node.from != [index - 1] {
+            let parents = node.from.iter().map(|&parent| chain[parent].literal.to_string());
+            text += &format!("; {}", parents.collect::<Vec<_>>().join(", "));
+        }
+        text += &format!("{}{}", if index > 0 { " → " } else { "" }, node.literal);
+        text.extend(node.by.iter().map(|by| format!(" ({})", by.technique)));
+    }
+    text
+}
+
+fn inner_chains(chain: &[Inference]) -> impl Iterator<Item = &Step> {
+    chain.iter().filter_map(|node| node.by.as_deref()).filter(|by| !by.chains.is_empty())
+}

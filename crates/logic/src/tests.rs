@@ -1,0 +1,115 @@
+//! Every step is sound: against the solution, and link by link.
+
+use std::collections::BTreeSet;
+
+use sudex_board::{Grid, Meter, Puzzle, SeededRng, Solver, Task, Verdict};
+use sudex_simd::Simd;
+
+use crate::chains::Chains;
+use crate::marks::Marks;
+use crate::stages::{self, stages};
+use crate::{Candidate, Inference, Literal, Rating, Step, Technique};
+
+/// A minimal puzzle and its solution.
+fn seeded_puzzle(seed: u64) -> (Puzzle, Grid) {
+    let (mut rng, mut solver) = (SeededRng::new(seed, 0), Simd::new());
+    let mut puzzle = Puzzle::BLANK_CLASSIC;
+    for corner in [0, 30, 60] {
+        let mut digits = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+        rng.shuffle(&mut digits);
+        (0..9).for_each(|at| puzzle.set(corner + at / 3 * 9 + at % 3, digits[at]));
+    }
+    let solution = solver.solve(&puzzle, &Task::first()).solution.unwrap();
+    puzzle = Puzzle::classic(*solution.as_9x9().unwrap()).unwrap();
+    let mut cells = Vec::from_iter(0..81);
+    rng.shuffle(&mut cells);
+    for cell in cells {
+        puzzle.set(cell, 0);
+        if solver.solve(&puzzle, &Task::unique()).verdict() != Verdict::Unique {
+            puzzle.set(cell, solution.cells()[cell]);
+        }
+    }
+    (puzzle, solution)
+}
+
+/// The four groups of rivals that a candidate is in, worked out without the crate's tables.
+fn groups(of: Candidate) -> [(usize, u8); 4] {
+    let (row, column) = (of.position().row, of.position().column);
+    let (its_box, digit) = (row / 3 * 3 + column / 3, of.digit());
+    [(of.cell(), 0), (row, digit), (9 + column, digit), (18 + its_box, digit)]
+}
+
+/// Checks that each node follows from its parents alone, where only `candidates` are left.
+fn check_chain(chain: &[Inference], candidates: &BTreeSet<Candidate>) {
+    assert!(chain[0].from.is_empty() && candidates.contains(&chain[0].literal.candidate));
+    for (index, node) in chain.iter().enumerate().skip(1) {
+        assert!(node.from.iter().all(|&parent| parent < index));
+        let parents = Vec::from_iter(node.from.iter().map(|&parent| chain[parent].literal));
+        let is_left = |&other: &Candidate| !parents.contains(&Literal::off(other));
+        let Literal { candidate, on } = node.literal;
+        let is_rival =
+            |other: Candidate, group| other != candidate && groups(other).contains(group);
+        let own = &groups(candidate);
+        let follows = if let Some(by) = &node.by {
+            let left = candidates.iter().copied().filter(is_left).collect();
+            by.chains.iter().for_each(|inner| check_chain(inner, &left));
+            !on && by.removed.contains(&candidate)
+        } else if on {
+            own.iter().any(|group| !candidates.iter().any(|it| is_rival(*it, group) && is_left(it)))
+        } else {
+            parents[0].on && own.iter().any(|group| is_rival(parents[0].candidate, group))
+        };
+        assert!(follows, "{} does not follow from {parents:?}", node.literal);
+    }
+}
+
+fn check_step(step: &Step, marks: &Marks, solution: &Grid) {
+    let is_true = |candidate: Candidate| solution.cells()[candidate.cell()] == candidate.digit();
+    assert_ne!(step.placed.is_empty(), step.removed.is_empty(), "{step:?}");
+    assert!(step.placed.iter().all(|&placed| marks.has(placed) && is_true(placed)), "{step:#}");
+    assert!(step.removed.iter().all(|&gone| marks.has(gone) && !is_true(gone)), "{step:#}");
+    assert!(step.rating >= step.technique.base_rating() && step.to_string().ends_with('.'));
+    for chain in &step.chains {
+        check_chain(chain, &marks.candidates(marks.empty, crate::sets::Mask::ALL).collect());
+        let holds = |node: &Inference| is_true(node.literal.candidate) == node.literal.on;
+        assert!(!holds(&chain[0]) || chain.iter().all(holds), "{step:#}");
+    }
+}
+
+/// Solves a puzzle, and checks every step. Wherever singles run out, it also checks the steps of
+/// all later stages up to `last`, so that rare techniques get their turn.
+fn check_puzzle(puzzle: &Puzzle, solution: &Grid, last: Technique, used: &mut BTreeSet<Technique>) {
+    let mut marks = Marks::new(puzzle.as_classic().unwrap()).unwrap();
+    let (mut chains, meter) = (Chains::default(), &mut Meter::default());
+    chains.start_puzzle(true);
+    while !marks.empty.is_empty() {
+        let mut first: Option<Step> = None;
+        for stage in stages() {
+            if first.as_ref().is_some_and(|it| it.technique < Technique::Pointing || stage > last) {
+                break;
+            }
+            if let Some(step) = stages::step(stage, &marks, Rating(0), &mut chains, meter).unwrap()
+            {
+                check_step(&step, &marks, solution);
+                used.insert(step.technique);
+                first.get_or_insert(step);
+            }
+        }
+        first.expect("some technique applies").apply(&mut marks);
+    }
+}
+
+#[test]
+fn no_step_of_any_technique_removes_a_true_candidate() {
+    let mut used = BTreeSet::new();
+    for seed in 0..400 {
+        let last = match seed {
+            0..3 => Technique::DoublyNestedChains,
+            3..30 => Technique::DynamicChainsPlus,
+            _ => Technique::AlignedTripletExclusion,
+        };
+        let (puzzle, solution) = seeded_puzzle(seed);
+        check_puzzle(&puzzle, &solution, last, &mut used);
+    }
+    assert_eq!(Vec::from_iter(used), Technique::ALL);
+}
