@@ -187,6 +187,10 @@ pub struct ReadFlags {
     #[arg(long)]
     symbols: Option<Symbols>,
 
+    /// NumPy arrays and Parquet lists hold each digit plus one, and 1 for a blank
+    #[arg(long)]
+    pub plus_one: bool,
+
     #[command(flatten)]
     shape: ShapeFlags,
 }
@@ -197,6 +201,7 @@ impl ReadFlags {
         options.format = self.from;
         options.column = self.column.clone();
         options.symbols = self.symbols;
+        options.plus_one = self.plus_one;
         options.variant = self.shape.variant;
         options.boxes = self.shape.boxes;
         options
@@ -264,4 +269,8 @@ pub struct FormatFlags {
     /// In CSV, leave text that a spreadsheet would run as a formula as it is
     #[arg(long)]
     pub no_formula_escape: bool,
+
+    /// In NumPy arrays, write each digit plus one, and 1 for a blank
+    #[arg(long)]
+    pub write_plus_one: bool,
 }

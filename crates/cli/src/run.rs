@@ -48,6 +48,7 @@ impl JobFlags {
         let run = Run::open(&self.run, inputs.roles().chain([self.write.file.role()]))?;
         let mut target = Target::open(self.write.file.output.as_deref(), &self.write.format)?;
         target.options.keep_notation = self.keep_notation;
+        target.options.plus_one |= self.keep_notation && self.input.read.plus_one;
         let job = run.job(inputs.source(&self.input.read), inputs.total_bytes, solve);
         let result = operation(job.with_shard(self.shard.shard).with_sink(target.sink()))?;
         target.commit()?;

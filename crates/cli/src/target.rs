@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sudex::corpus::{OutputFormat, WriteOptions};
 use sudex::job::Sink;
 
@@ -26,8 +26,12 @@ impl Target {
             (to, _) => to,
         };
         let destination = Destination::open(path)?;
+        if let Some(format) = format.filter(|it| it.is_binary() && destination.is_terminal()) {
+            bail!("{format} is not text; name a file with -o, or redirect the output");
+        }
         let mut options = WriteOptions::default();
         options.escape_formulas = !flags.no_formula_escape;
+        options.plus_one = flags.write_plus_one;
         options.colour = destination.wants_colour();
         Ok(Self { destination, format, options })
     }

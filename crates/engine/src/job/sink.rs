@@ -57,7 +57,7 @@ impl<'a> Sink<'a> {
     /// A file in the format and compression that its name asks for. It appears only when the job
     /// has succeeded.
     pub fn file(path: impl AsRef<Path>) -> Result<Self, WriteError> {
-        let format = OutputFormat::for_path(&path);
+        let format = OutputFormat::named_by(&path)?;
         let target = Target::File(Output::create(path)?.into());
         Ok(Self { target, format, options: Default::default() })
     }
