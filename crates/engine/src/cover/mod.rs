@@ -11,15 +11,19 @@
 //! ```
 
 mod estimate;
+mod first;
 mod merge;
+mod minimize;
 mod reduction;
 mod registry;
 mod report;
 mod search;
 mod split;
+mod turns;
 mod worker;
 
 pub use estimate::{Estimate, Mean};
+pub use first::{Finder, Found};
 pub use reduction::Reduction;
 pub use registry::{Engine, Registry};
 pub use report::{Claim, Disagreement, Progress, Report, SearchError};

@@ -3,5 +3,6 @@
 mod conformance;
 mod cross_check;
 mod estimate;
+mod finding;
 mod problems;
 mod search;

@@ -1,0 +1,110 @@
+//! The problem, laid out for ruling out options a word at a time.
+
+use std::ops::Range;
+
+use sudex_cover::{Bounds, OptionId, Problem};
+
+use crate::lists::Lists;
+
+const ENTRIES_OF_ALL_SEARCHES: usize = 1 << 25;
+
+/// The options of a column that share one word of a bitset.
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    pub index: u32,
+    pub bits: u64,
+}
+
+/// A secondary item as an option holds it.
+#[derive(Clone, Debug)]
+pub struct Secondary {
+    pub item: u32,
+    /// The words of the item's column whose options agree with this one on a colour.
+    pub agreeing: Range<u32>,
+}
+
+/// A problem as the searches of this crate share it.
+///
+/// Options are renumbered so that those with the same items are neighbours and share words.
+#[derive(Debug)]
+pub struct Matrix {
+    /// What the problem calls each option.
+    pub(crate) ids: Vec<OptionId>,
+    pub(crate) costs: Vec<u64>,
+    /// The bounds of each item; `0:1` for a secondary one.
+    pub(crate) bounds: Vec<Bounds>,
+    /// The primary items of each option.
+    pub(crate) primaries: Lists<u32>,
+    /// The secondary items of each option.
+    pub(crate) secondaries: Lists<Secondary>,
+    /// The options that hold each item, one colour after another.
+    pub(crate) columns: Lists<Word>,
+}
+
+impl Matrix {
+    /// Takes time and memory in proportion to the entries.
+    pub fn new(problem: &Problem) -> Self {
+        let mut ids: Vec<_> = problem.options().collect();
+        ids.sort_by_cached_key(|&id| {
+            let items = problem.entries(id).iter().map(|entry| entry.item);
+            (items.clone().min(), items.max())
+        });
+        let mut holders: Vec<_> =
+            problem.items().map(|it| Vec::with_capacity(problem.options_with(it).len())).collect();
+        for (option, &id) in (0u32..).zip(&ids) {
+            for entry in problem.entries(id) {
+                holders[entry.item.index()].push((entry.colour, option));
+            }
+        }
+
+        let (mut columns, mut secondary_lists) = (Lists::default(), vec![Vec::new(); ids.len()]);
+        for (item, mut holders) in problem.items().zip(holders) {
+            holders.sort_unstable();
+            let mut column = Vec::new();
+            for class in holders.chunk_by(|a, b| a.0 == b.0) {
+                let start = column.len() as u32;
+                column.extend(class.chunk_by(|a, b| a.1 / 64 == b.1 / 64).map(|word| Word {
+                    index: word[0].1 / 64,
+                    bits: word.iter().map(|(_, option)| 1 << (option % 64)).sum(),
+                }));
+                if problem.bounds(item).is_none() {
+                    let agreeing = start..class[0].0.map_or(start, |_| column.len() as u32);
+                    let held = Secondary { item: item.index() as u32, agreeing };
+                    class.iter().for_each(|it| secondary_lists[it.1 as usize].push(held.clone()));
+                }
+            }
+            columns.push(column);
+        }
+
+        let (mut primaries, mut secondaries) = (Lists::default(), Lists::default());
+        for (&id, list) in ids.iter().zip(secondary_lists) {
+            let items = problem.entries(id).iter().map(|entry| entry.item);
+            primaries
+                .push(items.filter(|&it| problem.bounds(it).is_some()).map(|it| it.index() as u32));
+            secondaries.push(list);
+        }
+        let at_most_once = Bounds { lower: 0, upper: 1 };
+        let bounds =
+            problem.items().map(|item| problem.bounds(item).unwrap_or(at_most_once)).collect();
+        let costs = ids.iter().map(|&id| problem.cost(id)).collect();
+        Self { ids, costs, bounds, primaries, secondaries, columns }
+    }
+
+    /// How many searches may be kept side by side. Each takes memory in proportion to the entries.
+    pub fn most_searches(&self) -> usize {
+        (ENTRIES_OF_ALL_SEARCHES / (self.primaries.total() + 8 * self.bounds.len() + 1))
+            .clamp(4, 64)
+    }
+}
+
+impl Word {
+    /// The options, ascending.
+    #[inline(always)]
+    pub fn options(mut self) -> impl Iterator<Item = u32> {
+        std::iter::from_fn(move || {
+            let bit = (self.bits != 0).then(|| self.bits.trailing_zeros())?;
+            self.bits &= self.bits - 1;
+            Some(self.index * 64 + bit)
+        })
+    }
+}

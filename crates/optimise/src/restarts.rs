@@ -1,0 +1,187 @@
+//! Depth-first search that starts afresh whenever a run has met its share of dead ends.
+//!
+//! One early wrong guess can cost a plain search hours. Runs are cut short instead, by Luby's
+//! sequence, which is within a logarithmic factor of the best cut-off for any problem. What carries
+//! over is a weight for each item: the search branches where it has lately failed.
+
+use sudex_board::SeededRng;
+use sudex_cover::{Halt, Meter};
+
+use crate::beliefs::Beliefs;
+use crate::state::{Conflict, State};
+use crate::{Outcome, Searcher, TURN};
+
+/// The dead ends of the shortest run.
+const SHORTEST_RUN: u64 = 100;
+
+/// Which of an item's options is tried first. Each is far the best on some kind of problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preference {
+    /// The one whose other items have the fewest options left: the piece that fits most snugly.
+    Scarce,
+    /// As `Scarce`, but above all one with items that earlier runs were left with: an awkward piece.
+    LeftOver,
+    /// The one that most solutions hold, by [`Beliefs`].
+    Likely,
+    /// Any, which nothing can mislead. Dead ends weigh the most here.
+    Random,
+}
+
+#[derive(Debug)]
+pub struct Restarts<'a> {
+    root: State<'a>,
+    state: State<'a>,
+    preference: Preference,
+    rng: SeededRng,
+    /// For each item: 1, and more for each recent dead end at it.
+    weights: Vec<f32>,
+    /// For each item, the share of recent runs that left it open at their deepest point.
+    left_over: Vec<f32>,
+    /// The open items at the deepest point of this run.
+    deepest: Vec<u32>,
+    beliefs: Beliefs,
+    runs: u64,
+    /// The dead ends of this run, and how many it may meet.
+    dead_ends: u64,
+    cut_off: u64,
+}
+
+impl<'a> Restarts<'a> {
+    pub fn new(root: &State<'a>, preference: Preference, rng: SeededRng) -> Self {
+        let items = root.matrix.bounds.len();
+        Self {
+            root: root.clone(),
+            state: root.clone(),
+            preference,
+            rng,
+            weights: vec![1.0; items],
+            left_over: vec![0.0; items],
+            deepest: Vec::new(),
+            beliefs: Beliefs::default(),
+            runs: 0,
+            dead_ends: 0,
+            cut_off: 0,
+        }
+    }
+
+    fn restart(&mut self) {
+        let work = self.state.work + self.weights.len() as u64;
+        self.state = self.root.clone();
+        self.state.work = work;
+        self.runs += 1;
+        (self.dead_ends, self.cut_off) = (0, SHORTEST_RUN * luby(self.runs));
+        let kept = if self.preference == Preference::Random { 0.9 } else { 0.5 };
+        self.weights.iter_mut().for_each(|weight| *weight = 1.0 + (*weight - 1.0) * kept);
+        match self.preference {
+            Preference::Likely => self.beliefs.restart(&mut self.state),
+            Preference::LeftOver => {
+                let rate = 0.1_f64 as f32;
+                self.left_over.iter_mut().for_each(|share| *share *= 1.0 - rate);
+                self.deepest.iter().for_each(|&item| self.left_over[item as usize] += rate);
+                self.deepest = self.state.open_items().to_vec();
+            }
+            Preference::Scarce | Preference::Random => {}
+        }
+    }
+
+    /// The open item with the fewest ways for its weight, and of several the first.
+    fn choose_item(&mut self) -> Option<u32> {
+        let open = self.state.open_items();
+        let key = |&item: &u32| {
+            let ways = (self.state.spare(item) + 1) as f32 / self.weights[item as usize];
+            // Positive floats are ordered as their bits are.
+            u64::from(ways.to_bits()) << 32 | u64::from(item)
+        };
+        let best = open.iter().map(key).min().map(|key| key as u32);
+        self.state.work += open.len() as u64 / 2;
+        best
+    }
+
+    fn choose_option(&mut self, item: u32) -> u32 {
+        match self.preference {
+            Preference::Likely if self.dead_ends == 0 => self.beliefs.refresh(&mut self.state),
+            Preference::LeftOver
+                if self.state.open_items().len() < self.deepest.len() && self.dead_ends > 0 =>
+            {
+                self.deepest.clear();
+                self.deepest.extend(self.state.open_items());
+            }
+            _ => {}
+        }
+        let (state, mut best, mut work) = (&self.state, (-1.0, 0), 0);
+        for option in state.live_options_of(item) {
+            let items = &state.matrix.primaries[option];
+            let scarcity = || {
+                let chance =
+                    |&it: &u32| state.need(it) as f32 / (state.spare(it) + state.need(it)) as f32;
+                items.iter().filter(|&&it| it != item).map(chance).sum::<f32>() + 1e-9
+            };
+            let merit = match self.preference {
+                Preference::Scarce => scarcity(),
+                Preference::LeftOver => {
+                    let shares: f32 = items.iter().map(|&it| self.left_over[it as usize]).sum();
+                    scarcity() * (shares * 2.0_f64 as f32).exp()
+                }
+                Preference::Likely => self.beliefs.odds(option),
+                Preference::Random => 1.0,
+            };
+            let merit = merit * (1.0 + 0.3 * self.rng.below(1 << 16) as f32 / 65536.0);
+            if merit > best.0 {
+                best = (merit, option);
+            }
+            work += items.len() as u64;
+        }
+        self.state.work += work;
+        best.1
+    }
+}
+
+impl Searcher for Restarts<'_> {
+    fn advance(&mut self, meter: &mut Meter<'_>) -> Result<Outcome, Halt> {
+        let blame = match self.preference {
+            Preference::LeftOver => 0.0,
+            Preference::Scarce | Preference::Likely => 0.1,
+            Preference::Random => 1.0,
+        };
+        self.state.work = 0;
+        while self.state.work < TURN {
+            if self.dead_ends >= self.cut_off {
+                self.restart();
+            }
+            let Some(item) = self.choose_item() else {
+                return Ok(Outcome::Found(self.state.solution()));
+            };
+            meter.step()?;
+            let option = self.choose_option(item);
+            let mut result = self.state.guess(option);
+            while let Err(Conflict(item)) = result {
+                self.weights[item as usize] += blame;
+                self.dead_ends += 1;
+                let Some(option) = self.state.retract() else { return Ok(Outcome::NoSolution) };
+                result = self.state.exclude([option]);
+            }
+        }
+        Ok(Outcome::Paused)
+    }
+
+    fn runs(&self) -> u64 {
+        self.runs
+    }
+}
+
+/// The sequence 1, 1, 2, 1, 1, 2, 4, 1, ..., counted from 1.
+fn luby(mut place: u64) -> u64 {
+    while !(place + 1).is_power_of_two() {
+        place -= (1 << place.ilog2()) - 1;
+    }
+    place.div_ceil(2)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn lubys_sequence() {
+        let start: Vec<_> = (1..=15).map(super::luby).collect();
+        assert_eq!(start, [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
+    }
+}
