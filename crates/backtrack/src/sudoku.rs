@@ -1,12 +1,11 @@
 //! The textbook Sudoku search.
 
-use std::ops::ControlFlow;
-
 use sudex_board::{Digits, Grid, Puzzle, Solver, Visitor};
 use sudex_meter::{Halt, Meter};
 
-/// Takes the first empty cell in reading order, tries in ascending order the digits that its row,
-/// column and box (or whatever units the shape has) do not hold yet, and recurses.
+/// Takes the first empty cell in reading order, and tries in ascending order the digits that its
+/// row, column and box (or whatever units the shape has) do not hold yet. When a cell has none left
+/// to try, it goes back to the cell before.
 ///
 /// It deduces nothing, so every digit that it places is a guess. Solutions come in
 /// lexicographic order.
@@ -32,86 +31,99 @@ impl Solver for Backtrack {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        let mut search = Search { grid: puzzle.givens().clone(), held: [0; 256], meter, visit };
-        let mut cells = cells_of(puzzle);
-        for (cell, &given) in cells.iter().zip(puzzle.givens().cells()) {
-            let (held, given) = (search.held_by(cell), Digits::only(given).bits());
-            if union(held) & given != 0 {
+        // A cell has a row, a column and a box, and at most two diagonals or a window besides.
+        match puzzle.shape().units().len() == 3 * puzzle.shape().size() {
+            true => search::<3>(puzzle, meter, visit),
+            false => search::<5>(puzzle, meter, visit),
+        }
+    }
+}
+
+fn search<const UNITS: usize>(
+    puzzle: &Puzzle,
+    meter: &mut Meter<'_>,
+    visit: &mut Visitor<'_>,
+) -> Result<(), Halt> {
+    let (mut held, mut empty) = (Held([0; _]), Vec::with_capacity(puzzle.shape().cell_count()));
+    for (number, units) in units_of_cells::<UNITS>(puzzle).into_iter().enumerate() {
+        let candidates = puzzle.candidates(number).bits();
+        match Digits::only(puzzle.givens().cells()[number]).bits() {
+            0 => empty.push(Cell { number, units, candidates, digit: 0, untried: 0 }),
+            given if given & held.by(units) != 0 => return Ok(()),
+            given => held.insert(units, given),
+        }
+    }
+
+    // The first `filled` of the empty cells have a digit.
+    let (mut grid, mut filled) = (puzzle.givens().clone(), 0);
+    loop {
+        let mut untried = match empty.get(filled) {
+            Some(cell) => cell.candidates & !held.by(cell.units),
+            None if visit(written(&empty, &mut grid)).is_break() => return Ok(()),
+            None => 0,
+        };
+        while untried == 0 {
+            if filled == 0 {
                 return Ok(());
             }
-            search.set_held(cell, held.map(|digits| digits | given));
+            filled -= 1;
+            held.remove(empty[filled].units, empty[filled].digit);
+            untried = empty[filled].untried;
         }
-        cells.retain(|cell| puzzle.givens().cells()[cell.number] == 0);
-        search.fill(&cells).map(|_| ())
+        meter.step()?;
+        let (cell, lowest) = (&mut empty[filled], untried & untried.wrapping_neg());
+        (cell.digit, cell.untried) = (lowest, untried & !lowest);
+        held.insert(cell.units, lowest);
+        filled += 1;
     }
 }
 
-/// The centre of a diagonal Sudoku lies in five units.
-const MOST_UNITS: usize = 5;
-
-struct Cell {
+/// A cell without a given. Each set of digits has a bit for each, as [`Digits`] does.
+struct Cell<const UNITS: usize> {
     number: usize,
+    units: [u8; UNITS],
     /// The digits that the puzzle allows.
     candidates: u32,
-    /// The units that the cell lies in. The first is repeated to fill the array.
-    units: [u8; MOST_UNITS],
+    /// While it is filled: its digit, and those that fit and are yet to be tried.
+    digit: u32,
+    untried: u32,
 }
 
-fn cells_of(puzzle: &Puzzle) -> Vec<Cell> {
-    let cell =
-        |number| Cell { number, candidates: puzzle.candidates(number).bits(), units: [0; _] };
-    let mut cells: Vec<_> = (0..puzzle.shape().cell_count()).map(cell).collect();
-    let mut units_found = vec![0; cells.len()];
-    for (unit, members) in (0..).zip(puzzle.shape().units()) {
-        for member in members.iter().map(|&member| usize::from(member)) {
-            match units_found[member] {
-                0 => cells[member].units = [unit; _],
-                found => cells[member].units[found] = unit,
-            }
-            units_found[member] += 1;
+/// The digits that each unit holds.
+struct Held([u32; 256]);
+
+impl Held {
+    fn by<const UNITS: usize>(&self, units: [u8; UNITS]) -> u32 {
+        units.iter().fold(0, |digits, &unit| digits | self.0[usize::from(unit)])
+    }
+
+    fn insert<const UNITS: usize>(&mut self, units: [u8; UNITS], digit: u32) {
+        units.iter().for_each(|&unit| self.0[usize::from(unit)] |= digit);
+    }
+
+    fn remove<const UNITS: usize>(&mut self, units: [u8; UNITS], digit: u32) {
+        units.iter().for_each(|&unit| self.0[usize::from(unit)] &= !digit);
+    }
+}
+
+/// The units that each cell lies in. If they are fewer than `UNITS`, the last is repeated.
+fn units_of_cells<const UNITS: usize>(puzzle: &Puzzle) -> Vec<[u8; UNITS]> {
+    let mut units = vec![[0; UNITS]; puzzle.shape().cell_count()];
+    let mut found = vec![0; units.len()];
+    for (unit, cells) in (0..).zip(puzzle.shape().units()) {
+        for cell in cells.iter().map(|&cell| usize::from(cell)) {
+            units[cell][found[cell]] = unit;
+            found[cell] += 1;
         }
     }
-    cells
+    for (units, found) in units.iter_mut().zip(found) {
+        (found..UNITS).for_each(|place| units[place] = units[found - 1]);
+    }
+    units
 }
 
-struct Search<'a, 'm, 'v> {
-    grid: Grid,
-    /// The digits that each unit holds, a bit for each.
-    held: [u32; 256],
-    meter: &'a mut Meter<'m>,
-    visit: &'a mut Visitor<'v>,
-}
-
-impl Search<'_, '_, '_> {
-    /// Tries every way to fill these cells, which are all that are empty.
-    fn fill(&mut self, empty: &[Cell]) -> Result<ControlFlow<()>, Halt> {
-        let [cell, rest @ ..] = empty else {
-            return Ok((self.visit)(&self.grid));
-        };
-        let held = self.held_by(cell);
-        for digit in Digits::from_bits(cell.candidates & !union(held)).iter() {
-            self.meter.step()?;
-            self.grid.set(cell.number, digit);
-            self.set_held(cell, held.map(|digits| digits | Digits::only(digit).bits()));
-            if self.fill(rest)?.is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
-        }
-        self.set_held(cell, held);
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn held_by(&self, cell: &Cell) -> [u32; MOST_UNITS] {
-        cell.units.map(|unit| self.held[usize::from(unit)])
-    }
-
-    fn set_held(&mut self, cell: &Cell, held: [u32; MOST_UNITS]) {
-        for (unit, digits) in cell.units.into_iter().zip(held) {
-            self.held[usize::from(unit)] = digits;
-        }
-    }
-}
-
-fn union(sets: [u32; MOST_UNITS]) -> u32 {
-    sets.into_iter().fold(0, |union, set| union | set)
+/// The grid, with the digits of these cells written in.
+fn written<'a, const UNITS: usize>(cells: &[Cell<UNITS>], grid: &'a mut Grid) -> &'a Grid {
+    cells.iter().for_each(|cell| grid.set(cell.number, cell.digit.ilog2() as u8 + 1));
+    grid
 }

@@ -70,7 +70,7 @@ const STEPS_PER_GUESS: u64 = 4_000;
 const LONG_PERIOD: u64 = 4_095;
 
 /// No record has more, besides some for each solution, so that none keeps the other threads waiting.
-const MOST_STEPS: u64 = 2_000_000;
+const MOST_STEPS: u64 = 1_000_000;
 const STEPS_PER_SOLUTION: u64 = 50;
 
 /// The allowance of a naive checker, if the puzzle is in its sample.
