@@ -205,12 +205,14 @@ impl Solver for Dlx {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        if !self.enter(scope) {
+        let searched = if !self.enter(scope) {
             Ok(())
         } else if self.problem.has_colours() || self.problem.has_multiplicities() {
             self.run::<false>(meter, visit)
         } else {
             self.run::<true>(meter, visit)
-        }
+        };
+        debug_assert!(self.links.is_consistent());
+        searched
     }
 }

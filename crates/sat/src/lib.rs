@@ -56,6 +56,7 @@ impl Solver for Sat {
         while formula.solve(meter)? {
             let chosen: Vec<_> =
                 placements.iter().filter(|placement| formula.holds(placement.literal)).collect();
+            debug_assert_eq!(chosen.len(), solution.cells().len(), "a model fills each cell once");
             chosen.iter().for_each(|placement| solution.set(placement.cell, placement.digit));
             if visit(&solution).is_break() {
                 break;

@@ -15,9 +15,8 @@ use fearless_simd::u64x4;
 use crate::cases::Cases;
 use crate::lanes::Lanes;
 
-/// A sweep that strikes nothing from a case is followed by others that strike nothing. So a case
-/// that is open after this many stays open.
-const MOST_SWEEPS: usize = 729 + 1;
+/// More than the candidates that a case can lose, so one that is open after this many stays open.
+const MOST_SWEEPS: usize = 729;
 
 /// The lanes in which something holds.
 type Bits<S> = u64x4<S>;
@@ -46,8 +45,8 @@ pub(crate) fn settle<S: Simd>(simd: S, cases: &mut Cases) -> Settled {
     let (mut possible, mut open) = (all, all);
     for _ in 0..MOST_SWEEPS {
         open = none;
-        for own in ORDER {
-            let (is_possible, is_open) = sweep_box(simd, own, &mut boxes[own], &mut lines);
+        for (own, cells) in boxes.iter_mut().enumerate() {
+            let (is_possible, is_open) = sweep_box(simd, own, cells, &mut lines);
             possible &= is_possible;
             open |= is_open;
         }
@@ -57,8 +56,6 @@ pub(crate) fn settle<S: Simd>(simd: S, cases: &mut Cases) -> Settled {
     }
     Settled { solved: Lanes((possible & !open).into()), open: Lanes((possible & open).into()) }
 }
-
-const ORDER: [usize; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
 /// The rows and the columns of a box in which a digit may lie.
 #[derive(Clone, Copy)]

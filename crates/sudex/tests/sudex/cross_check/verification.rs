@@ -9,6 +9,7 @@ use sudex::board::{
 };
 use sudex::check::{Checked, CrossCheck, Fault, VERIFIER};
 use sudex::simd::{Level, Simd};
+use sudex::verify::Replay;
 use sudex::{Engine, Registry};
 
 use super::{Lie, disputed, engine, liar, puzzles};
@@ -258,6 +259,32 @@ fn unsound_pruning_is_disputed_whenever_it_changes_the_answer() {
         }
     }
     assert!(wrong_answers > 20, "{wrong_answers}");
+}
+
+#[test]
+fn random_guesses_prove_nothing_false_alone_or_among_others() {
+    let (puzzles, rng) = (assorted(&Shape::CLASSIC, 60), &mut SeededRng::new(10, 0));
+    let (mut together, mut alone, mut proofs) = (Replay::new(), Replay::new(), Vec::new());
+    let mut exhaustive = 0;
+    for puzzle in &puzzles {
+        let length = rng.below(300);
+        let guess = |earlier| Guess {
+            case: rng.below(earlier + 1) as u16,
+            cell: rng.below(81) as u16,
+            digit: 1 + rng.below(9) as u8,
+        };
+        let guesses: Vec<_> = (0..length).map(guess).collect();
+        together.add(puzzle, Evidence::exhaustive(&guesses));
+        alone.add(puzzle, Evidence::exhaustive(&guesses));
+        let proof = alone.finish().next().unwrap();
+
+        let count = solver("dlx").solve(puzzle, &Task::count(1000)).count;
+        assert!(proof.solutions == count || proof.solutions < count && !proof.is_exhaustive);
+        exhaustive += usize::from(proof.is_exhaustive);
+        proofs.push(proof);
+    }
+    assert_eq!(together.finish().collect::<Vec<_>>(), proofs);
+    assert!((10..50).contains(&exhaustive), "{exhaustive}");
 }
 
 /// Shows its first solution in place of its second.
