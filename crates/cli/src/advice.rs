@@ -1,13 +1,21 @@
 //! The flags that would mend a library's error.
 
 use sudex::audit::AuditError;
-use sudex::corpus::WriteError;
+use sudex::corpus::{OutputFormat, WriteError};
 use sudex::generate::RunError;
 use sudex::job;
+use sudex::rate::RateError;
 use sudex::split::SplitError;
 
 /// What to try after this error, if a flag helps.
 pub fn on(error: &anyhow::Error) -> Option<String> {
+    match error.downcast_ref() {
+        Some(RateError::Job(error)) => return on_job(error),
+        Some(RateError::SecondRecord { .. }) => return Some("give --html a single puzzle".into()),
+        Some(RateError::OnlyGrids(OutputFormat::Grid)) => return Some("try --grid".into()),
+        Some(RateError::OnlyGrids(_)) => return Some("try npz, parquet or csv".into()),
+        _ => {}
+    }
     match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
         (Some(AuditError::NoRoom(_)), ..) => Some("use csv, jsonl or --clean".into()),
         (Some(AuditError::Job(error)), ..)

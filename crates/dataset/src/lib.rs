@@ -8,6 +8,7 @@ pub mod difficulty;
 pub mod generate;
 mod grouping;
 mod labels;
+pub mod rate;
 pub mod scramble;
 pub mod split;
 

@@ -222,6 +222,14 @@ impl Constraint {
         self.0 as usize
     }
 
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT as u16).map(Self)
+    }
+
+    pub(crate) const fn is_cell(self) -> bool {
+        self.0 < 81
+    }
+
     pub(crate) const fn need(self) -> Need {
         match self.0.checked_sub(81) {
             None => Need::DigitFor { cell: self.0 as u8 },

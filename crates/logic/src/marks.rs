@@ -31,7 +31,7 @@ impl Marks {
 
     #[inline]
     pub(crate) fn has(&self, candidate: Candidate) -> bool {
-        self.places(candidate.digit).contains(candidate.cell)
+        self.digits(candidate.cell).contains(candidate.digit)
     }
 
     #[inline]
@@ -69,6 +69,12 @@ impl Marks {
         self.mask(constraint).iter().map(move |bit| constraint.option(bit))
     }
 
+    /// Whether a constraint has no option before this bit, which picks one of its options.
+    #[inline]
+    pub(crate) fn is_first(&self, constraint: Constraint, bit: Mask) -> bool {
+        self.mask(constraint).0 & (bit.0 - 1) == 0
+    }
+
     /// The candidates of these digits in these cells, cell by cell.
     pub(crate) fn candidates(&self, cells: Cells, digits: Mask) -> impl Iterator<Item = Candidate> {
         cells.iter().flat_map(move |cell| {
@@ -78,7 +84,8 @@ impl Marks {
 
     /// The candidates of the cells that still have a choice.
     pub(crate) fn undecided(&self) -> impl Iterator<Item = Candidate> {
-        self.candidates(self.cells_with(2..=9), Mask::ALL)
+        let cells = (0..81).filter(|&cell| self.digits(cell).has_several());
+        cells.flat_map(|cell| self.digits(cell).iter().map(move |digit| Candidate { cell, digit }))
     }
 
     /// The cells whose number of candidates is in a range.

@@ -24,6 +24,7 @@ pub struct Rater {
 
 /// How hard a puzzle is. It is shown as `ER/EP/ED`, such as `7.2/1.2/1.2`. A full grid has zeros.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Ratings {
     /// The rating of the hardest step, which is the puzzle's.
     pub er: Rating,
@@ -33,9 +34,6 @@ pub struct Ratings {
     pub ed: Rating,
     /// The technique of the first step that has the rating `er`.
     pub hardest: Option<Technique>,
-    /// The techniques of the steps, as bits.
-    used: u64,
-    has_placed: bool,
 }
 
 /// Why a puzzle has no rating.
@@ -102,13 +100,14 @@ impl Rater {
     ) -> Result<Ratings, Unrated> {
         let givens = puzzle.as_classic().ok_or(Unrated::NotClassic)?;
         let mut marks = Marks::new(givens).ok_or(Unrated::NotUnique)?;
-        let mut ratings = Ratings::default();
+        let (mut ratings, mut has_placed) = (Ratings::default(), false);
         while !marks.empty.is_empty() {
             let Some(step) = self.next_step(&marks, ratings.er, meter)? else {
-                ratings.count(Rating::MAX, None, true);
+                ratings.count(Rating::MAX, None, has_placed);
                 break;
             };
-            ratings.count(step.rating, Some(step.technique), !step.placed.is_empty());
+            ratings.count(step.rating, Some(step.technique), has_placed);
+            has_placed |= !step.placed.is_empty();
             step.apply(&mut marks);
             keep(step);
         }
@@ -145,22 +144,17 @@ impl fmt::Debug for Rater {
 }
 
 impl Ratings {
-    /// Whether some step has this technique.
-    pub fn uses(&self, technique: Technique) -> bool {
-        self.used >> technique as u8 & 1 != 0
-    }
-
-    fn count(&mut self, rating: Rating, technique: Option<Technique>, places: bool) {
-        if self.used == 0 {
+    /// Takes in the next step. `has_placed` tells whether an earlier one placed a digit.
+    fn count(&mut self, rating: Rating, technique: Option<Technique>, has_placed: bool) {
+        if *self == Self::default() {
             self.ed = rating;
         }
         if rating > self.er {
             (self.er, self.hardest) = (rating, technique);
         }
-        if !self.has_placed {
-            (self.ep, self.has_placed) = (self.er, places);
+        if !has_placed {
+            self.ep = self.er;
         }
-        self.used |= technique.map_or(0, |technique| 1 << technique as u8);
     }
 }
 

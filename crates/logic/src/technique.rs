@@ -1,5 +1,7 @@
 //! The techniques by name.
 
+use std::ops::RangeInclusive;
+
 use serde::{Serialize, Serializer};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
@@ -146,6 +148,20 @@ impl Technique {
             Self::NestedDynamicChains => 105,
             Self::DoublyNestedChains => 110,
         })
+    }
+
+    /// The least and the most that its steps can be rated.
+    pub fn ratings(self) -> RangeInclusive<Rating> {
+        let base = self.base_rating();
+        base..=match self {
+            Self::HiddenSingle => Rating(15),
+            Self::UniqueRectangle => Rating(48),
+            Self::UniqueLoop => Rating(53),
+            Self::Bug => Rating(62),
+            Self::AlignedTripletExclusion => base,
+            _ if self >= Self::XCycle => Rating::MAX,
+            _ => base,
+        }
     }
 }
 

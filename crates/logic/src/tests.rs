@@ -68,7 +68,7 @@ fn check_step(step: &Step, marks: &Marks, solution: &Grid) {
     assert_ne!(step.placed.is_empty(), step.removed.is_empty(), "{step:?}");
     assert!(step.placed.iter().all(|&placed| marks.has(placed) && is_true(placed)), "{step:#}");
     assert!(step.removed.iter().all(|&gone| marks.has(gone) && !is_true(gone)), "{step:#}");
-    assert!(step.rating >= step.technique.base_rating() && step.to_string().ends_with('.'));
+    assert!(step.technique.ratings().contains(&step.rating) && step.to_string().ends_with('.'));
     for chain in &step.chains {
         check_chain(chain, &marks.candidates(marks.empty, crate::sets::Mask::ALL).collect());
         let holds = |node: &Inference| is_true(node.literal.candidate) == node.literal.on;

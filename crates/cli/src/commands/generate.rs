@@ -1,10 +1,13 @@
 //! `sudex generate`.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, anyhow};
 use clap::Args;
 use sudex::board::Halt;
 use sudex::difficulty::Difficulty;
 use sudex::generate::{self, Clues, GenerateError, Request, RunError, Symmetry};
+use sudex::logic::{Rating, Technique};
 
 use crate::console::{self, Progress};
 use crate::exit::Exit;
@@ -18,6 +21,8 @@ Examples:
   sudex generate -n 1000 --symmetry rotate180 --difficulty hard -o hard.csv
   sudex generate -n 1000 --clues 36 --difficulty easy
   sudex generate -n 1000 --clues 31..51
+  sudex generate -n 10 --rating 4.5..6.2 -o rated.csv
+  sudex generate -n 10 --technique xy-wing
   sudex generate -n 10 --size 16 --clues 120
   sudex generate --variant jigsaw --to grid";
 
@@ -44,6 +49,15 @@ pub struct Generate {
     #[arg(long, value_name = "CLASS")]
     #[arg(value_parser = one_of::<Difficulty>(Difficulty::ALL.iter().map(|it| it.name())))]
     difficulty: Option<Difficulty>,
+
+    /// Keep only puzzles with this rating, as `sudex rate` gives it, or one from A to B
+    #[arg(long, value_name = "R|A..B", value_parser = ratings)]
+    rating: Option<RangeInclusive<Rating>>,
+
+    /// Keep only puzzles whose hardest step has this technique
+    #[arg(long, value_name = "NAME")]
+    #[arg(value_parser = one_of::<Technique>(Technique::ALL.iter().map(|it| it.name())))]
+    technique: Option<Technique>,
 
     /// Keep only minimal puzzles with at least this many clues
     #[arg(long, value_name = "N")]
@@ -89,6 +103,10 @@ fn clues(text: &str) -> Result<Clues, &'static str> {
     })
 }
 
+fn ratings(text: &str) -> Result<RangeInclusive<Rating>, &'static str> {
+    flags::range(text).ok_or("expected a rating in tenths up to 20, or a range such as 4.5..6.2")
+}
+
 impl Generate {
     pub fn run(self) -> Result<Exit> {
         let request = self.request().map_err(|error| self.explain(&error, 0))?;
@@ -122,6 +140,8 @@ impl Generate {
         request.seed = self.seed;
         request.symmetry = self.symmetry;
         request.difficulty = self.difficulty;
+        request.rating = self.rating.clone();
+        request.technique = self.technique;
         request.attempts = self.attempts.unwrap_or(request.attempts);
         Ok(request)
     }

@@ -6,7 +6,9 @@ mod canon;
 mod completions;
 mod count;
 mod cover;
+mod explain;
 mod generate;
+mod rate;
 mod scramble;
 mod solve;
 mod solvers;
@@ -29,6 +31,10 @@ pub enum Command {
     Cover(cover::Cover),
     /// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
     Audit(audit::AuditCommand),
+    /// Rate puzzles on the Sudoku Explainer scale
+    Rate(rate::Rate),
+    /// Show how puzzles are solved, step by step
+    Explain(explain::Explain),
     /// Print canonical forms, or drop equivalent puzzles
     Canon(canon::Canon),
     /// Turn puzzles into random equivalent ones
@@ -52,6 +58,8 @@ impl Command {
             Self::Count(command) => command.run(),
             Self::Cover(command) => command.run(),
             Self::Audit(command) => command.run(),
+            Self::Rate(command) => command.run(),
+            Self::Explain(command) => command.run(),
             Self::Canon(command) => command.run(),
             Self::Scramble(command) => command.run(),
             Self::Split(command) => command.run(),

@@ -9,6 +9,7 @@ mod equivalents;
 mod examples;
 mod files;
 mod generate;
+mod rate;
 #[cfg(unix)]
 mod readme;
 mod solve;

@@ -83,7 +83,7 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
     }
 
     pub(super) fn finish(self) -> Generated {
-        Generated { puzzle: self.puzzle, solution: self.solution }
+        Generated { puzzle: self.puzzle, solution: self.solution, ratings: None }
     }
 
     fn remove(&mut self, orbit: &[usize]) {

@@ -2,6 +2,7 @@
 
 use sudex_board::{BoxSize, Halt, ShapeError};
 use sudex_engine::job;
+use sudex_logic::Technique;
 
 use super::symmetry::Symmetry;
 
@@ -42,6 +43,15 @@ pub enum GenerateError {
     /// A full windoku grid of this size would take too long to find.
     #[error("windoku puzzles can be generated up to 16x16")]
     LargeWindoku,
+    /// A rating or a technique was asked of a shape that has no scale.
+    #[error("only classic 9x9 puzzles have a rating and a hardest technique")]
+    NotRated,
+    /// No technique has a rating in the range asked for.
+    #[error("no step has such a rating")]
+    NoSuchRating,
+    /// This technique has no rating in the range asked for.
+    #[error("{0} does not have such a rating: its easiest steps are {base}", base = .0.base_rating())]
+    TechniqueRating(Technique),
     /// This many candidates in a row were turned down.
     #[error("gave up after {0} candidates in a row that missed the request or repeated a puzzle")]
     GaveUp(u64),

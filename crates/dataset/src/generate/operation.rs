@@ -15,6 +15,7 @@ use super::error::{GenerateError, RunError};
 use super::request::{Generated, Request};
 use super::sequence::generate_with_monitor;
 use crate::difficulty::Grader;
+use crate::rate::{RATING_COLUMNS, rating_values};
 
 /// Puzzles wait no longer than this for others to be written with.
 const WRITE_INTERVAL: Duration = Duration::from_millis(20);
@@ -68,7 +69,7 @@ impl Generate<'_> {
     ) -> Result<Summary<Made>, RunError> {
         let start = Instant::now();
         let engine = self.registry.get(&self.solver).map_err(job::Error::from)?;
-        let mut printer = sink.as_mut().map(|sink| Printer::new(sink, self.request.size()));
+        let mut printer = sink.as_mut().map(|sink| Printer::new(sink, &self.request));
         let mut found = 0;
         let take = |made: Generated| {
             let printed = printer.as_mut().map_or(Ok(()), |printer| printer.print(&made));
@@ -106,41 +107,48 @@ struct Printer<'s, 'a> {
     unopened: Option<&'s mut Sink<'a>>,
     opened: Option<(SinkWriter<'s, 'a>, Rows)>,
     size: usize,
+    is_rated: bool,
     grader: Grader,
     last_write: Instant,
 }
 
 impl<'s, 'a> Printer<'s, 'a> {
-    fn new(sink: &'s mut Sink<'a>, size: usize) -> Self {
+    fn new(sink: &'s mut Sink<'a>, request: &Request) -> Self {
+        let (size, is_rated) = (request.size(), request.rating_range().is_some());
         let (grader, last_write) = (Grader::new(), Instant::now());
-        Self { unopened: Some(sink), opened: None, size, grader, last_write }
+        Self { unopened: Some(sink), opened: None, size, is_rated, grader, last_write }
     }
 
     fn open(&mut self) -> Result<(), WriteError> {
         let Some(sink) = self.unopened.take() else { return Ok(()) };
-        let table = Table::results([
-            AddedColumn::new("solution", ColumnKind::Grid),
-            AddedColumn::new("clues", ColumnKind::Number),
-            AddedColumn::new("difficulty", ColumnKind::Text),
-        ]);
+        let columns = [
+            ("solution", ColumnKind::Grid),
+            ("clues", ColumnKind::Number),
+            ("difficulty", ColumnKind::Text),
+        ];
+        let columns =
+            columns.into_iter().chain(RATING_COLUMNS.into_iter().filter(|_| self.is_rated));
+        let table = Table::results(columns.map(|(name, kind)| AddedColumn::new(name, kind)));
         let (writer, encoder) =
             sink.open(&Arc::new(Layout::in_memory("", self.size, false)), &table)?;
         self.opened = Some((writer, encoder.rows(0)));
         Ok(())
     }
 
-    fn print(&mut self, Generated { puzzle, solution }: &Generated) -> Result<(), WriteError> {
+    fn print(&mut self, made: &Generated) -> Result<(), WriteError> {
+        let Generated { puzzle, solution, ratings } = made;
         self.open()?;
         if let Some((_, rows)) = &mut self.opened {
-            let added: &[Value<'_>] = match rows.format().is_structured() {
-                true => &[
+            let mut added = Vec::new();
+            if rows.format().is_structured() {
+                added.extend([
                     Value::Grid(solution),
                     Value::Number(puzzle.givens().filled() as u64),
                     Value::Text(self.grader.grade(puzzle).name()),
-                ],
-                false => &[],
-            };
-            rows.puzzle(puzzle, added);
+                ]);
+                added.extend(rating_values(*ratings).into_iter().filter(|_| self.is_rated));
+            }
+            rows.puzzle(puzzle, &added);
         }
         if self.last_write.elapsed() >= WRITE_INTERVAL { self.flush() } else { Ok(()) }
     }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use sudex_board::{BoxSize, Grid, MAX_SIZE, MIN_SIZE, Puzzle, Shape, ShapeError, Variant};
+use sudex_logic::{Rating, Ratings, Technique};
 
 use super::error::GenerateError;
 use super::symmetry::Symmetry;
@@ -28,6 +29,10 @@ pub struct Request {
     pub clues: Clues,
     /// The class that every puzzle must be in.
     pub difficulty: Option<Difficulty>,
+    /// The range that every puzzle's rating (ER) must be in. Only for classic 9x9.
+    pub rating: Option<RangeInclusive<Rating>>,
+    /// The technique that every puzzle's hardest step must have. Only for classic 9x9.
+    pub technique: Option<Technique>,
     /// How many candidates in a row may be turned down before giving up. The first value depends
     /// on the shape, and takes some seconds to reach on a 9x9 grid.
     pub attempts: u64,
@@ -54,6 +59,8 @@ pub struct Generated {
     pub puzzle: Puzzle,
     /// Its solution.
     pub solution: Grid,
+    /// Its ratings, if the request names a rating or a technique.
+    pub ratings: Option<Ratings>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,8 +103,16 @@ impl Request {
 
     fn on(board: Board) -> Self {
         let clues = Clues::Minimal(0..=usize::MAX);
-        let request =
-            Self { board, seed: 0, symmetry: Symmetry::None, clues, difficulty: None, attempts: 0 };
+        let request = Self {
+            board,
+            seed: 0,
+            symmetry: Symmetry::None,
+            clues,
+            difficulty: None,
+            rating: None,
+            technique: None,
+            attempts: 0,
+        };
         let attempts = match request.size() {
             _ if request.is_classic() => 200_000,
             ..=6 => 20_000,
@@ -150,8 +165,32 @@ impl Request {
         if let Clues::Minimal(_) = self.clues { 0 } else { *self.clue_range().start() }
     }
 
+    /// The ratings that a finished puzzle may have, unless it need not be rated.
+    pub(super) fn rating_range(&self) -> Option<RangeInclusive<Rating>> {
+        let ranges = [self.rating.clone(), self.technique.map(Technique::ratings)];
+        ranges
+            .into_iter()
+            .flatten()
+            .reduce(|a, b| *a.start().max(b.start())..=*a.end().min(b.end()))
+    }
+
+    fn check_rating(&self) -> Result<(), GenerateError> {
+        let Some(range) = self.rating_range() else { return Ok(()) };
+        let overlaps = |technique: &Technique| {
+            let own = technique.ratings();
+            own.start().max(range.start()) <= own.end().min(range.end())
+        };
+        match self.technique {
+            _ if !self.is_classic() => Err(GenerateError::NotRated),
+            _ if Technique::ALL.iter().any(overlaps) => Ok(()),
+            Some(technique) => Err(GenerateError::TechniqueRating(technique)),
+            None => Err(GenerateError::NoSuchRating),
+        }
+    }
+
     /// Refuses what is known to be impossible, or to take too long.
     pub(super) fn check(&self) -> Result<(), GenerateError> {
+        self.check_rating()?;
         let (size, range) = (self.size(), self.clue_range());
         let cells = size * size;
         // Two digits that are never given could swap places. For classic 9x9, McGuire, Tugemann

@@ -4,8 +4,9 @@ use std::iter;
 use std::ops::Range;
 use std::rc::Rc;
 
-use sudex_board::{Ending, Halt, Monitor, Puzzle, SeededRng, Task, Transform, Verdict};
+use sudex_board::{Ending, Halt, Meter, Monitor, Puzzle, SeededRng, Task, Transform, Verdict};
 use sudex_engine::check::{CheckedSolver, CrossCheck};
+use sudex_logic::{Rater, Unrated};
 
 use super::draft::Draft;
 use super::error::GenerateError;
@@ -26,6 +27,7 @@ pub(super) struct Worker<'a, const DIGITS: usize, const WORDS: usize> {
     rules: Option<Rc<Rules<WORDS>>>,
     solver: CheckedSolver<'a>,
     grader: Grader,
+    rater: Rater,
 }
 
 impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
@@ -35,7 +37,8 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
             Board::Jigsaw(_) => None,
         };
         let orbits = request.symmetry.orbits(request.size());
-        Self { request, orbits, rules, solver: plan.solver(), grader: Grader::new() }
+        let rater = Rater::new().with_max_rating(request.rating_range().map(|range| *range.end()));
+        Self { request, orbits, rules, solver: plan.solver(), grader: Grader::new(), rater }
     }
 
     /// The items of the request's sequence with these numbers; `None` for one that is turned down.
@@ -93,9 +96,9 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
         self.thin(drafts.iter_mut().flatten().collect(), monitor)?;
         let mut finish = |draft: Draft<DIGITS, WORDS>| {
             let (floor, made) = (draft.floor(), draft.finish());
-            self.is_wanted(&made.puzzle, floor).then_some(made)
+            if self.is_wanted(&made.puzzle, floor) { self.rated(made, monitor) } else { Ok(None) }
         };
-        Ok(drafts.into_iter().map(|draft| draft.and_then(&mut finish)).collect())
+        drafts.into_iter().map(|draft| draft.map_or(Ok(None), &mut finish)).collect()
     }
 
     /// Makes all of a candidate's random choices, from a stream of its own.
@@ -147,6 +150,24 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
             }
         }
         Ok(())
+    }
+
+    /// The candidate, unless the request names a rating or a technique that it does not have.
+    fn rated(
+        &mut self,
+        made: Generated,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Generated>, GenerateError> {
+        let Some(range) = self.request.rating_range() else { return Ok(Some(made)) };
+        match self.rater.rate(&made.puzzle, &mut Meter::default().with_monitor(Some(monitor))) {
+            Ok(ratings) => {
+                let fits = range.contains(&ratings.er)
+                    && self.request.technique.is_none_or(|wanted| ratings.hardest == Some(wanted));
+                Ok(fits.then_some(Generated { ratings: Some(ratings), ..made }))
+            }
+            Err(Unrated::Halted(halt)) => Err(GenerateError::Solver(halt)),
+            Err(_) => Ok(None),
+        }
     }
 
     fn is_wanted(&mut self, puzzle: &Puzzle, floor: usize) -> bool {

@@ -5,8 +5,8 @@ use sudex_board::Halt;
 use super::proof::{Form, Proof};
 use super::prover::Prover;
 use crate::Technique;
-use crate::geometry::{Constraint, Need};
-use crate::sets::Cells;
+use crate::geometry::Candidate;
+use crate::sets::Mask;
 use crate::step::Literal;
 
 /// The simplest proof, and any others of at most `wanted` complexity. Each conclusion comes once,
@@ -33,7 +33,7 @@ pub(super) fn proofs(prover: &mut Prover<'_, '_>, wanted: u32) -> Result<Vec<Pro
             }
             if has_three || technique != Technique::MultipleChains {
                 for &(constraint, bit) in candidate.constraints() {
-                    if marks.mask(constraint).0 & (bit.0 - 1) == 0 {
+                    if marks.is_first(constraint, bit) {
                         list.offer_common_ends(prover, Form::Cases(constraint), candidate);
                     }
                 }
@@ -66,29 +66,28 @@ impl Shortlist {
     }
 
     /// Offers what all branches of an argument imply. The first assumes that `first` is on.
-    fn offer_common_ends(&mut self, prover: &Prover<'_, '_>, form: Form, first: crate::Candidate) {
+    fn offer_common_ends(&mut self, prover: &Prover<'_, '_>, form: Form, first: Candidate) {
         let first = Literal::on(first);
         let mut trails = [prover.trail(first); 9];
         let mut count = 0;
-        let (mut on, mut off) = ([Cells::ALL; 9], prover.marks.places);
+        let mut on = [Mask::ALL; 81];
+        let mut off: [Mask; 81] = std::array::from_fn(|cell| prover.marks.options[cell]);
         for trail in form.assumptions(prover.marks, first).map(|assumed| prover.trail(assumed)) {
-            for digit in 0..9 {
-                on[digit] &= trail.on[digit];
-                off[digit] -= trail.marks.places[digit];
+            for (cell, &live) in trail.live_digits().iter().enumerate() {
+                on[cell] &= trail.on[cell];
+                off[cell] -= live;
             }
             trails[count] = trail;
             count += 1;
         }
         let trails = &trails[..count];
         for (is_on, common) in [(true, on), (false, off)] {
-            if common == [Cells::NONE; 9] {
+            if common.iter().fold(Mask::NONE, |any, &digits| any | digits).is_empty() {
                 continue;
             }
             for node in trails[0].nodes.iter().filter(|node| node.literal.on == is_on) {
                 let conclusion = node.literal;
-                if !common[usize::from(conclusion.candidate.digit)]
-                    .contains(conclusion.candidate.cell)
-                {
+                if !common[conclusion.candidate.cell()].contains(conclusion.candidate.digit) {
                     continue;
                 }
                 // Depths are replaced by complexities for as long as the sum stays of use.
@@ -118,10 +117,9 @@ impl Shortlist {
 
 /// Between proofs of equal complexity, the least is preferred.
 fn precedence(form: Form) -> u8 {
-    let is_cell = |constraint: Constraint| matches!(constraint.need(), Need::DigitFor { .. });
     match form {
         Form::Double(_) => 0,
-        Form::Cases(constraint) if is_cell(constraint) => 1,
+        Form::Cases(constraint) if constraint.is_cell() => 1,
         Form::Cases(_) => 2,
         _ => 3,
     }

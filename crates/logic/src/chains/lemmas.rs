@@ -10,6 +10,7 @@ use sudex_board::{Halt, Meter};
 
 use super::proof::{Form, Proof};
 use super::prover::{Pool, Prover};
+use super::screen::{self, Wanted};
 use super::trail::{Cause, Ground, Trail};
 use super::{branching, linear};
 use crate::Technique::{self, *};
@@ -33,8 +34,11 @@ pub(super) fn extend(
         DoublyNestedChains => &[DynamicChains, NestedChains],
         _ => &[],
     };
+    let (mut stalled, mut removed) = (base.clone(), 0);
     while trail.is_stalled() {
-        let stalled = trail.marks.clone();
+        let off = trail.nodes[removed..].iter().filter(|node| !node.literal.on);
+        off.for_each(|node| stalled.remove(node.literal.candidate));
+        removed = trail.nodes.len();
         add_patterns(trail, base, &stalled);
         for &inner in inner_techniques {
             if trail.is_stalled() {
@@ -77,15 +81,15 @@ fn add_patterns(trail: &mut Trail, base: &Marks, stalled: &Marks) {
 
 /// Adds every removal that the prover's technique finds, the simplest first.
 fn add_chains(trail: &mut Trail, base: &Marks, prover: &mut Prover<'_, '_>) -> Result<(), Halt> {
-    let mut proofs = match prover.technique {
-        ForcingChain | MultipleChains => static_proofs(prover)?,
-        _ => branching::proofs(prover, u32::MAX)?,
-    };
-    proofs.retain(|proof| !proof.conclusion.on);
+    let mut proofs = inner_proofs(prover)?;
     proofs.sort_by_key(|proof| proof.complexity);
     for proof in proofs {
-        let relied_on =
-            premises(prover, proof).into_iter().flat_map(|premise| base.options(premise));
+        let premises = premises(prover, proof).into_iter();
+        let relied_on = premises.flat_map(|premise| {
+            (base.mask(premise) - prover.marks.mask(premise))
+                .iter()
+                .map(move |bit| premise.option(bit))
+        });
         trail.add_lemma(
             Ground::Chain(proof),
             relied_on,
@@ -95,34 +99,47 @@ fn add_chains(trail: &mut Trail, base: &Marks, prover: &mut Prover<'_, '_>) -> R
     Ok(())
 }
 
-/// Static links hold backwards too, so the trail of a candidate shows all chains that remove it.
-fn static_proofs(prover: &mut Prover<'_, '_>) -> Result<Vec<Proof>, Halt> {
+/// A proof for each candidate that fails if it is on. Only where none does are cases considered,
+/// which the scale always does: they need the trail of every candidate.
+fn inner_proofs(prover: &mut Prover<'_, '_>) -> Result<Vec<Proof>, Halt> {
     let (marks, technique) = (prover.marks, prover.technique);
     let mut proofs = Vec::new();
-    for assumed in marks.undecided().map(Literal::on) {
-        let trail = prover.follow(assumed)?;
-        if technique == ForcingChain {
-            // A chain that returns the way it went is implied by the shorter one at its far end.
-            let is_shortest = |_: &_| linear::is_simple(&linear::forcing_chain(marks, trail)[1..]);
-            proofs.extend(linear::reversal(trail, technique).filter(is_shortest));
-            continue;
+    if technique <= DynamicChains {
+        let removable = screen::removable(marks, technique, Wanted::All, prover.meter)?;
+        for assumed in removable.iter().copied().map(Literal::on) {
+            let trail = prover.follow(assumed)?;
+            proofs.extend(match technique {
+                // A chain that returns the way it went is implied by the shorter one at its far end.
+                ForcingChain => linear::reversal(trail, technique)
+                    .filter(|_| linear::is_simple(&linear::forcing_chain(marks, trail)[1..])),
+                MultipleChains => emptied(marks, trail),
+                _ => prover.contradiction(assumed),
+            });
         }
-        let touched = trail.nodes.iter().filter(|node| !node.literal.on);
-        let emptied = touched.flat_map(|node| node.literal.candidate.constraints()).filter(
-            |&&(constraint, bit)| {
-                marks.mask(constraint).0 & (bit.0 - 1) == 0
-                    && marks.options(constraint).all(|option| trail.implies(Literal::off(option)))
-            },
-        );
-        let proof = |&(constraint, _): &(Constraint, _)| Proof {
-            technique,
-            form: Form::Emptied(constraint),
-            conclusion: !assumed,
-            complexity: trail.complexity(marks, marks.options(constraint).map(Literal::off)),
-        };
-        proofs.extend(emptied.map(proof).min_by_key(|proof| proof.complexity));
+        if removable.is_empty() || !proofs.is_empty() || technique != DynamicChains {
+            return Ok(proofs);
+        }
     }
+    proofs = branching::proofs(prover, u32::MAX)?;
+    proofs.retain(|proof| !proof.conclusion.on);
     Ok(proofs)
+}
+
+/// The simplest multiple chains that remove the start of a static trail. They are read backwards,
+/// as chains from that candidate that turn off every option of a constraint.
+fn emptied(marks: &Marks, trail: &Trail) -> Option<Proof> {
+    let off = trail.nodes.iter().filter(|node| !node.literal.on);
+    let emptied =
+        off.flat_map(|node| node.literal.candidate.constraints()).filter(|&&(constraint, bit)| {
+            marks.is_first(constraint, bit) && trail.has_emptied(constraint)
+        });
+    let proof = |&(constraint, _): &(Constraint, _)| Proof {
+        technique: MultipleChains,
+        form: Form::Emptied(constraint),
+        conclusion: !trail.nodes[0].literal,
+        complexity: trail.complexity(marks, marks.options(constraint).map(Literal::off)),
+    };
+    emptied.map(proof).min_by_key(|proof| proof.complexity)
 }
 
 /// The constraints of which a proof needs to know all options.

@@ -3,15 +3,13 @@
 use sudex_board::{Halt, Meter};
 
 use super::proof::{Form, Proof, length_tenths};
+use super::screen::{self, Wanted};
 use super::trail::{Rules, Trail};
 use crate::Technique::{self, ForcingChain, MixedCycle, XChain, XCycle, YCycle};
 use crate::geometry::{Candidate, peers};
 use crate::marks::Marks;
-use crate::sets::Cells;
+use crate::sets::{Cells, Mask};
 use crate::step::Literal;
-
-/// No chain has more nodes than there are literals.
-const LONGEST: u32 = Literal::COUNT as u32;
 
 /// The chain that the scale prefers.
 pub(super) fn best(
@@ -20,14 +18,14 @@ pub(super) fn best(
     meter: &mut Meter<'_>,
 ) -> Result<Option<Proof>, Halt> {
     let mut search = Search { marks, trail, meter, best: None };
-    // Whatever another kind removes or places, some chain of this kind removes something too.
-    search.forcing_chains(ForcingChain, true)?;
-    if search.best.is_some() {
-        search.forcing_chains(XChain, true)?;
-        search.forcing_chains(XChain, false)?;
-        search.cycles(XCycle)?;
-        search.cycles(YCycle)?;
-        search.forcing_chains(ForcingChain, false)?;
+    // Whatever another kind concludes, a forcing chain of the same links removes something too.
+    if search.forcing_chains(ForcingChain)? {
+        if search.forcing_chains(XChain)? {
+            search.cycles(XCycle)?;
+        }
+        if !screen::removable(marks, YCycle, Wanted::Soonest, search.meter)?.is_empty() {
+            search.cycles(YCycle)?;
+        }
         search.cycles(MixedCycle)?;
     }
     Ok(search.best.map(|(_, proof)| proof))
@@ -46,9 +44,18 @@ struct Rank {
     form: (bool, bool),
 }
 
-fn unrounded_rating(technique: Technique, complexity: u32) -> f64 {
-    f64::from(technique.base_rating())
-        + std::iter::repeat_n(0.1, length_tenths(complexity)).sum::<f64>()
+impl Rank {
+    fn of(technique: Technique, complexity: u32, start: Candidate, from_off: bool) -> Self {
+        let rules = Rules::of(technique);
+        let for_length: f64 = std::iter::repeat_n(0.1, length_tenths(complexity)).sum();
+        Self {
+            rating: f64::from(technique.base_rating()) + for_length,
+            complexity,
+            links: (rules.in_cells, rules.in_houses),
+            start,
+            form: (matches!(technique, XChain | ForcingChain), from_off),
+        }
+    }
 }
 
 struct Search<'a, 'm> {
@@ -59,37 +66,43 @@ struct Search<'a, 'm> {
 }
 
 impl Search<'_, '_> {
-    fn forcing_chains(&mut self, technique: Technique, on: bool) -> Result<(), Halt> {
-        let (rules, mut longest) = (Rules::of(technique), self.longest_rival(technique));
-        for candidate in self.marks.undecided() {
-            if longest == 0 || !on && strong_links(self.marks, rules, candidate).next().is_none() {
-                continue;
-            }
-            let start = Literal { candidate, on };
-            self.meter.step()?;
-            self.trail.follow(self.marks, rules, start, longest / 2 + 1);
-            if let Some(proof) = reversal(self.trail, technique)
-                && self.offer(proof)
-            {
-                longest = self.longest_rival(technique);
-            }
+    /// Offers the shortest forcing chains, and tells whether there are any.
+    fn forcing_chains(&mut self, technique: Technique) -> Result<bool, Halt> {
+        let rules = Rules::of(technique);
+        let soonest = screen::removable(self.marks, technique, Wanted::Soonest, self.meter)?;
+        // A chain from off is as long as the one from the candidate that it first turns on.
+        let linked = soonest.iter().flat_map(|&on| strong_links(self.marks, rules, on));
+        for start in
+            soonest.iter().take(1).copied().map(Literal::on).chain(linked.map(Literal::off))
+        {
+            self.trail.follow(self.marks, rules, start);
+            reversal(self.trail, technique).into_iter().for_each(|proof| self.offer(proof));
         }
-        Ok(())
+        Ok(!soonest.is_empty())
     }
 
     fn cycles(&mut self, technique: Technique) -> Result<(), Halt> {
-        let (rules, mut longest) = (Rules::of(technique), self.longest_rival(technique));
-        for start in self.marks.undecided() {
-            if longest == 0 || strong_links(self.marks, rules, start).next().is_none() {
-                continue;
+        let (marks, rules) = (self.marks, Rules::of(technique));
+        // Every node of a cycle has a strong link.
+        let mut usable = marks.clone();
+        let is_unlinked = |&of: &Candidate| strong_links(marks, rules, of).next().is_none();
+        marks.undecided().filter(is_unlinked).for_each(|candidate| usable.remove(candidate));
+        let starts: Vec<_> = usable.candidates(marks.empty, Mask::ALL).collect();
+        let mut longest = starts.len().next_multiple_of(2) as u32;
+        for start in starts {
+            // The bound only falls, as the best improves and as later starts lose ties.
+            while self
+                .best
+                .is_some_and(|(best, _)| Rank::of(technique, longest, start, false) >= best)
+            {
+                longest -= 2;
+                if longest < 4 {
+                    return Ok(());
+                }
             }
             self.meter.step()?;
-            self.trail.follow(self.marks, rules, Literal::on(start), longest - 1);
-            if let Some(proof) = self.first_cycle(technique, start)
-                && self.offer(proof)
-            {
-                longest = self.longest_rival(technique);
-            }
+            self.trail.follow_within(marks, &usable, rules, Literal::on(start), longest - 1);
+            self.first_cycle(technique, start).into_iter().for_each(|proof| self.offer(proof));
         }
         Ok(())
     }
@@ -116,31 +129,14 @@ impl Search<'_, '_> {
         })
     }
 
-    /// Keeps a proof if it is the best so far, and tells whether it is.
-    fn offer(&mut self, proof: Proof) -> bool {
-        let rules = Rules::of(proof.technique);
-        let is_reversal = proof.form == Form::Reversal;
-        let rank = Rank {
-            rating: unrounded_rating(proof.technique, proof.complexity),
-            complexity: proof.complexity,
-            links: (rules.in_cells, rules.in_houses),
-            start: proof.conclusion.candidate,
-            form: (is_reversal, is_reversal && proof.conclusion.on),
-        };
-        let is_best = self.best.is_none_or(|(best, _)| rank < best);
-        if is_best {
+    /// Keeps a proof if it is the best so far.
+    fn offer(&mut self, proof: Proof) {
+        let Proof { technique, form, conclusion, complexity } = proof;
+        let from_off = form == Form::Reversal && conclusion.on;
+        let rank = Rank::of(technique, complexity, conclusion.candidate, from_off);
+        if self.best.is_none_or(|(best, _)| rank < best) {
             self.best = Some((rank, proof));
         }
-        is_best
-    }
-
-    /// The most nodes with which a chain of this kind might still be preferred; 0 if none can be.
-    fn longest_rival(&self, technique: Technique) -> u32 {
-        let Some((best, _)) = self.best else { return LONGEST };
-        let can_win = |&nodes: &u32| {
-            (unrounded_rating(technique, nodes), nodes) <= (best.rating, best.complexity)
-        };
-        (4..=LONGEST).step_by(2).take_while(can_win).last().unwrap_or(0)
     }
 }
 

@@ -6,11 +6,13 @@ mod lemmas;
 mod linear;
 mod proof;
 mod prover;
+mod screen;
 mod trail;
 
 pub(crate) use proof::Form;
-use proof::{Proof, max_complexity};
+use proof::Proof;
 use prover::{Pool, Prover};
+use screen::Wanted;
 use sudex_board::{Halt, Meter};
 
 use crate::marks::Marks;
@@ -52,10 +54,14 @@ impl Chains {
         meter: &mut Meter<'_>,
     ) -> Result<Option<Step>, Halt> {
         let is_nested = technique >= Technique::NestedChains;
-        let slack = reached.tenths().checked_sub(technique.base_rating().tenths());
-        let wanted = slack.filter(|_| is_nested).map_or(0, |tenths| max_complexity(tenths.into()));
+        let can_be_screened = technique <= Technique::DynamicChains;
+        if can_be_screened
+            && screen::removable(marks, technique, Wanted::Soonest, meter)?.is_empty()
+        {
+            return Ok(None);
+        }
         let mut prover = Prover::new(marks, technique, &mut self.pool, meter);
-        let mut proofs = branching::proofs(&mut prover, if is_nested { u32::MAX } else { wanted })?;
+        let mut proofs = branching::proofs(&mut prover, if is_nested { u32::MAX } else { 0 })?;
         proofs.reverse();
         let Some(best) = proofs.pop() else { return Ok(None) };
         if is_nested {

@@ -59,7 +59,7 @@ impl Proof {
 
 /// The greatest complexity that adds no more than these tenths to a rating. Less two for the ends
 /// of the chain, it runs 4, 6, 8, 12, 16, 24 and so on.
-pub(super) const fn max_complexity(tenths: usize) -> u32 {
+const fn max_complexity(tenths: usize) -> u32 {
     let step: u32 = if tenths.is_multiple_of(2) { 4 } else { 6 };
     if tenths < 56 { (step << (tenths / 2)) + 2 } else { u32::MAX }
 }

@@ -52,7 +52,7 @@ impl<'a, 'm> Prover<'a, 'm> {
         if self.numbers[assumed.index()] == 0 {
             self.meter.step()?;
             let index = usize::from(self.followed);
-            self.pool.trail(index).follow(self.marks, Rules::of(self.technique), assumed, u32::MAX);
+            self.pool.trail(index).follow(self.marks, Rules::of(self.technique), assumed);
             if self.technique >= Technique::DynamicChainsPlus {
                 let (trail, inner) =
                     (&mut self.pool.trails[index], self.pool.inner.get_or_insert_default());

@@ -8,10 +8,10 @@ use std::ops::{ControlFlow, Range};
 
 use super::proof::Proof;
 use crate::Technique;
-use crate::geometry::{Candidate, Constraint, House};
+use crate::geometry::{Candidate, Constraint};
 use crate::marks::Marks;
 use crate::patterns::LockedSet;
-use crate::sets::{Cells, Mask};
+use crate::sets::Mask;
 use crate::step::Literal;
 
 /// Which inferences a kind of chain may draw.
@@ -22,7 +22,7 @@ pub(super) struct Rules {
     /// Whether a digit's last place in a house is turned on.
     pub(super) in_houses: bool,
     /// Whether a constraint of three options or more can be worn down to one.
-    is_dynamic: bool,
+    pub(super) is_dynamic: bool,
     stops_at_clash: bool,
 }
 
@@ -93,14 +93,16 @@ impl Ground {
 type NodeSet = [u64; Literal::COUNT.div_ceil(64)];
 
 pub(super) struct Trail {
-    /// A node that is off leaves `places` when it is found. It leaves `options` when its turn comes,
-    /// and only if the chain is dynamic.
-    pub(super) marks: Marks,
-    /// For each digit, the cells where it is on.
-    pub(super) on: [Cells; 9],
+    /// The options of each constraint that are not off.
+    live: [Mask; Constraint::COUNT],
+    /// The options of each constraint that is not met, less those whose turn has come if the chain
+    /// is dynamic.
+    waiting: [Mask; Constraint::COUNT],
+    /// For each cell, the digits that are on.
+    pub(super) on: [Mask; 81],
     /// Parents come before their children.
     pub(super) nodes: Vec<Node>,
-    /// The candidate that is both on and off. Its later node is in neither `marks` nor `on`.
+    /// The candidate that is both on and off. Its later node is in neither `live` nor `on`.
     pub(super) clash: Option<Candidate>,
     pub(super) lemmas: Vec<Lemma>,
     lemma_parents: Vec<u16>,
@@ -114,8 +116,9 @@ pub(super) struct Trail {
 impl Trail {
     pub(super) fn new() -> Self {
         Self {
-            marks: Marks::BLANK,
-            on: [Cells::NONE; 9],
+            live: Marks::BLANK.options,
+            waiting: Marks::BLANK.options,
+            on: [Mask::NONE; 81],
             nodes: Vec::new(),
             clash: None,
             lemmas: Vec::new(),
@@ -126,10 +129,24 @@ impl Trail {
         }
     }
 
-    /// Starts afresh, and follows an assumption until it stalls, clashes or is `max_depth` deep.
-    pub(super) fn follow(&mut self, base: &Marks, rules: Rules, assumed: Literal, max_depth: u32) {
-        self.marks.clone_from(base);
-        (self.on, self.clash, self.rules, self.next) = ([Cells::NONE; 9], None, rules, 0);
+    /// Starts afresh, and follows an assumption until it stalls or clashes.
+    pub(super) fn follow(&mut self, base: &Marks, rules: Rules, assumed: Literal) {
+        self.follow_within(base, base, rules, assumed, u32::MAX);
+    }
+
+    /// The same, but turning off only the `usable` candidates, and going only `max_depth` deep.
+    pub(super) fn follow_within(
+        &mut self,
+        base: &Marks,
+        usable: &Marks,
+        rules: Rules,
+        assumed: Literal,
+        max_depth: u32,
+    ) {
+        self.live = usable.options;
+        self.waiting = base.options;
+        self.on = [Mask::NONE; 81];
+        (self.clash, self.rules, self.next) = (None, rules, 0);
         self.nodes.clear();
         self.lemmas.clear();
         self.lemma_parents.clear();
@@ -156,16 +173,22 @@ impl Trail {
     /// The turn of a node that is off. What it turns on does not wait in the queue.
     #[inline]
     fn take_last_options(&mut self, off: Node) -> ControlFlow<()> {
-        let first_new = self.nodes.len();
-        for &(constraint, bit) in self.rules.links(off.literal.candidate) {
-            let rest = self.marks.mask(constraint) - bit;
+        let (links, mut has_last) = (self.rules.links(off.literal.candidate), false);
+        for &(constraint, bit) in links {
+            let rest = self.waiting[constraint.index()] - bit;
+            has_last |= rest.single().is_some();
             if self.rules.is_dynamic {
-                self.marks.options[constraint.index()] = rest;
+                self.waiting[constraint.index()] = rest;
             }
-            if let Some(last) = rest.single().map(|bit| constraint.option(bit))
-                && !self.is_on(last)
-            {
-                let (literal, cause) = (Literal::on(last), Cause::Last(constraint));
+        }
+        if !has_last {
+            return ControlFlow::Continue(());
+        }
+        let first_new = self.nodes.len();
+        for &(constraint, bit) in links {
+            if let Some(last) = (self.waiting[constraint.index()] - bit).single() {
+                let (literal, cause) =
+                    (Literal::on(constraint.option(last)), Cause::Last(constraint));
                 self.add(Node { literal, cause, depth: off.depth + 1 })?;
             }
         }
@@ -175,24 +198,21 @@ impl Trail {
     /// The turn of a node that is on.
     #[inline]
     fn exclude(&mut self, index: usize) -> ControlFlow<()> {
-        let Node { literal: Literal { candidate: Candidate { cell, digit }, .. }, depth, .. } =
-            self.nodes[index];
-        let cause = Cause::Excluded(index as u16);
-        let off = |candidate| Node { literal: Literal::off(candidate), cause, depth: depth + 1 };
-        if self.rules.in_cells {
-            for other in (self.marks.digits(cell) - Mask::only(digit)).iter() {
-                let other = Candidate { cell, digit: other };
-                if self.marks.has(other) {
-                    self.add(off(other))?;
-                }
-            }
-        }
-        let places = self.marks.places(digit) - Cells::only(cell);
-        let [in_box, in_row, in_column] = House::around(cell).map(|house| house.cells() & places);
-        for cells in [in_box, in_row - in_box, in_column - in_box] {
-            for cell in cells.iter() {
-                self.add(off(Candidate { cell, digit }))?;
-            }
+        let Node { literal: Literal { candidate, .. }, depth, .. } = self.nodes[index];
+        // Sixteen bits for each constraint make one loop of four, and so one mispredicted end.
+        let constraints = candidate.constraints();
+        let [in_cell, in_box, in_row, in_column] =
+            constraints.map(|(constraint, own)| u64::from((self.live[constraint.index()] - own).0));
+        let outside_box = |line: u8| !(0b111 << (line / 3 * 3));
+        let mut rivals = if self.rules.in_cells { in_cell } else { 0 }
+            | in_box << 16
+            | (in_row & outside_box(candidate.cell % 9)) << 32
+            | (in_column & outside_box(candidate.cell / 9)) << 48;
+        while rivals != 0 {
+            let bit = rivals.trailing_zeros() as u8;
+            rivals &= rivals - 1;
+            let literal = Literal::off(constraints[usize::from(bit / 16)].0.option(bit % 16));
+            self.add(Node { literal, cause: Cause::Excluded(index as u16), depth: depth + 1 })?;
         }
         ControlFlow::Continue(())
     }
@@ -203,21 +223,23 @@ impl Trail {
         let Literal { candidate, on } = node.literal;
         self.indices[node.literal.index()] = self.nodes.len() as u16;
         self.nodes.push(node);
-        let clashes = if on { !self.marks.has(candidate) } else { self.is_on(candidate) };
-        if clashes && self.rules.stops_at_clash {
+        if self.implies(!node.literal) && self.rules.stops_at_clash {
             self.clash = Some(candidate);
             return ControlFlow::Break(());
         }
-        let (digit, cell) = (usize::from(candidate.digit), Cells::only(candidate.cell));
         if on {
-            self.on[digit] |= cell;
-        } else {
-            self.marks.places[digit] -= cell;
+            self.on[candidate.cell()] |= Mask::only(candidate.digit);
+        }
+        for &(constraint, bit) in candidate.constraints() {
+            match on {
+                true => self.waiting[constraint.index()] = Mask::NONE,
+                false => self.live[constraint.index()] -= bit,
+            }
         }
         ControlFlow::Continue(())
     }
 
-    /// Queues what a lemma removes. `relied_on` may name candidates that the trail has not removed.
+    /// Queues what a lemma removes, given the candidates whose removal it relies on.
     pub(super) fn add_lemma(
         &mut self,
         ground: Ground,
@@ -227,12 +249,9 @@ impl Trail {
         let start = self.lemma_parents.len();
         let mut depth = 0;
         for candidate in relied_on {
-            let (cell, bit) = candidate.constraints()[0];
-            if (self.marks.mask(cell) & bit).is_empty() {
-                let parent = self.index(Literal::off(candidate));
-                self.lemma_parents.push(parent as u16);
-                depth = self.nodes[parent].depth.max(depth);
-            }
+            let parent = self.index(Literal::off(candidate));
+            self.lemma_parents.push(parent as u16);
+            depth = self.nodes[parent].depth.max(depth);
         }
         let (cause, depth) =
             (Cause::Lemma(self.lemmas.len() as u16), depth + 1 + ground.complexity());
@@ -242,7 +261,7 @@ impl Trail {
             parents: start..self.lemma_parents.len(),
         });
         for candidate in removed {
-            if self.marks.has(candidate) && self.clash.is_none() {
+            if !self.implies(Literal::off(candidate)) && self.clash.is_none() {
                 let _ = self.add(Node { literal: Literal::off(candidate), cause, depth });
             }
         }
@@ -252,15 +271,25 @@ impl Trail {
         self.next == self.nodes.len() && self.clash.is_none()
     }
 
+    /// For each cell, the digits that are not off.
     #[inline]
-    fn is_on(&self, candidate: Candidate) -> bool {
-        self.on[usize::from(candidate.digit)].contains(candidate.cell)
+    pub(super) fn live_digits(&self) -> &[Mask; 81] {
+        self.live.first_chunk().expect("the cells are the first constraints")
+    }
+
+    /// Whether all options of a constraint are off.
+    pub(super) fn has_emptied(&self, constraint: Constraint) -> bool {
+        self.live[constraint.index()].is_empty()
     }
 
     /// Whether a literal of one of the grid's candidates follows.
     #[inline]
     pub(super) fn implies(&self, Literal { candidate, on }: Literal) -> bool {
-        if on { self.is_on(candidate) } else { !self.marks.has(candidate) }
+        let Candidate { cell, digit } = candidate;
+        match on {
+            true => self.on[usize::from(cell)].contains(digit),
+            false => !self.live[usize::from(cell)].contains(digit),
+        }
     }
 
     #[inline]

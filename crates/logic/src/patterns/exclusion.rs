@@ -27,15 +27,20 @@ pub(crate) fn pair(marks: &Marks) -> Option<Step> {
 pub(crate) fn triplet(marks: &Marks) -> Option<Step> {
     let small = marks.cells_with(2..=3);
     pairs(marks, small).find_map(|([first, second], excluders)| {
-        let thirds = small - Cells::only(first) - Cells::only(second);
-        let thirds = thirds & seeing_several(excluders);
-        peers_among(first, thirds).chain(peers_among(second, thirds - peers(first))).find_map(
-            |third| {
-                let (cells, excluders) = ([first, second, third], excluders & peers(third));
-                let possible = possible_in_triplet(marks, cells, excluders);
-                step(marks, Technique::AlignedTripletExclusion, cells, possible, excluders)
-            },
-        )
+        let mut thirds =
+            (small - Cells::only(first) - Cells::only(second)) & seeing_several(excluders);
+        if small.contains(second) {
+            // These triplets came before, with `second` as their third cell.
+            let near = if peers(second).contains(first) { Cells::ALL } else { peers(second) };
+            thirds -= near & Cells::below(second);
+        }
+        let mut thirds =
+            peers_among(first, thirds).chain(peers_among(second, thirds - peers(first)));
+        thirds.find_map(|third| {
+            let (cells, excluders) = ([first, second, third], excluders & peers(third));
+            let possible = possible_in_triplet(marks, cells, excluders)?;
+            step(marks, Technique::AlignedTripletExclusion, cells, possible, excluders)
+        })
     })
 }
 
@@ -54,10 +59,21 @@ fn seeing_several(cells: Cells) -> Cells {
     cells.iter().fold((Cells::NONE, Cells::NONE), add).1
 }
 
-/// The digits that each cell has in some filling of all three.
-fn possible_in_triplet(marks: &Marks, cells: [u8; 3], excluders: Cells) -> [Mask; 3] {
+/// The digits that each cell has in some filling of all three, unless it is plain that all do.
+fn possible_in_triplet(marks: &Marks, cells: [u8; 3], excluders: Cells) -> Option<[Mask; 3]> {
     let [first, second, third] = cells;
     let all = cells.map(|cell| marks.digits(cell));
+    let can_be_emptied = |digits: &Mask| digits.is_subset(all[0] | all[1] | all[2]);
+    let needed = excluders.iter().map(|cell| marks.digits(cell)).filter(can_be_emptied);
+    let needed = needed.fold(Mask::NONE, |needed, digits| needed | digits);
+    // A cell with a digit that harms no other can be left out, and pairs have nothing to remove.
+    let is_bound = |at: usize| {
+        let seen = |other: usize| if_peers(cells[at], cells[other % 3], all[other % 3]);
+        all[at].is_subset(needed | seen(at + 1) | seen(at + 2))
+    };
+    if needed.is_empty() || (0..3).filter(|&at| is_bound(at)).count() < 2 {
+        return None;
+    }
     let mut possible = [Mask::NONE; 3];
     for a in all[0].iter().map(Mask::only) {
         for b in (all[1] - if_peers(first, second, a)).iter().map(Mask::only) {
@@ -68,7 +84,7 @@ fn possible_in_triplet(marks: &Marks, cells: [u8; 3], excluders: Cells) -> [Mask
             }
         }
     }
-    possible
+    Some(possible)
 }
 
 /// The digits that the last cell may take without emptying an excluder, once others are `taken`.
