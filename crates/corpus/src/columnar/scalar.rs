@@ -24,7 +24,7 @@ pub(crate) enum Scalar<'a> {
 }
 
 impl<'a> Scalar<'a> {
-    /// The value of a field. Lists, objects and numbers that would be rounded stay text.
+    /// The value of a field. Lists, objects and whole numbers past 64 bits stay text.
     pub(crate) fn of_field(field: &'a Field) -> Self {
         let text = &*field.text;
         let double = || text.parse().ok().filter(|_| text.contains(['.', 'e', 'E']));

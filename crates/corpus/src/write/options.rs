@@ -25,11 +25,20 @@ pub struct WriteOptions {
     pub keep_notation: bool,
     /// In NumPy arrays, write each digit plus one, and 1 for a blank. Off by default.
     pub plus_one: bool,
+    /// How many threads may compress Parquet's row groups. The bytes are the same for any number,
+    /// and with 1, the default, the caller's thread does it.
+    pub threads: usize,
 }
 
 impl Default for WriteOptions {
     fn default() -> Self {
-        Self { escape_formulas: true, colour: false, keep_notation: false, plus_one: false }
+        Self {
+            escape_formulas: true,
+            colour: false,
+            keep_notation: false,
+            plus_one: false,
+            threads: 1,
+        }
     }
 }
 

@@ -77,9 +77,9 @@ impl<W: Write + Send> Writer<W> {
                 Body::Text
             }
             #[cfg(feature = "parquet")]
-            (Style::Packed(packer), OutputFormat::Parquet) => {
-                Body::Parquet(ParquetWriter::new(Arc::clone(&packer.targets)).into())
-            }
+            (Style::Packed(packer), OutputFormat::Parquet) => Body::Parquet(
+                ParquetWriter::new(Arc::clone(&packer.targets), self.options.threads).into(),
+            ),
             #[cfg(not(feature = "parquet"))]
             (_, OutputFormat::Parquet) => {
                 return Err(WriteError::Unsupported(

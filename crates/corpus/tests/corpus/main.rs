@@ -5,7 +5,10 @@ mod documents;
 mod grids;
 mod limits;
 mod lines;
+mod numpy;
 mod output;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod properties;
 mod rows;
 mod sizes;

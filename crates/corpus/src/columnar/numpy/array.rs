@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use half::f16;
+
 use crate::columnar::scalar::{Scalar, write_joined};
 use crate::text::decode;
 
@@ -43,7 +45,7 @@ impl Item {
     }
 
     pub(super) fn is_number(&self) -> bool {
-        self.is_integer() || (self.kind == b'f' && matches!(self.size, 4 | 8))
+        self.is_integer() || (self.kind == b'f' && matches!(self.size, 2 | 4 | 8))
     }
 
     pub(super) fn is_text(&self) -> bool {
@@ -77,6 +79,7 @@ impl Item {
                 let unused = 64 - 8 * self.size;
                 Scalar::Integer(((self.bits(bytes) << unused) as i64 >> unused).into())
             }
+            (b'f', 2) => Scalar::Single(f16::from_bits(self.bits(bytes) as u16).into()),
             (b'f', 4) => Scalar::Single(f32::from_bits(self.bits(bytes) as u32)),
             (b'f', 8) => Scalar::Double(f64::from_bits(self.bits(bytes))),
             _ => Scalar::Text(self.read_text(bytes)),
@@ -109,6 +112,9 @@ impl Item {
         let start = out.len();
         match (self.kind, value) {
             (b'f', Scalar::Text(_)) => return None,
+            (b'f', _) if self.size == 2 => {
+                self.push_bits(out, f16::from_f64(value.number()).to_bits().into(), 2)
+            }
             (b'f', _) if self.size == 4 => {
                 self.push_bits(out, (value.number() as f32).to_bits().into(), 4)
             }

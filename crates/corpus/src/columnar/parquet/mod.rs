@@ -2,6 +2,7 @@
 //! any column comes out as it went in, and is interpreted only to be shown as text.
 
 mod arrow;
+mod group;
 mod leaf;
 mod read;
 mod tree;

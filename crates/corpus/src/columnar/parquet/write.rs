@@ -1,12 +1,11 @@
-//! Gathering packed rows into row groups, and writing those leaf by leaf.
+//! Gathering packed rows into row groups, and those into a file.
 
+use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
-use bytes::Bytes;
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
-use parquet::column::writer::{ColumnWriter, ColumnWriterImpl};
-use parquet::data_type::{ByteArray, DataType, Int96};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
@@ -14,18 +13,20 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::Type;
 
 use super::arrow;
-use super::leaf::{PRESENT, ParquetLeaf};
-use super::value::{self, array};
+use super::group::{Encoded, Group};
 use crate::WriteError;
-use crate::columnar::scalar::{Inferred, Scalar};
-use crate::columnar::slot::{Slot, Tag, slots};
-use crate::columnar::target::{Content, Targets, misfit};
+use crate::columnar::scalar::Inferred;
+use crate::columnar::slot::slots;
+use crate::columnar::target::{Content, Targets};
+
+/// The library writes to memory, so that the errors of the real sink keep their kind.
+type FileWriter = SerializedFileWriter<Vec<u8>>;
 
 /// A row group ends with the row that brings it to this many packed bytes.
 const GROUP_BYTES: usize = 1 << 24;
 
-/// Rows go to a column writer this many at a time.
-const BATCH_ROWS: usize = 1024;
+/// More groups in hand would cost memory and gain little, as reading is serial.
+const MOST_THREADS: usize = 4;
 
 /// A column with more than this in distinct values is not worth a dictionary.
 const DICTIONARY_BYTES: usize = 1 << 15;
@@ -39,7 +40,10 @@ pub(crate) struct ParquetWriter {
     packed: Vec<u8>,
     starts: Vec<usize>,
     /// Made with the first group, which settles the types that the input does not give.
-    file: Option<SerializedFileWriter<Vec<u8>>>,
+    file: Option<FileWriter>,
+    /// The groups that other threads are encoding, oldest first, and how many there may be.
+    pending: VecDeque<JoinHandle<Encoded>>,
+    most_pending: usize,
 }
 
 impl From<ParquetError> for WriteError {
@@ -49,8 +53,16 @@ impl From<ParquetError> for WriteError {
 }
 
 impl ParquetWriter {
-    pub(crate) fn new(targets: Arc<Targets>) -> Self {
-        Self { targets, packed: Vec::new(), starts: Vec::new(), file: None }
+    pub(crate) fn new(targets: Arc<Targets>, threads: usize) -> Self {
+        let most_pending = if threads > 1 { threads.min(MOST_THREADS) } else { 0 };
+        Self {
+            targets,
+            packed: Vec::new(),
+            starts: Vec::new(),
+            file: None,
+            pending: VecDeque::new(),
+            most_pending,
+        }
     }
 
     /// Where groups end depends on the rows alone, not on how they are handed over.
@@ -66,52 +78,60 @@ impl ParquetWriter {
             self.packed.extend_from_slice(&packed[start..end]);
             start = end;
             if self.packed.len() >= GROUP_BYTES {
-                self.write_group(sink)?;
+                self.end_group(self.most_pending, sink)?;
             }
         }
         Ok(())
     }
 
     pub(crate) fn finish(mut self, sink: &mut dyn Write) -> Result<(), WriteError> {
-        self.write_group(sink)?;
-        let file = self.file.expect("writing a group starts the file");
+        self.end_group(0, sink)?;
+        let file = self.file.expect("ending a group starts the file");
         Ok(sink.write_all(&file.into_inner()?)?)
     }
 
-    fn write_group(&mut self, sink: &mut dyn Write) -> Result<(), WriteError> {
+    /// Has the gathered rows encoded, and writes groups until at most `most_pending` are left.
+    fn end_group(&mut self, most_pending: usize, sink: &mut dyn Write) -> Result<(), WriteError> {
         let file = match &mut self.file {
             Some(file) => file,
             none => none.insert(start_file(&self.targets, &self.packed)?),
         };
-        if self.starts.is_empty() {
-            return Ok(());
-        }
-        let packed = Bytes::from(std::mem::take(&mut self.packed));
-        let leaves = file.schema_descr().columns().to_vec();
-        let mut group = file.next_row_group()?;
-        let mut rows: Vec<_> = self.starts.drain(..).map(|start| &packed[start..]).collect();
-        for leaf in leaves.into_iter().map(ParquetLeaf::new) {
-            let mut column = group.next_column()?.expect("a writer for each leaf");
-            let slots = rows.iter_mut().map(|row| Slot::take(row).unwrap_or(Slot::NULL));
-            write_leaf(&leaf, column.untyped(), &packed, slots)?;
-            column.close()?;
-        }
-        group.close()?;
-        self.packed = packed.into();
-        self.packed.clear();
+        let group = Arc::new(Group {
+            packed: std::mem::take(&mut self.packed).into(),
+            starts: std::mem::take(&mut self.starts),
+            leaves: file.schema_descr().columns().into(),
+            properties: Arc::clone(file.properties()),
+        });
+        let spawn = |group: Arc<Group>| thread::Builder::new().spawn(move || group.encode()).ok();
+        let elsewhere = (most_pending > 0).then(|| spawn(Arc::clone(&group))).flatten();
+        let here = (elsewhere.is_none() && !group.starts.is_empty()).then(|| group.encode());
 
-        // The library writes to memory, so that the sink's errors keep their kind.
-        file.flush()?;
-        sink.write_all(file.inner())?;
-        file.inner_mut().clear();
-        Ok(())
+        let left = if elsewhere.is_some() { most_pending } else { 0 };
+        self.pending.extend(elsewhere);
+        for thread in self.pending.drain(..self.pending.len().saturating_sub(left)) {
+            append(
+                file,
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                sink,
+            )?;
+        }
+        here.map_or(Ok(()), |encoded| append(file, encoded, sink))
     }
 }
 
-fn start_file(
-    targets: &Targets,
-    packed: &[u8],
-) -> Result<SerializedFileWriter<Vec<u8>>, ParquetError> {
+fn append(file: &mut FileWriter, encoded: Encoded, sink: &mut dyn Write) -> Result<(), WriteError> {
+    let mut group = file.next_row_group()?;
+    for (pages, closed) in encoded? {
+        group.append_column(&pages, closed)?;
+    }
+    group.close()?;
+    file.flush()?;
+    sink.write_all(file.inner())?;
+    file.inner_mut().clear();
+    Ok(())
+}
+
+fn start_file(targets: &Targets, packed: &[u8]) -> Result<FileWriter, ParquetError> {
     let (mut fields, mut added, mut slot) = (Vec::new(), Vec::new(), 0);
     for target in &targets.columns {
         let kind = match target.content {
@@ -162,93 +182,4 @@ fn metadata(targets: &Targets, added: &[(&str, Inferred)]) -> Option<Vec<KeyValu
         key => (!STALE_KEYS.iter().any(|stale| key.starts_with(stale))).then(|| pair.clone()),
     };
     Some(targets.copied.as_ref()?.metadata.iter().filter_map(carry).collect())
-}
-
-fn write_leaf<'a>(
-    leaf: &ParquetLeaf,
-    writer: &mut ColumnWriter,
-    packed: &Bytes,
-    slots: impl Iterator<Item = Slot<'a>>,
-) -> Result<(), WriteError> {
-    // A value that is in the packed rows is shared with them, not copied.
-    let binary = |bytes: &[u8]| match packed.as_ptr_range().contains(&bytes.as_ptr()) {
-        true => ByteArray::from(packed.slice_ref(bytes)),
-        false => ByteArray::from(bytes.to_vec()),
-    };
-    let int96 = |bytes: &[u8]| {
-        Int96::from(bytes.chunks(4).map(|word| u32::from_le_bytes(array(word))).collect::<Vec<_>>())
-    };
-    match writer {
-        ColumnWriter::BoolColumnWriter(it) => write_typed(leaf, it, slots, |bytes| bytes == [1]),
-        ColumnWriter::Int32ColumnWriter(it) => {
-            write_typed(leaf, it, slots, |bytes| i32::from_le_bytes(array(bytes)))
-        }
-        ColumnWriter::Int64ColumnWriter(it) => {
-            write_typed(leaf, it, slots, |bytes| i64::from_le_bytes(array(bytes)))
-        }
-        ColumnWriter::Int96ColumnWriter(it) => write_typed(leaf, it, slots, int96),
-        ColumnWriter::FloatColumnWriter(it) => {
-            write_typed(leaf, it, slots, |bytes| f32::from_le_bytes(array(bytes)))
-        }
-        ColumnWriter::DoubleColumnWriter(it) => {
-            write_typed(leaf, it, slots, |bytes| f64::from_le_bytes(array(bytes)))
-        }
-        ColumnWriter::ByteArrayColumnWriter(it) => write_typed(leaf, it, slots, binary),
-        ColumnWriter::FixedLenByteArrayColumnWriter(it) => {
-            write_typed(leaf, it, slots, |bytes| binary(bytes).into())
-        }
-    }
-}
-
-fn write_typed<'a, T: DataType>(
-    leaf: &ParquetLeaf,
-    writer: &mut ColumnWriterImpl<T>,
-    slots: impl Iterator<Item = Slot<'a>>,
-    typed: impl Fn(&[u8]) -> T::T,
-) -> Result<(), WriteError> {
-    let descriptor = &*leaf.descriptor;
-    let (greatest, is_list) = (descriptor.max_def_level(), leaf.is_list());
-    let native = match descriptor.physical_type() {
-        _ if leaf.is_plain_text() => Tag::Text,
-        Physical::INT64 if leaf.is_flat && value::is_integer(descriptor) => Tag::Integer,
-        _ => Tag::Stored,
-    };
-    let (mut definitions, mut repetitions, mut values, mut converted) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut slots = slots.peekable();
-    while slots.peek().is_some() {
-        for slot in slots.by_ref().take(BATCH_ROWS) {
-            let refusal = move || misfit(&descriptor.path().parts()[0], slot);
-            match slot.tag {
-                Tag::Null if greatest == 0 => return Err(refusal()),
-                Tag::Null | Tag::Stored | Tag::Nested => {}
-                tag if tag == native => {}
-                _ if !leaf.is_flat => return Err(refusal()),
-                _ => {
-                    converted.clear();
-                    value::write(descriptor, &mut converted, &Scalar::of_slot(slot))
-                        .ok_or_else(refusal)?;
-                    definitions.push(greatest);
-                    values.push(typed(&converted));
-                    continue;
-                }
-            }
-            for entry in leaf.entries(slot) {
-                definitions.push(i16::from(entry.definition).min(greatest));
-                repetitions.extend(is_list.then_some(i16::from(entry.repetition)));
-                if entry.definition == PRESENT {
-                    values.push(typed(entry.value));
-                }
-            }
-        }
-        writer.write_batch(
-            &values,
-            (greatest > 0).then_some(&definitions),
-            is_list.then_some(&repetitions),
-        )?;
-        definitions.clear();
-        repetitions.clear();
-        values.clear();
-    }
-    Ok(())
 }
