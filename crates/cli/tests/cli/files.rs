@@ -58,7 +58,9 @@ fn csv_keeps_the_inputs_columns_and_adds_its_own() {
 fn the_extension_chooses_format_and_compression_and_all_read_back() {
     let folder = Folder::new();
     let zstd = cfg!(feature = "zstd").then_some("out.csv.zst");
-    for name in ["out.csv", "out.jsonl", "out.jsonl.gz"].into_iter().chain(zstd) {
+    let parquet = cfg!(feature = "parquet").then_some("out.parquet");
+    let always = ["out.csv", "out.tsv", "out.jsonl", "out.jsonl.gz", "out.npz"];
+    for name in always.into_iter().chain(zstd).chain(parquet) {
         folder.run(&format!("solve -o {name}"), file_of(&[PROPER, EMPTY])).exits(0);
         let bytes = std::fs::read(folder.path().join(name)).unwrap();
         assert_eq!(sudex("solve", bytes).exits(0).lines(), [SOLUTION, "multiple"], "{name}");
@@ -122,4 +124,89 @@ fn a_file_that_cannot_be_read_is_named_with_the_cause() {
         folder.write("in", content).run("solve in", "").exits(code).says(message);
     }
     assert_eq!(folder.write("in", "").run("solve in", "").exits(0).stdout, "");
+}
+
+#[test]
+fn a_file_holds_what_its_name_says() {
+    let folder = Folder::new();
+    folder.run("solve -o x.xlsx", PROPER).exits(2).says(".xlsx").says("--to");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    folder.run("solve -o x.xlsx --to line", PROPER).exits(0);
+    assert_eq!(folder.read("x.xlsx"), file_of(&[SOLUTION]));
+
+    folder.run("scramble -o x.npy", PROPER).exits(0);
+    folder.run("solve x.npy -o x.npy", "").exits(0);
+    assert!(std::fs::read(folder.path().join("x.npy")).unwrap().starts_with(b"\x93NUMPY"));
+    assert_eq!(folder.run("canon x.npy", "").stdout, sudex("canon", SOLUTION).stdout);
+    folder.run("count -o counts.npy", PROPER).exits(2).says(".npz");
+}
+
+#[cfg(feature = "parquet")]
+#[test]
+fn a_dataset_scrambled_in_place_keeps_its_columns_and_its_answers() {
+    let folder = Folder::new();
+    folder.run("solve -o x.parquet", format!("id,puzzle\n007,{PROPER}\n")).exits(0);
+    folder.run("scramble x.parquet -o x.parquet", "").exits(0);
+    folder.run("solve x.parquet -o x.jsonl", "").exits(0);
+    let row = folder.json("x.jsonl");
+    assert_eq!((&row["id"], &row["record"]), (&"007".into(), &1.into()));
+    assert!(row["puzzle"] != PROPER && row["solution"] == row["sudex_solution"], "{row}");
+}
+
+#[test]
+fn output_that_would_be_read_again_is_refused() {
+    let folder = Folder::new();
+    folder.write("a", file_of(&[PROPER])).write("solved", "");
+    let solved = std::fs::File::options().append(true).open(folder.path().join("solved")).unwrap();
+    let run = folder.command("solve a solved").stdout(solved).output().unwrap();
+    assert!(String::from_utf8(run.stderr).unwrap().contains("solved is an input"));
+    assert_eq!((run.status.code(), folder.read("solved")), (Some(2), String::new()));
+}
+
+#[cfg(unix)]
+#[test]
+fn shards_of_json_lines_merge_as_the_manual_says() {
+    let folder = Folder::new();
+    let record = |index: u64| format!("{{\"id\":{},\"puzzle\":\"{PROPER}\"}}\n", u64::MAX - index);
+    folder.write("big", (0..7).map(record).collect::<String>());
+    for part in 1..=3 {
+        folder.run(&format!("solve big --shard {part}/3 -o part{part}.jsonl"), "").exits(0);
+    }
+    let merge = r"paste -d '\n' part1.jsonl part2.jsonl part3.jsonl | sed '/^$/d'";
+    let merged =
+        std::process::Command::new("sh").args(["-c", merge]).current_dir(folder.path()).output();
+    assert_eq!(merged.unwrap().stdout, folder.run("solve big --to jsonl", "").stdout.as_bytes());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn any_signal_cleans_up_unless_it_was_inherited_as_ignored() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    const SIGALRM: i32 = 14;
+    for (trap, signal, files) in [("", Some(SIGALRM), 0), ("trap '' ALRM;", None, 1)] {
+        let folder = Folder::new();
+        let mut shell = Command::new("sh");
+        shell.args([
+            "-c",
+            &format!("{trap} exec \"$0\" solve -q -o out"),
+            env!("CARGO_BIN_EXE_sudex"),
+        ]);
+        let mut child = shell
+            .current_dir(folder.path())
+            .stdin(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        write!(child.stdin.as_mut().unwrap(), "{}", file_of(&[PROPER, &PROPER[..70]])).unwrap();
+        // The message about the second record shows that the run is under way.
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        Command::new("sh").args(["-c", &format!("kill -ALRM {}", child.id())]).status().unwrap();
+
+        // Waiting closes the input, whose end must not pass for the end of the run.
+        assert_eq!(child.wait().unwrap().signal(), signal);
+        assert_eq!(folder.path().read_dir().unwrap().count(), files);
+    }
 }
