@@ -3,24 +3,25 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::Type as Physical;
+use parquet::basic::{Compression, Type as Physical};
 use parquet::column::writer::{
     ColumnCloseResult, ColumnWriter, ColumnWriterImpl, get_column_writer,
 };
 use parquet::data_type::{ByteArray, DataType, Int96};
 use parquet::file::properties::WriterPropertiesPtr;
-use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::file::writer::TrackedWrite;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::leaf::{PRESENT, ParquetLeaf};
+use super::pages::ZstdPages;
 use super::value::{self, array};
 use crate::WriteError;
 use crate::columnar::scalar::Scalar;
 use crate::columnar::slot::{Slot, Tag};
 use crate::columnar::target::misfit;
 
-/// Rows go to a column writer this many at a time.
-const BATCH_ROWS: usize = 1024;
+/// The rows that all leaves take in turn are about this many bytes, so that they stay in the cache.
+const BATCH_BYTES: usize = 1 << 17;
 
 /// The rows of one group, and how to write them.
 pub(super) struct Group {
@@ -36,18 +37,32 @@ pub(super) type Encoded = Result<Vec<(Bytes, ColumnCloseResult)>, WriteError>;
 
 impl Group {
     pub(super) fn encode(&self) -> Encoded {
-        let mut rows: Vec<_> = self.starts.iter().map(|&start| &self.packed[start..]).collect();
-        let encode = |leaf: &ColumnDescPtr| {
-            let mut pages = TrackedWrite::new(Vec::new());
-            let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
-            let mut writer =
-                get_column_writer(Arc::clone(leaf), Arc::clone(&self.properties), page_writer);
-            let slots = rows.iter_mut().map(|row| Slot::take(row).unwrap_or(Slot::NULL));
-            write_leaf(&ParquetLeaf::new(Arc::clone(leaf)), &mut writer, &self.packed, slots)?;
-            let closed = writer.close()?;
+        let leaves: Vec<_> = self.leaves.iter().cloned().map(ParquetLeaf::new).collect();
+        let mut pages: Vec<_> = leaves.iter().map(|_| TrackedWrite::new(Vec::new())).collect();
+        let open = |(leaf, pages)| {
+            get_column_writer(
+                Arc::clone(leaf),
+                Arc::clone(&self.properties),
+                Box::new(ZstdPages::new(pages)),
+            )
+        };
+        let mut writers: Vec<_> = self.leaves.iter().zip(&mut pages).map(open).collect();
+
+        for starts in self.starts.chunk_by(|a, b| a / BATCH_BYTES == b / BATCH_BYTES) {
+            let mut rows: Vec<_> = starts.iter().map(|&start| &self.packed[start..]).collect();
+            for (leaf, writer) in leaves.iter().zip(&mut writers) {
+                let slots = rows.iter_mut().map(|row| Slot::take(row).unwrap_or(Slot::NULL));
+                write_leaf(leaf, writer, &self.packed, slots)?;
+            }
+        }
+        let closed: Vec<_> =
+            writers.into_iter().map(ColumnWriter::close).collect::<Result<_, _>>()?;
+        let finish = |(pages, mut closed): (TrackedWrite<Vec<u8>>, ColumnCloseResult)| {
+            let zstd = Compression::ZSTD(Default::default());
+            closed.metadata = closed.metadata.into_builder().set_compression(zstd).build()?;
             Ok((pages.into_inner()?.into(), closed))
         };
-        self.leaves.iter().map(encode).collect()
+        pages.into_iter().zip(closed).map(finish).collect()
     }
 }
 
@@ -55,7 +70,7 @@ fn write_leaf<'a>(
     leaf: &ParquetLeaf,
     writer: &mut ColumnWriter,
     packed: &Bytes,
-    slots: impl Iterator<Item = Slot<'a>>,
+    slots: impl ExactSizeIterator<Item = Slot<'a>>,
 ) -> Result<(), WriteError> {
     // A value that is in the packed rows is shared with them, not copied.
     let binary = |bytes: &[u8]| match packed.as_ptr_range().contains(&bytes.as_ptr()) {
@@ -90,7 +105,7 @@ fn write_leaf<'a>(
 fn write_typed<'a, T: DataType>(
     leaf: &ParquetLeaf,
     writer: &mut ColumnWriterImpl<T>,
-    slots: impl Iterator<Item = Slot<'a>>,
+    slots: impl ExactSizeIterator<Item = Slot<'a>>,
     typed: impl Fn(&[u8]) -> T::T,
 ) -> Result<(), WriteError> {
     let descriptor = &*leaf.descriptor;
@@ -100,42 +115,39 @@ fn write_typed<'a, T: DataType>(
         Physical::INT64 if leaf.is_flat && value::is_integer(descriptor) => Tag::Integer,
         _ => Tag::Stored,
     };
-    let (mut definitions, mut repetitions, mut values, mut converted) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut slots = slots.peekable();
-    while slots.peek().is_some() {
-        for slot in slots.by_ref().take(BATCH_ROWS) {
-            let refusal = move || misfit(&descriptor.path().parts()[0], slot);
-            match slot.tag {
-                Tag::Null if greatest == 0 => return Err(refusal()),
-                Tag::Null | Tag::Stored | Tag::Nested => {}
-                tag if tag == native => {}
-                _ if !leaf.is_flat => return Err(refusal()),
-                _ => {
-                    converted.clear();
-                    value::write(descriptor, &mut converted, &Scalar::of_slot(slot))
-                        .ok_or_else(refusal)?;
-                    definitions.push(greatest);
-                    values.push(typed(&converted));
-                    continue;
+    let (mut definitions, mut values) =
+        (Vec::with_capacity(slots.len()), Vec::with_capacity(slots.len()));
+    let (mut repetitions, mut converted) = (Vec::new(), Vec::new());
+    for slot in slots {
+        let refusal = || misfit(&descriptor.path().parts()[0], slot);
+        let bytes = match slot.tag {
+            Tag::Null if greatest == 0 => return Err(refusal()),
+            Tag::Null | Tag::Nested => {
+                for entry in leaf.entries(slot) {
+                    definitions.push(i16::from(entry.definition).min(greatest));
+                    repetitions.extend(is_list.then_some(i16::from(entry.repetition)));
+                    if entry.definition == PRESENT {
+                        values.push(typed(entry.value));
+                    }
                 }
+                continue;
             }
-            for entry in leaf.entries(slot) {
-                definitions.push(i16::from(entry.definition).min(greatest));
-                repetitions.extend(is_list.then_some(i16::from(entry.repetition)));
-                if entry.definition == PRESENT {
-                    values.push(typed(entry.value));
-                }
+            _ if !leaf.is_flat => return Err(refusal()),
+            tag if tag == Tag::Stored || tag == native => slot.bytes,
+            _ => {
+                converted.clear();
+                value::write(descriptor, &mut converted, &Scalar::of_slot(slot))
+                    .ok_or_else(refusal)?;
+                &converted
             }
-        }
-        writer.write_batch(
-            &values,
-            (greatest > 0).then_some(&definitions),
-            is_list.then_some(&repetitions),
-        )?;
-        definitions.clear();
-        repetitions.clear();
-        values.clear();
+        };
+        definitions.push(greatest);
+        values.push(typed(bytes));
     }
+    writer.write_batch(
+        &values,
+        (greatest > 0).then_some(&definitions),
+        is_list.then_some(&repetitions),
+    )?;
     Ok(())
 }

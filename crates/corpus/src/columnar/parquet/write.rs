@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
+use parquet::basic::{LogicalType, Repetition, Type as Physical};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
@@ -27,6 +27,9 @@ const GROUP_BYTES: usize = 1 << 24;
 
 /// More groups in hand would cost memory and gain little, as reading is serial.
 const MOST_THREADS: usize = 4;
+
+/// A page of this size is still in the cache when it is compressed.
+const PAGE_BYTES: usize = 1 << 17;
 
 /// A column with more than this in distinct values is not worth a dictionary.
 const DICTIONARY_BYTES: usize = 1 << 15;
@@ -102,6 +105,7 @@ impl ParquetWriter {
             leaves: file.schema_descr().columns().into(),
             properties: Arc::clone(file.properties()),
         });
+        let memory = group.packed.clone();
         let spawn = |group: Arc<Group>| thread::Builder::new().spawn(move || group.encode()).ok();
         let elsewhere = (most_pending > 0).then(|| spawn(Arc::clone(&group))).flatten();
         let here = (elsewhere.is_none() && !group.starts.is_empty()).then(|| group.encode());
@@ -115,6 +119,10 @@ impl ParquetWriter {
                 sink,
             )?;
         }
+        // Fresh memory costs a fault for each page, so this is used again if nobody else has it.
+        drop(group);
+        self.packed = memory.try_into_mut().map_or_else(|_| Vec::new(), Vec::from);
+        self.packed.clear();
         here.map_or(Ok(()), |encoded| append(file, encoded, sink))
     }
 }
@@ -154,7 +162,7 @@ fn start_file(targets: &Targets, packed: &[u8]) -> Result<FileWriter, ParquetErr
     }
     let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
     let properties = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(Default::default()))
+        .set_data_page_size_limit(PAGE_BYTES)
         .set_dictionary_page_size_limit(DICTIONARY_BYTES)
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_key_value_metadata(metadata(targets, &added));
