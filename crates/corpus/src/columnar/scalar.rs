@@ -138,7 +138,7 @@ impl<'a> Scalar<'a> {
 }
 
 /// Whether some grid has this many cells.
-pub(super) fn is_cell_count(count: usize) -> bool {
+pub(crate) fn is_cell_count(count: usize) -> bool {
     (MIN_SIZE..=MAX_SIZE).any(|size| size * size == count)
 }
 

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::source::{self, Source};
 use super::{Chunk, Input};
 use crate::batch::{Entry, Store};
+use crate::columnar::scalar::{Scalar, is_cell_count};
 use crate::columnar::slot::{Slot, slots};
-use crate::columnar::source::{Fault, RowStream, TableFile};
-use crate::columnar::{NUMPY_MAGIC, NumpyFile, Schema, is_numpy_archive};
+use crate::columnar::source::{Fault, RowStream, TableFile, invalid};
+use crate::columnar::{Leaf, NUMPY_MAGIC, NumpyFile, Schema, is_numpy_archive};
 use crate::detect::names::{self, Role};
 use crate::detect::{self, Goal};
 use crate::layout::Columns;
@@ -83,6 +84,11 @@ impl Columnar {
         let mut goal = Goal { options: goal.options.clone(), ..*goal };
         goal.options.format = Some(Format::Jsonl);
         let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &goal);
+        if seems_plus_one(&*file, &schema, found.as_ref().ok()) {
+            return Err(failed(invalid(
+                "the arrays seem to hold each digit plus one, and 1 for a blank",
+            )));
+        }
         let mut layout = found.map_err(|refusal| {
             fault.take().map_or_else(|| ReadError::content(&name, refusal), failed)
         })?;
@@ -209,6 +215,29 @@ fn sample(file: &dyn TableFile, schema: &Schema) -> io::Result<(Vec<u8>, Option<
         }
     }
     Ok((sample, passed_over))
+}
+
+/// Whether the first row's puzzle, or any of its lists if none was found, makes sense only as digits
+/// plus one. Without the highest digit it would pass for a full grid that breaks the rules.
+fn seems_plus_one(file: &dyn TableFile, schema: &Schema, layout: Option<&Layout>) -> bool {
+    let puzzle = layout.map(|layout| &layout.columns.names[layout.columns.puzzle]);
+    let is_suspect = |leaf: &Leaf| leaf.is_list() && puzzle.is_none_or(|name| *name == leaf.name);
+    let is_shifted = |values: Vec<Scalar>| {
+        let (size, tokens) = (values.len().isqrt(), values.iter().map(Scalar::number));
+        let count = |wanted: usize| tokens.clone().filter(|&token| token == wanted as f64).count();
+        is_cell_count(values.len())
+            && (1..=size + 1).map(count).sum::<usize>() == values.len()
+            && ((size + 1..values.len()).contains(&count(1)) || count(size + 1) == size)
+    };
+    let (wanted, mut row): (Vec<_>, _) =
+        (schema.leaves.iter().map(is_suspect).collect(), Vec::new());
+    !schema.plus_one
+        && file.rows(&wanted).is_ok_and(|mut rows| rows.next_row(&mut row).is_ok())
+        && schema
+            .leaves
+            .iter()
+            .zip(slots(&row))
+            .any(|(leaf, slot)| is_shifted(schema.values(leaf, slot)))
 }
 
 /// With no rows to go by, the names decide.

@@ -260,7 +260,8 @@ fn brotli_pages_are_read() {
 
 #[test]
 fn row_groups_are_written_as_they_fill_and_do_not_depend_on_blocks_or_threads() {
-    let file = read(format!("puzzle,note\n{},{}\n", puzzle(0), "x".repeat(1 << 19)));
+    let text = format!("puzzle,note\n{},{}\n", puzzle(0), "x".repeat(1 << 19));
+    let file = File::split(text.as_bytes(), &options(|_| {}), usize::MAX, 1 << 16);
     let write = |threads, block: usize| {
         let mut options = WriteOptions::default();
         options.threads = threads;

@@ -9,7 +9,6 @@ use parquet::column::writer::{
 };
 use parquet::data_type::{ByteArray, DataType, Int96};
 use parquet::file::properties::WriterPropertiesPtr;
-use parquet::file::writer::TrackedWrite;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::leaf::{PRESENT, ParquetLeaf};
@@ -20,49 +19,51 @@ use crate::columnar::scalar::Scalar;
 use crate::columnar::slot::{Slot, Tag};
 use crate::columnar::target::misfit;
 
-/// The rows that all leaves take in turn are about this many bytes, so that they stay in the cache.
-const BATCH_BYTES: usize = 1 << 17;
-
-/// The rows of one group, and how to write them.
-pub(super) struct Group {
+/// Packed rows, few enough to stay in the cache while each leaf takes its part.
+#[derive(Clone)]
+pub(super) struct Batch {
     pub(super) packed: Bytes,
     /// Where each row starts.
     pub(super) starts: Vec<usize>,
-    pub(super) leaves: Vec<ColumnDescPtr>,
-    pub(super) properties: WriterPropertiesPtr,
 }
 
+/// A row group in the making.
+pub(super) struct Group(Vec<(ParquetLeaf, ColumnWriter<'static>, ZstdPages)>);
+
 /// The pages of each leaf, with what the footer says of them.
-pub(super) type Encoded = Result<Vec<(Bytes, ColumnCloseResult)>, WriteError>;
+pub(super) type Encoded = Vec<(Bytes, ColumnCloseResult)>;
 
 impl Group {
-    pub(super) fn encode(&self) -> Encoded {
-        let leaves: Vec<_> = self.leaves.iter().cloned().map(ParquetLeaf::new).collect();
-        let mut pages: Vec<_> = leaves.iter().map(|_| TrackedWrite::new(Vec::new())).collect();
-        let open = |(leaf, pages)| {
-            get_column_writer(
+    pub(super) fn new(leaves: &[ColumnDescPtr], properties: &WriterPropertiesPtr) -> Self {
+        let open = |leaf: &ColumnDescPtr| {
+            let pages = ZstdPages::new();
+            let writer = get_column_writer(
                 Arc::clone(leaf),
-                Arc::clone(&self.properties),
-                Box::new(ZstdPages::new(pages)),
-            )
+                Arc::clone(properties),
+                Box::new(pages.clone()),
+            );
+            (ParquetLeaf::new(Arc::clone(leaf)), writer, pages)
         };
-        let mut writers: Vec<_> = self.leaves.iter().zip(&mut pages).map(open).collect();
+        Self(leaves.iter().map(open).collect())
+    }
 
-        for starts in self.starts.chunk_by(|a, b| a / BATCH_BYTES == b / BATCH_BYTES) {
-            let mut rows: Vec<_> = starts.iter().map(|&start| &self.packed[start..]).collect();
-            for (leaf, writer) in leaves.iter().zip(&mut writers) {
-                let slots = rows.iter_mut().map(|row| Slot::take(row).unwrap_or(Slot::NULL));
-                write_leaf(leaf, writer, &self.packed, slots)?;
-            }
-        }
-        let closed: Vec<_> =
-            writers.into_iter().map(ColumnWriter::close).collect::<Result<_, _>>()?;
-        let finish = |(pages, mut closed): (TrackedWrite<Vec<u8>>, ColumnCloseResult)| {
-            let zstd = Compression::ZSTD(Default::default());
+    pub(super) fn add(&mut self, batch: &Batch) -> Result<(), WriteError> {
+        let mut rows: Vec<_> = batch.starts.iter().map(|&start| &batch.packed[start..]).collect();
+        self.0.iter_mut().try_for_each(|(leaf, writer, _)| {
+            let slots = rows.iter_mut().map(|row| Slot::take(row).unwrap_or(Slot::NULL));
+            write_leaf(leaf, writer, &batch.packed, slots)
+        })
+    }
+
+    /// Adds these last batches, and ends the group.
+    pub(super) fn finish(mut self, batches: Vec<Batch>) -> Result<Encoded, WriteError> {
+        batches.into_iter().try_for_each(|batch| self.add(&batch))?;
+        let close = |(_, writer, pages): (_, ColumnWriter, ZstdPages)| {
+            let (mut closed, zstd) = (writer.close()?, Compression::ZSTD(Default::default()));
             closed.metadata = closed.metadata.into_builder().set_compression(zstd).build()?;
-            Ok((pages.into_inner()?.into(), closed))
+            Ok((pages.take()?, closed))
         };
-        pages.into_iter().zip(closed).map(finish).collect()
+        self.0.into_iter().map(close).collect()
     }
 }
 

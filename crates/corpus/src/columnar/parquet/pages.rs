@@ -4,6 +4,9 @@
 //! their bytes by frequency alone is three times as fast, and the result is about as small. The
 //! Parquet library has no setting for that, so it is told not to compress, and this does.
 
+use std::io::Write;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use bytes::Bytes;
 use parquet::column::page::{CompressedPage, Page, PageWriteSpec, PageWriter};
 use parquet::errors::Result;
@@ -15,15 +18,28 @@ const USUAL_LEVEL: i32 = 1;
 /// At this level, zstd looks for a repeat only once in so many bytes.
 const GRID_LEVEL: i32 = -1000;
 
-pub(super) struct ZstdPages<'a>(SerializedPageWriter<'a, Vec<u8>>);
+/// The pages of one leaf. The library takes one handle and never gives it back.
+#[derive(Clone)]
+pub(super) struct ZstdPages(Arc<Mutex<TrackedWrite<Vec<u8>>>>);
 
-impl<'a> ZstdPages<'a> {
-    pub(super) fn new(out: &'a mut TrackedWrite<Vec<u8>>) -> Self {
-        Self(SerializedPageWriter::new(out))
+impl ZstdPages {
+    pub(super) fn new() -> Self {
+        Self(Arc::new(Mutex::new(TrackedWrite::new(Vec::new()))))
+    }
+
+    /// The pages, once the leaf's writer is closed.
+    pub(super) fn take(&self) -> Result<Bytes> {
+        let mut out = self.lock();
+        out.flush()?;
+        Ok(std::mem::take(out.inner_mut()).into())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, TrackedWrite<Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl PageWriter for ZstdPages<'_> {
+impl PageWriter for ZstdPages {
     fn write_page(&mut self, plain: CompressedPage) -> Result<PageWriteSpec> {
         let mut page = plain.compressed_page().clone();
         // Version 1 of the format, which is the one written, compresses a page whole.
@@ -31,11 +47,12 @@ impl PageWriter for ZstdPages<'_> {
             unreachable!("a page of version 2");
         };
         *buf = compress(buf)?;
-        self.0.write_page(CompressedPage::new(page, plain.uncompressed_size()))
+        let page = CompressedPage::new(page, plain.uncompressed_size());
+        SerializedPageWriter::new(&mut self.lock()).write_page(page)
     }
 
     fn close(&mut self) -> Result<()> {
-        self.0.close()
+        Ok(())
     }
 }
 
