@@ -8,6 +8,7 @@ use sudex_board::{
 };
 use sudex_cdcl::Cdcl;
 use sudex_simd::{Level, Simd};
+use sudex_units::Units;
 
 use crate::cover::{self, Reduction};
 
@@ -17,9 +18,9 @@ pub(crate) const MANY: u64 = 100;
 
 /// The best built-in solver for each puzzle.
 ///
-/// Classic 9x9 goes to the vector solver. Any other puzzle gets a short run on a search solver,
-/// which settles the easy ones, and then goes to the clause learner. A puzzle that turns out
-/// to have many solutions goes back to the search solver.
+/// Classic 9x9 goes to `simd`. Any other puzzle gets a short run on a search solver, `units` up to
+/// 9x9 and `bitset` beyond, which settles the easy ones, and then goes to the clause learner. A
+/// puzzle that turns out to have many solutions goes back to the search solver.
 ///
 /// ```
 /// use sudex_board::{Solver, Task};
@@ -30,6 +31,7 @@ pub(crate) const MANY: u64 = 100;
 /// ```
 pub struct Auto {
     simd: Simd,
+    units: Units,
     bitset: Reduction,
     cdcl: Cdcl,
     /// The name of the solver that was asked last.
@@ -58,6 +60,7 @@ impl Auto {
     pub fn with_level(level: Level) -> Self {
         Self {
             simd: Simd::with_level(level),
+            units: Units::with_level(level),
             bitset: Reduction::new(cover::Engine::bitset()),
             cdcl: Cdcl::new(),
             latest: None,
@@ -65,9 +68,12 @@ impl Auto {
     }
 
     fn searcher(&mut self, puzzle: &Puzzle) -> &mut dyn Solver {
-        let (name, searcher): (_, &mut dyn Solver) = match puzzle.shape().is_classic() {
-            true => ("simd", &mut self.simd),
-            false => ("bitset", &mut self.bitset),
+        let (name, searcher): (_, &mut dyn Solver) = if self.simd.supports(puzzle) {
+            ("simd", &mut self.simd)
+        } else if self.units.supports(puzzle) {
+            ("units", &mut self.units)
+        } else {
+            ("bitset", &mut self.bitset)
         };
         self.latest = Some(name);
         searcher

@@ -6,6 +6,7 @@ use sudex_backtrack::Backtrack;
 use sudex_board::{Outcome, Solver};
 use sudex_cdcl::Cdcl;
 use sudex_simd::{Level, Simd};
+use sudex_units::Units;
 
 use crate::{Auto, named};
 
@@ -55,6 +56,8 @@ impl Registry {
                 .with_about("the best of the others for each puzzle"),
             Engine::new("simd", move || Simd::with_level(level))
                 .with_about("9x9, one puzzle in each vector lane"),
+            Engine::new("units", move || Units::with_level(level))
+                .with_about("any shape up to 9x9, one unit in each vector lane"),
             crate::cover::Engine::bitset().for_sudoku(),
             crate::cover::Engine::cells().for_sudoku(),
             crate::cover::Engine::dlx().for_sudoku(),

@@ -86,6 +86,13 @@ impl Default for Level {
     }
 }
 
+/// For other code that runs on the same vector library.
+impl From<Level> for Token {
+    fn from(level: Level) -> Self {
+        level.0
+    }
+}
+
 impl PartialEq for Level {
     fn eq(&self, other: &Self) -> bool {
         self.name() == other.name()

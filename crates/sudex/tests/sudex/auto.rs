@@ -44,7 +44,8 @@ fn the_solver_that_finished_a_puzzle_does_not_check_it() {
         assert_eq!(checked.outcomes[0].verdict(), Verdict::Multiple);
         checked.tallies.iter().map(|tally| tally.confirmed + tally.abstained).collect::<Vec<_>>()
     };
-    assert_eq!(checked_by(Puzzle::empty(Shape::usual(6).unwrap())), [0, 1]);
+    assert_eq!(checked_by(Puzzle::empty(Shape::usual(6).unwrap())), [1, 1]);
+    assert_eq!(checked_by(Puzzle::empty(Shape::usual(10).unwrap())), [0, 1]);
     // Filling an empty 20x20 grid takes more guesses than the short run allows.
     assert_eq!(checked_by(Puzzle::empty(Shape::usual(20).unwrap())), [1, 0]);
 }

@@ -1,4 +1,4 @@
-//! One suite for every Sudoku solver, and for the vector solver at every level of this CPU.
+//! One suite for every Sudoku solver, and for the vector solvers at every level of this CPU.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::ControlFlow;
@@ -10,7 +10,7 @@ use sudex::board::{
     Verdict,
 };
 use sudex::check::verify;
-use sudex::simd::{Level, Simd};
+use sudex::simd::Level;
 
 use crate::puzzles::{assorted, filled, shapes, solver, thinned};
 
@@ -40,7 +40,10 @@ fn for_each_solver(test: impl Fn(&str, &mut dyn Solver)) {
         test(engine.name(), &mut *engine.solver());
     }
     for level in Level::available() {
-        test(level.name(), &mut Simd::with_level(level));
+        for name in ["simd", "units"] {
+            let mut solver = Registry::with_level(level).get(name).unwrap().solver();
+            test(&format!("{name} at {level}"), &mut *solver);
+        }
     }
 }
 

@@ -1,0 +1,121 @@
+//! A solver for Sudoku of any shape up to 9x9, which gives each vector lane a unit of the grid.
+//!
+//! It works on one puzzle at a time, so each may have a shape of its own, as jigsaws do.
+//!
+//! ```
+//! use sudex_board::{BoxSize, Puzzle, Shape, Solver, Task, Variant};
+//! use sudex_units::Units;
+//!
+//! let empty = Puzzle::empty(Shape::new(BoxSize::usual(4)?, Variant::Diagonal)?);
+//! assert_eq!(Units::new().solve(&empty, &Task::count(1000)).count, 48);
+//! # Ok::<(), sudex_board::ShapeError>(())
+//! ```
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `layout` | Which lanes and bits stand for each cell of a shape |
+//! | `node` | The candidates of a grid, and deduction |
+//! | `choose` | The choice of a guess |
+//!
+//! Whatever touches a vector is `#[inline(always)]`, because only code inlined into a dispatched
+//! function is compiled for its level.
+
+mod choose;
+mod layout;
+mod node;
+
+use fearless_simd::{Level, Simd, dispatch};
+use sudex_board::{Halt, Meter, Puzzle, Shape, Solver, Visitor};
+
+use crate::choose::Chooser;
+use crate::layout::{Layout, MAX_SIZE};
+use crate::node::{Node, State};
+
+/// The vector solver for grids up to 9x9 of any shape, with givens or pencilmarks.
+///
+/// An outcome is the same at every vector level.
+#[derive(Debug)]
+pub struct Units {
+    level: Level,
+    /// The layout of the latest puzzle.
+    layout: Box<Layout>,
+    /// The nodes that are yet to be searched, the deepest last.
+    stack: Vec<Node>,
+}
+
+impl Units {
+    /// A solver at the best vector level that this CPU has.
+    pub fn new() -> Self {
+        Self::with_level(Level::new())
+    }
+
+    /// A solver at a chosen vector level, such as a `sudex_simd::Level`.
+    pub fn with_level(level: impl Into<Level>) -> Self {
+        let layout = Box::new(Layout::new(&Shape::CLASSIC));
+        Self { level: level.into(), layout, stack: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn search_with<S: Simd>(
+        &mut self,
+        simd: S,
+        puzzle: &Puzzle,
+        meter: &mut Meter<'_>,
+        visit: &mut Visitor<'_>,
+    ) -> Result<(), Halt> {
+        let Self { layout, stack, .. } = self;
+        if layout.shape != *puzzle.shape() {
+            **layout = Layout::new(puzzle.shape());
+        }
+        let mut chooser = Chooser::default();
+        stack.clear();
+        stack.push(Node::root(simd, layout, puzzle));
+        while let Some(node) = stack.last_mut() {
+            match node.deduce(simd, layout) {
+                State::Solved if visit(&node.solution(layout)).is_break() => break,
+                State::Solved => {
+                    chooser.record_solution();
+                    stack.pop();
+                }
+                State::Failed => {
+                    chooser.record_failure(node.guessed);
+                    stack.pop();
+                }
+                State::Stalled => {
+                    meter.step()?;
+                    let (cell, digit) = chooser.guess(simd, layout, node);
+                    node.guessed = cell;
+                    stack.extend_from_within(stack.len() - 1..);
+                    let [without, with] = stack.last_chunk_mut().expect("it has been copied");
+                    without.strike(simd, layout, cell, digit);
+                    with.place(simd, layout, cell, digit);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Default for Units {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver for Units {
+    fn supports(&self, puzzle: &Puzzle) -> bool {
+        puzzle.shape().size() <= MAX_SIZE
+    }
+
+    fn search(
+        &mut self,
+        puzzle: &Puzzle,
+        meter: &mut Meter<'_>,
+        visit: &mut Visitor<'_>,
+    ) -> Result<(), Halt> {
+        if !self.supports(puzzle) {
+            return Err(Halt::Unsupported);
+        }
+        dispatch!(self.level, simd => self.search_with(simd, puzzle, meter, visit))
+    }
+}
