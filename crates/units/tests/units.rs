@@ -49,18 +49,33 @@ fn one_solver_counts_as_the_reference_does_while_the_shape_keeps_changing() {
     assert!(compared > 2 * shapes.len());
 }
 
+/// Grids of each variant that take many thousands of guesses if failures teach the search nothing.
+const TRAPS: [[&str; 3]; 2] = [
+    [
+        "4.....8..7........8............6.5.....................8...............8.........",
+        "...............685.............3...9....2.............5............5.............",
+        ".......7.......3..5...34..................................8......7....1..8.4..7..",
+    ],
+    [
+        ".....9.....4.........3.............................................5.............",
+        ".............3.......1......................2..................7.................",
+        "..84......4.....1..5.....8.7...4.......2......2....8.............4...5.....5.....",
+    ],
+];
+
 #[test]
 fn sparse_grids_are_soon_settled() {
     let (mut solver, rng) = (Units::new(), &mut SeededRng::new(2, 0));
     let task = Task::unique().with_budget(Budget::steps(2000));
-    for shape in variants() {
-        let puzzles = (0..1500).map(|index| sparse(&shape, 4 + index % 10, rng));
-        let guesses = puzzles.map(|puzzle| {
-            let outcome = solver.solve(&puzzle, &task);
-            assert_ne!(outcome.verdict(), Verdict::Unknown, "{shape} {puzzle}");
-            outcome.guesses
-        });
-        assert!(guesses.max() > Some(100), "no {shape} grid hid a contradiction");
+    for (shape, traps) in variants().into_iter().zip(TRAPS) {
+        let traps = traps.map(|text| Puzzle::new(shape.clone(), text.parse().unwrap()).unwrap());
+        for puzzle in (0..300).map(|index| sparse(&shape, 4 + index % 10, rng)).chain(traps) {
+            assert_ne!(
+                solver.solve(&puzzle, &task).verdict(),
+                Verdict::Unknown,
+                "{shape} {puzzle}"
+            );
+        }
     }
 }
 
