@@ -20,6 +20,7 @@
 //! ```
 
 mod beliefs;
+mod endgame;
 mod lists;
 mod matrix;
 mod neighbourhood;
@@ -28,6 +29,7 @@ mod relaxation;
 mod restarts;
 mod state;
 mod subtree;
+mod sweep;
 
 pub use matrix::Matrix;
 pub use portfolio::{Outcome, Portfolio, Searcher};

@@ -1,7 +1,8 @@
-//! Many short lists in one allocation.
+//! The containers of the hot loops.
 
 use std::ops::{Index, Range};
 
+/// Many short lists in one allocation.
 #[derive(Clone, Debug)]
 pub struct Lists<T> {
     members: Vec<T>,
@@ -13,11 +14,6 @@ impl<T> Lists<T> {
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
         self.members.extend(list);
         self.starts.push(self.members.len() as u32);
-    }
-
-    pub fn clear(&mut self) {
-        self.members.clear();
-        self.starts.truncate(1);
     }
 
     /// Where a list lies among the members of all.
@@ -48,5 +44,37 @@ impl<T> Index<u32> for Lists<T> {
     #[inline(always)]
     fn index(&self, list: u32) -> &[T] {
         &self.members[self.range(list)]
+    }
+}
+
+/// A queue of a known most length, to which adding is free of unpredictable branches.
+#[derive(Clone, Debug)]
+pub struct Queue {
+    slots: Vec<u32>,
+    start: usize,
+    end: usize,
+}
+
+impl Queue {
+    /// A queue to which this many may be added before it is cleared.
+    pub fn new(capacity: usize) -> Self {
+        Self { slots: vec![0; capacity + 1], start: 0, end: 0 }
+    }
+
+    #[inline(always)]
+    pub fn push_if(&mut self, is_wanted: bool, member: u32) {
+        self.slots[self.end] = member;
+        self.end += usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<u32> {
+        let member = *self.slots[..self.end].get(self.start)?;
+        self.start += 1;
+        Some(member)
+    }
+
+    pub fn clear(&mut self) {
+        (self.start, self.end) = (0, 0);
     }
 }

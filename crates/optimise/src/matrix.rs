@@ -25,7 +25,8 @@ pub struct Secondary {
 
 /// A problem as the searches of this crate share it.
 ///
-/// Options are renumbered so that those with the same items are neighbours and share words.
+/// Options are renumbered so that those with the same items are neighbours and share words, and
+/// so that loops over the items of one option after another are of a predictable length.
 #[derive(Debug)]
 pub struct Matrix {
     /// What the problem calls each option.
@@ -37,6 +38,10 @@ pub struct Matrix {
     pub(crate) primaries: Lists<u32>,
     /// The secondary items of each option.
     pub(crate) secondaries: Lists<Secondary>,
+    /// The items of each option that it does not colour, and so cannot share freely.
+    pub(crate) constraints: Lists<u32>,
+    /// The items whose bounds differ.
+    pub(crate) optional_items: Vec<u32>,
     /// The options that hold each item, one colour after another.
     pub(crate) columns: Lists<Word>,
 }
@@ -47,7 +52,7 @@ impl Matrix {
         let mut ids: Vec<_> = problem.options().collect();
         ids.sort_by_cached_key(|&id| {
             let items = problem.entries(id).iter().map(|entry| entry.item);
-            (items.clone().min(), items.max())
+            (items.len(), items.clone().min(), items.max())
         });
         let mut holders: Vec<_> =
             problem.items().map(|it| Vec::with_capacity(problem.options_with(it).len())).collect();
@@ -60,13 +65,12 @@ impl Matrix {
         let (mut columns, mut secondary_lists) = (Lists::default(), vec![Vec::new(); ids.len()]);
         for (item, mut holders) in problem.items().zip(holders) {
             holders.sort_unstable();
-            let mut column = Vec::new();
+            let (mut column, mut options) = (Vec::new(), Vec::new());
             for class in holders.chunk_by(|a, b| a.0 == b.0) {
                 let start = column.len() as u32;
-                column.extend(class.chunk_by(|a, b| a.1 / 64 == b.1 / 64).map(|word| Word {
-                    index: word[0].1 / 64,
-                    bits: word.iter().map(|(_, option)| 1 << (option % 64)).sum(),
-                }));
+                options.clear();
+                options.extend(class.iter().map(|&(_, option)| option));
+                column.extend(Word::pack(&options));
                 if problem.bounds(item).is_none() {
                     let agreeing = start..class[0].0.map_or(start, |_| column.len() as u32);
                     let held = Secondary { item: item.index() as u32, agreeing };
@@ -77,17 +81,40 @@ impl Matrix {
         }
 
         let (mut primaries, mut secondaries) = (Lists::default(), Lists::default());
+        let mut constraints = Lists::default();
         for (&id, list) in ids.iter().zip(secondary_lists) {
             let items = problem.entries(id).iter().map(|entry| entry.item);
             primaries
                 .push(items.filter(|&it| problem.bounds(it).is_some()).map(|it| it.index() as u32));
             secondaries.push(list);
+            let plain = problem.entries(id).iter().filter(|entry| entry.colour.is_none());
+            constraints.push(plain.map(|entry| entry.item.index() as u32));
         }
         let at_most_once = Bounds { lower: 0, upper: 1 };
-        let bounds =
+        let bounds: Vec<_> =
             problem.items().map(|item| problem.bounds(item).unwrap_or(at_most_once)).collect();
         let costs = ids.iter().map(|&id| problem.cost(id)).collect();
-        Self { ids, costs, bounds, primaries, secondaries, columns }
+        let optional_items = (0..)
+            .zip(&bounds)
+            .filter(|(_, it)| it.lower != it.upper)
+            .map(|(item, _)| item)
+            .collect();
+        Self { ids, costs, bounds, primaries, secondaries, constraints, optional_items, columns }
+    }
+
+    pub(crate) fn ids_of(&self, options: &[u32]) -> Vec<OptionId> {
+        options.iter().map(|&option| self.ids[option as usize]).collect()
+    }
+
+    pub(crate) fn cost(&self, options: &[u32]) -> u64 {
+        options.iter().map(|&option| self.costs[option as usize]).sum()
+    }
+
+    /// The options that cannot share a secondary item with one that holds it so.
+    #[inline]
+    pub(crate) fn rivals(&self, held: &Secondary) -> [&[Word]; 2] {
+        let column = &self.columns[held.item];
+        [&column[..held.agreeing.start as usize], &column[held.agreeing.end as usize..]]
     }
 
     /// How many searches may be kept side by side. Each takes memory in proportion to the entries.
@@ -98,6 +125,14 @@ impl Matrix {
 }
 
 impl Word {
+    /// The words of some ascending, distinct numbers.
+    pub fn pack(numbers: &[u32]) -> impl Iterator<Item = Self> {
+        numbers.chunk_by(|a, b| a / 64 == b / 64).map(|numbers| Self {
+            index: numbers[0] / 64,
+            bits: numbers.iter().map(|number| 1 << (number % 64)).sum(),
+        })
+    }
+
     /// The options, ascending.
     #[inline(always)]
     pub fn options(mut self) -> impl Iterator<Item = u32> {

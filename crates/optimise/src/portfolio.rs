@@ -6,12 +6,18 @@ use sudex_board::SeededRng;
 use sudex_cover::{Halt, Meter, OptionId};
 
 use crate::Matrix;
-use crate::restarts::Preference::{LeftOver, Likely, Random, Scarce};
+use crate::restarts::Preference::{self, LeftOver, Likely, Random, Scarce};
 use crate::restarts::Restarts;
 use crate::state::State;
+use crate::sweep::Sweep;
 
+/// The first search has this many turns to itself.
+const SOLO_ROUNDS: u64 = 8;
 /// The options whose rivals are counted, to tell a packing from other problems.
 const SAMPLES: usize = 16;
+/// The mean items of an option, and options of an item, from which they count as many.
+const MANY_ITEMS: usize = 12;
+const MANY_OPTIONS: usize = 200;
 
 /// How a turn of a search for one solution ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,35 +45,67 @@ pub trait Searcher: Send + fmt::Debug {
 pub struct Portfolio<'a> {
     root: State<'a>,
     seed: u64,
-    is_packing: bool,
+    methods: &'static [Method],
     searchers: Vec<Box<dyn Searcher + 'a>>,
+    rounds: u64,
 }
 
 impl<'a> Portfolio<'a> {
     /// `None` if deduction alone shows that there is no solution.
     pub fn new(matrix: &'a Matrix, seed: u64) -> Option<Self> {
         let root = State::new(matrix).ok()?;
-        Some(Self { root, seed, is_packing: is_packing(matrix), searchers: Vec::new() })
+        Some(Self { root, seed, methods: methods_for(matrix), searchers: Vec::new(), rounds: 0 })
     }
 
     /// The searches that are due a turn.
     pub fn searchers(&mut self) -> &mut [Box<dyn Searcher + 'a>] {
         let runs: u64 = self.searchers.iter().map(|searcher| searcher.runs()).sum();
-        let wanted = (2 + runs.isqrt() as usize / 4).min(self.root.matrix.most_searches());
-        let order = if self.is_packing {
-            [Scarce, LeftOver, Scarce, Random, LeftOver, Likely]
-        } else {
-            [Likely, Scarce, Likely, Random, Scarce, LeftOver]
-        };
-        for place in self.searchers.len()..wanted {
+        let wanted = (1 + runs.isqrt() as usize / 4).min(self.root.matrix.most_searches());
+        for place in self.searchers.len()..wanted.max(if self.rounds < SOLO_ROUNDS { 1 } else { 2 })
+        {
             let rng = SeededRng::new(self.seed, place as u64);
-            self.searchers.push(Box::new(Restarts::new(
-                &self.root,
-                order[place % order.len()],
-                rng,
-            )));
+            self.searchers.push(match self.methods[place % self.methods.len()] {
+                Method::Restart(preference) => Box::new(Restarts::new(&self.root, preference, rng)),
+                Method::Sweep => Box::new(Sweep::new(self.root.matrix, rng)),
+            });
         }
+        self.rounds += 1;
         &mut self.searchers
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Method {
+    Restart(Preference),
+    Sweep,
+}
+
+/// The methods in the order in which they join, over and over. A poor guess here costs time only.
+fn methods_for(matrix: &Matrix) -> &'static [Method] {
+    use Method::Restart as R;
+    let (entries, items) = (matrix.primaries.total(), matrix.bounds.len() as u32);
+    let options_of = |item| matrix.columns[item].iter().map(|it| it.bits.count_ones()).sum::<u32>();
+    if !is_packing(matrix) {
+        // Beliefs have nothing to go on where all items look alike, as in a block design.
+        if (1..items).all(|item| options_of(item) == options_of(0)) {
+            &[R(Scarce), R(Scarce), R(Likely), R(Random)]
+        } else {
+            &[R(Likely), R(Scarce), R(Likely), R(Random), R(Scarce), R(LeftOver)]
+        }
+    } else if entries >= MANY_ITEMS * matrix.ids.len() && Sweep::suits(matrix) {
+        &[
+            Method::Sweep,
+            R(Scarce),
+            Method::Sweep,
+            Method::Sweep,
+            Method::Sweep,
+            R(LeftOver),
+            Method::Sweep,
+        ]
+    } else if entries >= MANY_OPTIONS * items as usize {
+        &[R(LeftOver), R(Scarce), R(LeftOver), R(Random), R(LeftOver), R(Likely)]
+    } else {
+        &[R(Scarce), R(Likely), R(Scarce), R(Random), R(LeftOver)]
     }
 }
 

@@ -5,206 +5,220 @@
 //! less than the prices of what must be covered, plus all the negative reduced costs; and an option
 //! whose reduced cost would lift that past the limit is of no use.
 //!
-//! Any prices give a true bound. Good ones are sought in floating point, by subgradient steps with
-//! momentum, and the bound is then worked out in integers, so that rounding cannot prune a solution.
+//! Any prices give a true bound, and subgradient steps with momentum seek good ones. The bound is
+//! summed in fixed point, from costs that are rounded down, so rounding never prunes a solution.
 
-use crate::lists::Lists;
 use crate::state::State;
 
-/// Exact figures are in units of one over this.
-const SCALE: i128 = 1 << 20;
-/// Prices are at most this, so that no exact sum can overflow.
-const MOST_PRICE: f64 = 1e20;
+/// A price is at most 2 to this power times the limit.
+const PRICE_BITS: u32 = 4;
 
-/// An item that some live option holds.
+/// The fewest and the most steps at a node.
+const STEPS: (u64, u64) = (10, 200);
+/// How much of the last direction is kept in the next.
+const MOMENTUM: f64 = 0.5;
+/// Steps aim this share past the limit, so that they do not shrink to nothing just short of it.
+const OVERSHOOT: f64 = 0.02;
+
+/// An item that may still be covered.
 #[derive(Clone, Copy, Debug)]
 struct Row {
     item: u32,
     /// How many live options must hold it, and how many may.
     need: u32,
     room: u32,
-    price: f64,
-    best_price: f64,
+    best_price: i64,
     direction: f64,
-    /// Scratch: how many options of negative reduced cost hold it.
-    covered: u32,
 }
 
-/// The relaxation of one node. Options are numbered by their place in `options`.
+/// A live option, as the relaxation sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    pub option: u32,
+    /// How often of late its reduced cost was negative: about its value in the linear programme.
+    pub share: f32,
+    cost: i64,
+    pub reduced: i64,
+}
+
+impl Column {
+    /// An option whose cost is of no account.
+    pub fn free(option: u32) -> Self {
+        Self { option, share: 0.0, cost: 0, reduced: 0 }
+    }
+}
+
+/// The relaxation of one node at a time. Its integers are costs times `scale`.
 #[derive(Clone, Debug, Default)]
 pub struct Relaxation {
     rows: Vec<Row>,
-    /// For each item, its row; `u32::MAX` between uses.
-    row_of: Vec<u32>,
-    pub options: Vec<u32>,
-    costs: Vec<f64>,
-    rows_of_options: Lists<u32>,
-    /// How often of late the option's reduced cost was negative: about its value in the linear
-    /// programme.
-    pub shares: Vec<f32>,
-    /// The part of the gap between bound and limit that taking the option would use up.
-    pub strains: Vec<f32>,
-    /// The options for which that is more than all of it.
+    /// For each item, its price, and how many options of negative reduced cost hold it.
+    prices: Vec<i64>,
+    covered: Vec<u32>,
+    scale: f64,
+    most_price: i64,
+    limit: i64,
+    /// How far the best bound is below the limit.
+    pub gap: i64,
+    /// The options that may be of use, and those that are not.
+    pub columns: Vec<Column>,
     pub useless: Vec<u32>,
 }
 
 impl Relaxation {
-    /// Improves the items' `prices` in at most `steps` steps, and says whether a completion might
-    /// still cost at most `limit`.
+    /// Improves the items' `prices`, with steps for about as much work as `effort`, and says whether
+    /// a completion might still cost at most `limit`.
     pub fn admits(
         &mut self,
         state: &mut State<'_>,
         prices: &mut [f64],
         limit: u64,
-        steps: u32,
+        effort: u64,
     ) -> bool {
-        self.gather(state, prices);
-        let passes = self.ascend(limit as f64, steps) + 6;
-        state.work +=
-            u64::from(passes) * (self.rows_of_options.total() + 4 * self.rows.len()) as u64 / 2
-                + 64;
+        self.gather(state, prices, limit);
+        let admits = self.ascend(state, effort);
         for row in &self.rows {
-            prices[row.item as usize] = row.best_price;
-            self.row_of[row.item as usize] = u32::MAX;
+            prices[row.item as usize] = row.best_price as f64 / self.scale;
         }
-        self.judge(state, limit)
+        admits
     }
 
-    fn gather(&mut self, state: &State<'_>, prices: &[f64]) {
-        let Self { rows, row_of, options, costs, rows_of_options, .. } = self;
+    /// The part of the gap between bound and limit that taking the option would use up.
+    pub fn strain(&self, column: &Column) -> f32 {
+        column.reduced as f32 / (self.gap + 1) as f32
+    }
+
+    fn gather(&mut self, state: &State<'_>, prices: &[f64], limit: u64) {
         let matrix = state.matrix;
-        row_of.resize(prices.len(), u32::MAX);
-        rows.clear();
-        options.clear();
-        costs.clear();
-        rows_of_options.clear();
+        // The finest scale at which two prices for every entry cannot overflow.
+        let bits = 58 - PRICE_BITS - (matrix.constraints.total() + 1).ilog2();
+        let shift = bits.cast_signed() - (limit | 1).ilog2().cast_signed();
+        let (up, down) = (shift.max(0), (-shift).max(0));
+        let scaled = |cost: u64| (cost << up >> down).cast_signed();
+        self.scale = (1u64 << up) as f64 / (1u64 << down) as f64;
+        (self.limit, self.most_price) = (scaled(limit), 1 << (bits + PRICE_BITS));
+
+        self.useless.clear();
+        self.columns.clear();
         for option in state.live_options() {
-            options.push(option);
-            costs.push(matrix.costs[option as usize] as f64);
-            // Any number of options may share a coloured item, so it bounds nothing.
-            let plain = matrix.secondaries[option].iter().filter(|held| held.agreeing.is_empty());
-            let items = matrix.primaries[option].iter().copied().chain(plain.map(|held| held.item));
-            rows_of_options.push(items.map(|item| {
-                let row = &mut row_of[item as usize];
-                if *row == u32::MAX {
-                    *row = rows.len() as u32;
-                    let need = state.need(item);
-                    let price = prices[item as usize].min(if need == 0 { 0.0 } else { MOST_PRICE });
-                    rows.push(Row {
-                        item,
-                        need,
-                        room: 0,
-                        price,
-                        best_price: price,
-                        direction: 0.0,
-                        covered: 0,
-                    });
+            match matrix.costs[option as usize] {
+                cost if cost > limit => self.useless.push(option),
+                cost => {
+                    self.columns.push(Column { option, share: 0.0, cost: scaled(cost), reduced: 0 })
                 }
-                let room = &mut rows[*row as usize].room;
-                *room = state.room(item).min(*room + 1);
-                *row
-            }));
+            }
         }
-        self.shares.clear();
-        self.shares.resize(options.len(), 0.0);
+        self.prices.resize(prices.len(), 0);
+        self.covered.resize(prices.len(), 0);
+        self.rows.clear();
+        let optional = matrix.optional_items.iter().filter(|&&it| state.need(it) == 0);
+        for &item in state.open_items().iter().chain(optional) {
+            let (need, mut room) = (state.need(item), state.room(item));
+            if room > need {
+                room = state.live_options_of(item).take(room as usize).count() as u32;
+            }
+            let most = if need == 0 { 0 } else { self.most_price };
+            let price = ((prices[item as usize] * self.scale) as i64).clamp(-self.most_price, most);
+            self.prices[item as usize] = price;
+            if room > 0 {
+                self.rows.push(Row { item, need, room, best_price: price, direction: 0.0 });
+            }
+        }
     }
 
-    /// Leaves the best prices that it finds in `best_price`, and returns the steps taken.
-    fn ascend(&mut self, limit: f64, steps: u32) -> u32 {
-        let (mut best, mut stalled) = (f64::NEG_INFINITY, 0);
-        let (mut stride, fresh, over) = (1.0_f64, 0.5_f64, 0.02_f64);
-        let patience = (steps / 8.0_f64 as u32).max(2);
+    /// Leaves the reduced costs and the gap of the best prices that it finds.
+    fn ascend(&mut self, state: &mut State<'_>, effort: u64) -> bool {
+        let before = state.work;
+        self.gap = self.limit - self.evaluate(state, 1.0);
+        if self.gap < 0 {
+            return false;
+        }
+        self.drop_useless();
+        let steps = (effort / (state.work - before)).clamp(STEPS.0, STEPS.1);
+        let (mut stride, mut stalled, mut is_best) = (0.5, 0, true);
         for step in 1..=steps {
-            let bound = self.evaluate(2.0 / (step + 1) as f32);
-            if bound > best {
-                (best, stalled) = (bound, 0);
-                self.rows.iter_mut().for_each(|row| row.best_price = row.price);
-            } else if stalled == patience {
+            let Some(norm) = self.turn() else { break };
+            self.shift_prices(stride * (self.gap as f64 + OVERSHOOT * self.limit as f64) / norm);
+            let gap = self.limit - self.evaluate(state, 2.0 / (step + 2) as f32);
+            is_best = gap < self.gap;
+            if is_best {
+                (self.gap, stalled) = (gap, 0);
+                self.rows
+                    .iter_mut()
+                    .for_each(|row| row.best_price = self.prices[row.item as usize]);
+                if gap < 0 {
+                    return false;
+                }
+                self.drop_useless();
+            } else if stalled > steps / 8 {
                 (stride, stalled) = (stride / 2.0, 0);
             } else {
                 stalled += 1;
             }
-            let (mut norm, mut is_optimal) = (0.0, true);
-            for row in &mut self.rows {
-                let slope = f64::from(row.wanted()) - f64::from(row.covered);
-                is_optimal &= slope == 0.0;
-                row.direction = slope + (1.0 - fresh) * row.direction;
-                norm += row.direction * row.direction;
-            }
-            if best > limit + 0.001 || is_optimal {
-                return step;
-            }
-            let length = stride * (limit * (1.0 + over) + 1.0 - best) / norm.max(1.0);
-            self.rows.iter_mut().for_each(|row| row.advance(length));
         }
-        steps
-    }
-
-    /// The bound at the present prices. It counts for this much in the `shares`.
-    fn evaluate(&mut self, weight: f32) -> f64 {
-        let (rows, mut bound) = (&mut self.rows[..], 0.0);
-        for row in rows.iter_mut() {
-            row.covered = 0;
-            bound += row.price * f64::from(row.wanted());
-        }
-        let options = self.rows_of_options.iter().zip(&self.costs).zip(&mut self.shares);
-        for ((held, cost), share) in options {
-            let reduced = cost - held.iter().map(|&row| rows[row as usize].price).sum::<f64>();
-            *share *= 1.0 - weight;
-            if reduced < 0.0 {
-                bound += reduced;
-                *share += weight;
-                held.iter().for_each(|&row| rows[row as usize].covered += 1);
-            }
-        }
-        bound
-    }
-
-    /// Works out the bound at the best prices exactly, and what follows from it.
-    fn judge(&mut self, state: &State<'_>, limit: u64) -> bool {
-        let prices: Vec<_> =
-            self.rows.iter().map(|row| (row.best_price * SCALE as f64) as i128).collect();
-        let mut gap = i128::from(limit) * SCALE;
-        for (row, &price) in self.rows.iter().zip(&prices) {
-            gap -= price * i128::from(if price > 0 { row.need } else { row.room });
-        }
-        let reduced_cost = |(&option, held): (&u32, &[u32])| {
-            let priced: i128 = held.iter().map(|&row| prices[row as usize]).sum();
-            i128::from(state.matrix.costs[option as usize]) * SCALE - priced
-        };
-        let reduced: Vec<_> =
-            self.options.iter().zip(self.rows_of_options.iter()).map(reduced_cost).collect();
-        gap -= reduced.iter().map(|&cost| cost.min(0)).sum::<i128>();
-        if gap < 0 {
-            return false;
-        }
-        self.useless.clear();
-        self.strains.clear();
-        let roughly =
-            |exact: i128| i64::try_from(exact).map_or_else(|_| exact as f32, |it| it as f32);
-        for (&option, &cost) in self.options.iter().zip(&reduced) {
-            self.useless.extend((cost > gap).then_some(option));
-            self.strains.push(roughly(cost) / roughly(gap + 1));
+        if !is_best {
+            self.rows.iter().for_each(|row| self.prices[row.item as usize] = row.best_price);
+            self.evaluate(state, 0.0);
         }
         true
     }
-}
 
-impl Row {
-    /// The number of options that the bound counts on: whichever is the cheapest at this price.
-    fn wanted(&self) -> u32 {
-        match self.price {
-            0.0 => self.covered.clamp(self.need, self.room),
-            ..0.0 => self.room,
-            _ => self.need,
+    /// The bound at the present prices, which have this weight in the options' shares.
+    fn evaluate(&mut self, state: &mut State<'_>, weight: f32) -> i64 {
+        let (prices, covered, mut bound) = (&self.prices[..], &mut self.covered[..], 0);
+        for row in &self.rows {
+            let price = prices[row.item as usize];
+            bound += price * i64::from(if price > 0 { row.need } else { row.room });
+            covered[row.item as usize] = 0;
         }
+        let mut work = 4 * self.rows.len() + 16;
+        for column in &mut self.columns {
+            let items = &state.matrix.constraints[column.option];
+            column.reduced = column.cost - items.iter().map(|&it| prices[it as usize]).sum::<i64>();
+            column.share *= 1.0 - weight;
+            if column.reduced < 0 {
+                bound += column.reduced;
+                column.share += weight;
+                items.iter().for_each(|&item| covered[item as usize] += 1);
+            }
+            work += items.len() / 2 + 2;
+        }
+        state.work += work as u64;
+        bound
     }
 
-    fn advance(&mut self, length: f64) {
-        let price = (self.price + length * self.direction).clamp(-MOST_PRICE, MOST_PRICE);
-        // With a choice of how often to cover the item, the slope changes at zero.
-        let stops =
-            self.need != self.room && (price * self.price < 0.0 || self.need == 0 && price > 0.0);
-        (self.price, self.direction) = if stops { (0.0, 0.0) } else { (price, self.direction) };
+    fn drop_useless(&mut self) {
+        let useless = self.columns.extract_if(.., |column| column.reduced > self.gap);
+        self.useless.extend(useless.map(|column| column.option));
+    }
+
+    /// Turns the direction towards the subgradient, and returns its squared length; `None` if the
+    /// prices are the best possible.
+    fn turn(&mut self) -> Option<f64> {
+        let (mut norm, mut is_optimal) = (0.0, true);
+        for row in &mut self.rows {
+            let covered = self.covered[row.item as usize];
+            let wanted = match self.prices[row.item as usize] {
+                ..0 => row.room,
+                0 => covered.max(row.need).min(row.room),
+                1.. => row.need,
+            };
+            is_optimal &= wanted == covered;
+            row.direction = f64::from(wanted) - f64::from(covered) + MOMENTUM * row.direction;
+            norm += row.direction * row.direction;
+        }
+        (!is_optimal).then_some(f64::max(norm, 1.0))
+    }
+
+    fn shift_prices(&mut self, length: f64) {
+        let most = self.most_price as f64;
+        for row in &mut self.rows {
+            let price = &mut self.prices[row.item as usize];
+            let shifted = (*price as f64 + length * row.direction).clamp(-most, most) as i64;
+            // With a choice of how often to cover the item, the slope changes at zero.
+            let passes_zero = shifted.signum() * price.signum() < 0 || row.need == 0 && shifted > 0;
+            let stops = row.need != row.room && passes_zero;
+            (*price, row.direction) = if stops { (0, 0.0) } else { (shifted, row.direction) };
+        }
     }
 }

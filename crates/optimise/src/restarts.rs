@@ -1,4 +1,4 @@
-//! Depth-first search that starts afresh whenever a run has met its share of dead ends.
+//! Depth-first search that starts afresh whenever a run has had its share of work.
 //!
 //! One early wrong guess can cost a plain search hours. Runs are cut short instead, by Luby's
 //! sequence, which is within a logarithmic factor of the best cut-off for any problem. What carries
@@ -8,11 +8,20 @@ use sudex_board::SeededRng;
 use sudex_cover::{Halt, Meter};
 
 use crate::beliefs::Beliefs;
+use crate::endgame::{End, Endgame};
+use crate::relaxation::Column;
 use crate::state::{Conflict, State};
 use crate::{Outcome, Searcher, TURN};
 
-/// The dead ends of the shortest run.
-const SHORTEST_RUN: u64 = 100;
+/// After its first dead end, the shortest run does this much work, and at least this many times
+/// the work that it took to get there.
+const SHORTEST_RUN: u64 = 100_000;
+const DESCENTS_PER_RUN: u64 = 3;
+/// The most options of an endgame, and the work after which it is given up.
+const ENDGAME_OPTIONS: usize = 2500;
+const ENDGAME_WORK: u64 = 400_000;
+/// How much the latest run counts in the shares of runs that left an item over.
+const LEARNING_RATE: f32 = 0.15;
 
 /// Which of an item's options is tried first. Each is far the best on some kind of problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +50,10 @@ pub struct Restarts<'a> {
     deepest: Vec<u32>,
     beliefs: Beliefs,
     runs: u64,
-    /// The dead ends of this run, and how many it may meet.
-    dead_ends: u64,
-    cut_off: u64,
+    endgame: Endgame,
+    /// The work done when this run started, and when it is to end; unknown until its first dead end.
+    started_at: u64,
+    ends_at: Option<u64>,
 }
 
 impl<'a> Restarts<'a> {
@@ -59,8 +69,9 @@ impl<'a> Restarts<'a> {
             deepest: Vec::new(),
             beliefs: Beliefs::default(),
             runs: 0,
-            dead_ends: 0,
-            cut_off: 0,
+            endgame: Endgame::default(),
+            started_at: 0,
+            ends_at: Some(0),
         }
     }
 
@@ -69,19 +80,58 @@ impl<'a> Restarts<'a> {
         self.state = self.root.clone();
         self.state.work = work;
         self.runs += 1;
-        (self.dead_ends, self.cut_off) = (0, SHORTEST_RUN * luby(self.runs));
+        (self.started_at, self.ends_at) = (work, None);
         let kept = if self.preference == Preference::Random { 0.9 } else { 0.5 };
         self.weights.iter_mut().for_each(|weight| *weight = 1.0 + (*weight - 1.0) * kept);
         match self.preference {
             Preference::Likely => self.beliefs.restart(&mut self.state),
             Preference::LeftOver => {
-                let rate = 0.1_f64 as f32;
-                self.left_over.iter_mut().for_each(|share| *share *= 1.0 - rate);
-                self.deepest.iter().for_each(|&item| self.left_over[item as usize] += rate);
+                self.left_over.iter_mut().for_each(|share| *share *= 1.0 - LEARNING_RATE);
+                self.deepest
+                    .iter()
+                    .for_each(|&item| self.left_over[item as usize] += LEARNING_RATE);
                 self.deepest = self.state.open_items().to_vec();
             }
             Preference::Scarce | Preference::Random => {}
         }
+    }
+
+    fn found(&self, rest: &[u32]) -> Outcome {
+        Outcome::Found(self.state.matrix.ids_of(&[self.state.taken(), rest].concat()))
+    }
+
+    fn learn(&mut self, Conflict(item): Conflict) {
+        self.weights[item as usize] += match self.preference {
+            Preference::LeftOver => 0.0,
+            Preference::Scarce | Preference::Likely => 0.1,
+            Preference::Random => 1.0,
+        };
+        let (now, descent) = (self.state.work, self.state.work - self.started_at);
+        let shortest = SHORTEST_RUN.max(DESCENTS_PER_RUN * descent);
+        self.ends_at.get_or_insert_with(|| now + shortest * luby(self.runs));
+    }
+
+    /// A search that needs no weights can leave its last few options to a faster one.
+    fn try_endgame(&mut self, meter: &mut Meter<'_>) -> Result<End, Halt> {
+        let state = &mut self.state;
+        if self.preference != Preference::LeftOver {
+            return Ok(End::OutOfWork);
+        }
+        let end = if Endgame::suits(state) && state.live_options().nth(ENDGAME_OPTIONS).is_none() {
+            let columns: Vec<_> = state.live_options().map(Column::free).collect();
+            self.endgame.load(state, columns, 0, u64::MAX);
+            let end = self.endgame.search(state, ENDGAME_WORK, meter)?;
+            if self.endgame.deepest().len() < self.deepest.len() {
+                self.deepest = self.endgame.deepest().collect();
+            }
+            end
+        } else {
+            End::OutOfWork
+        };
+        if self.ends_at.is_some() && state.open_items().len() < self.deepest.len() {
+            state.open_items().clone_into(&mut self.deepest);
+        }
+        Ok(end)
     }
 
     /// The open item with the fewest ways for its weight, and of several the first.
@@ -98,15 +148,8 @@ impl<'a> Restarts<'a> {
     }
 
     fn choose_option(&mut self, item: u32) -> u32 {
-        match self.preference {
-            Preference::Likely if self.dead_ends == 0 => self.beliefs.refresh(&mut self.state),
-            Preference::LeftOver
-                if self.state.open_items().len() < self.deepest.len() && self.dead_ends > 0 =>
-            {
-                self.deepest.clear();
-                self.deepest.extend(self.state.open_items());
-            }
-            _ => {}
+        if self.preference == Preference::Likely && self.ends_at.is_none() {
+            self.beliefs.refresh(&mut self.state);
         }
         let (state, mut best, mut work) = (&self.state, (-1.0, 0), 0);
         for option in state.live_options_of(item) {
@@ -120,11 +163,13 @@ impl<'a> Restarts<'a> {
                 Preference::Scarce => scarcity(),
                 Preference::LeftOver => {
                     let shares: f32 = items.iter().map(|&it| self.left_over[it as usize]).sum();
-                    scarcity() * (shares * 2.0_f64 as f32).exp()
+                    let factor = (1.0 + shares) * (1.0 + shares);
+                    scarcity() * factor * factor * factor
                 }
                 Preference::Likely => self.beliefs.odds(option),
                 Preference::Random => 1.0,
             };
+            // Chance decides between options of about equal merit.
             let merit = merit * (1.0 + 0.3 * self.rng.below(1 << 16) as f32 / 65536.0);
             if merit > best.0 {
                 best = (merit, option);
@@ -138,25 +183,23 @@ impl<'a> Restarts<'a> {
 
 impl Searcher for Restarts<'_> {
     fn advance(&mut self, meter: &mut Meter<'_>) -> Result<Outcome, Halt> {
-        let blame = match self.preference {
-            Preference::LeftOver => 0.0,
-            Preference::Scarce | Preference::Likely => 0.1,
-            Preference::Random => 1.0,
-        };
-        self.state.work = 0;
-        while self.state.work < TURN {
-            if self.dead_ends >= self.cut_off {
+        let end = self.state.work + TURN;
+        while self.state.work < end {
+            if self.ends_at.is_some_and(|at| self.state.work >= at) {
                 self.restart();
             }
-            let Some(item) = self.choose_item() else {
-                return Ok(Outcome::Found(self.state.solution()));
+            let Some(item) = self.choose_item() else { return Ok(self.found(&[])) };
+            let mut result = match self.try_endgame(meter)? {
+                End::Found(rest) => return Ok(self.found(&rest)),
+                End::Exhausted => Err(Conflict(item)),
+                End::OutOfWork => {
+                    meter.step()?;
+                    let option = self.choose_option(item);
+                    self.state.guess(option)
+                }
             };
-            meter.step()?;
-            let option = self.choose_option(item);
-            let mut result = self.state.guess(option);
-            while let Err(Conflict(item)) = result {
-                self.weights[item as usize] += blame;
-                self.dead_ends += 1;
+            while let Err(conflict) = result {
+                self.learn(conflict);
                 let Some(option) = self.state.retract() else { return Ok(Outcome::NoSolution) };
                 result = self.state.exclude([option]);
             }
@@ -170,7 +213,7 @@ impl Searcher for Restarts<'_> {
 }
 
 /// The sequence 1, 1, 2, 1, 1, 2, 4, 1, ..., counted from 1.
-fn luby(mut place: u64) -> u64 {
+pub fn luby(mut place: u64) -> u64 {
     while !(place + 1).is_power_of_two() {
         place -= (1 << place.ilog2()) - 1;
     }

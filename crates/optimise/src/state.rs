@@ -1,7 +1,6 @@
 //! A partial solution, with all that it forces, and the way back.
 
-use sudex_cover::OptionId;
-
+use crate::lists::Queue;
 use crate::matrix::{Matrix, Word};
 
 /// An item that can no longer be covered often enough.
@@ -47,8 +46,8 @@ pub struct State<'a> {
     copies: Vec<i32>,
     first_copied: usize,
     /// Items with nothing to spare, whose live options are yet to be taken.
-    tight: Vec<u32>,
-    /// About how many words, entries and items this turn has looked at: a clock that is the same
+    tight: Queue,
+    /// About how many words, entries and items have been looked at: a clock that is the same
     /// on every machine.
     pub work: u64,
 }
@@ -73,7 +72,8 @@ impl<'a> State<'a> {
         for (place, &item) in (0..).zip(&items) {
             places[item as usize] = place;
         }
-        let tight = (0..count).filter(|&item| spare[item as usize] == 0).collect();
+        let mut tight = Queue::new(items.len());
+        (0..count).for_each(|item| tight.push_if(spare[item as usize] == 0, item));
         let (uses, taken, removed) = (vec![0; items.len()], Vec::new(), Vec::new());
         let mut state = Self {
             matrix,
@@ -123,11 +123,6 @@ impl<'a> State<'a> {
         &self.taken
     }
 
-    /// The taken options, as the problem calls them.
-    pub fn solution(&self) -> Vec<OptionId> {
-        self.taken.iter().map(|&option| self.matrix.ids[option as usize]).collect()
-    }
-
     #[inline]
     pub fn is_live(&self, option: u32) -> bool {
         self.live[option as usize / 64] >> (option % 64) & 1 != 0
@@ -139,9 +134,13 @@ impl<'a> State<'a> {
 
     #[inline]
     pub fn live_options_of(&self, item: u32) -> impl Iterator<Item = u32> {
-        self.matrix.columns[item].iter().flat_map(|&Word { index, bits }| {
-            Word { index, bits: bits & self.live[index as usize] }.options()
-        })
+        self.live_among(&self.matrix.columns[item])
+    }
+
+    #[inline]
+    pub fn live_among(&self, words: &[Word]) -> impl Iterator<Item = u32> {
+        let live = |&Word { index, bits }| Word { index, bits: bits & self.live[index as usize] };
+        words.iter().map(live).flat_map(Word::options)
     }
 
     /// The guesses that have not been retracted.
@@ -244,9 +243,7 @@ impl<'a> State<'a> {
         }
         for held in secondaries {
             if self.uses[held.item as usize] == 1 {
-                let column = &matrix.columns[held.item];
-                self.remove(&column[..held.agreeing.start as usize]);
-                self.remove(&column[held.agreeing.end as usize..]);
+                matrix.rivals(held).into_iter().for_each(|words| self.remove(words));
             }
         }
         self.recount(counted)
@@ -282,26 +279,25 @@ impl<'a> State<'a> {
     #[inline(always)]
     fn recount(&mut self, counted: usize) -> Result<(), Conflict> {
         let (matrix, spare) = (self.matrix, &mut self.spare[..]);
-        let (mut work, mut conflict) = (0, None);
-        let mut next = counted;
-        while conflict.is_none()
-            && let Some(word) = self.removed.get(next)
-        {
+        let (mut work, mut conflict, mut next) = (0, None, counted);
+        for word in &self.removed[counted..] {
             next += 1;
+            let mut signs = 0;
             for option in word.options() {
                 let items = &matrix.primaries[option];
                 work += items.len() + 4;
                 for &item in items {
-                    let spare = &mut spare[item as usize];
-                    *spare -= 1;
-                    if *spare <= 0 {
-                        if *spare == 0 {
-                            self.tight.push(item)
-                        } else {
-                            conflict = Some(Conflict(item))
-                        }
-                    }
+                    let left = spare[item as usize] - 1;
+                    spare[item as usize] = left;
+                    signs |= left;
+                    self.tight.push_if(left == 0, item);
                 }
+            }
+            if signs < 0 {
+                let mut items = word.options().flat_map(|option| &matrix.primaries[option]);
+                conflict =
+                    items.find(|&&item| spare[item as usize] < 0).map(|&item| Conflict(item));
+                break;
             }
         }
         for word in self.removed.drain(next..) {

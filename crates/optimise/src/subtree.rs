@@ -5,12 +5,42 @@ use std::sync::Arc;
 use sudex_board::SeededRng;
 use sudex_cover::{Halt, Meter, OptionId};
 
-use crate::relaxation::Relaxation;
+use crate::endgame::{self, End, Endgame};
+use crate::relaxation::{Column, Relaxation};
 use crate::state::State;
 use crate::{Matrix, TURN, neighbourhood};
 
 /// Prices are kept for each guess until they number this many; deeper guesses share the last.
 const MOST_PRICES_KEPT: usize = 1 << 19;
+
+/// A node's other options are tried at the same prices until they have taken this many times the
+/// work of its bound.
+const SEARCH_PER_BOUND: u64 = 2;
+/// An endgame may take this many times the work of the bound before it, up to a limit.
+const ENDGAME_PER_BOUND: u64 = 50;
+const MOST_ENDGAME_WORK: u64 = 4 * TURN;
+
+/// A node at which the search has guessed.
+#[derive(Clone, Debug)]
+struct Branch {
+    prices: Arc<[f64]>,
+    /// The other options of the item, the likeliest last.
+    untried: Vec<u32>,
+    /// The work done when its bound was ready, and the work that the bound took.
+    bounded_at: u64,
+    bound_work: u64,
+}
+
+/// What the search is to do next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Next {
+    /// Bound the node, with about this much work, and start a branch at it.
+    Bound(u64),
+    /// Try the next option of the latest branch.
+    Guess,
+    Backtrack,
+    Stop,
+}
 
 /// A search for solutions below a cost, which falls to that of each one found.
 #[derive(Clone, Debug)]
@@ -18,15 +48,17 @@ pub struct Subtree<'a> {
     state: State<'a>,
     /// The guesses that define this part of the tree, and are never retracted.
     floor: usize,
-    /// Whether the state is a node yet to be searched, and not one to back out of.
-    is_viable: bool,
-    is_done: bool,
-    /// The items' prices: the latest, and those at each guess.
+    /// One for each guess above the floor.
+    branches: Vec<Branch>,
+    next: Next,
+    /// The items' prices at the latest node.
     prices: Vec<f64>,
-    earlier_prices: Vec<Arc<[f64]>>,
     relaxation: Relaxation,
-    /// The most that a solution may cost to be of interest.
-    limit: u64,
+    endgame: Endgame,
+    /// A node with up to this many options is tried as an endgame. It follows their success.
+    endgame_options: usize,
+    /// The cost to beat.
+    ceiling: u64,
     /// Every cost is a multiple of this.
     unit: u64,
     best: Option<Vec<OptionId>>,
@@ -43,20 +75,19 @@ impl<'a> Subtree<'a> {
             }
         }
         prices.iter_mut().filter(|price| price.is_infinite()).for_each(|price| *price = 0.0);
-        let mut tree = Self {
+        Some(Self {
             state: State::new(matrix).ok()?,
             floor: 0,
-            is_viable: true,
-            is_done: false,
+            branches: Vec::new(),
+            next: Next::Bound(u64::MAX),
             prices,
-            earlier_prices: Vec::new(),
             relaxation: Relaxation::default(),
-            limit: u64::MAX,
+            endgame: Endgame::default(),
+            endgame_options: endgame::MOST_OPTIONS,
+            ceiling: cost,
             unit: matrix.costs.iter().copied().fold(0, gcd).max(1),
             best: None,
-        };
-        tree.must_beat(cost);
-        Some(tree)
+        })
     }
 
     /// The solutions that differ from this one only in about `size` neighbouring options. They
@@ -64,9 +95,9 @@ impl<'a> Subtree<'a> {
     pub fn around(&self, solution: &[OptionId], size: usize, rng: &mut SeededRng) -> Self {
         let mut tree = self.clone();
         for option in neighbourhood::kept_options(self.state.matrix, solution, size, rng) {
-            if tree.is_viable && tree.state.is_live(option) {
-                tree.keep_prices();
-                tree.is_viable = tree.state.guess(option).is_ok();
+            if tree.state.is_live(option) && tree.state.guess(option).is_err() {
+                tree.next = Next::Stop;
+                break;
             }
         }
         tree.floor = tree.state.depth();
@@ -75,15 +106,16 @@ impl<'a> Subtree<'a> {
 
     /// Gives away the largest part that is yet to be searched, if there is more than one.
     pub fn split(&mut self) -> Option<Self> {
-        if self.is_done || self.state.depth() == self.floor {
+        if self.is_done() || self.state.depth() == self.floor {
             return None;
         }
         let mut other = Self { best: None, ..self.clone() };
         self.floor += 1;
+        self.branches.remove(0);
         while other.state.depth() > self.floor {
             other.state.retract();
         }
-        other.backtrack();
+        other.next = other.backtrack();
         Some(other)
     }
 
@@ -94,15 +126,12 @@ impl<'a> Subtree<'a> {
 
     /// Takes note of a solution that costs this much.
     pub fn must_beat(&mut self, cost: u64) {
-        match cost.checked_sub(1) {
-            Some(less) => self.limit = self.limit.min(less - less % self.unit),
-            None => self.is_done = true,
-        }
+        self.ceiling = self.ceiling.min(cost);
     }
 
     /// Whether this part holds no better solution than those known.
     pub fn is_done(&self) -> bool {
-        self.is_done
+        self.next == Next::Stop
     }
 
     /// The best solution found since the last call.
@@ -112,87 +141,129 @@ impl<'a> Subtree<'a> {
 
     /// Takes a turn.
     pub fn advance(&mut self, meter: &mut Meter<'_>) -> Result<(), Halt> {
-        self.state.work = 0;
-        while !self.is_done && self.state.work < TURN {
-            if !self.is_viable {
-                self.backtrack();
-            } else if let Some(option) = self.examine() {
-                meter.step()?;
-                self.keep_prices();
-                self.is_viable = self.state.guess(option).is_ok();
-            } else {
-                self.is_viable = false;
-            }
+        let end = self.state.work + TURN;
+        while self.state.work < end {
+            self.next = match self.next {
+                Next::Bound(effort) => self.examine(effort, meter)?,
+                Next::Guess => self.guess(meter)?,
+                Next::Backtrack => self.backtrack(),
+                Next::Stop => break,
+            };
         }
         Ok(())
     }
 
-    fn keep_prices(&mut self) {
-        self.earlier_prices.truncate(self.state.depth());
-        let is_full = self.state.depth() * self.prices.len() > MOST_PRICES_KEPT;
-        let shared = self.earlier_prices.last().filter(|_| is_full).cloned();
-        self.earlier_prices.push(shared.unwrap_or_else(|| self.prices[..].into()));
+    fn guess(&mut self, meter: &mut Meter<'_>) -> Result<Next, Halt> {
+        meter.step()?;
+        let option = self.branches.last_mut().and_then(|branch| branch.untried.pop());
+        Ok(match option.map(|option| self.state.guess(option)) {
+            Some(Ok(())) => Next::Bound(0),
+            _ => Next::Backtrack,
+        })
     }
 
-    fn backtrack(&mut self) {
+    /// A better bound is sought at a node only in proportion to the work that its branch has cost.
+    fn backtrack(&mut self) -> Next {
         let retracted = if self.state.depth() > self.floor { self.state.retract() } else { None };
-        let Some(option) = retracted else {
-            self.is_done = true;
-            return;
-        };
-        self.prices.copy_from_slice(&self.earlier_prices[self.state.depth()]);
-        self.is_viable = self.state.exclude([option]).is_ok();
+        let Some(option) = retracted else { return Next::Stop };
+        self.branches.truncate(self.state.depth() - self.floor + 1);
+        let Some(branch) = self.branches.last() else { return Next::Stop };
+        let taken = self.state.taken().len();
+        if self.state.exclude([option]).is_err() {
+            return Next::Backtrack;
+        }
+        self.prices.copy_from_slice(&branch.prices);
+        let searched = self.state.work - branch.bounded_at;
+        if self.state.taken().len() == taken && searched < SEARCH_PER_BOUND * branch.bound_work {
+            return Next::Guess;
+        }
+        Next::Bound(searched)
     }
 
-    /// Bounds the node and removes its useless options. Returns the option to branch on, unless
-    /// the node is a solution or holds none of interest.
-    fn examine(&mut self) -> Option<u32> {
+    /// Settles the node if it can, and otherwise starts a branch at it.
+    fn examine(&mut self, effort: u64, meter: &mut Meter<'_>) -> Result<Next, Halt> {
+        let before = self.state.work;
+        let Some(limit) = self.bound(effort) else { return Ok(Next::Backtrack) };
+        let options = self.relaxation.columns.len();
+        if options <= self.endgame_options && Endgame::suits(&self.state) {
+            let work = (ENDGAME_PER_BOUND * (self.state.work - before)).min(MOST_ENDGAME_WORK);
+            let Relaxation { columns, gap, .. } = &self.relaxation;
+            self.endgame.load(&mut self.state, columns.iter().copied(), *gap, limit);
+            match self.endgame.search(&mut self.state, work, meter)? {
+                End::Exhausted => {
+                    self.endgame_options =
+                        (self.endgame_options + options / 16 + 1).min(endgame::MOST_OPTIONS);
+                    return Ok(Next::Backtrack);
+                }
+                End::Found(rest) => {
+                    self.accept(&rest);
+                    return Ok(Next::Bound(0));
+                }
+                End::OutOfWork => self.endgame_options = options * 3 / 4,
+            }
+        }
+        self.branches.truncate(self.state.depth() - self.floor);
+        let is_full = self.branches.len() * self.prices.len() > MOST_PRICES_KEPT;
+        let shared = self.branches.last().filter(|_| is_full).map(|it| it.prices.clone());
+        let prices = shared.unwrap_or_else(|| self.prices[..].into());
+        let (untried, bounded_at) = (self.choose(), self.state.work);
+        self.branches.push(Branch { prices, untried, bounded_at, bound_work: bounded_at - before });
+        Ok(Next::Guess)
+    }
+
+    /// Takes note of the solution that these options complete.
+    fn accept(&mut self, rest: &[u32]) {
+        let (matrix, options) = (self.state.matrix, [self.state.taken(), rest].concat());
+        self.must_beat(matrix.cost(&options));
+        self.best = Some(matrix.ids_of(&options));
+    }
+
+    /// Removes the node's useless options, and returns the most that the rest of a solution may
+    /// cost; `None` if the node is a solution or holds none of interest.
+    fn bound(&mut self, mut effort: u64) -> Option<u64> {
         loop {
-            let (costs, taken) = (&self.state.matrix.costs, self.state.taken().len());
-            let spent: u64 = self.state.taken().iter().map(|&option| costs[option as usize]).sum();
-            let limit = self.limit.checked_sub(spent)?;
+            let (spent, taken) =
+                (self.state.matrix.cost(self.state.taken()), self.state.taken().len());
+            let limit = self.ceiling.checked_sub(spent)?.checked_sub(1)?;
+            let limit = limit - limit % self.unit;
             if self.state.open_items().is_empty() {
-                self.best = Some(self.state.solution());
-                self.must_beat(spent);
+                self.accept(&[]);
                 return None;
             }
-            let open = self.state.open_items().len() as f64;
-            let steps =
-                if self.state.depth() == 0 { 100.0_f64 } else { 10.0_f64 + 0.0_f64 * open } as u32;
-            if !self.relaxation.admits(&mut self.state, &mut self.prices, limit, steps) {
-                return None;
-            }
+            let effort = std::mem::take(&mut effort);
+            self.relaxation
+                .admits(&mut self.state, &mut self.prices, limit, effort)
+                .then_some(())?;
             self.state.exclude(self.relaxation.useless.iter().copied()).ok()?;
             if self.state.taken().len() == taken {
-                return self.choose();
+                return Some(limit);
             }
         }
     }
 
-    /// Picks the item whose options promise the smallest subtrees, and its likeliest option.
-    fn choose(&self) -> Option<u32> {
-        let Relaxation { options, shares, strains, .. } = &self.relaxation;
-        let state = &self.state;
-        let (e, f, w) = (2.0_f64 as i32, 0.3_f64 as f32, 1.0_f64 as f32);
-        let mut tallies = vec![(0.0, f32::NEG_INFINITY, 0, 0.0f32); self.prices.len()];
-        for ((&option, &share), &strain) in options.iter().zip(shares).zip(strains) {
-            if state.is_live(option) {
-                let (size, merit) = ((1.0 - strain.max(0.0)).powi(e), share - w * strain);
-                for &item in &state.matrix.primaries[option] {
-                    let tally = &mut tallies[item as usize];
-                    tally.0 += size;
-                    tally.3 = tally.3.max(share);
-                    if merit > tally.1 {
-                        (tally.1, tally.2) = (merit, option);
-                    }
-                }
+    /// The options, likeliest last, of the item that promises the smallest subtrees and that the
+    /// relaxation is least sure of.
+    fn choose(&self) -> Vec<u32> {
+        let (relaxation, primaries) = (&self.relaxation, &self.state.matrix.primaries);
+        // For each item, a guess at the size of its subtrees, and its options' greatest share.
+        let mut tallies = vec![(0.01, 0.0); self.prices.len()];
+        for column in &relaxation.columns {
+            let leeway = 1.0 - relaxation.strain(column).max(0.0);
+            for &item in &primaries[column.option] {
+                let (sizes, likeliest) = &mut tallies[item as usize];
+                (*sizes, *likeliest) = (*sizes + leeway * leeway, column.share.max(*likeliest));
             }
         }
-        let score = |&&item: &&u32| {
-            let tally = tallies[item as usize];
-            (((tally.0 + 0.01) / (f + 1.0 - tally.3)).to_bits(), item)
-        };
-        state.open_items().iter().min_by_key(score).map(|&item| tallies[item as usize].2)
+        let item = self.state.open_items().iter().min_by_key(|&&item| {
+            let (sizes, likeliest): (f32, f32) = tallies[item as usize];
+            ((sizes / (2.0 - likeliest)).to_bits(), item)
+        });
+        let holds_item =
+            |column: &&Column| item.is_some_and(|it| primaries[column.option].contains(it));
+        let mut columns: Vec<_> = relaxation.columns.iter().filter(holds_item).collect();
+        let merit = |column: &Column| column.share - relaxation.strain(column);
+        columns.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
+        columns.iter().map(|column| column.option).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sudex::board::SeededRng;
-use sudex::cover::{Budget, Finder, Found, Halt, Problem, Search};
+use sudex::cover::{Bounds, Budget, Finder, Found, Halt, Problem, Search};
 use sudex::pipeline::Threads;
 
 use super::problems::{self, Size, brute_force, parse};
@@ -68,6 +68,37 @@ fn both_agree_with_brute_force() {
         solvable += usize::from(least.is_some());
     }
     assert!((300..900).contains(&solvable), "{solvable}");
+}
+
+/// The same problem with many copies of each item that is covered once, as if its tiles were large.
+fn with_long_options(problem: &Problem) -> Problem {
+    let is_once = |name: &str| {
+        let item = problem.items().find(|&item| problem.item_name(item) == name);
+        item.is_some_and(|item| problem.bounds(item) == Some(Bounds::ONCE))
+    };
+    let copies = |word: &str| match is_once(word) {
+        true => (0..40).map(|copy| format!("{word}.{copy} ")).collect(),
+        false => format!("{word} "),
+    };
+    let line = |line: &str| line.split(' ').map(copies).collect::<String>() + "\n";
+    parse(&problem.to_string().lines().map(line).collect::<String>())
+}
+
+#[test]
+fn long_options_change_no_answer() {
+    let size = Size { primaries: 3, options: 7, padding: 0 };
+    let mut plain = vec![
+        problems::queens(3),
+        problems::queens(7),
+        parse("a b c 2|x 0:1|y\na\nb\nc\na x y\nb x y\nc x"),
+        parse("a b c 3|x | y\na\nb\nc\na x y\nb x y\nc x\na b x"),
+    ];
+    plain.extend((0..300).map(|seed| problems::random(&mut SeededRng::new(seed, 2), size)));
+    for problem in &plain {
+        let found = finder(&with_long_options(problem)).first().unwrap();
+        let count = Search::new(problem).count().unwrap().count;
+        assert_eq!((found.solution.is_some(), found.halt), (count > 0, None), "{problem}");
+    }
 }
 
 #[test]
