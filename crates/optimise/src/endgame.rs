@@ -18,10 +18,12 @@ const MOST_OPEN: usize = 256;
 /// How such a search ended.
 #[derive(Debug, PartialEq, Eq)]
 pub enum End {
+    /// There is no completion within the limit.
     Exhausted,
     /// These options complete a solution within the limit.
     Found(Vec<u32>),
-    OutOfWork,
+    /// The node is yet to be searched.
+    Unsettled,
 }
 
 /// A node of the search. Its live options, and then those of them yet to be tried, are in `sets`.
@@ -143,7 +145,7 @@ impl Endgame {
             node.trying = word * 64 + untried[word].trailing_zeros() as usize;
             untried[word] &= untried[word] - 1;
             if state.work > end {
-                return Ok(End::OutOfWork);
+                return Ok(End::Unsettled);
             }
             meter.spend(untried[word..].iter().any(|&bits| bits != 0).into())?;
             let Some(child) = self.child(depth, state) else { continue };

@@ -48,7 +48,7 @@ impl<T> Index<u32> for Lists<T> {
 }
 
 /// A queue of a known most length, to which adding is free of unpredictable branches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Queue {
     slots: Vec<u32>,
     start: usize,

@@ -111,11 +111,12 @@ impl<'a> Restarts<'a> {
         self.ends_at.get_or_insert_with(|| now + shortest * luby(self.runs));
     }
 
-    /// A search that needs no weights can leave its last few options to a faster one.
+    /// A search that needs no weights can leave its last few options to a faster one. Keeps
+    /// `deepest` up to date.
     fn try_endgame(&mut self, meter: &mut Meter<'_>) -> Result<End, Halt> {
         let state = &mut self.state;
         if self.preference != Preference::LeftOver {
-            return Ok(End::OutOfWork);
+            return Ok(End::Unsettled);
         }
         let end = if Endgame::suits(state) && state.live_options().nth(ENDGAME_OPTIONS).is_none() {
             let columns: Vec<_> = state.live_options().map(Column::free).collect();
@@ -126,7 +127,7 @@ impl<'a> Restarts<'a> {
             }
             end
         } else {
-            End::OutOfWork
+            End::Unsettled
         };
         if self.ends_at.is_some() && state.open_items().len() < self.deepest.len() {
             state.open_items().clone_into(&mut self.deepest);
@@ -192,7 +193,7 @@ impl Searcher for Restarts<'_> {
             let mut result = match self.try_endgame(meter)? {
                 End::Found(rest) => return Ok(self.found(&rest)),
                 End::Exhausted => Err(Conflict(item)),
-                End::OutOfWork => {
+                End::Unsettled => {
                     meter.step()?;
                     let option = self.choose_option(item);
                     self.state.guess(option)

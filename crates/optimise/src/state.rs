@@ -1,5 +1,7 @@
 //! A partial solution, with all that it forces, and the way back.
 
+use std::mem;
+
 use crate::lists::Queue;
 use crate::matrix::{Matrix, Word};
 
@@ -280,6 +282,8 @@ impl<'a> State<'a> {
     fn recount(&mut self, counted: usize) -> Result<(), Conflict> {
         let (matrix, spare) = (self.matrix, &mut self.spare[..]);
         let (mut work, mut conflict, mut next) = (0, None, counted);
+        // As a local, its end stays in a register.
+        let mut tight = mem::take(&mut self.tight);
         for word in &self.removed[counted..] {
             next += 1;
             let mut signs = 0;
@@ -290,7 +294,7 @@ impl<'a> State<'a> {
                     let left = spare[item as usize] - 1;
                     spare[item as usize] = left;
                     signs |= left;
-                    self.tight.push_if(left == 0, item);
+                    tight.push_if(left == 0, item);
                 }
             }
             if signs < 0 {
@@ -300,6 +304,7 @@ impl<'a> State<'a> {
                 break;
             }
         }
+        self.tight = tight;
         for word in self.removed.drain(next..) {
             self.live[word.index as usize] |= word.bits;
         }

@@ -48,7 +48,7 @@ pub struct Subtree<'a> {
     state: State<'a>,
     /// The guesses that define this part of the tree, and are never retracted.
     floor: usize,
-    /// One for each guess above the floor.
+    /// One for each guess above the floor, and perhaps some that have since been retracted.
     branches: Vec<Branch>,
     next: Next,
     /// The items' prices at the latest node.
@@ -199,7 +199,7 @@ impl<'a> Subtree<'a> {
                     self.accept(&rest);
                     return Ok(Next::Bound(0));
                 }
-                End::OutOfWork => self.endgame_options = options * 3 / 4,
+                End::Unsettled => self.endgame_options = options * 3 / 4,
             }
         }
         self.branches.truncate(self.state.depth() - self.floor);

@@ -55,6 +55,14 @@ pub enum Fault {
         /// Its columns.
         columns: usize,
     },
+    /// A matrix has more above it than a header or a size.
+    #[error(
+        "a matrix seems to start on line {row}: above it may stand one header, and comments that start with `#`"
+    )]
+    AboveMatrix {
+        /// The line of its first row.
+        row: usize,
+    },
     /// A bracket of a matrix lacks its partner.
     #[error("the bracket {0:?} has no partner")]
     Unmatched(char),

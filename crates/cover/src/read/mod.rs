@@ -88,6 +88,15 @@ impl Instance {
             let has_options = text::lines(&text).nth(1).is_some();
             if has_options { Ok(instance) } else { Err(Fault::NoOptions.at(line)) }
         });
+        // Failing at the very first option is more likely a title above a matrix.
+        let as_dlx = as_dlx.map_err(|error| match (&error.fault, rows::late_start(&text)) {
+            (Fault::Build(BuildError::UnknownItem(_)), Some(row))
+                if text::lines(&text).nth(1).is_some_and(|(second, _)| second == error.line) =>
+            {
+                Fault::AboveMatrix { row }.at(error.line)
+            }
+            _ => error,
+        });
         let Some(syntax) = Syntax::resembled_by(&text) else { return as_dlx };
         match (matrix::read(&text, syntax), as_dlx) {
             // Numbered items, as in `1 2`, may give the size of their options by chance.

@@ -7,6 +7,8 @@ use csv::StringRecord;
 use super::text::{self, is_blank};
 use super::{Fault, ReadError, brackets};
 
+const MOST_TITLE_LINES: usize = 6;
+
 /// A row as it is written, which may yet prove to be a header or a size.
 pub struct Row {
     pub line: usize,
@@ -94,12 +96,19 @@ impl Syntax {
     }
 }
 
+/// The line on which a matrix starts, if that is soon after the first.
+pub fn late_start(text: &str) -> Option<usize> {
+    let is_row = |line| words(line).nth(1).is_some() && words(line).all(|word| bit(word).is_some());
+    let mut lines = lines(text).skip(1).take(MOST_TITLE_LINES);
+    lines.find(|&(_, line)| is_row(line) || line.starts_with("[[")).map(|(number, _)| number)
+}
+
 /// The value of an entry, written as a digit, a float or a truth value.
 pub fn bit(field: &str) -> Option<bool> {
     match field {
         "0" | "false" | "False" | "FALSE" => Some(false),
         "1" | "true" | "True" | "TRUE" => Some(true),
-        _ if field.contains(['.', ',']) => match field.replace(',', ".").parse::<f64>() {
+        _ if field.contains(['.', ',', '+']) => match field.replace(',', ".").parse::<f64>() {
             Ok(0.0) => Some(false),
             Ok(1.0) => Some(true),
             _ => None,
@@ -123,10 +132,11 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text::lines(text).filter(|(_, line)| !is_comment(line))
 }
 
-/// A line that starts with `#` is a comment, unless it is a row whose first field starts so.
+/// A line that starts with `//` or `#` is a comment, unless it is a row whose first field starts so.
 fn is_comment(line: &str) -> bool {
-    if !line.trim_start_matches(is_blank).starts_with('#') {
-        return false;
+    let line = line.trim_start_matches(is_blank);
+    if !line.starts_with('#') {
+        return line.starts_with("// ");
     }
     let words: Vec<_> = words(line).collect();
     let (first, rest) = (words[0], &words[1..]);

@@ -78,6 +78,7 @@ fn headers_and_labels() {
 fn comments_padding_and_floats() {
     let texts = [
         "#note\n# 1,1,1\n#1,1,1\n1,0,1\n####\n0,1,0\n1,1,0\n#version 1",
+        "// note\n1E+00,0E+00,1\n0,1,0\n1,1,0",
         "\t1 0 1\n\t0 1 0\n\t1 1 0",
         "1\t\t0\t\t1\t\n0\t\t1\t\t0\t\n1\t\t1\t\t0\t",
         "1.000e+00 0.000e+00 1.000e+00\n0.0 1.0 0.0\n1 1 0",
@@ -106,6 +107,8 @@ fn no_row_is_dropped_or_shifted() {
         ("[[1 0]\n ...\n [0 1]]", "line 2: \"...\" is outside the rows"),
         ("[[1,0]]\n[[0,1]]", "line 2: \"[\" is outside the rows"),
         ("[[1,0],\n[[0,1]]]", "line 2: \"0\" is outside the rows"),
+        ("My matrix,,\n,,\na,b,c\n1,0,1", "line 2: a matrix seems to start on line 4"),
+        ("sep=;\na;b\n1;0", "line 2: a matrix seems to start on line 3"),
         ("[[0,1],\n[2]]", "line 2: \"2\" is neither"),
     ];
     for (text, start) in cases {

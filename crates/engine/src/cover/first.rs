@@ -14,8 +14,10 @@ use crate::pipeline::Threads;
 /// Restarts are poor at proving that there is no solution. After this many turns, and each time
 /// that they have doubled, a complete search is tried.
 const TURNS_BEFORE_PROOF: u64 = 64;
-/// It may take this many steps for each turn so far, which is a small part of their time.
-const PROOF_STEPS_PER_TURN: u64 = 64;
+/// The longer they fail, the more steps it may take for each turn so far, up to this many.
+const MOST_PROOF_STEPS_PER_TURN: u64 = 4096;
+/// With multiplicities, a step of the complete search may cost this many times more.
+const MULTIPLICITY_STEP_COST: u64 = 32;
 
 /// A search for one solution of a problem: [any](Self::first), or [the cheapest](Self::minimize).
 ///
@@ -153,7 +155,7 @@ impl<'a> Finder<'a> {
             taken += counted as u64;
             if outcome == Outcome::Paused && turns.halt.is_none() && taken >= next_proof {
                 next_proof = 2 * taken;
-                outcome = self.search_completely(taken * PROOF_STEPS_PER_TURN, turns)?;
+                outcome = self.search_completely(taken, turns)?;
             }
             if outcome != Outcome::Paused || turns.halt.is_some() {
                 return Ok(outcome);
@@ -161,7 +163,9 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn search_completely(&self, steps: u64, turns: &mut Turns<'_>) -> Result<Outcome, SearchError> {
+    fn search_completely(&self, taken: u64, turns: &mut Turns<'_>) -> Result<Outcome, SearchError> {
+        let step_cost = if self.problem.has_multiplicities() { MULTIPLICITY_STEP_COST } else { 1 };
+        let steps = taken * (2 * taken).min(MOST_PROOF_STEPS_PER_TURN) / step_cost;
         let heard = AtomicU64::new(0);
         let watcher = |progress: Progress| {
             let fresh = progress.steps.saturating_sub(heard.fetch_max(progress.steps, Relaxed));
