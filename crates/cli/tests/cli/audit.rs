@@ -162,3 +162,18 @@ fn what_cannot_work_is_refused() {
         assert_eq!(sudex(&format!("audit {flags}"), PROPER).exits(2).says(cause).stdout, "");
     }
 }
+
+#[test]
+fn ratings_join_the_histograms_and_the_table() {
+    let folder = Folder::new();
+    folder.write("in.txt", file_of(&[PROPER, EMPTY]));
+    let rated = folder.run("rate in.txt", "").lines()[0].to_owned();
+    let er = rated.split('/').next().unwrap();
+    let report = parsed(&folder.run("audit in.txt --rate --json -o out.csv", "").exits(1));
+    assert_eq!([&report["ratings"], &report["unrated"]], [&json!({ er: 1 }), &json!(0)]);
+    assert!(folder.read("out.csv").contains(&rated.replace('/', ",")));
+
+    let limited = folder.run("audit in.txt --rate --max-rating 1.0", "").exits(1);
+    assert!(limited.stdout.contains("Ratings\n  unrated"));
+    folder.run("audit --rate", "1.....2..3.....4").exits(2).says("only classic 9x9");
+}

@@ -4,6 +4,7 @@ use sudex_corpus::{OutputFormat, ReadError};
 use sudex_engine::job;
 
 use crate::labels::MissingColumn;
+use crate::rate::RateError;
 
 /// Why an audit could not run to its end.
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +16,9 @@ pub enum AuditError {
     /// There is no column to join by, or to break the score down by.
     #[error(transparent)]
     Column(#[from] MissingColumn),
+    /// A puzzle cannot be rated.
+    #[error(transparent)]
+    Rate(#[from] RateError),
     /// Two records, or two answers, have one id.
     #[error(
         "{file}:{line}: the id {id:?} is not the first of its kind, so answers cannot be joined by it"

@@ -4,10 +4,12 @@ use sudex_board::{Grid, Outcome, Puzzle, Verdict, Violation};
 use sudex_corpus::{Record, StoredSolution};
 use sudex_engine::job::Block;
 use sudex_engine::solve::Answer;
+use sudex_logic::Ratings;
 
 use crate::canon::{self, Fingerprint};
 use crate::difficulty::{Difficulty, Grader};
 use crate::grouping::GroupBy;
+use crate::rate::NoRating;
 
 /// Why an answer does not solve its puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,6 +34,8 @@ pub struct Examined {
     pub outcome: Outcome,
     /// The class of a puzzle with one solution.
     pub difficulty: Option<Difficulty>,
+    /// The ratings of a puzzle with one solution, if they were asked for.
+    pub ratings: Option<Result<Ratings, NoRating>>,
     /// Whether the stored answers, if there are any, all solve the puzzle. Any solution is right.
     pub stored_answer: Option<Result<(), Flaw>>,
     /// The name of the column with the flaw, unless that is the file's column of solutions.
@@ -95,6 +99,7 @@ impl Examined {
         Some(Self {
             outcome: outcome.clone(),
             difficulty,
+            ratings: None,
             stored_answer,
             flawed_column,
             puzzle: Fingerprint::of(puzzle),

@@ -19,6 +19,7 @@
 mod answers;
 mod error;
 mod examine;
+mod examiner;
 mod operation;
 mod places;
 mod report;

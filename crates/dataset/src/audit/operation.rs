@@ -2,20 +2,21 @@
 
 use indexmap::IndexMap;
 use sudex_board::{Monitor, Outcome, Shape};
-use sudex_corpus::{Batch, Column, Layout, Rows};
-use sudex_engine::job::{Block, Job, Page, Sink, Source, Table};
+use sudex_corpus::{Layout, Rows};
+use sudex_engine::job::{self, Block, Job, Page, Sink, Source, Table};
 use sudex_engine::solve::{Question, Solve};
 
 use super::answers::{AnswerFile, Pairing};
 use super::error::AuditError;
-use super::examine::Examined;
+use super::examiner::{Examination, Examiner};
 use super::score::Score;
 use super::state::Audit;
 use super::summary::{self, AuditSummary, Reference, Scores};
 use super::table::{Annotations, Audited};
 use crate::difficulty::Grader;
 use crate::grouping::GroupBy;
-use crate::labels::{Labels, MissingColumn};
+use crate::labels::Labels;
+use crate::rate::Rate;
 
 /// The operation behind `audit`. A job's sink gets every record with what was found of it.
 #[non_exhaustive]
@@ -34,6 +35,8 @@ pub struct DatasetAudit<'a> {
     pub answers: Option<AnswerFile>,
     /// Labels to break the score down by.
     pub by: Option<Labels<'a>>,
+    /// Whether the puzzles with one solution are rated, and within what limits.
+    pub rate: Option<Rate>,
 }
 
 impl Default for DatasetAudit<'_> {
@@ -46,18 +49,9 @@ impl Default for DatasetAudit<'_> {
             against: None,
             answers: None,
             by: None,
+            rate: None,
         }
     }
-}
-
-/// What a worker learnt of a block. The records come along, because what is written of each
-/// depends on all those before it.
-struct Examination {
-    batch: Batch,
-    examined: Vec<Option<Examined>>,
-    /// One for each record if they are asked for, and otherwise none.
-    ids: Vec<String>,
-    labels: Vec<String>,
 }
 
 impl DatasetAudit<'_> {
@@ -74,8 +68,9 @@ impl DatasetAudit<'_> {
     ) -> Result<AuditSummary, AuditError> {
         job.require_whole()?;
         self.solve.question = Question::Unique;
-        self.solve.plan().map_err(sudex_engine::job::Error::from)?;
-        let annotations = Annotations { marks: self.answers.is_some() };
+        self.solve.plan().map_err(job::Error::from)?;
+        let annotations =
+            Annotations { marks: self.answers.is_some(), ratings: self.rate.is_some() };
         let table = match job.sink().and_then(Sink::format) {
             _ if self.clean_only => Table::records(),
             Some(format) if !format.is_structured() => return Err(AuditError::NoRoom(format)),
@@ -86,34 +81,21 @@ impl DatasetAudit<'_> {
             self.against.as_ref().map(|source| self.read_reference(job.beside(source), &mut audit));
         let against = against.transpose()?;
 
-        let ids = self.answers.as_ref().and_then(|file| file.join.clone()).map(Labels::Column);
-        let scored = match self.answers.as_ref().and_then(|file| file.column.as_ref()) {
-            Some(Column::Name(name)) => Some(name.clone()),
-            _ => None,
-        };
+        let examiner =
+            Examiner::new(self.group_by, self.answers.as_ref(), self.by.take(), self.rate);
         let mut scorer =
             Scorer { unopened: self.answers.take(), pairing: None, by: IndexMap::new() };
         let make_worker = || {
-            let (this, ids, scored, mut grader) = (&self, &ids, scored.as_deref(), Grader::new());
-            move |block: &Block<'_>, outcomes: &[Outcome], _: &mut Page<'_>, _: &dyn Monitor| {
-                let labels = |labels: &Option<Labels<'_>>| {
-                    labels.as_ref().map_or(Ok(Vec::new()), |labels| labels.of_block(block))
-                };
-                Ok::<_, MissingColumn>(Examination {
-                    batch: block.batch().clone(),
-                    examined: Examined::of_block(
-                        block,
-                        outcomes,
-                        &mut grader,
-                        this.group_by,
-                        scored,
-                    ),
-                    ids: labels(ids)?,
-                    labels: labels(&this.by)?,
-                })
+            let (examiner, mut grader, mut rater) = (&examiner, Grader::new(), examiner.rater());
+            move |block: &Block<'_>,
+                  outcomes: &[Outcome],
+                  _: &mut Page<'_>,
+                  monitor: &dyn Monitor| {
+                examiner.examine(block, outcomes, &mut grader, rater.as_mut(), monitor)
             }
         };
-        let collect = |examination: Result<Examination, _>, mut rows: Option<&mut Rows>| {
+        let collect = |examination: Result<Examination, AuditError>,
+                       mut rows: Option<&mut Rows>| {
             let Examination { batch, examined, ids, labels } = examination?;
             scorer.open(batch.layout())?;
             let (mut ids, mut labels) = (ids.into_iter(), labels.into_iter());

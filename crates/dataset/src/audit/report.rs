@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use sudex_logic::Rating;
 
 use super::places::Place;
 use super::score::Score;
@@ -84,6 +85,10 @@ pub struct Report {
     pub guesses: BTreeMap<u64, u64>,
     /// The puzzles with one solution in each class.
     pub difficulty: BTreeMap<Difficulty, u64>,
+    /// Those of them with each Sudoku Explainer rating, if they were rated.
+    pub ratings: BTreeMap<Rating, u64>,
+    /// Those that were to be rated, but are above the maximum or ran out of budget.
+    pub unrated: u64,
     /// How the scored answers did.
     pub score: Score,
 }

@@ -148,6 +148,11 @@ impl Audit {
         if let Some(class) = examined.difficulty {
             *report.difficulty.entry(class).or_default() += 1;
         }
+        match examined.ratings {
+            Some(Ok(ratings)) => *report.ratings.entry(ratings.er).or_default() += 1,
+            Some(Err(_)) => report.unrated += 1,
+            None => {}
+        }
         report.stored_answers += u64::from(examined.stored_answer.is_some());
     }
 

@@ -99,6 +99,10 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     answers: Option<&'a Scores>,
     difficulty: BTreeMap<&'static str, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ratings: Option<IndexMap<String, u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unrated: Option<u64>,
     clues: &'a BTreeMap<usize, u64>,
     guesses: &'a BTreeMap<u64, u64>,
     findings_not_listed: u64,
@@ -110,6 +114,7 @@ impl Serialize for AuditSummary {
         let report = &self.report;
         let in_class =
             |class: &Difficulty| (class.name(), *report.difficulty.get(class).unwrap_or(&0));
+        let is_rated = !report.ratings.is_empty() || report.unrated > 0;
         let document = Document {
             version: VERSION,
             solver: &self.solving.solver,
@@ -129,6 +134,9 @@ impl Serialize for AuditSummary {
             against: self.against,
             answers: self.answers.as_ref(),
             difficulty: Difficulty::ALL.iter().map(in_class).collect(),
+            ratings: is_rated
+                .then(|| report.ratings.iter().map(|(er, &n)| (er.to_string(), n)).collect()),
+            unrated: is_rated.then_some(report.unrated),
             clues: &report.clues,
             guesses: &report.guesses,
             findings_not_listed: report.defects.values().sum::<u64>()

@@ -7,6 +7,7 @@ use sudex_engine::solve::Answer;
 use super::examine::{Examined, Flaw};
 use super::score::Mark;
 use super::state::Standing;
+use crate::rate::{RATING_COLUMNS, rating_values};
 
 const ANNOTATIONS: [(&str, ColumnKind); 6] = [
     ("clean", ColumnKind::Bool),
@@ -40,12 +41,14 @@ pub struct Audited<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Annotations {
     pub(super) marks: bool,
+    pub(super) ratings: bool,
 }
 
 impl Annotations {
     pub(super) fn table(self) -> Table {
         let marks = MARKS.iter().filter(|_| self.marks);
-        let own: Vec<_> = ANNOTATIONS.iter().chain(marks).copied().collect();
+        let ratings = RATING_COLUMNS.iter().filter(|_| self.ratings);
+        let own: Vec<_> = ANNOTATIONS.iter().chain(marks).chain(ratings).copied().collect();
         Table::results(Answer::columns(&own)).with_default_format(structured_like)
     }
 
@@ -67,6 +70,9 @@ impl Annotations {
                 number(mark.map(|mark| mark.cells)),
                 number(mark.map(|mark| mark.right_cells)),
             ]);
+        }
+        if self.ratings {
+            values.extend(rating_values(examined.and_then(|it| it.ratings?.ok())));
         }
         audited.answer().write(rows, Value::Null, &values);
     }

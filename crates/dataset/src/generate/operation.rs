@@ -64,11 +64,12 @@ impl Generate<'_> {
     /// Writes the puzzles to the sink, if there is one, and gives them to `each` in order.
     pub fn run(
         &self,
-        mut sink: Option<Sink<'_>>,
+        sink: Option<Sink<'_>>,
         mut each: impl FnMut(Generated) + Send,
     ) -> Result<Summary<Made>, RunError> {
         let start = Instant::now();
         let engine = self.registry.get(&self.solver).map_err(job::Error::from)?;
+        let mut sink = sink.map(|sink| sink.with_threads(self.threads));
         let mut printer = sink.as_mut().map(|sink| Printer::new(sink, &self.request));
         let mut found = 0;
         let take = |made: Generated| {

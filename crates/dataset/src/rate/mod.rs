@@ -207,7 +207,9 @@ fn refuse_format(job: &Job<'_>, format: OutputFormat) -> Result<(), RateError> {
     if is_asked { Err(RateError::OnlyGrids(format)) } else { Ok(()) }
 }
 
-fn proper_puzzle<'a>(answer: &Answer<'a>) -> Result<Result<&'a Puzzle, NoRating>, RateError> {
+pub(crate) fn proper_puzzle<'a>(
+    answer: &Answer<'a>,
+) -> Result<Result<&'a Puzzle, NoRating>, RateError> {
     let (Ok(puzzle), Some(outcome)) = (answer.record.puzzle(), answer.outcome) else {
         return Ok(Err(NoRating::Invalid));
     };

@@ -132,7 +132,8 @@ impl<'a> Job<'a> {
         E: From<Error> + Send,
         Worker: FnMut(&Block<'_>, &mut Page<'_>, &dyn Monitor) -> T,
     {
-        let Self { source, mut sink, threads, shard, monitor, mut listener } = self;
+        let Self { source, sink, threads, shard, monitor, mut listener } = self;
+        let mut sink = sink.map(|sink| sink.with_threads(threads));
         let start = Instant::now();
         let threads = source.useful_threads(threads);
         let mut inputs = source.inputs();

@@ -8,6 +8,8 @@ use sudex_corpus::{
     AddedColumn, Format, Layout, Output, OutputFormat, RowEncoder, WriteError, WriteOptions, Writer,
 };
 
+use crate::pipeline::Threads;
+
 /// A file or a stream, and the format to write there.
 pub struct Sink<'a> {
     target: Target<'a>,
@@ -72,6 +74,13 @@ impl<'a> Sink<'a> {
     #[must_use]
     pub fn with_options(self, options: WriteOptions) -> Self {
         Self { options, ..self }
+    }
+
+    /// Lets the writer use these threads. A [`Job`](super::Job) gives it its own.
+    #[must_use]
+    pub fn with_threads(mut self, threads: Threads) -> Self {
+        self.options.threads = threads.get();
+        self
     }
 
     /// The format, if one is set.

@@ -8,7 +8,9 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
 use sudex::audit::{AnswerFile, AuditSummary, DatasetAudit};
 use sudex::corpus::{Column, FileRole};
+use sudex::logic::Rating;
 use sudex::pipeline::Shard;
+use sudex::rate::Rate;
 use sudex::solve::Question;
 use sudex::{GroupBy, Labels};
 
@@ -24,7 +26,7 @@ const EXAMPLES: &str = "\
 Examples:
   sudex audit train.csv
   sudex audit test.csv --against train.csv --json
-  sudex audit train.csv -o annotated.csv
+  sudex audit train.csv --rate -o annotated.csv
   sudex audit test.csv --against train.csv --clean -o clean.csv
   sudex audit test.csv --answers predictions.txt";
 
@@ -60,6 +62,14 @@ pub struct AuditCommand {
     /// Also give the score for each value in this column of the records
     #[arg(long, value_name = "COLUMN", requires = "answers")]
     by: Option<Column>,
+
+    /// Also rate the puzzles on the Sudoku Explainer scale; --budget limits that too
+    #[arg(long)]
+    rate: bool,
+
+    /// Leave a puzzle unrated once it needs a harder step
+    #[arg(long, value_name = "R", requires = "rate")]
+    max_rating: Option<Rating>,
 
     /// Print the report as JSON
     #[arg(long)]
@@ -110,6 +120,11 @@ impl AuditCommand {
         audit.against = (!self.against.is_empty()).then(|| against.source(&self.input.read));
         audit.answers = self.answer_file();
         audit.by = self.by.clone().map(Labels::Column);
+        audit.rate = self.rate.then(|| {
+            let mut rate = Rate::default();
+            (rate.budget, rate.max_rating) = (solve.budget, self.max_rating);
+            rate
+        });
 
         let total_bytes = [inputs.total_bytes, against.total_bytes].into_iter().sum();
         let job = run.job(inputs.source(&self.input.read), total_bytes, Some(&solve));

@@ -22,6 +22,7 @@ pub(super) fn render(summary: &AuditSummary) -> String {
     sections.extend(summary.answers.iter().flat_map(|scores| [score(scores), breakdown(scores)]));
     sections.extend([
         histogram("Difficulty", report.difficulty.iter().map(|(class, &n)| (class.to_string(), n))),
+        histogram("Ratings", rating_rows(report)),
         histogram("Clues", clue_rows(&report.clues)),
         histogram(
             &format!("Guesses ({} solver)", summary.solving.solver),
@@ -132,6 +133,16 @@ fn clue_rows(clues: &BTreeMap<usize, u64>) -> Vec<(String, u64)> {
         (span(first as u64, last as u64), clues.range(first..=last).map(|(_, count)| count).sum())
     };
     (fewest..=most).step_by(width).map(pool).collect()
+}
+
+/// The ratings, pooled by their whole numbers.
+fn rating_rows(report: &Report) -> impl Iterator<Item = (String, u64)> {
+    let mut pooled = BTreeMap::new();
+    for (rating, count) in &report.ratings {
+        *pooled.entry(rating.tenths() / 10).or_default() += count;
+    }
+    let rated = pooled.into_iter().map(|(whole, count)| (format!("{whole}.0-{whole}.9"), count));
+    rated.chain((report.unrated > 0).then(|| ("unrated".into(), report.unrated)))
 }
 
 fn guess_rows(guesses: &BTreeMap<u64, u64>) -> impl Iterator<Item = (String, u64)> {
