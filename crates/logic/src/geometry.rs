@@ -175,6 +175,15 @@ impl Candidate {
         &CONSTRAINTS[self.index()]
     }
 
+    /// Which of its four constraints is the first that another candidate is in too.
+    #[inline]
+    pub(crate) fn shares(self, other: Self) -> Option<usize> {
+        if self.digit != other.digit {
+            return (self.cell == other.cell).then_some(0);
+        }
+        self.constraints().iter().zip(other.constraints()).position(|(own, its)| own.0 == its.0)
+    }
+
     #[inline]
     pub(crate) fn is_in(self, constraints: &[Constraint]) -> bool {
         self.constraints().iter().any(|(own, _)| constraints.contains(own))

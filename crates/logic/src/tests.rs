@@ -7,8 +7,9 @@ use sudex_simd::Simd;
 
 use crate::chains::Chains;
 use crate::marks::Marks;
+use crate::sets::Mask;
 use crate::stages::{self, stages};
-use crate::{Candidate, Inference, Literal, Rating, Step, Technique};
+use crate::{Candidate, Inference, Literal, Rater, Rating, Step, Technique};
 
 /// A minimal puzzle and its solution.
 fn seeded_puzzle(seed: u64) -> (Puzzle, Grid) {
@@ -70,7 +71,7 @@ fn check_step(step: &Step, marks: &Marks, solution: &Grid) {
     assert!(step.removed.iter().all(|&gone| marks.has(gone) && !is_true(gone)), "{step:#}");
     assert!(step.technique.ratings().contains(&step.rating) && step.to_string().ends_with('.'));
     for chain in &step.chains {
-        check_chain(chain, &marks.candidates(marks.empty, crate::sets::Mask::ALL).collect());
+        check_chain(chain, &marks.candidates(marks.empty, Mask::ALL).collect());
         let holds = |node: &Inference| is_true(node.literal.candidate) == node.literal.on;
         assert!(!holds(&chain[0]) || chain.iter().all(holds), "{step:#}");
     }
@@ -88,7 +89,8 @@ fn check_puzzle(puzzle: &Puzzle, solution: &Grid, last: Technique, used: &mut BT
             if first.as_ref().is_some_and(|it| it.technique < Technique::Pointing || stage > last) {
                 break;
             }
-            if let Some(step) = stages::step(stage, &marks, Rating(0), &mut chains, meter).unwrap()
+            if let Some(step) =
+                stages::step(stage, &marks, Rating::default(), &mut chains, meter).unwrap()
             {
                 check_step(&step, &marks, solution);
                 used.insert(step.technique);
@@ -112,4 +114,44 @@ fn no_step_of_any_technique_removes_a_true_candidate() {
         check_puzzle(&puzzle, &solution, last, &mut used);
     }
     assert_eq!(Vec::from_iter(used), Technique::ALL);
+}
+
+/// A nested search on an easier grid picks a step that needs no inner chain, so this takes all that
+/// it finds, on the grid of a puzzle's hardest step.
+#[test]
+fn inner_chains_are_sound() {
+    let puzzle: Puzzle =
+        "..86...4......56.3.........9614..3...3......7.....9.6.1..98....3...24....7..5..92"
+            .parse()
+            .unwrap();
+    let solution = Simd::new().solve(&puzzle, &Task::first()).solution.unwrap();
+    let meter = &mut Meter::default();
+    let explanation = Rater::new().explain(&puzzle, meter);
+    let mut marks = Marks::new(puzzle.as_classic().unwrap()).unwrap();
+    let is_easier = |step: &&Step| step.rating < explanation.ratings.unwrap().er;
+    explanation.steps.iter().take_while(is_easier).for_each(|step| step.apply(&mut marks));
+
+    let (mut chains, mut inner) = (Chains::default(), BTreeSet::new());
+    chains.start_puzzle(true);
+    for stage in stages().filter(|&stage| stage >= Technique::NestedChains) {
+        let mut next = chains.branching(&marks, stage, Rating::MAX, meter).unwrap();
+        while let Some(step) = next {
+            check_step(&step, &marks, &solution);
+            let lemmas = step.chains.iter().flatten().filter_map(|node| node.by.as_ref());
+            inner.extend(lemmas.map(|by| by.technique));
+            next = chains.spare(&marks, Rating::MAX, meter).unwrap();
+        }
+    }
+    use Technique::*;
+    let all = [
+        Pointing,
+        Claiming,
+        NakedPair,
+        XWing,
+        HiddenPair,
+        ForcingChain,
+        MultipleChains,
+        DynamicChains,
+    ];
+    assert!(inner.is_superset(&all.into()), "{inner:?}");
 }

@@ -33,11 +33,12 @@ pub(super) fn step(marks: &Marks, proof: Proof, pool: &mut Pool) -> Result<Step,
         step.chains.push(match proof.form {
             Form::Reversal => line(linear::forcing_chain(marks, trail)),
             Form::Cycle { .. } => {
-                let mut nodes = linear::cycle(marks, trail, proof.form);
+                let cycle = || linear::cycle(marks, trail, proof.form);
                 (step.placed, step.removed) =
-                    (Vec::new(), linear::cycle_removals(marks, &nodes).collect());
+                    (Vec::new(), linear::cycle_removals(marks, cycle()).collect());
                 step.removed.sort_unstable();
-                nodes.push(proof.conclusion);
+                let mut nodes = Vec::from_iter([proof.conclusion].into_iter().chain(cycle()));
+                nodes.reverse();
                 line(nodes)
             }
             _ => branch(marks, trail, &ends, inner_pool)?,

@@ -110,8 +110,9 @@ fn inner_proofs(prover: &mut Prover<'_, '_>) -> Result<Vec<Proof>, Halt> {
             let trail = prover.follow(assumed)?;
             proofs.extend(match technique {
                 // A chain that returns the way it went is implied by the shorter one at its far end.
-                ForcingChain => linear::reversal(trail, technique)
-                    .filter(|_| linear::is_simple(&linear::forcing_chain(marks, trail)[1..])),
+                ForcingChain => linear::reversal(trail, technique).filter(|_| {
+                    linear::is_simple(linear::forcing_chain(marks, trail).into_iter().skip(1))
+                }),
                 MultipleChains => emptied(marks, trail),
                 _ => prover.contradiction(assumed),
             });

@@ -109,24 +109,24 @@ impl Search<'_, '_> {
 
     /// The first cycle of the trail that removes something, which is also its shortest.
     fn first_cycle(&self, technique: Technique, start: Candidate) -> Option<Proof> {
-        let rules = Rules::of(technique);
-        let closers: Vec<_> = strong_links(self.marks, rules, start).collect();
-        self.trail.nodes[1..].iter().filter(|node| node.literal.on).find_map(|node| {
+        let (marks, trail) = (self.marks, &*self.trail);
+        let closers: Vec<_> = strong_links(marks, Rules::of(technique), start).collect();
+        let removes = |form| {
+            cycle_removals(marks, cycle(marks, trail, form)).next().is_some()
+                && is_simple(cycle(marks, trail, form))
+        };
+        for node in trail.nodes[1..].iter().filter(|node| node.literal.on) {
             let last = node.literal.candidate;
-            let excluded = last.constraints().iter().flat_map(|&(shared, _)| {
-                closers.iter().filter(move |closing| closing.is_in(&[shared]))
-            });
-            let form = excluded.map(|&closing| Form::Cycle { last, closing }).find(|&form| {
-                let nodes = cycle(self.marks, self.trail, form);
-                is_simple(&nodes) && cycle_removals(self.marks, &nodes).next().is_some()
-            })?;
-            Some(Proof {
-                technique,
-                form,
-                conclusion: Literal::on(start),
-                complexity: node.depth + 1,
-            })
-        })
+            let excluded =
+                closers.iter().filter_map(|&closing| Some((last.shares(closing)?, closing)));
+            let cycles = excluded.map(|(order, closing)| (order, Form::Cycle { last, closing }));
+            if let Some((_, form)) = cycles.filter(|&(_, form)| removes(form)).min_by_key(|it| it.0)
+            {
+                let (conclusion, complexity) = (Literal::on(start), node.depth + 1);
+                return Some(Proof { technique, form, conclusion, complexity });
+            }
+        }
+        None
     }
 
     /// Keeps a proof if it is the best so far.
@@ -161,24 +161,26 @@ pub(super) fn reversal(trail: &Trail, technique: Technique) -> Option<Proof> {
 /// The nodes of the chain that [`reversal`] found.
 pub(super) fn forcing_chain(marks: &Marks, trail: &Trail) -> Vec<Literal> {
     let clash = trail.clash.expect("a forcing chain comes from a clash");
-    let mut nodes = path(marks, trail, Literal::on(clash));
-    nodes.extend(path(marks, trail, Literal::off(clash)).iter().rev().skip(1).map(|&node| !node));
+    let mut nodes: Vec<_> = path_back(marks, trail, Literal::on(clash)).collect();
+    nodes.reverse();
+    nodes.extend(path_back(marks, trail, Literal::off(clash)).skip(1).map(|node| !node));
     nodes
 }
 
-/// The nodes of a cycle, from its start.
-pub(super) fn cycle(marks: &Marks, trail: &Trail, form: Form) -> Vec<Literal> {
+/// The nodes of a cycle, from its closing node back to its start.
+pub(super) fn cycle(marks: &Marks, trail: &Trail, form: Form) -> impl Iterator<Item = Literal> {
     let Form::Cycle { last, closing } = form else { unreachable!("only a cycle has a last node") };
-    let mut nodes = path(marks, trail, Literal::on(last));
-    nodes.push(Literal::off(closing));
-    nodes
+    std::iter::once(Literal::off(closing)).chain(path_back(marks, trail, Literal::on(last)))
 }
 
 /// Either the nodes of a cycle all hold or their opposites do, so a candidate outside its cells is
 /// false if it sees a node that is on and one that is off.
-pub(super) fn cycle_removals(marks: &Marks, nodes: &[Literal]) -> impl Iterator<Item = Candidate> {
+pub(super) fn cycle_removals(
+    marks: &Marks,
+    nodes: impl Iterator<Item = Literal>,
+) -> impl Iterator<Item = Candidate> {
     let (mut seen, mut cells) = ([[Cells::NONE; 2]; 9], Cells::NONE);
-    for &Literal { candidate: Candidate { cell, digit }, on } in nodes {
+    for Literal { candidate: Candidate { cell, digit }, on } in nodes {
         seen[usize::from(digit)][usize::from(on)] |= peers(cell);
         cells |= Cells::only(cell);
     }
@@ -188,13 +190,17 @@ pub(super) fn cycle_removals(marks: &Marks, nodes: &[Literal]) -> impl Iterator<
 }
 
 /// Whether no candidate comes twice.
-pub(super) fn is_simple(nodes: &[Literal]) -> bool {
-    let is_new = |at: usize| nodes[..at].iter().all(|node| node.candidate != nodes[at].candidate);
-    (0..nodes.len()).all(is_new)
+pub(super) fn is_simple(mut nodes: impl Iterator<Item = Literal>) -> bool {
+    let mut seen = [false; 729];
+    nodes.all(|node| !std::mem::replace(&mut seen[node.candidate.index()], true))
 }
 
-fn path(marks: &Marks, trail: &Trail, to: Literal) -> Vec<Literal> {
-    let mut nodes: Vec<_> = trail.ancestors(marks, to).map(|at| trail.nodes[at].literal).collect();
-    nodes.reverse();
-    nodes
+/// The nodes of a static trail from one of them back to the assumption.
+fn path_back(marks: &Marks, trail: &Trail, from: Literal) -> impl Iterator<Item = Literal> {
+    let parent = |&index: &usize| {
+        let mut only = None;
+        trail.for_each_parent(marks, index, |parent| only = Some(parent));
+        only
+    };
+    std::iter::successors(Some(trail.index(from)), parent).map(|index| trail.nodes[index].literal)
 }

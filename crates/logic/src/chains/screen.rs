@@ -60,13 +60,13 @@ impl Constraints {
     fn new(marks: &Marks, candidates: &[Candidate], rules: Rules) -> Self {
         let mut lane_of = [0; 729];
         (0..).zip(candidates).for_each(|(lane, candidate)| lane_of[candidate.index()] = lane);
-        let mut by_size = from_fn(|size| Vec::with_capacity(if size < 2 { 0 } else { 512 }));
+        let mut by_size = from_fn(|size| Vec::with_capacity(if size < 2 { 0 } else { 256 }));
         let mut links = Vec::with_capacity(Constraint::COUNT);
         for constraint in Constraint::all().skip(if rules.in_cells { 0 } else { 81 }) {
             let size = marks.mask(constraint).len();
             if size >= 2 {
-                let list = &mut by_size[size];
-                list.extend(marks.options(constraint).map(|option| lane_of[option.index()]));
+                let list: &mut Vec<_> = &mut by_size[size];
+                marks.options(constraint).for_each(|option| list.push(lane_of[option.index()]));
                 if size == 2 && (rules.in_houses || constraint.is_cell()) {
                     links.extend(list.last_chunk::<2>());
                 }

@@ -95,8 +95,8 @@ type NodeSet = [u64; Literal::COUNT.div_ceil(64)];
 pub(super) struct Trail {
     /// The options of each constraint that are not off.
     live: [Mask; Constraint::COUNT],
-    /// The options of each constraint that is not met, less those whose turn has come if the chain
-    /// is dynamic.
+    /// The options from which each constraint's last is picked. None is on, and in a dynamic chain
+    /// none has had its turn. A constraint that is met has none, but in a cycle.
     waiting: [Mask; Constraint::COUNT],
     /// For each cell, the digits that are on.
     pub(super) on: [Mask; 81],
@@ -201,8 +201,9 @@ impl Trail {
         let Node { literal: Literal { candidate, .. }, depth, .. } = self.nodes[index];
         // Sixteen bits for each constraint make one loop of four, and so one mispredicted end.
         let constraints = candidate.constraints();
-        let [in_cell, in_box, in_row, in_column] =
-            constraints.map(|(constraint, own)| u64::from((self.live[constraint.index()] - own).0));
+        let live =
+            |at: usize| u64::from((self.live[constraints[at].0.index()] - constraints[at].1).0);
+        let [in_cell, in_box, in_row, in_column] = [live(0), live(1), live(2), live(3)];
         let outside_box = |line: u8| !(0b111 << (line / 3 * 3));
         let mut rivals = if self.rules.in_cells { in_cell } else { 0 }
             | in_box << 16
@@ -231,9 +232,13 @@ impl Trail {
             self.on[candidate.cell()] |= Mask::only(candidate.digit);
         }
         for &(constraint, bit) in candidate.constraints() {
-            match on {
-                true => self.waiting[constraint.index()] = Mask::NONE,
-                false => self.live[constraint.index()] -= bit,
+            if on {
+                // A cycle may turn this node off too, and then needs its only rival.
+                let rest = self.waiting[constraint.index()] - bit;
+                self.waiting[constraint.index()] =
+                    if self.rules.stops_at_clash || rest.has_several() { Mask::NONE } else { rest };
+            } else {
+                self.live[constraint.index()] -= bit;
             }
         }
         ControlFlow::Continue(())
