@@ -111,7 +111,9 @@ impl<'a> Record<'a> {
     pub fn other_solutions(&self) -> Vec<(usize, Grid)> {
         let Layout { columns, notation, .. } = &**self.layout;
         let known = [Some(columns.puzzle), columns.solution, columns.regions];
-        if columns.names.len() == known.iter().flatten().count() {
+        let is_short =
+            matches!(self.origin, Origin::Text) && self.text.len() < 2 * notation.cell_count();
+        if is_short || columns.names.len() == known.iter().flatten().count() {
             return Vec::new();
         }
         let fields = self.own_fields();
@@ -170,6 +172,21 @@ impl<'a> Record<'a> {
             },
             puzzle: self.puzzle.cloned().map_err(Damage::clone),
         }
+    }
+}
+
+impl Layout {
+    /// The indices of all columns but those of images and the like, which only Parquet has.
+    pub fn light_columns(&self) -> Vec<usize> {
+        let is_bulky = |name: &str| {
+            let schema = self.schema.as_ref()?;
+            let column = schema.columns[schema.column_of(name)?].leaves.clone();
+            let leaves = schema.leaf_of(name).map_or(column, |leaf| leaf..leaf + 1);
+            Some(schema.leaves[leaves].iter().any(|leaf| leaf.is_bulky))
+        };
+        (0..self.columns().len())
+            .filter(|&index| is_bulky(&self.columns()[index]) != Some(true))
+            .collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sudex_board::{Monitor, Outcome, Puzzle, Verdict};
 use sudex_corpus::{Batch, Rows};
-use sudex_engine::job::{self, Block, Job, Page, Table, Totals};
+use sudex_engine::job::{self, Block, Job, Page, Reads, Table, Totals};
 use sudex_engine::solve::{Answer, Solve};
 
 use crate::canon::Fingerprint;
@@ -72,6 +72,7 @@ impl GroupBy {
         let unsolved = |block: &Block<'_>, page: &mut Page<'_>, monitor: &dyn Monitor| {
             worker(block, &[], page, monitor)
         };
+        let job = job.reading(if labels.is_some() { Reads::Fields } else { Reads::Puzzles });
         match self {
             Self::Puzzle => job.run(&Table::records(), || unsolved, collect),
             Self::Solution => {

@@ -20,7 +20,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use sudex_board::{Grid, Monitor, Puzzle, SeededRng, Shape, Transform};
 use sudex_corpus::{AddedColumn, ColumnKind, Record, StoredSolution, Untransformed, Value};
-use sudex_engine::job::{Block, Error, Job, Page, Summary, Table};
+use sudex_engine::job::{Block, Error, Job, Page, Reads, Summary, Table};
 
 /// The transforms, without end, that make the copies of the record with this index, from 0.
 ///
@@ -110,7 +110,8 @@ impl Scramble {
             done
         };
         let mut all = Scrambled::default();
-        let totals = job.run(
+        let reads = if visit.is_some() { Reads::Fields } else { Reads::Puzzles };
+        let totals = job.reading(reads).run(
             &table,
             || worker,
             |done, _| {

@@ -210,3 +210,15 @@ fn any_signal_cleans_up_unless_it_was_inherited_as_ignored() {
         assert_eq!(folder.path().read_dir().unwrap().count(), files);
     }
 }
+
+#[cfg(feature = "parquet")]
+#[test]
+fn a_parquet_column_is_decoded_only_if_the_output_has_it() {
+    let folder = Folder::new();
+    folder.run("canon --dedup -o x.parquet", format!("puzzle,note\n{PROPER},hello\n")).exits(0);
+    let mut bytes = std::fs::read(folder.path().join("x.parquet")).unwrap();
+    let note = bytes.windows(5).position(|bytes| bytes == b"hello").unwrap();
+    bytes[note] = b'j';
+    assert_eq!(sudex("solve", &bytes).exits(0).lines(), [SOLUTION]);
+    sudex("solve --to csv", &bytes).exits(2).says("in the column \"note\"");
+}

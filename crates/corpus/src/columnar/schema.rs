@@ -41,6 +41,8 @@ pub(crate) struct Column {
 pub(crate) struct Leaf {
     /// Inside a struct, `outer.inner`.
     pub(crate) name: String,
+    /// Whether it holds images or the like, and is not worth decoding in search of grids.
+    pub(crate) is_bulky: bool,
     pub(super) storage: Storage,
 }
 

@@ -6,11 +6,6 @@ use std::io;
 pub(crate) trait TableFile: Send {
     fn row_count(&self) -> u64;
 
-    /// Whether a leaf holds images or the like, and is not worth decoding in search of puzzles.
-    fn is_bulky(&self, _leaf: usize) -> bool {
-        false
-    }
-
     /// The rows from the first on. A leaf that is not `wanted` is null in each, and is not read.
     fn rows(&self, wanted: &[bool]) -> io::Result<Box<dyn RowStream>>;
 }

@@ -191,7 +191,7 @@ fn open_file(file: File, format: Format, goal: &Goal) -> io::Result<(Box<dyn Tab
 
 /// The first rows as JSON Lines, and the fault of any column that had to be left out of them.
 fn sample(file: &dyn TableFile, schema: &Schema) -> io::Result<(Vec<u8>, Option<io::Error>)> {
-    let mut wanted: Vec<_> = (0..schema.leaves.len()).map(|leaf| !file.is_bulky(leaf)).collect();
+    let mut wanted: Vec<_> = schema.leaves.iter().map(|leaf| !leaf.is_bulky).collect();
     let (mut stream, mut passed_over) = (file.rows(&wanted)?, None);
     let (mut sample, mut row, mut packed_bytes) = (Vec::new(), Vec::new(), 0);
     while sample.len().max(packed_bytes / 16) < PREFIX_BYTES {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use sudex_board::{Monitor, Outcome, Shape};
 use sudex_corpus::{Layout, Rows};
-use sudex_engine::job::{self, Block, Job, Page, Sink, Source, Table};
+use sudex_engine::job::{self, Block, Job, Page, Reads, Sink, Source, Table};
 use sudex_engine::solve::{Question, Solve};
 
 use super::answers::{AnswerFile, Pairing};
@@ -113,7 +113,8 @@ impl DatasetAudit<'_> {
             }
             Ok::<_, AuditError>(())
         };
-        let solving = self.solve.run_with(job, &table, make_worker, collect)?;
+        let solving =
+            self.solve.run_with(job.reading(Reads::Fields), &table, make_worker, collect)?;
 
         let report = audit.into_report();
         let answers = scorer.finish(report.score)?;

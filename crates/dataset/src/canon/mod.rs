@@ -21,7 +21,7 @@ pub use fingerprint::{Fingerprint, FirstSeen};
 use serde::Serialize;
 use sudex_board::{Monitor, Puzzle, Transform};
 use sudex_corpus::{AddedColumn, ColumnKind, Value};
-use sudex_engine::job::{Block, Error, Job, Page, Summary, Table};
+use sudex_engine::job::{Block, Error, Job, Page, Reads, Summary, Table};
 
 /// The one puzzle that stands for all those equivalent to this; see [`Transform::canonical`].
 pub fn form(puzzle: &Puzzle) -> Puzzle {
@@ -51,7 +51,7 @@ pub fn forms(
         }
         forms
     };
-    let totals = job.run(
+    let totals = job.reading(Reads::Puzzles).run(
         &table,
         || worker,
         |forms, _| {
@@ -87,7 +87,7 @@ pub fn deduplicate(
         records().map(|record| record.puzzle().ok().map(Fingerprint::of_class)).collect::<Vec<_>>()
     };
     let (mut seen, mut counts) = (FirstSeen::new(), Deduplicated::default());
-    let totals = job.run(
+    let totals = job.reading(Reads::Puzzles).run(
         &Table::records(),
         || worker,
         |classes, rows| {

@@ -23,7 +23,7 @@ pub use explain::Explain;
 pub(crate) use row::{RATING_COLUMNS, rating_values};
 use sudex_board::{Budget, Meter, Monitor, Outcome, Puzzle, Shape, Verdict};
 use sudex_corpus::{OutputFormat, Rows};
-use sudex_engine::job::{self, Block, Job, Page, Sink, Table};
+use sudex_engine::job::{self, Block, Job, Page, Reads, Sink, Table};
 use sudex_engine::solve::{Answer, Solve, Summary};
 use sudex_logic::{Rater, Rating, Ratings, Unrated};
 
@@ -188,13 +188,14 @@ impl Rate {
         let mut solve = Solve::unique();
         solve.solver = "simd".into();
         let mut out_of_budget = 0;
-        let mut summary = solve.run_with(job, table, make_worker, |examined, _| {
-            for (ratings, own) in examined? {
-                out_of_budget += u64::from(ratings == Err(NoRating::Unknown));
-                collect(ratings, own);
-            }
-            Ok::<_, RateError>(())
-        })?;
+        let mut summary =
+            solve.run_with(job.reading(Reads::Puzzles), table, make_worker, |examined, _| {
+                for (ratings, own) in examined? {
+                    out_of_budget += u64::from(ratings == Err(NoRating::Unknown));
+                    collect(ratings, own);
+                }
+                Ok::<_, RateError>(())
+            })?;
         // What the solver left unknown is counted already.
         summary.counts.unique -= out_of_budget - summary.counts.unknown;
         summary.counts.unknown = out_of_budget;

@@ -32,7 +32,7 @@ pub use error::Error;
 pub use event::Event;
 pub use page::{Block, Page};
 pub use sink::{Sink, SinkWriter, Table};
-pub use source::Source;
+pub use source::{Reads, Source};
 use sudex_board::{Monitor, Shape};
 use sudex_corpus::{Layout, Rows, WriteError, Writer};
 pub use totals::{SUMMARY_VERSION, Summary, Totals};
@@ -47,6 +47,7 @@ pub struct Job<'a> {
     sink: Option<Sink<'a>>,
     threads: Threads,
     shard: Shard,
+    reads: Reads,
     monitor: Option<&'a dyn Monitor>,
     listener: Box<dyn FnMut(Event) + Send + 'a>,
 }
@@ -55,7 +56,15 @@ impl<'a> Job<'a> {
     /// A job on every record of a source, on every core, that writes nothing.
     pub fn new(source: Source<'a>) -> Self {
         let (threads, shard) = Default::default();
-        Self { source, sink: None, threads, shard, monitor: None, listener: Box::new(drop) }
+        Self {
+            source,
+            sink: None,
+            threads,
+            shard,
+            reads: Reads::Everything,
+            monitor: None,
+            listener: Box::new(drop),
+        }
     }
 
     /// Writes the results, in input order.
@@ -74,6 +83,13 @@ impl<'a> Job<'a> {
     #[must_use]
     pub fn with_shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
+    }
+
+    /// Says what the operation looks at, so that the other columns of Parquet and NumPy files are not
+    /// decoded unless the sink has a place for them. They are then empty in each record.
+    #[must_use]
+    pub fn reading(self, reads: Reads) -> Self {
+        Self { reads, ..self }
     }
 
     /// Sets a monitor, which any worker may poll. When it breaks, the job ends in
@@ -132,7 +148,7 @@ impl<'a> Job<'a> {
         E: From<Error> + Send,
         Worker: FnMut(&Block<'_>, &mut Page<'_>, &dyn Monitor) -> T,
     {
-        let Self { source, sink, threads, shard, monitor, mut listener } = self;
+        let Self { source, sink, threads, shard, reads, monitor, mut listener } = self;
         let mut sink = sink.map(|sink| sink.with_threads(threads));
         let start = Instant::now();
         let threads = source.useful_threads(threads);
@@ -148,7 +164,12 @@ impl<'a> Job<'a> {
             .transpose()
             .map_err(Error::from)?
             .unzip();
-        let with_encoder = |input: Input<'a>| {
+        let with_encoder = |mut input: Input<'a>| {
+            if let Input::File(reader) = &mut input
+                && encoder.as_ref().is_none_or(|encoder| !encoder.format().is_structured())
+            {
+                reads.narrow(reader);
+            }
             let continued = encoder.as_ref().map(|encoder| encoder.continued(input.layout()));
             Ok::<_, Error>((input, continued.transpose().map_err(WriteError::from)?))
         };

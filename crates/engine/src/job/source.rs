@@ -14,6 +14,28 @@ const MEMORY_NAME: &str = "<memory>";
 
 type Inputs<'a> = Box<dyn Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a>;
 
+/// What an operation looks at in each record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reads {
+    /// The puzzle alone.
+    Puzzles,
+    /// Any field that could be a grid or a label, but no images or the like.
+    Fields,
+    /// Every column.
+    Everything,
+}
+
+impl Reads {
+    pub(super) fn narrow(self, reader: &mut Reader) {
+        match self {
+            Self::Puzzles => reader.keep_columns(&[]),
+            Self::Fields => reader.keep_columns(&reader.layout().light_columns()),
+            Self::Everything => {}
+        }
+    }
+}
+
 /// Records from files or from memory. A file is opened when the one before it has been read, and
 /// again by each job that has the source. Cloning is cheap.
 #[derive(Clone)]

@@ -9,12 +9,12 @@ use super::options::{Checking, Question, Solve};
 use super::summary::{Subtotal, Summary};
 use crate::check::{Checked, CrossCheck, VERIFIER};
 use crate::checkers::{Checker, Checkers};
-use crate::job::{Block, Error, Event, Job, Page, Table};
+use crate::job::{Block, Error, Event, Job, Page, Reads, Table};
 
 impl Solve {
     /// Answers every record of a job, and writes the answers to its sink.
     pub fn run(&self, job: Job<'_>) -> Result<Summary, Error> {
-        self.map(job, |_| (), |_| ())
+        self.map(job.reading(Reads::Puzzles), |_| (), |_| ())
     }
 
     /// Runs, and also returns each record's outcome, or why it has no puzzle.
@@ -24,7 +24,8 @@ impl Solve {
             (Ok(_), outcome) => Ok(outcome.expect("every puzzle has an outcome").clone()),
         };
         let mut outcomes = Vec::new();
-        let summary = self.map(job, own, |outcome| outcomes.push(outcome))?;
+        let summary =
+            self.map(job.reading(Reads::Puzzles), own, |outcome| outcomes.push(outcome))?;
         Ok((outcomes, summary))
     }
 

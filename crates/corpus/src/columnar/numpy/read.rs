@@ -98,7 +98,11 @@ impl NumpyFile {
                     (_, Format::Npy) => format!("column_{part}"),
                     _ => format!("{name}_{part}"),
                 };
-                let leaf = Leaf { name: name.clone(), storage: Storage::Array(array.clone()) };
+                let leaf = Leaf {
+                    name: name.clone(),
+                    is_bulky: false,
+                    storage: Storage::Array(array.clone()),
+                };
                 schema.add(name, vec![leaf], None);
             }
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{AsBytes, DataType};
 use parquet::errors::ParquetError;
+use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
 use super::guarded;
@@ -49,33 +50,34 @@ impl ParquetFile {
 
         let mut schema = Schema::new(Format::Parquet, options.plus_one);
         schema.metadata = metadata.key_value_metadata().cloned().unwrap_or_default();
-        let mut unplaced = leaves.iter().cloned().map(Storage::Parquet);
+        let mut unplaced = leaves.iter().enumerate();
         for field in metadata.schema().get_fields() {
             let (tree, paths) = Tree::new(field).ok_or_else(|| {
                 invalid(format!("a column is nested deeper than the limit of {JSON_DEPTH} levels"))
             })?;
-            let own =
-                paths.into_iter().zip(&mut unplaced).map(|(name, storage)| Leaf { name, storage });
+            let own = paths.into_iter().zip(&mut unplaced).map(|(name, (index, leaf))| Leaf {
+                name,
+                is_bulky: is_bulky(reader.metadata(), index),
+                storage: Storage::Parquet(leaf.clone()),
+            });
             schema.add(field.name().into(), own.collect(), Some(tree));
         }
         Ok((Self { reader: Arc::clone(&reader), leaves }, schema))
     }
 }
 
+fn is_bulky(metadata: &ParquetMetaData, leaf: usize) -> bool {
+    let descriptor = metadata.file_metadata().schema_descr().column(leaf);
+    let bytes_a_row =
+        |group: &RowGroupMetaData| group.column(leaf).uncompressed_size() / group.num_rows().max(1);
+    value::is_text(&descriptor)
+        && value::meaning(&descriptor) == Meaning::Plain
+        && metadata.row_groups().iter().any(|group| bytes_a_row(group) > LARGEST_GRID_BYTES)
+}
+
 impl TableFile for ParquetFile {
     fn row_count(&self) -> u64 {
         self.reader.metadata().file_metadata().num_rows().unsigned_abs()
-    }
-
-    fn is_bulky(&self, leaf: usize) -> bool {
-        let descriptor = &self.leaves[leaf].descriptor;
-        let groups = self.reader.metadata().row_groups();
-        value::is_text(descriptor)
-            && value::meaning(descriptor) == Meaning::Plain
-            && groups.iter().any(|group| {
-                group.column(leaf).uncompressed_size() / group.num_rows().max(1)
-                    > LARGEST_GRID_BYTES
-            })
     }
 
     fn rows(&self, wanted: &[bool]) -> io::Result<Box<dyn RowStream>> {
