@@ -1,11 +1,13 @@
 //! The flags that would mend a library's error.
 
 use sudex::audit::AuditError;
-use sudex::corpus::{OutputFormat, WriteError};
+use sudex::corpus::{OutputFormat, ReadError, WriteError};
 use sudex::generate::RunError;
 use sudex::job;
 use sudex::rate::RateError;
 use sudex::split::SplitError;
+
+use crate::hints;
 
 /// What to try after this error, if a flag helps.
 pub fn on(error: &anyhow::Error) -> Option<String> {
@@ -24,17 +26,23 @@ pub fn on(error: &anyhow::Error) -> Option<String> {
         _ => error
             .downcast_ref()
             .and_then(on_job)
-            .or_else(|| error.downcast_ref().and_then(on_write)),
+            .or_else(|| error.downcast_ref().and_then(on_write))
+            .or_else(|| error.downcast_ref().and_then(on_read)),
     }
 }
 
 fn on_job(error: &job::Error) -> Option<String> {
     match error {
+        job::Error::Read(error) => on_read(error),
         job::Error::Write(error) => on_write(error),
         job::Error::Unsupported { .. } => Some("try --solver auto".into()),
         job::Error::Sharded => Some("leave out --shard".into()),
         _ => None,
     }
+}
+
+fn on_read(error: &ReadError) -> Option<String> {
+    hints::advice(error.hint()?)
 }
 
 fn on_write(error: &WriteError) -> Option<String> {

@@ -9,6 +9,7 @@ mod destination;
 mod dispute;
 mod exit;
 mod flags;
+mod hints;
 mod inputs;
 mod interrupt;
 mod listener;

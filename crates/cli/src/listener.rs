@@ -7,7 +7,7 @@ use sudex::job::Event;
 use sudex::solve::Solve;
 
 use crate::console::{self, MessageLimiter, Progress};
-use crate::{dispute, exit};
+use crate::{dispute, exit, hints};
 
 pub struct Listener<'a> {
     progress: Progress,
@@ -37,6 +37,7 @@ impl<'a> Listener<'a> {
             Event::Invalid { record, .. } => self.invalid.report(|| {
                 let record = record.view();
                 if let Err(damage) = record.puzzle() {
+                    let damage = hints::advised(damage, damage.hint());
                     console::say(format_args!("{}: {damage}", place(&record)));
                 }
             }),

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use sudex_board::{Puzzle, Shape};
 
+use crate::error::Warning;
+use crate::interpret::{Interpretation, Variations};
 use crate::record::Origin;
 use crate::{Damage, Layout, Record, StoredSolution};
 
@@ -16,7 +18,11 @@ pub struct Batch {
     pub(crate) text: Vec<u8>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) puzzles: Vec<Puzzle>,
+    pub(crate) variations: Variations,
     pub(crate) skipped: usize,
+    /// The line of the first title, comment or note.
+    pub(crate) first_skipped: Option<u64>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) store: Store,
 }
 
@@ -37,6 +43,7 @@ pub(crate) struct Entry {
     pub(crate) span: Range<usize>,
     /// A record without damage owns the next of the batch's puzzles.
     pub(crate) damage: Option<Damage>,
+    pub(crate) variation: Option<u32>,
 }
 
 impl Default for Batch {
@@ -46,7 +53,10 @@ impl Default for Batch {
             text: Vec::new(),
             entries: Vec::new(),
             puzzles: Vec::new(),
+            variations: Variations::default(),
             skipped: 0,
+            first_skipped: None,
+            warnings: Vec::new(),
             store: Store::Text,
         }
     }
@@ -76,19 +86,32 @@ impl Batch {
     ) {
         self.reset(layout, Store::Memory(solutions.into_iter().collect()));
         for (index, puzzle) in puzzles.into_iter().enumerate() {
-            let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
-            self.entries.push(Entry {
-                line: first_line + index as u64,
-                span: index..index,
-                damage,
-            });
+            self.push(first_line + index as u64, index..index, puzzle.into());
         }
+    }
+
+    /// Adds a record.
+    #[inline]
+    pub(crate) fn push(&mut self, line: u64, span: Range<usize>, record: Interpretation) {
+        let Interpretation { puzzle, variation, doubt } = record;
+        let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
+        self.entries.push(Entry { line, span, damage, variation });
+        self.warnings.extend(doubt.map(|doubt| doubt.at(self.layout.name(), line)));
+    }
+
+    /// Adds the record of the puzzle that was pushed last.
+    #[inline(always)]
+    pub(crate) fn push_entry(&mut self, line: u64, span: Range<usize>) {
+        self.entries.push(Entry { line, span, damage: None, variation: None });
     }
 
     /// Empties the batch, for records of this layout.
     pub(crate) fn reset(&mut self, layout: &Arc<Layout>, store: Store) {
         self.entries.clear();
         self.puzzles.clear();
+        self.variations.clear();
+        self.warnings.clear();
+        self.first_skipped = None;
         (self.layout, self.store, self.skipped) = (Arc::clone(layout), store, 0);
     }
 
@@ -123,7 +146,8 @@ impl Batch {
                 None => Ok(puzzles.next().expect("a sound record has a puzzle")),
                 Some(damage) => Err(damage),
             };
-            Record { layout: &self.layout, line: entry.line, text, origin, puzzle }
+            let layout = entry.variation.map_or(&self.layout, |it| self.variations.layout(it));
+            Record { layout, line: entry.line, text, origin, puzzle }
         })
     }
 
@@ -148,6 +172,12 @@ impl Batch {
     /// The number of titles, comments and notes that were passed over.
     pub fn skipped(&self) -> usize {
         self.skipped
+    }
+
+    /// The signs that the file is not read as its author meant, in order. Those about the whole file
+    /// come with its first batch.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The layout of the file that the records come from.

@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use sudex_board::Shape;
+use sudex_board::{Grid, Shape};
 
 use crate::columnar::Schema;
-use crate::notation::Notation;
-use crate::syntax::{Lines, Syntax};
-use crate::{Format, Symbols};
+use crate::error::{Doubt, ReadError};
+use crate::names;
+use crate::notation::{Notation, Probe};
+use crate::options::{Column, Format, ReadOptions};
+use crate::symbols::Symbols;
+use crate::syntax::{Columns, Fields, Lines, Syntax, fields};
 
-/// A file's name, format, columns, size and symbols.
+/// A file's name, format, columns, size and symbols. A record of another size than its file's
+/// first has [a layout of its own](crate::Record::layout).
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub(crate) name: String,
@@ -17,28 +21,14 @@ pub struct Layout {
     pub(crate) syntax: Syntax,
     pub(crate) columns: Columns,
     pub(crate) notation: Notation,
+    /// What the caller chose.
+    pub(crate) options: ReadOptions,
+    /// What speaks against the layout, and on which line.
+    pub(crate) doubt: Option<(u64, Doubt)>,
     /// Whether titles and empty lines are records too, as in a file of answers.
     pub(crate) keeps_every_line: bool,
     /// The types of a Parquet or NumPy file, whose records are packed rows and not text.
     pub(crate) schema: Option<Arc<Schema>>,
-}
-
-/// The names of the columns, and the indices of those that have a meaning.
-#[derive(Clone, Debug)]
-pub(crate) struct Columns {
-    pub(crate) names: Vec<String>,
-    pub(crate) puzzle: usize,
-    pub(crate) solution: Option<usize>,
-    pub(crate) regions: Option<usize>,
-}
-
-impl Columns {
-    /// The name of the column for whatever a record holds beyond its file's other columns.
-    pub(crate) const EXTRA: &str = "extra";
-
-    pub(crate) fn puzzle_only() -> Self {
-        Self { names: vec!["puzzle".into()], puzzle: 0, solution: None, regions: None }
-    }
 }
 
 impl Layout {
@@ -73,6 +63,8 @@ impl Layout {
             syntax,
             columns,
             notation,
+            options: ReadOptions::default(),
+            doubt: None,
             keeps_every_line: false,
             schema: None,
         }
@@ -91,6 +83,12 @@ impl Layout {
     /// The names of the columns, all different. Those that the file does not name get one.
     pub fn columns(&self) -> &[String] {
         &self.columns.names
+    }
+
+    /// The index of a column.
+    pub fn position(&self, column: &Column) -> Result<usize, ReadError> {
+        names::position(column, self.columns())
+            .map_err(|refusal| ReadError::content(&self.name, refusal))
     }
 
     /// The index of the column of puzzles.
@@ -112,5 +110,35 @@ impl Layout {
     #[inline]
     pub fn symbols(&self) -> &Symbols {
         self.notation.symbols()
+    }
+
+    /// Reads an answer to a puzzle of this layout from raw text, such as a model's reply.
+    ///
+    /// Only what follows the last `</think>` counts, and of that only the last `<answer>` element if
+    /// there is one. The answer is the last full grid there, or else the last grid with blanks.
+    ///
+    /// ```
+    /// let layout = sudex_corpus::Layout::in_memory("mine", 4, false);
+    /// let grid = layout.answer("Here it is:\n1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 1\nDone.");
+    /// assert_eq!(grid.unwrap().to_string(), "1234341221434321");
+    /// assert_eq!(layout.answer("I give up."), None);
+    /// ```
+    pub fn answer(&self, text: &str) -> Option<Grid> {
+        self.notation.answer(&fields::reply(text))
+    }
+
+    /// The same, or else a grid of another size, which a record of the file may have.
+    pub(crate) fn answer_of_any_size(&self, text: &str) -> Option<Grid> {
+        self.answer(text).or_else(|| {
+            let (text, options) = (fields::reply(text), ReadOptions::default());
+            let probe =
+                Probe::puzzle(&text, &options).or_else(|| Probe::within(&text, &options))?;
+            Notation::shapeless(probe.size, probe.symbols(&options)).answer(&text)
+        })
+    }
+
+    /// Splits the text of a record.
+    pub(crate) fn fields<'a>(&self, text: &'a [u8]) -> Fields<'a> {
+        self.syntax.fields(&self.columns, &self.notation, text)
     }
 }

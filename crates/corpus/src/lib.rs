@@ -30,23 +30,31 @@
 mod batch;
 mod columnar;
 mod detect;
+mod document;
 mod error;
+mod input;
+mod interpret;
 mod layout;
 mod limits;
+mod names;
 mod notation;
 mod options;
 mod read;
 mod record;
+mod rules;
 mod symbols;
 mod syntax;
 mod text;
+mod window;
 mod write;
 
 pub use batch::Batch;
-pub use error::{Damage, OptionError, ReadError};
+pub use error::{
+    Damage, DamageKind, Hint, OptionError, ReadError, ReadErrorKind, Warning, WarningKind,
+};
 pub use layout::Layout;
 pub use options::{Column, Format, ReadOptions};
-pub use read::{Answer, Answers, Chunk, Reader, Records};
+pub use read::{Answer, AnswerOptions, Answers, Chunk, Reader, Records, data_files};
 pub use record::{OwnedRecord, Record, StoredSolution};
 pub use symbols::Symbols;
 pub use text::printable;

@@ -17,12 +17,26 @@ pub struct ReadOptions {
     pub column: Option<Column>,
     /// The rules. Each record of a jigsaw file carries a region map.
     pub variant: Variant,
+    /// Whether the classic variant was chosen, rather than left as the default. A chosen variant
+    /// overrules a file's `variant` column, and ends the warnings that it seems to be of another.
+    pub variant_is_fixed: bool,
     /// The boxes, which also fix the size.
     pub boxes: Option<BoxSize>,
     /// How digits are written.
     pub symbols: Option<Symbols>,
     /// Whether NumPy arrays and Parquet lists hold each digit plus one, and 1 for a blank.
     pub plus_one: bool,
+}
+
+impl ReadOptions {
+    pub(crate) fn leaves_variant_open(&self) -> bool {
+        self.variant == Variant::Classic && !self.variant_is_fixed
+    }
+
+    /// The size that the options leave no choice about.
+    pub(crate) fn fixed_size(&self) -> Option<usize> {
+        self.boxes.map(BoxSize::size).or(self.symbols.and_then(|symbols| symbols.size()))
+    }
 }
 
 /// A format that can be read. Compression and text encoding are always recognised by content.

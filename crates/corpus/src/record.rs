@@ -7,7 +7,7 @@ use sudex_board::{Grid, Puzzle};
 
 use crate::columnar::Schema;
 use crate::columnar::slot::slots;
-use crate::detect::names::{self, Role};
+use crate::names::{self, Role};
 use crate::syntax::{Field, Fields, Syntax};
 use crate::{Damage, Format, Layout};
 
@@ -55,7 +55,7 @@ impl<'a> Record<'a> {
         self.puzzle
     }
 
-    /// The layout of the record's file.
+    /// The layout of the record's file, with the record's own size and symbols.
     pub fn layout(&self) -> &'a Arc<Layout> {
         self.layout
     }
@@ -83,7 +83,12 @@ impl<'a> Record<'a> {
         if let Origin::Memory(solution) = self.origin {
             return solution.cloned().unwrap_or(StoredSolution::Absent);
         }
-        let Some(column) = columns.solution else { return StoredSolution::Absent };
+        let Some(column) = columns.solution else {
+            let text = columns.has_prose.then(|| self.field(columns.puzzle)).flatten();
+            let reply = text.and_then(|text| self.layout.answer(&text));
+            let solution = reply.filter(|grid| grid.filled() == notation.cell_count());
+            return solution.map_or(StoredSolution::Absent, StoredSolution::Grid);
+        };
         let (mut spelled, mut digits) = ([0; 81], [0; 81]);
         let nine = match (&self.layout.schema, syntax) {
             (Some(schema), _) => (schema.leaf_of(&columns.names[column]))
@@ -100,9 +105,9 @@ impl<'a> Record<'a> {
         }
         match self.field(column).as_deref().unwrap_or_default().trim() {
             "" => StoredSolution::Absent,
-            text => notation
-                .grid(text.as_bytes())
-                .map_or(StoredSolution::Malformed, StoredSolution::Grid),
+            text => {
+                self.layout.answer(text).map_or(StoredSolution::Malformed, StoredSolution::Grid)
+            }
         }
     }
 
@@ -137,7 +142,8 @@ impl<'a> Record<'a> {
         let is_bare =
             self.layout.format == Format::Npy && columns.names.len() == 1 && self.puzzle.is_ok();
         let solution = match self.origin {
-            Origin::Text => return Fields::of_record(self),
+            Origin::Text if self.is_bare_text() => None,
+            Origin::Text => return self.layout.fields(self.text),
             Origin::Row if !is_bare => return self.written_fields(),
             Origin::Row => None,
             Origin::Memory(solution) => solution,
@@ -151,12 +157,23 @@ impl<'a> Record<'a> {
         fields
     }
 
+    fn is_bare_text(&self) -> bool {
+        self.puzzle.is_ok()
+            && match self.layout.syntax {
+                Syntax::Grids(_) => true,
+                Syntax::Json(_) | Syntax::JsonLines(_) => {
+                    self.text.trim_ascii().starts_with(b"[") && !self.layout.columns.has_prose
+                }
+                Syntax::Lines(_) | Syntax::Table(_) | Syntax::Xml => false,
+            }
+    }
+
     /// The same, with every field in the file's own notation.
     pub(crate) fn written_fields(&self) -> Fields<'a> {
         match (self.origin, &self.layout.schema) {
             (Origin::Row, Some(schema)) => row_fields(self.layout, schema, self.text),
             (Origin::Memory(_), _) => self.own_fields(),
-            _ => Fields::of(self.layout, self.text),
+            _ => self.layout.fields(self.text),
         }
     }
 
@@ -202,7 +219,7 @@ pub(crate) fn row_fields<'a>(layout: &Layout, schema: &Schema, row: &'a [u8]) ->
     }
     let mut json = Vec::new();
     schema.write_json(&mut json, row, usize::MAX);
-    let Fields { columns, others } = Fields::of(layout, &json);
+    let Fields { columns, others } = layout.fields(&json);
     let own = |field: Field| Field { text: field.text.into_owned().into(), ..field };
     Fields {
         columns: columns.into_iter().map(|field| field.map(own)).collect(),

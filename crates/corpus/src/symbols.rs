@@ -113,6 +113,10 @@ impl Symbols {
                 }
                 out.extend_from_slice(&text);
             }
+            // An output takes its symbols from a first record, which may be smaller than this one.
+            _ if self.size().is_some_and(|size| size < grid.size()) => {
+                Self::usual(grid.size()).write_digits(out, grid.cells())
+            }
             _ => self.write_digits(out, grid.cells()),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 /// Text that is safe to show on a terminal: control characters, and the marks that reorder text,
 /// become escapes.
 ///
@@ -36,12 +38,17 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
-/// UTF-8 if the bytes are that, and otherwise Latin-1.
+/// The text of a field or a line.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
+    str::from_utf8(bytes).map_or_else(|_| decode_legacy(bytes), Cow::from)
+}
+
+/// A field is little to go by, so the detector is told to expect Western European text.
+#[cold]
+fn decode_legacy(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(b"fr"), Utf8Detection::Deny).decode_without_bom_handling(bytes).0
 }
 
 /// The length of the first line, without and with its ending: LF, CRLF or CR.
@@ -70,14 +77,42 @@ pub(crate) fn count_lines(text: &[u8]) -> u64 {
     count as u64
 }
 
-/// Whether a line is a comment or a Markdown fence, whatever else it holds.
+/// Whether a line is a comment or a Markdown fence.
 #[inline]
 pub(crate) fn is_comment(line: &[u8]) -> bool {
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start();
-    matches!(line, [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+    match line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start() {
+        line @ [b'#', ..] => !starts_with_spreadsheet_error(line) && !has_hashes_for_blanks(line),
+        line => matches!(line, [b'/', b'/', ..] | [b'`', b'`', b'`', ..]),
+    }
+}
+
+/// The length of a line without the comment at its end.
+pub(crate) fn len_before_comment(line: &[u8]) -> usize {
+    memchr::memchr(b'#', line).filter(|_| !has_hashes_for_blanks(line)).unwrap_or(line.len())
 }
 
 /// A line without the comment at its end.
 pub(crate) fn before_comment(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(before, _)| before)
+    &line[..len_before_comment(line.as_bytes())]
+}
+
+/// Whether a line is a row of a 9x9, or all of one, with `#` for a blank.
+fn has_hashes_for_blanks(line: &[u8]) -> bool {
+    let cells = || line.iter().filter(|byte| !b" \t|,;".contains(byte));
+    cells().all(|byte| matches!(byte, b'1'..=b'9' | b'#'))
+        && cells().any(u8::is_ascii_digit)
+        && matches!(cells().count(), 9 | 81)
+}
+
+/// Whether text starts with what a spreadsheet shows for a formula that failed, in any language:
+/// `#N/A`, `#REF!`, `#NAME?` and the like.
+pub(crate) fn starts_with_spreadsheet_error(text: &[u8]) -> bool {
+    let word = text.split(|byte| b" \t,;|".contains(byte)).next().unwrap_or(text);
+    match word {
+        b"#NV" | b"#N/A" | b"#N/D" | b"#N/B" => true,
+        [b'#', name @ .., b'!' | b'?'] => {
+            name.len() >= 3 && !name.iter().any(|byte| byte.is_ascii_lowercase() || *byte == b'#')
+        }
+        _ => false,
+    }
 }

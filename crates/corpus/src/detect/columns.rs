@@ -2,20 +2,21 @@
 
 use sudex_board::Variant;
 
-use super::names::{self, Role};
-use super::probe::{Confidence, Probe};
 use super::{Finding, Goal};
-use crate::error::Refusal;
-use crate::layout::Columns;
+use crate::error::{Hint, ReadErrorKind, Refusal};
 use crate::limits::COLUMNS;
-use crate::notation::{Notation, cells, is_figure, region_map_unasked};
-use crate::syntax::{Members, Syntax};
-use crate::{Format, Symbols};
+use crate::names::{self, Role};
+use crate::notation::{Confidence, Notation, Probe, cells, is_figure, region_map_unasked};
+use crate::options::{Format, ReadOptions};
+use crate::rules::Rules;
+use crate::symbols::Symbols;
+use crate::syntax::{Columns, Field, Members, Syntax};
 
 /// One field of the record under study.
 struct Candidate<'a> {
     index: usize,
     role: Role,
+    is_attempt: bool,
     text: &'a str,
     /// The field as a grid of the record's size.
     grid: Option<Probe>,
@@ -24,7 +25,11 @@ struct Candidate<'a> {
 
 impl Candidate<'_> {
     fn is_open(&self) -> bool {
-        self.grid.is_some_and(|grid| grid.seen.is_open())
+        self.grid.is_some_and(|grid| grid.is_open())
+    }
+
+    fn is_within_text(&self) -> bool {
+        self.grid.is_some_and(|grid| grid.is_within_text)
     }
 
     /// Whether the name alone says that puzzles belong here; `clues` may be a count, though.
@@ -33,21 +38,27 @@ impl Candidate<'_> {
     }
 }
 
-/// What a record of these names and texts says of its file, if any field is a grid.
+/// What a record of these names and fields says of its file, if any field is a grid. `syntax` is
+/// given the column of puzzles.
 pub(super) fn choose(
     names: Vec<String>,
-    texts: &[&str],
+    texts: &[&Field],
     goal: &Goal,
-) -> Result<Option<(Columns, Probe, Confidence)>, Refusal> {
-    let options = &goal.options;
-    let probes: Vec<_> = texts.iter().map(|text| Probe::puzzle(text, options)).collect();
+    format: Format,
+    syntax: impl FnOnce(usize) -> Syntax,
+) -> Result<Option<Finding>, Refusal> {
+    let obeys_variant = goal.options.leaves_variant_open() && !goal.wants_answers;
+    let variant = names.iter().position(|name| names::is_variant(name)).filter(|_| obeys_variant);
+    let stated =
+        variant.and_then(|index| Rules::named(texts.get(index)?.content())?.variant().ok());
+    let options =
+        &ReadOptions { variant: stated.unwrap_or(goal.options.variant), ..goal.options.clone() };
+    let probes: Vec<_> = texts.iter().map(|field| field.probe(options)).collect();
     let Some(largest) = probes.iter().flatten().max_by_key(|probe| probe.size) else {
         return Ok(None);
     };
     if names.len() > COLUMNS {
-        return Err(Refusal::new(format_args!(
-            "there are more columns than the limit of {COLUMNS}"
-        )));
+        return Err(names::too_many_columns());
     }
     let is_unnamed = names.iter().all(String::is_empty);
     let column =
@@ -58,13 +69,21 @@ pub(super) fn choose(
         return Ok(None);
     };
     let candidate = |(index, probe): (usize, Option<Probe>)| {
-        let (text, role) = (texts[index], Role::of(&names[index]));
+        let (text, role) = (texts[index].content(), Role::of(&names[index]));
         let is_map = cells::holds_region_map(text, size);
         let grid = probe.filter(|probe| probe.size == size);
-        Candidate { index, role, text, grid, is_map }
+        Candidate { index, role, is_attempt: names::is_attempt(&names[index]), text, grid, is_map }
     };
     let mut fields: Vec<_> = probes.into_iter().enumerate().map(candidate).collect();
-    fields.sort_by_key(|field| field.role);
+    // A grid on its own is likelier to be the puzzle than one in a prompt, whatever their names.
+    fields.sort_by_key(|field| {
+        (
+            field.role > Role::Unknown,
+            field.is_within_text() && field.is_open(),
+            field.role,
+            field.is_attempt,
+        )
+    });
 
     let (puzzle, trust) = match chosen {
         Some(index) => (index, Confidence::Sure),
@@ -76,14 +95,23 @@ pub(super) fn choose(
     };
     let regions = match options.variant {
         Variant::Jigsaw => regions_column(&others, size),
+        _ if variant.is_some() => {
+            others.iter().find(|it| it.is_map || it.role == Role::Regions).map(|it| it.index)
+        }
         _ if others.iter().any(|field| field.is_map) && !goal.wants_answers => {
-            return Err(Refusal::new(region_map_unasked()));
+            return Err(region_map_unasked().into());
         }
         _ => None,
     };
     let solution = solution_column(others.into_iter().filter(|field| Some(field.index) != regions));
-    let columns = Columns { names: names::distinct(names), puzzle, solution, regions };
-    Ok(Some((columns, probe, probe.confidence(options).min(trust))))
+    let has_prose = own[0].is_within_text();
+    let columns =
+        Columns { names: names::distinct(names), puzzle, solution, regions, variant, has_prose };
+    let confidence = probe.confidence(options).min(trust);
+    Ok(Some(Finding {
+        variant: stated,
+        ..Finding::new(format, syntax(puzzle), columns, probe, confidence)
+    }))
 }
 
 /// The same for a record whose fields carry their names.
@@ -94,11 +122,8 @@ pub(super) fn of_members(
     syntax: impl FnOnce(&str) -> Syntax,
 ) -> Result<Option<Finding>, Refusal> {
     let names = members.iter().map(|(name, _)| name.to_string()).collect();
-    let texts: Vec<_> = members.iter().map(|(_, field)| field.content()).collect();
-    Ok(choose(names, &texts, goal)?.map(|(columns, probe, confidence)| {
-        let syntax = syntax(&members[columns.puzzle].0);
-        Finding { format, syntax, columns, probe, confidence }
-    }))
+    let fields: Vec<_> = members.iter().map(|(_, field)| field).collect();
+    choose(names, &fields, goal, format, |puzzle| syntax(&members[puzzle].0))
 }
 
 /// The grid with blanks is the puzzle. Without one, the puzzle is full or damaged, and a later
@@ -112,18 +137,30 @@ fn puzzle_column(
     let claimant = by_role.iter().find(|field| field.claims_puzzle());
     let open: Vec<_> = by_role.iter().filter(|field| field.is_open()).collect();
     if let Some(best) = open.first() {
-        let rivals = open.iter().filter(|field| field.role == best.role);
-        let rivals: Vec<_> = rivals.filter(|field| field.text != best.text).collect();
+        let standing = |field: &Candidate| (field.role, field.is_attempt, field.is_within_text());
+        let givens = |field: &Candidate| field.grid.map(|grid| grid.seen.givens());
+        let differs = |field: &Candidate| {
+            if best.is_within_text() {
+                givens(field) != givens(best)
+            } else {
+                field.text != best.text
+            }
+        };
+        let rivals: Vec<_> = open
+            .iter()
+            .filter(|field| standing(field) == standing(best) && differs(field))
+            .collect();
         if let Some(rival) = rivals.first().filter(|_| !goal.wants_answers) {
             let describe = |index: usize| match names[index].as_str() {
                 "" => (index + 1).to_string(),
                 name => names::listed(&[name]),
             };
-            return Err(Refusal::new(format_args!(
-                "columns {} and {} both hold puzzles: choose one with --column",
+            let cause = format!(
+                "columns {} and {} both hold puzzles",
                 describe(best.index),
                 describe(rival.index)
-            )));
+            );
+            return Err(ReadErrorKind::Ambiguous.because(cause).hinting(Hint::Column));
         }
         let is_disputed =
             claimant.is_some_and(|field| field.grid.is_none()) && !best.claims_puzzle();
@@ -152,8 +189,13 @@ fn solution_column<'a>(by_role: impl Iterator<Item = &'a Candidate<'a>> + Clone)
         _ => false,
     };
     let is_full = |field: &&Candidate| field.grid.is_some() && !field.is_open();
-    let named = by_role.clone().filter(is_named).min_by_key(|field| field.grid.is_none());
-    named.or(by_role.clone().find(is_full)).map(|field| field.index)
+    let named = by_role
+        .clone()
+        .filter(is_named)
+        .min_by_key(|field| (field.grid.is_none(), field.is_attempt));
+    named
+        .or(by_role.filter(is_full).min_by_key(|field| (field.is_attempt, field.is_within_text())))
+        .map(|field| field.index)
 }
 
 /// A sound map, or else what was probably meant to be one.

@@ -2,27 +2,23 @@
 
 use sudex_board::{MAX_SIZE, ShapeError};
 
-use super::names::{self, Role};
-use crate::ReadOptions;
-use crate::error::Refusal;
+use crate::error::{ReadErrorKind, Refusal};
 use crate::limits::PREFIX_BYTES;
+use crate::names::{self, Role};
 use crate::notation::{PENCILMARKS, cells};
+use crate::options::ReadOptions;
 use crate::text::{decode, excerpt, is_comment};
 
 /// What the first bytes of other kinds of file are, and what to say of them.
 const SIGNATURES: &[(&[u8], &str)] = &[
     (b"version https://git-lfs", "a Git LFS pointer, not the data: fetch that with `git lfs pull`"),
-    (b"PK\x03\x04", "a zip archive or a spreadsheet: unpack it, or export it as CSV"),
     (b"\xd0\xcf\x11\xe0", "an Office document: export it as CSV"),
-    (b"BZh9", "compressed with bzip2: pipe it through `bzip2 -dc`"),
-    (b"\xfd7zXZ", "compressed with xz: pipe it through `xz -dc`"),
     (b"7z\xbc\xaf", "a 7-Zip archive: unpack it"),
     (b"Rar!\x1a", "a RAR archive: unpack it"),
     (b"\x1f\x8b", "compressed twice: decompress it once"),
     (b"%PDF-", "a PDF document"),
     (b"\x89PNG", "a PNG image"),
     (b"\xff\xd8\xff", "a JPEG image"),
-    (b"\x93NUMPY", "a NumPy array: export it as CSV"),
     (b"ARROW1", "an Arrow table: export it as Parquet or CSV"),
     (b"SQLite format", "an SQLite database: export the table as CSV"),
 ];
@@ -32,7 +28,7 @@ pub(super) fn check_signature(line: &[u8]) -> Result<(), Refusal> {
     let is_tar = line.get(257..262) == Some(b"ustar");
     let signed = SIGNATURES.iter().find(|(signature, _)| line.starts_with(signature));
     match signed.map(|(_, kind)| *kind).or(is_tar.then_some("a tar archive: unpack it")) {
-        Some(kind) => Err(Refusal::new(format_args!("the file is {kind}"))),
+        Some(kind) => Err(ReadErrorKind::Unsupported.because(format_args!("the file is {kind}"))),
         None => Ok(()),
     }
 }
@@ -58,7 +54,7 @@ pub(super) fn check_size(text: &[u8]) -> Result<(), Refusal> {
     let spaced = (words < 80 && rows_like(1, words) >= words).then_some(words);
     let compact = (characters < 80 && rows_like(2, characters) == characters).then_some(characters);
     match sides.chain(spaced).chain(compact).find(|&size| size > MAX_SIZE) {
-        Some(size) => Err(Refusal::new(ShapeError::Size(size))),
+        Some(size) => Err(ReadErrorKind::Unsupported.because(ShapeError::Size(size))),
         None => Ok(()),
     }
 }
@@ -74,10 +70,22 @@ pub(super) fn is_binary(text: &[u8]) -> bool {
 pub(super) fn no_puzzle(prefix: &[u8], options: &ReadOptions) -> Refusal {
     let reach =
         (prefix.len() >= PREFIX_BYTES).then(|| format!(" in the first {} MiB", PREFIX_BYTES >> 20));
+    let (reach, terms) = (reach.unwrap_or_default(), terms(options));
+    let cause = format!("no puzzle found{reach}{terms}: the file seems to be {}", describe(prefix));
+    ReadErrorKind::NoPuzzle.because(cause)
+}
+
+/// The refusal of a JSON document.
+pub(super) fn no_record(options: &ReadOptions) -> Refusal {
+    let (limit, terms) = (PREFIX_BYTES >> 20, terms(options));
+    ReadErrorKind::NoPuzzle
+        .because(format!("no puzzle found{terms} in the JSON, or its first {limit} MiB"))
+}
+
+fn terms(options: &ReadOptions) -> String {
     let format = options.format.map(|format| format!(" as {format}"));
-    let column = options.column.as_ref().map(|column| format!(" in --column {column}"));
-    let terms: String = [reach, format, column].into_iter().flatten().collect();
-    Refusal::new(format_args!("no puzzle found{terms}: the file seems to be {}", describe(prefix)))
+    let column = options.column.as_ref().map(|column| format!(" in the column {column}"));
+    [format, column].into_iter().flatten().collect()
 }
 
 fn describe(text: &[u8]) -> String {

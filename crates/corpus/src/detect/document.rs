@@ -1,17 +1,17 @@
-//! Recognising JSON and XML, and where their puzzles are.
+//! Recognising JSON and XML, and which of their members are the puzzles.
 
-use super::names::Role;
-use super::probe::{Confidence, Probe};
-use super::{Finding, Goal, columns};
-use crate::Format;
+use super::{Finding, Goal, Place, columns};
+use crate::document;
 use crate::error::Refusal;
-use crate::layout::Columns;
-use crate::limits::{JSON_DEPTH, PREFIX_BYTES};
-use crate::read::Input;
-use crate::syntax::document::is_numbered;
+use crate::input::Input;
+use crate::limits::PREFIX_BYTES;
+use crate::names::{self, Role};
+use crate::notation::{Confidence, Probe};
+use crate::options::Format;
 use crate::syntax::json::{self, Flaw, Json};
-use crate::syntax::{Edge, Kind, Syntax, xml};
-use crate::text::decode;
+use crate::syntax::{Columns, Field, Kind, Syntax, xml};
+use crate::text::is_comment;
+use crate::window::Edge;
 
 /// Keeps the first of the most confident findings, and says whether it is good enough.
 fn keep_best(best: &mut Option<Finding>, found: Option<Finding>) -> bool {
@@ -22,53 +22,110 @@ fn keep_best(best: &mut Option<Finding>, found: Option<Finding>) -> bool {
     confidence(best) > Some(Confidence::Weak)
 }
 
-/// What a document that starts on the line at `offset` says of its file.
-pub(super) fn find(
-    input: &mut Input,
-    offset: usize,
-    goal: &Goal,
-) -> Result<Option<Finding>, Refusal> {
+/// Whether a JSON document with records in it starts on the line at `offset`.
+pub(super) fn is_json(input: &mut Input, offset: usize, goal: &Goal) -> Result<bool, Refusal> {
     let window = input.window(offset);
     let (line, len) = window.line().unwrap_or((window.text, window.text.len()));
-    let value = line.trim_ascii_start();
-    let (start, mut next) = (offset + line.len() - value.len(), offset + len);
-    let is_json = match (value.first(), value.get(1..).unwrap_or_default().trim_ascii_start()) {
-        (Some(b'<'), _) if goal.allows(&[Format::Xml]) => return find_xml(input, start, goal),
-        (Some(b'{' | b'['), [] | [b'"' | b'\'', ..]) => true,
-        (Some(b'['), [b'[' | b'{' | b'0'..=b'9' | b'-' | b'n', ..]) => true,
-        _ => false,
-    };
+    let value = line.trim_ascii_start().to_vec();
+    let (start, mut next, is_ended) =
+        (offset + line.len() - value.len(), offset + len, len > line.len());
+    let is_json = matches!(
+        (value.first(), value.get(1..).unwrap_or_default().trim_ascii_start()),
+        (Some(b'{' | b'['), [] | [b'"' | b'\'', ..])
+            | (Some(b'['), [b'[' | b'{' | b'0'..=b'9' | b'-' | b'n', ..])
+    );
     if !is_json || !goal.allows(&[Format::Json]) {
-        return Ok(None);
+        return Ok(false);
     }
-    let is_for_json_lines = match json::value_len(value) {
-        Ok(len) => Probe::puzzle(&decode(&value[..len]), &goal.options).is_some(),
-        // An object that is cut short, with another below it, is a damaged line.
-        Err(_) if value.starts_with(b"{") && len > line.len() => {
-            input.has_more(&mut next) && input.window(next).text.starts_with(b"{")
+    let mut next_line_starts =
+        |start: u8| input.has_more(&mut next) && input.window(next).text[0] == start;
+    match json::value_len(&value) {
+        Ok(len) if json::filler_len(&value[len..]) == value.len() - len => {
+            return Ok(document::starts_on_line(&value[..len], &goal.options, || {
+                next_line_starts(value[0])
+            }));
         }
-        Err(_) => false,
+        // A board with other text after it is a line of a line file.
+        Ok(len)
+            if value[0] == b'[' && json::field(&value[..len]).probe(&goal.options).is_some() =>
+        {
+            return Ok(false);
+        }
+        // An object that is cut short, with another below it, is a damaged line.
+        Err(_) if value[0] == b'{' && is_ended && next_line_starts(b'{') => return Ok(false),
+        _ => {}
+    }
+    let len = input.wait_for(start, |window| match json::value_len(window.text) {
+        Err(Flaw::Unfinished) if window.edge == Edge::Open => None,
+        len => Some(len),
+    });
+    let text = input.window(start).text;
+    let (value, is_whole) = match len {
+        Some(Ok(len)) => (&text[..len], true),
+        Some(Err(Flaw::Unfinished)) | None => (text, false),
+        Some(Err(Flaw::TooDeep)) => return Err(Flaw::TooDeep.into()),
+        // How much has arrived past the flaw depends on timing, so none of it may count.
+        Some(Err(Flaw::Malformed(at))) => (&text[..at], false),
     };
-    if is_for_json_lines { Ok(None) } else { find_json(input, start, goal) }
+    Ok(document::holds_records(value, is_whole, &goal.options))
 }
 
-/// What the first games say of an XML file.
-fn find_xml(input: &mut Input, mut offset: usize, goal: &Goal) -> Result<Option<Finding>, Refusal> {
-    let (mut framer, mut best) = (xml::Framer::default(), None);
-    while offset < PREFIX_BYTES
-        && let Some(piece) = input.wait_for(offset, |window| framer.piece(window))
+/// What the first records that a [`Document`](document::Document) gives say of their file.
+pub(super) fn find_json(input: &mut Input, goal: &Goal) -> Result<Option<Finding>, Refusal> {
+    let (mut place, mut best) = (Place::START, None);
+    while place.offset < PREFIX_BYTES
+        && let Some((line, len)) = input.line(place.offset)
     {
-        let text = &input.window(offset).text[..piece.len];
-        offset += piece.len;
+        let (number, value) = json::numbered(line);
+        let found = match value {
+            _ if is_comment(value) => None,
+            [b'{', ..] => {
+                of_object(value, goal, Format::Json, Syntax::Json).map_err(|it| it.at(number))?
+            }
+            _ => json::field(value).probe(&goal.options).map(|probe| {
+                let columns = Columns { has_prose: probe.is_within_text, ..Columns::puzzle_only() };
+                let confidence = probe.confidence(&goal.options);
+                Finding::new(
+                    Format::Json,
+                    Syntax::Json(Json::default()),
+                    columns,
+                    probe,
+                    confidence,
+                )
+            }),
+        };
+        if keep_best(&mut best, found.map(|found| found.at(Place { line: number, ..place }, len))) {
+            break;
+        }
+        place.offset += len;
+    }
+    Ok(best)
+}
+
+/// What the first games say of an XML file that starts on the line at `place`.
+pub(super) fn find_xml(
+    input: &mut Input,
+    mut place: Place,
+    goal: &Goal,
+) -> Result<Option<Finding>, Refusal> {
+    let (mut framer, mut best) = (xml::Framer::default(), None);
+    let window = input.window(place.offset);
+    let line = window.line().map_or(window.text, |(line, _)| line);
+    if !line.trim_ascii_start().starts_with(b"<") || !goal.allows(&[Format::Xml]) {
+        return Ok(None);
+    }
+    while place.offset < PREFIX_BYTES
+        && let Some(piece) = input.wait_for(place.offset, |window| framer.piece(window))
+    {
+        let text = &input.window(place.offset).text[..piece.len];
         if piece.kind == Kind::Record
             && let Ok(members) = xml::attributes(text)
-            && keep_best(
-                &mut best,
-                columns::of_members(&members, goal, Format::Xml, |_| Syntax::Xml)?,
-            )
+            && let found = columns::of_members(&members, goal, Format::Xml, |_| Syntax::Xml)?
+            && keep_best(&mut best, found.map(|found| found.at(place, piece.len)))
         {
             break;
         }
+        place = place.after(text);
     }
     Ok(best)
 }
@@ -83,89 +140,56 @@ pub(super) fn find_json_line(line: &[u8], goal: &Goal) -> Result<Option<Finding>
     }
 }
 
-/// What the array or object at `offset` says of its file, if it holds a puzzle.
-fn find_json(input: &mut Input, offset: usize, goal: &Goal) -> Result<Option<Finding>, Refusal> {
-    let len = input.wait_for(offset, |window| match json::value_len(window.text) {
-        Err(Flaw::Unfinished) if window.edge == Edge::Open => None,
-        len => Some(len),
-    });
-    let text = input.window(offset).text;
-    let (value, is_whole) = match len {
-        Some(Ok(len)) => (&text[..len], true),
-        Some(Err(Flaw::Unfinished)) => (text, false),
-        Some(Err(Flaw::TooDeep)) => return Err(Refusal::new(Flaw::TooDeep)),
-        // How much has arrived past the flaw depends on timing, so none of it may count.
-        Some(Err(Flaw::Malformed(at))) => (&text[..at], false),
-        None => return Ok(None),
-    };
-    let mut best = None;
-    search(value, is_whole, 0, goal, &mut best)?;
-    Ok(best)
-}
-
-/// Looks for a record from the outside in, and says whether a good one has been found.
-fn search(
-    value: &[u8],
-    is_whole: bool,
-    depth: usize,
-    goal: &Goal,
-    best: &mut Option<Finding>,
-) -> Result<bool, Refusal> {
-    let found = match value {
-        _ if !is_whole => None,
-        [b'{', ..] if is_numbered(value) => None,
-        [b'{', ..] => of_object(value, goal, Format::Json, Syntax::Json)?,
-        _ => Probe::puzzle(&json::field(value).text, &goal.options).map(|probe| Finding {
-            format: Format::Json,
-            syntax: Syntax::Json(Json::default()),
-            columns: Columns::puzzle_only(),
-            confidence: probe.confidence(&goal.options),
-            probe,
-        }),
-    };
-    if found.is_some() || depth == JSON_DEPTH {
-        return Ok(keep_best(best, found));
-    }
-    for child in json::children(value) {
-        let is_wanted = goal.wants_answers || !matches!(Role::of(&child.key), Role::Solution(_));
-        if is_wanted && search(child.value, child.is_whole, depth + 1, goal, best)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-/// An object is a record if a member is a grid, or a member of just one inner object is; but not
-/// if it has a list of puzzles.
+/// Inner objects are taken apart if they have a better puzzle than the record's own members do, or
+/// its only solution.
 fn of_object(
     object: &[u8],
     goal: &Goal,
     format: Format,
     syntax: fn(Json) -> Syntax,
 ) -> Result<Option<Finding>, Refusal> {
-    let is_open = |text: &str| Probe::puzzle(text, &goal.options).is_some_and(|p| p.seen.is_open());
-    let has_puzzle = |value: &[u8]| {
-        let members = Json { key: None, is_nested: true }.members(value).unwrap_or_default();
-        members.iter().any(|(_, field)| is_open(&field.text))
+    let members = |is_nested| Json { is_nested, ..Json::default() }.members(object);
+    let (Ok(own), Ok(all)) = (members(false), members(true)) else { return Ok(None) };
+    let worth = |members: &[(_, Field)]| {
+        let grids: Vec<(&std::borrow::Cow<str>, Probe)> = members
+            .iter()
+            .filter_map(|(name, field)| Some((name, field.probe(&goal.options)?)))
+            .collect();
+        let puzzles = grids.iter().filter(|(_, probe)| probe.is_open());
+        let is_solution =
+            |name: &str| matches!(Role::of(name), Role::Solution(_)) || names::is_label(name);
+        let has_solution = grids.iter().any(|(name, probe)| !probe.is_open() && is_solution(name));
+        let answers = if goal.wants_answers { grids.len() } else { 0 };
+        (puzzles.map(|(_, probe)| !probe.is_within_text).max(), has_solution, answers)
     };
-    let (inner, own): (Vec<_>, Vec<_>) =
-        json::children(object).partition(|child| child.value.starts_with(b"{"));
-    let is_list = |child: &json::Child| {
-        let mut puzzles =
-            json::children(child.value).filter(|child| is_open(&json::field(child.value).text));
-        matches!(Role::of(&child.key), Role::Puzzle(_))
-            && !is_open(&json::field(child.value).text)
-            && puzzles.next().is_some()
-    };
-    if own.iter().any(is_list) {
-        return Ok(None);
-    }
-    let inner: Vec<_> = inner.iter().filter(|child| has_puzzle(child.value)).take(2).collect();
-    let is_nested = matches!(inner[..], [only] if !is_numbered(only.value))
-        && !own.iter().any(|child| is_open(&json::field(child.value).text));
-
-    let Ok(members) = (Json { key: None, is_nested }).members(object) else { return Ok(None) };
-    columns::of_members(&members, goal, format, |key| {
-        syntax(Json { key: Some(key.into()), is_nested })
+    let is_named_inside = goal
+        .names
+        .iter()
+        .any(|name| all.iter().any(|it| it.0 == *name) && !own.iter().any(|it| it.0 == *name));
+    let is_nested = is_named_inside || worth(&all) > worth(&own);
+    columns::of_members(if is_nested { &all } else { &own }, goal, format, |key| {
+        syntax(Json { key: Some(key.into()), is_nested, ..Json::default() })
     })
+}
+
+/// The place of the first record of JSON, if that only describes the file: it is an object without
+/// a grid, most of whose names the records do not have.
+pub(super) fn metadata(prefix: &[u8], finding: &Finding, goal: &Goal) -> Option<usize> {
+    let (Syntax::Json(json) | Syntax::JsonLines(json)) = &finding.syntax else { return None };
+    let lines = prefix.split(|&byte| byte == b'\n');
+    let values = lines
+        .map(|line| if finding.format == Format::Json { json::numbered(line).1 } else { line });
+    let (index, first) = values
+        .enumerate()
+        .find(|(_, value)| !is_comment(value) && !value.trim_ascii().is_empty())?;
+    let members =
+        json.members(first).ok().filter(|_| first.trim_ascii_start().starts_with(b"{"))?;
+    let shared =
+        members.iter().filter(|(name, _)| finding.columns.names.iter().any(|it| it == name));
+    let is_record = |(name, field): &(std::borrow::Cow<str>, Field)| {
+        Some(&**name) == json.key.as_deref()
+            || ["id", "error"].contains(&&**name)
+            || field.probe(&goal.options).is_some()
+    };
+    (2 * shared.count() < members.len() && !members.iter().any(is_record)).then_some(index)
 }

@@ -7,33 +7,42 @@ mod columns;
 mod diagnose;
 mod document;
 mod line;
-pub(crate) mod names;
-mod probe;
+mod other_rules;
 mod rows;
 mod survey;
 mod table;
 mod tally;
 
-use probe::{Confidence, Probe};
-use survey::Survey;
+use sudex_board::Variant;
 
-use crate::error::Refusal;
-use crate::layout::Columns;
+use survey::{Outcome, Survey};
+
+use crate::document::Document;
+use crate::error::{ReadErrorKind, Refusal};
+use crate::input::Input;
+use crate::layout::Layout;
 use crate::limits::PREFIX_BYTES;
-use crate::notation::{Evidence, Notation, cells};
-use crate::read::Input;
-use crate::syntax::{Syntax, lines};
-use crate::text::{decode, is_comment};
-use crate::{Format, Layout, ReadOptions};
+use crate::notation::{Confidence, Evidence, Notation, Probe, cells};
+use crate::options::{Format, ReadOptions};
+use crate::syntax::{Columns, Fields, Syntax, json, lines};
+use crate::text::{count_lines, decode, is_comment};
 
 /// What the caller wants from a file.
+#[derive(Clone)]
 pub(crate) struct Goal {
     pub(crate) options: ReadOptions,
     /// Whether the file holds answers, so that any column of grids will do for now.
     pub(crate) wants_answers: bool,
+    /// The names of columns that the caller expects.
+    pub(crate) names: Vec<String>,
 }
 
 impl Goal {
+    pub(crate) fn puzzles(options: &ReadOptions) -> Self {
+        let names = options.column.iter().map(ToString::to_string).collect();
+        Self { options: options.clone(), wants_answers: false, names }
+    }
+
     fn allows(&self, formats: &[Format]) -> bool {
         self.options.format.is_none_or(|format| formats.contains(&format))
     }
@@ -47,6 +56,36 @@ struct Finding {
     columns: Columns,
     probe: Probe,
     confidence: Confidence,
+    /// The variant that the record says it is.
+    variant: Option<Variant>,
+    /// Where the record is, and its length.
+    place: Place,
+    len: usize,
+}
+
+impl Finding {
+    fn new(
+        format: Format,
+        syntax: Syntax,
+        columns: Columns,
+        probe: Probe,
+        confidence: Confidence,
+    ) -> Self {
+        Self {
+            format,
+            syntax,
+            columns,
+            probe,
+            confidence,
+            variant: None,
+            place: Place::START,
+            len: 0,
+        }
+    }
+
+    fn at(self, place: Place, len: usize) -> Self {
+        Self { place, len, ..self }
+    }
 }
 
 /// The start of a line.
@@ -56,25 +95,65 @@ struct Place {
     line: u64,
 }
 
-/// Works out the layout, and leaves the input where it was.
-pub(crate) fn layout(input: &mut Input, goal: &Goal) -> Result<Layout, Refusal> {
+impl Place {
+    const START: Self = Self { offset: 0, line: 1 };
+
+    fn after(self, text: &[u8]) -> Self {
+        Self { offset: self.offset + text.len(), line: self.line + count_lines(text) }
+    }
+}
+
+/// Works out the layout, and consumes none of the input. If that is a JSON document, it is replaced
+/// by the document's records.
+pub(crate) fn layout(input: &mut Input, name: &str, goal: &Goal) -> Result<Layout, Refusal> {
     let options = &goal.options;
     if let (Some(boxes), Some(size)) = (options.boxes, options.symbols.and_then(|s| s.size()))
         && boxes.size() != size
     {
-        let needed = boxes.size();
-        return Err(Refusal::new(format_args!("--box {boxes} needs {needed} symbols, not {size}")));
+        let cause = format!("{boxes} boxes need {} symbols, not {size}", boxes.size());
+        return Err(ReadErrorKind::Options.because(cause));
     }
-    let Finding { format, syntax, columns, mut probe, .. } = Survey::new(goal).run(input)?;
+    let mut finding = match Survey::new(goal).run(input)? {
+        Outcome::Found(finding) => *finding,
+        Outcome::Document => {
+            let text = std::mem::replace(input, Input::empty());
+            *input = Input::new(Box::new(Document::new(text, options, goal.wants_answers)));
+            document::find_json(input, goal)?.ok_or_else(|| diagnose::no_record(options))?
+        }
+    };
+    let metadata = document::metadata(input.prefix(finding.place.offset), &finding, goal);
+    if let Syntax::Json(json) | Syntax::JsonLines(json) = &mut finding.syntax {
+        json.metadata_line = metadata.map(|index| index as u64 + 1);
+    }
+    let Finding { format, syntax, columns, mut probe, variant, place, len, .. } = finding;
     if options.symbols.is_none() {
         let width = if format == Format::Grid { probe.size } else { probe.size * probe.size };
         probe.seen = gather_symbols(input, probe, width);
     }
-    Ok(Layout::new(format, syntax, columns, Notation::new(probe.size, &probe.seen, options)?))
+    let stated = ReadOptions { variant: variant.unwrap_or(options.variant), ..options.clone() };
+    let mut layout = Layout::new(format, syntax, columns, Notation::new(&probe, &stated)?);
+    (layout.name, layout.options) = (name.into(), options.clone());
+    layout.keeps_every_line = goal.wants_answers;
+    if !goal.wants_answers {
+        let text = input.prefix(place.offset + len);
+        let record = match (&layout.syntax, text[place.offset..].trim_ascii_end()) {
+            (Syntax::Grids(_), _) => Fields::empty(&layout.columns),
+            (Syntax::Json(_), line) => layout.fields(json::numbered(line).1),
+            (_, record) => layout.fields(record),
+        };
+        let is_blank = probe.seen.givens() == 0;
+        let doubt = other_rules::doubt(&layout, &record, is_blank, text)?;
+        layout.doubt = doubt.map(|doubt| (place.line, doubt));
+    }
+    Ok(layout)
 }
 
 /// Looks through the prefix for stretches of `width` cells, until they leave one choice of symbols.
-fn gather_symbols(input: &mut Input, Probe { size, mut seen }: Probe, width: usize) -> Evidence {
+fn gather_symbols(
+    input: &mut Input,
+    Probe { size, mut seen, .. }: Probe,
+    width: usize,
+) -> Evidence {
     let mut offset = 0;
     while !seen.is_conclusive(size)
         && offset < PREFIX_BYTES

@@ -3,12 +3,9 @@
 use sudex_board::MAX_SIZE;
 
 use super::Finding;
-use super::probe::{Confidence, Probe};
-use crate::layout::Columns;
-use crate::notation::Evidence;
-use crate::notation::cells::{self, Token};
-use crate::syntax::grid::is_frame;
-use crate::syntax::{Grids, Syntax};
+use crate::notation::cells::{self, Token, is_frame};
+use crate::notation::{Confidence, Evidence, Probe};
+use crate::syntax::{Columns, Grids, Syntax, grid};
 use crate::{Format, ReadOptions};
 
 /// For each size, the rows seen since the last line that was not one.
@@ -24,6 +21,11 @@ pub(super) struct Streak {
     pub(super) rows: usize,
     /// The rows that are also whole puzzles of a smaller size.
     pub(super) rows_that_are_puzzles: usize,
+    /// The most cells in a row, which may lack its empty fields at the end.
+    width: usize,
+    /// Whether some row lacks such fields, and whether some row is of a kind that never has any.
+    has_ragged_row: bool,
+    has_other_row: bool,
     seen: Evidence,
 }
 
@@ -35,24 +37,47 @@ impl Streaks {
         is_puzzle: bool,
         options: &ReadOptions,
     ) -> Option<Streak> {
-        if is_frame(line) {
+        let is_delimited = line.contains([',', ';', '\t']);
+        if is_frame(line) && !(is_delimited && cells::words(line).next().is_none()) {
             return None;
         }
         let counts = cells::counts(line);
         for (size, streak) in self.current.iter_mut().enumerate() {
-            let row = counts.contains(&size).then(|| Probe::row(line, size, options)).flatten();
-            *streak = match row.filter(|_| !is_puzzle || !repeats_a_digit(line, size)) {
-                None => Streak::default(),
-                Some(row) => Streak {
+            let whole = counts.contains(&size).then(|| Probe::row(line, size, options)).flatten();
+            let is_last = streak.rows + 1 == size;
+            let remarked =
+                || Probe::row(grid::before_remark(line, size).filter(|_| is_last)?, size, options);
+            let may_be_ragged = is_delimited || streak.seen.has_blank(b' ');
+            let (width, is_other) = match whole {
+                Some(_) => (size, !is_delimited || cells::padded(line, size).is_none()),
+                None => (counts[0], false),
+            };
+            let row = whole.or_else(remarked);
+            let is_ragged = row.is_none();
+            // One grid does not have both kinds, so what went before was a title.
+            if (is_ragged && streak.has_other_row) || (is_other && streak.has_ragged_row) {
+                *streak = Streak::default();
+            }
+            *streak = match row
+                .or_else(|| may_be_ragged.then(|| Probe::padded_row(line, size, options))?)
+            {
+                Some(row) if !is_puzzle || !repeats_a_digit(line, size) => Streak {
                     size,
                     rows: streak.rows + 1,
                     rows_that_are_puzzles: streak.rows_that_are_puzzles + usize::from(is_puzzle),
+                    width: streak.width.max(width),
+                    has_ragged_row: streak.has_ragged_row || is_ragged,
+                    has_other_row: streak.has_other_row || is_other,
                     seen: streak.seen.with(row.seen, true),
                 },
+                _ => Streak::default(),
             };
         }
-        let best =
-            *self.current.iter().filter(|s| s.rows > 0).max_by_key(|s| (s.is_grid(), s.rows))?;
+        let best = *self
+            .current
+            .iter()
+            .filter(|s| s.rows > 0 && s.is_wide())
+            .max_by_key(|s| (s.is_grid(), s.rows))?;
         if best.rows > self.longest.rows {
             self.longest = best;
         }
@@ -70,14 +95,15 @@ impl Streak {
         self.rows == self.size
     }
 
+    /// Short rows would suit any larger size, so some row must reach nearly to the last column.
+    fn is_wide(&self) -> bool {
+        4 * self.width > 3 * self.size
+    }
+
     pub(super) fn finding(&self) -> Finding {
-        Finding {
-            format: Format::Grid,
-            syntax: Syntax::Grids(Grids { seen: self.seen }),
-            columns: Columns::puzzle_only(),
-            probe: Probe { size: self.size, seen: self.seen },
-            confidence: Confidence::Sure,
-        }
+        let syntax = Syntax::Grids(Grids { seen: self.seen, has_index: false });
+        let probe = Probe::new(self.size, self.seen);
+        Finding::new(Format::Grid, syntax, Columns::puzzle_only(), probe, Confidence::Sure)
     }
 }
 

@@ -1,16 +1,22 @@
 //! Going through a file's first lines until they settle its layout.
 
-use super::probe::{Confidence, Probe, fixed_size};
 use super::table::Preamble;
 use super::tally::Tally;
-use super::{Finding, Goal, Place, diagnose, document, line, table};
+use super::{Finding, Goal, Place, diagnose, document, line, other_rules, table};
 use crate::error::Refusal;
+use crate::input::Input;
 use crate::limits::PREFIX_BYTES;
-use crate::notation::{Evidence, Notation, cells};
-use crate::read::Input;
-use crate::syntax::{Lines, Syntax};
-use crate::text::{before_comment, count_lines, decode, is_comment};
-use crate::{Format, Symbols};
+use crate::notation::{Confidence, Evidence, Notation, Probe, cells};
+use crate::options::Format;
+use crate::symbols::Symbols;
+use crate::syntax::{Lines, Syntax, lines};
+use crate::text::{before_comment, decode, is_comment};
+
+pub(super) enum Outcome {
+    Found(Box<Finding>),
+    /// The file is a JSON document, whose records have yet to be taken out.
+    Document,
+}
 
 pub(super) struct Survey<'a> {
     goal: &'a Goal,
@@ -21,11 +27,13 @@ pub(super) struct Survey<'a> {
     first_damaged: Option<Place>,
     /// Whether there have been only comments and empty lines so far.
     is_at_top: bool,
+    /// Whether a header has named a column of ids, and then each cell.
+    has_index: bool,
 }
 
 impl<'a> Survey<'a> {
     pub(super) fn new(goal: &'a Goal) -> Self {
-        let size = fixed_size(&goal.options).unwrap_or(9);
+        let size = goal.options.fixed_size().unwrap_or(9);
         let symbols = goal.options.symbols.unwrap_or(Symbols::usual(size));
         Self {
             goal,
@@ -34,11 +42,12 @@ impl<'a> Survey<'a> {
             tally: Tally::default(),
             first_damaged: None,
             is_at_top: true,
+            has_index: false,
         }
     }
 
-    pub(super) fn run(mut self, input: &mut Input) -> Result<Finding, Refusal> {
-        let mut place = Place { offset: 0, line: 1 };
+    pub(super) fn run(mut self, input: &mut Input) -> Result<Outcome, Refusal> {
+        let mut place = Place::START;
         while place.offset < PREFIX_BYTES && input.has_more(&mut place.offset) {
             let at_line = |refusal: Refusal| refusal.at(place.line);
             let line_len = input.line(place.offset).map(|(_, len)| len);
@@ -46,45 +55,66 @@ impl<'a> Survey<'a> {
                 let text = input.window(0).text;
                 diagnose::check_signature(&text[..line_len.unwrap_or(text.len())])?;
             }
+            if self.is_at_top
+                && document::is_json(input, place.offset, self.goal).map_err(at_line)?
+            {
+                return Ok(Outcome::Document);
+            }
             if let Some(finding) = self.study(input, place).map_err(at_line)? {
-                return Ok(finding);
+                return Ok(Outcome::Found(finding.into()));
             }
             let len = table::wait_for_row(input, place).or(line_len);
             let len = len.ok_or_else(Refusal::too_long).map_err(at_line)?;
-            place.line += count_lines(&input.window(place.offset).text[..len]);
-            place.offset += len;
+            place = place.after(&input.window(place.offset).text[..len]);
         }
-        self.conclude(input.prefix(place.offset))
+        self.conclude(input, place.offset).map(|finding| Outcome::Found(finding.into()))
     }
 
     /// The layout, if the line at `place` settles it.
     fn study(&mut self, input: &mut Input, place: Place) -> Result<Option<Finding>, Refusal> {
         let goal = self.goal;
-        let line = input.line(place.offset).map(|(line, _)| line.to_vec());
-        let mut found = document::find_json_line(line.as_deref().unwrap_or_default(), goal)?;
-        if found.is_none()
-            && self.is_at_top
-            && let Some(finding) = document::find(input, place.offset, goal)?
+        if self.is_at_top
+            && let Some(finding) = document::find_xml(input, place, goal)?
         {
             return Ok(Some(finding));
         }
+        let line = input.line(place.offset).map(|(line, _)| line.to_vec());
         let Some(line) = line.filter(|line| !line.is_empty()) else { return Ok(None) };
+        let here = |finding: Finding| finding.at(place, line.len());
+        let mut found = document::find_json_line(&line, goal)?.map(here);
         let may_be_table = goal.allows(&[Format::Csv, Format::Tsv]);
         if found.is_none() && may_be_table {
             found = table::find(input, place, &self.preamble, goal)?;
         }
+        let cells = &line[if self.has_index { lines::index_len(&line) } else { 0 }..];
         if found.is_none() && !is_comment(&line) {
-            // A puzzle amid other text in a table's field is damage, and no sign of a line file.
+            // A puzzle amid other text in a table's field is no sign of a line file.
             let is_row = || may_be_table && self.preamble.ends_in_header_for(input, place);
-            found = line::find(&line, self.is_at_top, goal).filter(|_| !is_row());
+            found = line::find(&line, self.is_at_top, self.has_index, goal).map(here);
+            found = found.filter(|_| !is_row());
+        }
+        let text = decode(cells);
+        if found.is_none()
+            && self.preamble.end.is_none()
+            && let Some((4.., has_index)) = cells::named_cells(&text)
+        {
+            // Digits alone in rising order may be a grid's first row.
+            if has_index || text.len() > 4 * 25 {
+                (self.has_index, self.is_at_top) = (has_index, false);
+                return Ok(None);
+            }
         }
         self.note(place, &line, found.is_some());
-        let text = decode(&line);
-        self.tally.add(
-            if is_comment(&line) { "" } else { before_comment(&text) },
-            found,
-            &goal.options,
-        )
+        let row = if is_comment(&line) { "" } else { before_comment(&text) };
+        let settled = self.tally.add(row, found, &goal.options)?;
+        Ok(settled.map(|finding| self.completed(finding, place)))
+    }
+
+    /// A drawing is known only by its last row, which is at `place`.
+    fn completed(&self, mut finding: Finding, place: Place) -> Finding {
+        let Syntax::Grids(grids) = &mut finding.syntax else { return finding };
+        grids.has_index = self.has_index;
+        finding.at(place, 0)
     }
 
     /// Keeps track of where the titles end and the records begin.
@@ -104,11 +134,24 @@ impl<'a> Survey<'a> {
     }
 
     /// The best guess once a prefix has settled nothing. Damaged puzzles are still records.
-    fn conclude(self, prefix: &[u8]) -> Result<Finding, Refusal> {
-        if let Some(finding) = self.tally.best_guess() {
+    fn conclude(mut self, input: &Input, len: usize) -> Result<Finding, Refusal> {
+        let (prefix, Goal { options, wants_answers, .. }) = (input.prefix(len), self.goal);
+        let best = std::mem::take(&mut self.tally).best_guess();
+        let is_sound =
+            best.as_ref().is_some_and(|best| best.probe.is_open() && best.format != Format::Grid);
+        if !is_sound && !wants_answers && other_rules::is_killer(prefix) {
+            return Err(other_rules::killer());
+        }
+        if let Some(finding) = best {
+            return Ok(self.completed(finding, Place::START));
+        }
+        let probe = Probe::new(self.likeliest.size(), Evidence::default());
+        // A model may have failed every time.
+        if *wants_answers
+            && let Some(finding) = self.preamble.without_grids(input, probe, self.goal)
+        {
             return Ok(finding);
         }
-        let Goal { options, wants_answers } = self.goal;
         let damaged = self.first_damaged.filter(|_| !diagnose::is_binary(prefix));
         if let Some(place) = damaged {
             diagnose::check_size(&prefix[place.offset..])
@@ -119,12 +162,8 @@ impl<'a> Survey<'a> {
         if !(*wants_answers || is_empty || (damaged.is_some() && may_be_lines)) {
             return Err(diagnose::no_puzzle(prefix, options));
         }
-        Ok(Finding {
-            format: Format::Line,
-            syntax: Syntax::Lines(Lines::default()),
-            columns: Lines::columns_with(false, false, false),
-            probe: Probe { size: self.likeliest.size(), seen: Evidence::default() },
-            confidence: Confidence::Weak,
-        })
+        let (syntax, columns) =
+            (Syntax::Lines(Lines::default()), Lines::columns_with(false, false, false));
+        Ok(Finding::new(Format::Line, syntax, columns, probe, Confidence::Weak))
     }
 }

@@ -2,15 +2,14 @@
 
 use std::cell::OnceCell;
 
-use super::names::Role;
-use super::probe::Probe;
-use super::{Finding, Goal, Place, columns, names};
+use super::{Finding, Goal, Place, columns};
 use crate::error::Refusal;
-use crate::notation::{cells, is_figure};
-use crate::read::Input;
-use crate::syntax::{Syntax, Table, table};
+use crate::input::Input;
+use crate::names::{self, Role};
+use crate::notation::{Confidence, Probe, cells, is_figure};
+use crate::options::Format;
+use crate::syntax::{Columns, Field, Syntax, Table, table};
 use crate::text::is_comment;
-use crate::{Column, Format};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 
@@ -31,6 +30,7 @@ struct Top {
 
 struct Row {
     line: u64,
+    len: usize,
     is_comment: bool,
     fields: Vec<String>,
 }
@@ -39,7 +39,7 @@ impl Row {
     fn at(input: &Input, place: Place, separator: u8) -> Option<Self> {
         let (row, _) = table::row(input.window(place.offset), separator)?;
         let fields = table::split(row, separator).map(|field| field.trim().to_owned()).collect();
-        Some(Self { line: place.line, is_comment: is_comment(row), fields })
+        Some(Self { line: place.line, len: row.len(), is_comment: is_comment(row), fields })
     }
 
     fn filled(&self) -> impl Iterator<Item = &str> {
@@ -63,9 +63,10 @@ pub(super) fn find(
 ) -> Result<Option<Finding>, Refusal> {
     let options = &goal.options;
     let line = input.window(place.offset).line().map_or(&[][..], |(line, _)| line);
-    let is_quoted = line.contains(&b'"');
-    // An id may start with `#`, but not with `# `.
-    if is_comment(line) && !line.get(1).is_some_and(u8::is_ascii_alphanumeric) {
+    let (is_quoted, line_len) = (line.contains(&b'"'), line.len());
+    // An id may start like a comment.
+    let is_id = line.get(1).is_some_and(u8::is_ascii_alphanumeric);
+    if is_comment(line) && !is_id && !preamble.ends_in_header_for(input, place) {
         return Ok(None);
     }
     wait_for_row(input, place);
@@ -73,15 +74,23 @@ pub(super) fn find(
     let mut tables = Vec::new();
     for (separator, top) in SEPARATORS.into_iter().zip(&preamble.tops) {
         let Some(row) = Row::at(input, place, separator) else { continue };
+        // A grid amid other text is more likely to be on a line of a line file.
+        let may_have_prose =
+            || is_quoted || preamble.ends_in_header(input, place, separator) || goal.wants_answers;
+        let is_bare = row.filled().any(|field| Probe::puzzle(field, options).is_some());
+        let has_prose = || row.filled().any(|field| Field::text(field).probe(options).is_some());
         if (options.format == Some(Format::Tsv) && separator != b'\t')
-            || !row.filled().any(|field| Probe::puzzle(field, options).is_some())
+            || !(is_bare || (may_have_prose() && has_prose()))
         {
             continue;
         }
         let top = top.get_or_init(|| preamble.top(input, separator, &row, goal));
         // Without a header or quotes, other separators are those of a line file's ids and ratings.
         let is_delimited = separator == b',' || is_quoted || options.column.is_some();
-        let is_table = row.fields.len() > 1 && is_delimited && !goal.wants_answers;
+        let is_table = row.fields.len() > 1
+            && is_delimited
+            && (is_bare || row.len > line_len)
+            && !goal.wants_answers;
         if is_table || top.header.is_some() || options.format.is_some() {
             tables.push((separator, top, row));
         }
@@ -96,10 +105,14 @@ pub(super) fn find(
     let used =
         |fields: &[String]| fields.iter().rposition(|f| !f.is_empty()).map_or(0, |last| last + 1);
     names.resize(used(&names).max(used(&row.fields)), String::new());
-    let texts: Vec<_> = row.fields.iter().take(names.len()).map(String::as_str).collect();
-    let Some((mut columns, probe, confidence)) = columns::choose(names, &texts, goal)? else {
+    let fields: Vec<_> = row.fields.iter().take(names.len()).map(Field::text).collect();
+    let (format, syntax) = top.syntax(separator);
+    let Some(mut finding) =
+        columns::choose(names, &fields.iter().collect::<Vec<_>>(), goal, format, |_| syntax)?
+    else {
         return Ok(None);
     };
+    let columns = &mut finding.columns;
     if top.header.is_none() {
         let known = [
             (Some(columns.puzzle), "puzzle"),
@@ -110,24 +123,61 @@ pub(super) fn find(
             columns.names[index] = name.into();
         }
     }
-    let header_line = top.header.as_ref().map(|header| header.line);
-    let syntax = Syntax::Table(Table { separator, header_line, body_line: top.body_line });
-    let format = if separator == b'\t' { Format::Tsv } else { Format::Csv };
-    Ok(Some(Finding { format, syntax, columns, probe, confidence }))
+    Ok(Some(finding.at(place, row.len)))
+}
+
+impl Top {
+    fn syntax(&self, separator: u8) -> (Format, Syntax) {
+        let header_line = self.header.as_ref().map(|header| header.line);
+        let format = if separator == b'\t' { Format::Tsv } else { Format::Csv };
+        (format, Syntax::Table(Table { separator, header_line, body_line: self.body_line }))
+    }
 }
 
 impl Preamble {
     /// Whether the last title has as many fields as the row at `place`, and either a familiar name
     /// or too many fields for that to be chance.
     pub(super) fn ends_in_header_for(&self, input: &Input, place: Place) -> bool {
-        let fits = |separator| {
-            let header = Row::at(input, *self.titles.last()?, separator)?;
-            let width = Row::at(input, place, separator)?.fields.len();
-            let is_familiar = header.filled().any(|name| Role::of(name).is_certain());
-            let fewest = if is_familiar { 2 } else { 3 };
-            Some(!header.is_comment && width >= fewest && width == header.fields.len())
+        SEPARATORS.into_iter().any(|separator| self.ends_in_header(input, place, separator))
+    }
+
+    fn ends_in_header(&self, input: &Input, place: Place, separator: u8) -> bool {
+        let header = self.titles.last().and_then(|&title| Row::at(input, title, separator));
+        let Some((header, row)) = header.zip(Row::at(input, place, separator)) else {
+            return false;
         };
-        SEPARATORS.into_iter().any(|separator| fits(separator) == Some(true))
+        let fewest = if header.filled().any(|name| Role::of(name).is_certain()) { 2 } else { 3 };
+        !header.is_comment && row.fields.len() >= fewest && row.fields.len() == header.fields.len()
+    }
+
+    /// The table or the JSON Lines of a file that has no grid, if its first line shows it to be one.
+    pub(super) fn without_grids(
+        &self,
+        input: &Input,
+        probe: Probe,
+        goal: &Goal,
+    ) -> Option<Finding> {
+        let place = *self.titles.first()?;
+        let finding = |(format, syntax), names| {
+            let columns = Columns { names: names::distinct(names), ..Columns::default() };
+            Finding::new(format, syntax, columns, probe, Confidence::Weak)
+        };
+        let (line, _) = input.window(place.offset).line()?;
+        if line.starts_with(b"{")
+            && let Ok(members @ [_, ..]) = crate::syntax::Json::default().members(line).as_deref()
+        {
+            let names = members.iter().map(|(name, _)| name.to_string()).collect();
+            return Some(finding((Format::Jsonl, Syntax::JsonLines(Default::default())), names));
+        }
+        let rows =
+            SEPARATORS.into_iter().rev().filter_map(|it| Some((it, Row::at(input, place, it)?)));
+        let (separator, header) = rows.max_by_key(|(_, row)| row.fields.len())?;
+        let names =
+            header.filled().any(|name| is_familiar(name, goal)).then(|| header.fields.clone())?;
+        Some(finding(
+            Top { body_line: header.line + 1, header: Some(header) }.syntax(separator),
+            names,
+        ))
     }
 
     /// The header is the row of names as wide as the data: the last with a familiar name, or else
@@ -137,25 +187,28 @@ impl Preamble {
         let width = data.filled().count();
         let mut rows: Vec<_> = rows.filter(|row| row.filled().count() >= width.min(2)).collect();
 
-        let is_familiar = |name: &str| match &goal.options.column {
-            Some(Column::Name(wanted)) if wanted.eq_ignore_ascii_case(name) => true,
-            _ => Role::of(name).is_certain() || (goal.wants_answers && names::is_attempt(name)),
-        };
         let is_wide = |row: &Row| row.fields.len() + 1 >= width;
         let is_names = |row: &Row| {
             let counts_from_zero = row.filled().zip(0..).all(|(name, n)| name == n.to_string());
-            let is_text = |name: &str| !is_figure(name) && cells::words(name).count() <= 5;
+            // A number is a name only above something else: above its like, the row is a damaged one.
+            let is_name = |(name, below): (&String, &String)| {
+                !(is_figure(name) && is_figure(below)) && cells::words(name).count() <= 5
+            };
+            let has_word = row.filled().any(|name| !is_figure(name));
             // Among answers, a line of prose is more likely than a header of unfamiliar names.
             let may_be_header = !goal.wants_answers || goal.options.format.is_some();
             may_be_header
                 && width > 1
                 && is_wide(row)
                 && !row.is_comment
-                && (counts_from_zero || row.filled().all(is_text))
+                && (counts_from_zero
+                    || (has_word && row.fields.iter().zip(&data.fields).all(is_name)))
         };
         let widest = rows.iter().filter(|row| is_names(row)).map(|row| row.filled().count()).max();
         let familiar = |row: &Row| {
-            is_wide(row) && row.filled().any(is_familiar) && !(row.is_comment && width == 1)
+            is_wide(row)
+                && row.filled().any(|name| is_familiar(name, goal))
+                && !(row.is_comment && width == 1)
         };
         let header = (rows.iter().rposition(familiar))
             .or(rows.iter().position(|row| is_names(row) && Some(row.filled().count()) == widest));
@@ -164,6 +217,7 @@ impl Preamble {
             |row: &&Row| width > 1 && !row.is_comment && row.fields.len() == data.fields.len();
         let body_line = match header {
             Some(header) => rows[header].line + 1,
+            None if goal.wants_answers => 1,
             None => rows
                 .iter()
                 .find(is_data)
@@ -171,4 +225,10 @@ impl Preamble {
         };
         Top { header: header.map(|index| rows.swap_remove(index)), body_line }
     }
+}
+
+fn is_familiar(name: &str, goal: &Goal) -> bool {
+    let is_expected = |wanted: &String| wanted.eq_ignore_ascii_case(name) && !is_figure(name);
+    goal.names.iter().any(is_expected)
+        || if goal.wants_answers { names::is_familiar(name) } else { Role::of(name).is_certain() }
 }

@@ -1,9 +1,9 @@
 //! Weighing what the lines of a prefix say, where no single one is enough.
 
 use super::Finding;
-use super::probe::Confidence;
 use super::rows::Streaks;
-use crate::error::Refusal;
+use crate::error::{Hint, ReadErrorKind, Refusal};
+use crate::notation::Confidence;
 use crate::{Format, ReadOptions};
 
 #[derive(Default)]
@@ -27,10 +27,10 @@ impl Tally {
         match (streak, found) {
             (Some(grid), _) if grid.is_grid() && grid.rows_that_are_puzzles == grid.rows => {
                 let (large, small) = (grid.rows, grid.rows.isqrt());
-                Err(Refusal::new(format_args!(
-                    "this could end one {large}x{large} grid or {large} puzzles of {small}x{small}: \
-                     pass --from grid or --from line"
-                )))
+                let cause = format!(
+                    "this could end one {large}x{large} grid or {large} puzzles of {small}x{small}"
+                );
+                Err(ReadErrorKind::Ambiguous.because(cause).hinting(Hint::GridOrLine))
             }
             (Some(grid), _) if grid.is_grid() => Ok(Some(grid.finding())),
             (Some(_), Some(found)) => {

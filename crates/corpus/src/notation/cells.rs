@@ -11,6 +11,8 @@ pub(crate) enum Token {
     /// Whether 0 is a blank depends on the symbols.
     Number(u8),
     Letter(u8),
+    /// Any other character, which may be the blank.
+    Mark(char),
 }
 
 /// The characters that are always a blank. The space stands for an empty field.
@@ -24,11 +26,70 @@ impl Token {
             b"-1" | b".." | b"null" | b"None" | b"nan" | b"NaN" => Some(Self::Blank(b'.')),
             &[blank] if BLANKS.contains(&blank) => Some(Self::Blank(blank)),
             &[letter] if letter.is_ascii_alphabetic() => Some(Self::Letter(letter)),
+            _ if let Ok(mark) = cell.parse::<char>()
+                && !mark.is_ascii_digit() =>
+            {
+                (!mark.is_control()).then_some(Self::Mark(mark))
+            }
             [_] | [_, _] => cell.parse().ok().map(Self::Number),
             [.., b'.', b'0'] => cell[..cell.len() - 2].parse().ok().map(Self::Number),
             _ => None,
         }
     }
+
+    /// Whether this is a digit that a grid of this size cannot have.
+    pub(crate) fn exceeds(self, size: usize) -> bool {
+        matches!(self, Self::Number(number) if usize::from(number) > size)
+    }
+}
+
+/// Whether a character that is not ASCII is one that people draw a blank with.
+pub(crate) fn is_mark(character: char) -> bool {
+    "·•∙□■▢☐⬜○●◯×＿–—".contains(character)
+}
+
+/// Whether a line has no cell but for blanks that could as well be drawing a frame.
+pub(crate) fn is_frame(line: &str) -> bool {
+    let is_dotted = line.contains('.') && !line.contains(['-', '=']);
+    !is_dotted && !line.contains(char::is_alphanumeric)
+}
+
+/// Whether words count from 0, 1 or A, as the labels of rows and columns do.
+pub(crate) fn is_counting(words: &[&str]) -> bool {
+    let place = |word: &&str| match Token::of(word)? {
+        Token::Number(number) => Some(usize::from(number)),
+        Token::Letter(letter) => Some(usize::from(letter.to_ascii_uppercase() - b'A')),
+        Token::Blank(_) | Token::Mark(_) => None,
+    };
+    [0, 1]
+        .into_iter()
+        .any(|first| words.iter().map(place).eq((first..first + words.len()).map(Some)))
+}
+
+/// The number of cells that a header names one by one, as in `0,1,2` or `r1c1,r1c2`, and whether a
+/// column of ids comes before them.
+pub(crate) fn named_cells(line: &str) -> Option<(usize, bool)> {
+    let number = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "").parse::<u32>().ok();
+    let has_index = number(fields(line).next()?).is_none_or(|_| line.starts_with("Unnamed"));
+    let names = fields(line).skip(has_index.into());
+    let (mut count, mut last) = (0, None);
+    for number in names.map(number) {
+        (count, last) = (count + 1, Some(number.filter(|_| number > last)?));
+    }
+    Some((count, has_index))
+}
+
+/// The cells of a row whose empty fields at the end were left out.
+pub(crate) fn padded(row: &str, size: usize) -> Option<Vec<&str>> {
+    let mut cells: Vec<_> = fields(row).take(size + 1).collect();
+    let is_plain = |cell: &&str| {
+        cell.is_empty() || matches!(Token::of(cell), Some(Token::Number(1..) | Token::Letter(_)))
+    };
+    (cells.len() <= size && cells.iter().all(is_plain) && !row.is_empty() && !row.contains('|'))
+        .then(|| {
+            cells.resize(size, "");
+            cells
+        })
 }
 
 /// Whether a character can stand between cells: space, punctuation of lists, or part of a frame.
@@ -67,6 +128,9 @@ pub(crate) fn split(text: &str, count: usize, width: usize) -> Option<Vec<&str>>
     if text.len() + 1 < count || has_uneven_lists(text, count, width) {
         return None;
     }
+    if text.len() == count && has_separator_for_blank(text) {
+        return Some(characters(text).collect());
+    }
     let mut cells = Vec::with_capacity(count);
     cells.extend(words(text).take(count + 1));
     if cells.len() >= count {
@@ -82,11 +146,22 @@ pub(crate) fn split(text: &str, count: usize, width: usize) -> Option<Vec<&str>>
         return Some(fields(text).collect());
     }
     // Groups of characters are all alike, or a short puzzle and its rating would pass for one.
-    let group = cells.first()?.len();
-    let is_grouped = cells.iter().all(|word| word.len() == group && word.is_ascii())
+    let group = cells.first()?.chars().count();
+    let is_grouped = cells.iter().all(|word| word.chars().count() == group)
         && group * cells.len() == count
         && (group == count || group <= width);
     is_grouped.then(|| cells.into_iter().flat_map(characters).collect())
+}
+
+/// Whether text is a 9x9 whose blank is a space, or another mark that usually stands between cells.
+pub(crate) fn has_separator_for_blank(text: &str) -> bool {
+    let mut others = text.bytes().filter(|byte| !matches!(byte, b'1'..=b'9'));
+    let is_blank = |blank: u8| {
+        b" +!/:".contains(&blank) && text.as_bytes().windows(2).any(|pair| pair == [blank; 2])
+    };
+    text.len() == 81
+        && text.contains(|c: char| c.is_ascii_digit())
+        && others.next().is_some_and(|blank| others.all(|other| other == blank) && is_blank(blank))
 }
 
 /// Whether some innermost list is neither a row nor the whole: a short row and a long one must not

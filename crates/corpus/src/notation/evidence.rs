@@ -12,6 +12,8 @@ pub(crate) struct Evidence {
     letters: u32,
     /// A bit for each of [`BLANKS`].
     blanks: u8,
+    /// The one character that is no digit, letter or usual blank.
+    mark: Option<char>,
     has_upper_case: bool,
     has_lower_case: bool,
     /// Whether cells stand apart, as numbers past 9 must.
@@ -19,8 +21,6 @@ pub(crate) struct Evidence {
     zeros: usize,
     givens: usize,
 }
-
-const X: u32 = 1 << (b'X' - b'A');
 
 impl Evidence {
     /// The evidence of some cells that were cut from `text`, unless one can be no cell.
@@ -34,6 +34,7 @@ impl Evidence {
             match token {
                 Token::Blank(blank) => seen.blanks |= blank_bit(blank),
                 Token::Number(number) => seen.numbers |= 1u32.checked_shl(number.into())?,
+                Token::Mark(mark) => (*seen.mark.get_or_insert(mark) == mark).then_some(())?,
                 Token::Letter(letter) => {
                     seen.letters |= 1 << (letter.to_ascii_uppercase() - b'A');
                     seen.has_upper_case |= letter.is_ascii_uppercase();
@@ -41,7 +42,8 @@ impl Evidence {
                 }
             }
             seen.zeros += usize::from(token == Token::Number(0));
-            seen.givens += usize::from(!matches!(token, Token::Blank(_) | Token::Number(0)));
+            seen.givens +=
+                usize::from(!matches!(token, Token::Blank(_) | Token::Mark(_) | Token::Number(0)));
         }
         Some(seen)
     }
@@ -53,6 +55,7 @@ impl Evidence {
             numbers: self.numbers | more.numbers,
             letters: self.letters | more.letters,
             blanks: self.blanks | more.blanks,
+            mark: self.mark.or(more.mark),
             has_upper_case: self.has_upper_case | more.has_upper_case,
             has_lower_case: self.has_lower_case | more.has_lower_case,
             is_spaced: self.is_spaced | more.is_spaced,
@@ -70,13 +73,26 @@ impl Evidence {
     }
 
     /// Whether there are blanks, taking 0 for one.
-    pub(crate) fn is_open(&self) -> bool {
-        self.blanks != 0 || self.zeros > 0 || self.x_is_blank()
+    pub(crate) fn is_open(&self, size: usize) -> bool {
+        self.blanks != 0 || self.zeros > 0 || self.other_blank(size).is_some()
     }
 
-    /// Some files write `x` for a blank, and then no other letter or blank.
-    pub(crate) fn x_is_blank(&self) -> bool {
-        self.letters == X && self.blanks == 0 && self.zeros == 0 && self.numbers != 0
+    /// Where no usual blank stands among the digits, the one character that cannot be a digit is it.
+    pub(crate) fn other_blank(&self, size: usize) -> Option<char> {
+        let as_digits = if self.numbers == 0 { size } else { size.saturating_sub(9) };
+        let (digits, others) =
+            (self.letters & ((1 << as_digits) - 1), self.letters >> as_digits << as_digits);
+        let has_usual = self.blanks != 0 || self.zeros > if size > 9 { size } else { 0 };
+        let mut others = bits(others).map(|letter| char::from(b'A' + letter)).chain(self.mark);
+        others
+            .next()
+            .filter(|_| others.next().is_none() && !has_usual && self.numbers | digits != 0)
+    }
+
+    /// The letters that are not the blank.
+    fn letter_digits(&self, size: usize) -> u32 {
+        let blank = self.other_blank(size).filter(char::is_ascii_uppercase);
+        self.letters & !blank.map_or(0, |blank| 1 << (blank as u8 - b'A'))
     }
 
     /// Whether there is a symbol that a 9x9 grid of digits has no use for.
@@ -86,20 +102,22 @@ impl Evidence {
 
     /// Whether every cell is a blank or one of these symbols.
     pub(crate) fn fits(&self, symbols: &Symbols, size: usize) -> bool {
-        let letters = if self.x_is_blank() { 0 } else { self.letters };
-        bits(self.numbers & !1).all(|number| symbols.digit_of_number(number, size).is_some())
+        let letters = self.letter_digits(size);
+        (self.mark.is_none() || self.mark == self.other_blank(size))
+            && bits(self.numbers & !1).all(|number| symbols.digit_of_number(number, size).is_some())
             && bits(letters).all(|letter| symbols.digit_of_character(b'A' + letter).is_some())
     }
 
     /// The families of symbols that fit, the likeliest first.
     fn candidates(&self, size: usize) -> impl Iterator<Item = Symbols> {
-        let as_numbers = size > 9 && self.is_spaced && self.letters == 0;
+        let as_numbers = size > 9 && self.is_spaced && self.letter_digits(size) == 0;
         let from = |first: u8| match as_numbers {
             true => Symbols::numbers_from(first),
             false => Symbols::starting_at(b'0' + first, size),
         };
         // Beside another blank, and no more often than a digit can stand, 0 is a value.
-        let zero_is_value = self.numbers & 1 != 0 && self.blanks != 0 && self.zeros <= size;
+        let has_blank = self.blanks != 0 || self.other_blank(size).is_some();
+        let zero_is_value = self.numbers & 1 != 0 && has_blank && self.zeros <= size;
         let only_letters = self.numbers & !1 == 0 && self.letters != 0;
         let letters = only_letters.then(|| Symbols::starting_at(b'A', size));
         let families = [letters, zero_is_value.then(|| from(0)), Some(from(1))];

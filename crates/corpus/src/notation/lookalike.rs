@@ -2,6 +2,7 @@
 
 use super::Notation;
 use super::cells::{characters, words};
+use crate::text::starts_with_spreadsheet_error;
 
 /// This many cell symbols in a row are more than a date, a count or a rating has.
 const LONG_RUN: usize = 20;
@@ -16,11 +17,27 @@ impl Notation {
             let longest_run = word.split(|c| !self.is_symbol(c)).map(str::len).max().unwrap_or(0);
             longest_run >= LONG_RUN.min(cells * 3 / 4)
                 || (cells > 2 * LONG_RUN && length.abs_diff(cells) <= 2)
+                || (longest_run == length
+                    && length == 16
+                    && word.contains(['.', '0'])
+                    && !word.contains(|c| c > '4'))
                 || (is_lone_word && longest_run == length && length >= 4 && !is_figure(word))
         };
         words(text).filter(|word| !is_rule(word)).any(word_looks_so)
             || self.is_mostly_cells(text, cells / 2) && !is_figure(text.trim())
+            || self.has_spaces_for_blanks(text)
+            || is_placeholder(text.trim())
             || text.split([' ', '\t', ',', ';', '"']).any(is_rounded_number)
+    }
+
+    /// An editor may have trimmed the spaces at the end.
+    fn has_spaces_for_blanks(&self, text: &str) -> bool {
+        let digits = text.bytes().filter(|byte| matches!(byte, b'1'..=b'9')).count();
+        let spaces = text.bytes().filter(|&byte| byte == b' ').count();
+        digits + spaces == text.len()
+            && text.len() > self.cell_count() / 2
+            && digits > self.size
+            && text.contains("  ")
     }
 
     /// Whether there are `at_least` so many cell symbols, and little else but separators.
@@ -32,8 +49,16 @@ impl Notation {
 
     fn is_symbol(&self, character: char) -> bool {
         let is_cell = |cell| self.digit(cell).is_some();
-        character.is_ascii_digit() || is_cell(character.encode_utf8(&mut [0; 4]))
+        character.is_ascii_digit()
+            || character == '…'
+            || is_cell(character.encode_utf8(&mut [0; 4]))
     }
+}
+
+/// Whether text is what a spreadsheet or a program writes for a value that it lacks.
+pub(crate) fn is_placeholder(text: &str) -> bool {
+    ["NaN", "nan", "None", "null", "NULL", "NA", "N/A", "<NA>"].contains(&text)
+        || starts_with_spreadsheet_error(text.as_bytes())
 }
 
 /// Whether a word only draws a line.

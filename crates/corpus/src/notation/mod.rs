@@ -2,19 +2,24 @@
 
 pub(crate) mod cells;
 mod evidence;
+pub(crate) mod forms;
 mod lookalike;
+mod probe;
+pub(crate) mod prose;
 mod quick;
 
 use sudex_board::{BoxSize, Digits, Grid, Position, Puzzle, Shape, ShapeError, Variant};
 
 use cells::Token;
 pub(crate) use evidence::Evidence;
-pub(crate) use lookalike::is_figure;
+pub(crate) use lookalike::{is_figure, is_placeholder};
+pub(crate) use probe::{Confidence, Probe};
 pub(crate) use quick::Nine;
 
-use crate::error::Refusal;
+use crate::error::{Damage, DamageKind, Hint};
+use crate::options::ReadOptions;
+use crate::symbols::Symbols;
 use crate::text::{decode, excerpt};
-use crate::{Damage, ReadOptions, Symbols};
 
 /// The characters of a 9x9 puzzle that lists nine candidates, or blanks, for each cell.
 pub(crate) const PENCILMARKS: usize = 729;
@@ -24,7 +29,8 @@ pub(crate) const PENCILMARKS: usize = 729;
 pub(crate) struct Notation {
     size: usize,
     symbols: Symbols,
-    x_is_blank: bool,
+    /// What the file writes for a blank, if that is none of the usual ones.
+    other_blank: Option<char>,
     /// Whether puzzles are 9x9 in the digits 1 to 9, which [`Notation::quick_nine`] reads.
     is_plain: bool,
     meanings: quick::Meanings,
@@ -35,39 +41,50 @@ pub(crate) struct Notation {
 }
 
 impl Notation {
-    pub(crate) fn new(
-        size: usize,
-        seen: &Evidence,
-        options: &ReadOptions,
-    ) -> Result<Self, Refusal> {
-        let symbols = options.symbols.or(seen.symbols(size)).unwrap_or(Symbols::usual(size));
-        let mut notation = Self::in_symbols(size, symbols, seen.x_is_blank());
-        if options.variant == Variant::Jigsaw {
-            return Ok(notation);
-        }
-        let boxes = options.boxes.map_or(BoxSize::usual(size), Ok).map_err(|error| {
-            Refusal::new(format_args!(
-                "{error}: pass --variant jigsaw, or --box 1x{size} for a Latin square"
-            ))
-        })?;
-        notation.shape = Some(Shape::new(boxes, options.variant).map_err(Refusal::new)?);
-        if options.boxes.is_none() {
-            let rivals = BoxSize::all(size).filter(|&rival| rival != boxes);
-            notation.rival_shapes =
-                rivals.filter_map(|rival| Shape::new(rival, options.variant).ok()).collect();
-        }
-        Ok(notation)
+    /// The notation of a file whose first puzzle is like this.
+    pub(crate) fn new(probe: &Probe, options: &ReadOptions) -> Result<Self, Damage> {
+        Self::in_symbols(probe.size, probe.symbols(options), probe.seen.other_blank(probe.size))
+            .with_rules(options.variant, options.boxes)
     }
 
     /// A notation that reads grids, and puzzles only with their region maps.
     pub(crate) fn shapeless(size: usize, symbols: Symbols) -> Self {
-        Self::in_symbols(size, symbols, false)
+        Self::in_symbols(size, symbols, None)
     }
 
-    fn in_symbols(size: usize, symbols: Symbols, x_is_blank: bool) -> Self {
+    fn in_symbols(size: usize, symbols: Symbols, other_blank: Option<char>) -> Self {
         let is_plain = size == 9 && symbols == Symbols::usual(9);
         let (meanings, shape, rival_shapes) = ([0; 256], None, Vec::new());
-        Self { size, symbols, x_is_blank, is_plain, meanings, shape, rival_shapes }.with_meanings()
+        Self { size, symbols, other_blank, is_plain, meanings, shape, rival_shapes }.with_meanings()
+    }
+
+    /// The same, for puzzles of this variant with these boxes or else the usual ones.
+    pub(crate) fn with_rules(
+        mut self,
+        variant: Variant,
+        chosen: Option<BoxSize>,
+    ) -> Result<Self, Damage> {
+        if variant == Variant::Jigsaw {
+            return Ok(self);
+        }
+        let boxes = chosen.map_or(BoxSize::usual(self.size), Ok);
+        let boxes =
+            boxes.map_err(|error| misshapen(error).hinting(Hint::JigsawOrLatin(self.size)))?;
+        self.shape = Some(Shape::new(boxes, variant).map_err(misshapen)?);
+        if chosen.is_none() {
+            let rivals = BoxSize::all(self.size).filter(|&rival| rival != boxes);
+            self.rival_shapes =
+                rivals.filter_map(|rival| Shape::new(rival, variant).ok()).collect();
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn variant(&self) -> Variant {
+        self.shape.as_ref().map_or(Variant::Jigsaw, Shape::variant)
+    }
+
+    pub(crate) fn boxes(&self) -> Option<BoxSize> {
+        self.shape.as_ref()?.boxes()
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -88,9 +105,47 @@ impl Notation {
 
     /// Reads a puzzle. A jigsaw's map is in `regions`, or else follows the givens in `text`.
     pub(crate) fn puzzle(&self, text: &[u8], regions: &[u8]) -> Result<Puzzle, Damage> {
+        self.plain_puzzle(text, regions).or_else(|damage| match forms::plain(&decode(text)) {
+            Some(plain) if damage.kind() == DamageKind::Cells => {
+                self.plain_puzzle(plain.as_bytes(), regions)
+            }
+            _ => Err(damage),
+        })
+    }
+
+    /// Reads the puzzle that stands amid other text, if there is one of this size.
+    pub(crate) fn puzzle_within(
+        &self,
+        text: &str,
+        regions: &str,
+    ) -> Option<Result<Puzzle, Damage>> {
+        let mut puzzles = prose::puzzles(text);
+        puzzles.retain(|cells| cells.len() == self.cell_count());
+        let labels = cells::split(regions, self.cell_count(), self.size).unwrap_or_default();
+        Some(match &puzzles[..] {
+            [] => return None,
+            [cells] => self.grid_of(cells).and_then(|givens| self.puzzle_of(givens, &labels)),
+            _ => Err(DamageKind::Ambiguous
+                .because(format_args!("the text holds {} different puzzles", puzzles.len()))),
+        })
+    }
+
+    /// Reads the grid that is somebody's answer: the text itself, or the last full grid in it, or else
+    /// the last with blanks.
+    pub(crate) fn answer(&self, text: &str) -> Option<Grid> {
+        let text = prose::final_part(text).trim();
+        self.grid(text.as_bytes()).ok().or_else(|| {
+            let grids =
+                prose::grids(text).into_iter().filter(|cells| cells.len() == self.cell_count());
+            let grids = grids.filter_map(|cells| self.grid_of(&cells).ok());
+            grids.max_by_key(|grid| grid.filled() == self.cell_count())
+        })
+    }
+
+    fn plain_puzzle(&self, text: &[u8], regions: &[u8]) -> Result<Puzzle, Damage> {
         let Some(shape) = &self.shape else { return self.jigsaw(&decode(text), &decode(regions)) };
         if let Some(pencilmarks) = self.pencilmarks(text) {
-            return Puzzle::with_pencilmarks(shape.clone(), &pencilmarks).map_err(Damage::new);
+            return Puzzle::with_pencilmarks(shape.clone(), &pencilmarks).map_err(misshapen);
         }
         self.puzzle_of(self.grid(text)?, &[])
     }
@@ -98,7 +153,7 @@ impl Notation {
     /// A puzzle of these givens and, for a jigsaw, region labels.
     pub(crate) fn puzzle_of(&self, givens: Grid, labels: &[&str]) -> Result<Puzzle, Damage> {
         let shape = self.shape.clone().map_or_else(|| Shape::jigsaw(labels), Ok);
-        let puzzle = Puzzle::new(shape.map_err(Damage::new)?, givens).map_err(Damage::new)?;
+        let puzzle = Puzzle::new(shape.map_err(misshapen)?, givens).map_err(misshapen)?;
         if self.rival_shapes.is_empty() {
             return Ok(puzzle);
         }
@@ -108,10 +163,10 @@ impl Notation {
         };
         let better = puzzle.clash().and_then(|_| self.rival_shapes.iter().find(fits)?.boxes());
         match (puzzle.shape().boxes(), better) {
-            (Some(usual), Some(better)) => Err(Damage::new(format_args!(
-                "the givens clash in {usual} boxes but fit {better}: \
-                 pass --box {better} or --box {usual}"
-            ))),
+            (Some(usual), Some(better)) => {
+                let cause = format!("the givens clash in {usual} boxes but fit {better}");
+                Err(misshapen(cause).hinting(Hint::Boxes(better)))
+            }
             _ => Ok(puzzle),
         }
     }
@@ -128,9 +183,9 @@ impl Notation {
         let givens = self.grid(text.as_bytes())?;
         match (cells::split(regions, count, size), cells::counts(regions)) {
             (Some(labels), _) => self.puzzle_of(givens, &labels),
-            (None, [.., 0]) => Err(Damage::new(ShapeError::MissingRegions)),
+            (None, [.., 0]) => Err(misshapen(ShapeError::MissingRegions)),
             (None, [_, 1, labels] | [_, labels, _]) => {
-                Err(Damage::new(format_args!("the region map has {labels} labels, not {count}")))
+                Err(misshapen(format_args!("the region map has {labels} labels, not {count}")))
             }
         }
     }
@@ -143,10 +198,10 @@ impl Notation {
     pub(crate) fn grid(&self, text: &[u8]) -> Result<Grid, Damage> {
         let (mut nine, mut digits) = ([0; 81], Vec::new());
         if text.len() == 81 && self.quick_nine(text, &mut nine) {
-            return Grid::from_9x9(nine).map_err(Damage::new);
+            return Grid::from_9x9(nine).map_err(misshapen);
         }
         if self.quick_cells(text, self.cell_count(), &mut digits) {
-            return Grid::new(&digits).map_err(Damage::new);
+            return Grid::new(&digits).map_err(misshapen);
         }
         let text = decode(text);
         match self.split(&text, self.cell_count()) {
@@ -164,8 +219,22 @@ impl Notation {
 
     /// The grid with this text in its cells.
     pub(crate) fn grid_of(&self, cells: &[&str]) -> Result<Grid, Damage> {
+        let own_blank = || {
+            let mut others =
+                cells.iter().filter(|cell| self.digit(cell).is_none_or(|digit| digit == 0));
+            let (blank, more) = (others.next()?, others.clone().count());
+            let is_blank = blank.chars().count() == 1
+                && !blank.contains(|c: char| c.is_numeric() || c.is_control());
+            (is_blank && (1..cells.len() - 1).contains(&more) && others.all(|other| other == blank))
+                .then_some(blank)
+        };
+        // A record may have a blank of its own, if it has no other and more than a stray one of it.
+        let own_blank =
+            cells.iter().any(|cell| self.digit(cell).is_none()).then(own_blank).flatten();
         let digit = |(index, cell): (usize, &&str)| {
-            self.digit(cell).ok_or_else(|| self.stray(cell, Position::of(index, self.size)))
+            self.digit(cell)
+                .or((Some(cell) == own_blank).then_some(0))
+                .ok_or_else(|| self.stray(cell, Position::of(index, self.size)))
         };
         let digits = cells.iter().enumerate().map(digit).collect::<Result<Vec<_>, _>>()?;
         if self.size > 9 {
@@ -173,14 +242,14 @@ impl Notation {
             let blanks = cells.iter().zip(&digits).filter(|(_, digit)| **digit == 0);
             let mut are_zero = blanks.map(|(cell, _)| Token::of(cell) == Some(Token::Number(0)));
             if are_zero.next().is_some_and(|first| are_zero.any(|other| other != first)) {
-                return Err(Damage::new(format_args!(
-                    "0 stands beside another blank, but is not among the file's symbols ({}): \
-                     see --symbols",
-                    self.symbols
-                )));
+                let symbols = self.symbols;
+                let cause = format!(
+                    "0 stands beside another blank, but is not among the file's symbols ({symbols})"
+                );
+                return Err(DamageKind::Cells.because(cause).hinting(Hint::Symbols));
             }
         }
-        Grid::new(&digits).map_err(Damage::new)
+        Grid::new(&digits).map_err(misshapen)
     }
 
     /// The digit in a cell, or 0 for a blank.
@@ -191,9 +260,10 @@ impl Notation {
                 self.symbols.digit_of_number(number, self.size).or((number == 0).then_some(0))
             }
             Token::Letter(letter) => {
-                let is_blank = self.x_is_blank && letter.eq_ignore_ascii_case(&b'x');
+                let is_blank = self.other_blank == Some(letter.to_ascii_uppercase().into());
                 self.symbols.digit_of_character(letter).or(is_blank.then_some(0))
             }
+            Token::Mark(mark) => (self.other_blank == Some(mark)).then_some(0),
         }
     }
 
@@ -202,7 +272,7 @@ impl Notation {
             Some(_) => format!("one of {}", self.symbols),
             None => format!("a number of a {0}x{0} grid", self.size),
         };
-        Damage::new(format_args!(
+        DamageKind::Cells.because(format_args!(
             "{} at {position} is neither a blank nor {expected}",
             excerpt(cell)
         ))
@@ -215,8 +285,14 @@ impl Notation {
         let symbols = cells::words(text).flat_map(cells::characters).collect::<Vec<_>>();
         let is_garbled =
             symbols.iter().filter(|cell| self.digit(cell).is_none()).count() * 4 > found;
-        Damage::new(if found == 0 {
-            "the puzzle is missing".into()
+        let is_other_size = found != count
+            && count == self.cell_count()
+            && Probe::puzzle(text, &ReadOptions::default()).is_some();
+        DamageKind::Cells.because(if found == 0 {
+            return DamageKind::Missing.because("the puzzle is missing");
+        } else if is_placeholder(text.trim()) {
+            return DamageKind::Missing
+                .because(format_args!("{} stands in place of the puzzle", excerpt(text.trim())));
         } else if lookalike::is_rounded_number(text) {
             format!(
                 "{} is a puzzle that a spreadsheet has rounded to a number: \
@@ -229,6 +305,8 @@ impl Notation {
             return region_map_unasked();
         } else if found != count && is_garbled {
             format!("{} is not a puzzle", excerpt(text.trim()))
+        } else if is_other_size {
+            format!("expected {count} cells, found {found}, as a grid of another size has")
         } else if found != count {
             format!("expected {count} cells, found {found}")
         } else if let Err(damage) = self.grid_of(&symbols)
@@ -242,7 +320,11 @@ impl Notation {
 }
 
 pub(crate) fn region_map_unasked() -> Damage {
-    Damage::new("the record seems to carry a region map: pass --variant jigsaw")
+    misshapen("the record seems to carry a region map").hinting(Hint::Variant(Variant::Jigsaw))
+}
+
+fn misshapen(cause: impl std::fmt::Display) -> Damage {
+    DamageKind::Shape.because(cause)
 }
 
 /// The candidates of each cell, if the text lists them.

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::batch::{Entry, Store};
-use crate::notation::Nine;
-use crate::syntax::{Kind, Lines, Piece, Reading, Syntax, Table, Window, read_piece, table};
-use crate::text::{count_lines, is_comment, past_line_end};
-use crate::{Batch, Damage, Layout};
+use crate::batch::{Batch, Store};
+use crate::error::{DamageKind, Doubt, WarningKind};
+use crate::interpret::Interpretation;
+use crate::layout::Layout;
+use crate::notation::{Nine, cells, prose};
+use crate::syntax::{Json, Kind, Lines, Piece, Reading, Syntax, Table, json, table};
+use crate::text::{count_lines, decode, is_comment, past_line_end};
+use crate::window::Window;
 
 /// Whole records, not yet parsed.
 #[derive(Clone, Debug)]
@@ -15,6 +18,7 @@ pub struct Chunk {
     pub(super) text: Vec<u8>,
     pub(super) first_line: u64,
     pub(super) pieces: Vec<Piece>,
+    pub(super) is_first: bool,
 }
 
 impl Chunk {
@@ -25,19 +29,24 @@ impl Chunk {
 
     /// Replaces what the batch holds with the chunk's records.
     pub fn parse(self, batch: &mut Batch) {
-        if let Some(schema) = &self.layout.schema {
-            return super::columnar::parse(&self.layout, schema, self.text, self.first_line, batch);
+        let layout = &*self.layout;
+        if let Some(schema) = &layout.schema {
+            super::columnar::parse(&self.layout, schema, self.text, self.first_line, batch);
+        } else {
+            batch.reset(&self.layout, Store::Text);
+            let mut parser =
+                Parser { layout, text: &self.text, batch, offset: 0, line: self.first_line };
+            match &layout.syntax {
+                Syntax::Lines(lines) => parser.lines(lines),
+                Syntax::Table(table) => parser.rows(table),
+                Syntax::JsonLines(json) | Syntax::Json(json) => parser.json_lines(json),
+                Syntax::Grids(_) | Syntax::Xml => parser.pieces(&self.pieces),
+            }
+            batch.text = self.text;
         }
-        batch.reset(&self.layout, Store::Text);
-        let (layout, text) = (&*self.layout, &self.text[..]);
-        let mut parser = Parser { layout, text, batch, offset: 0, line: self.first_line };
-        match &layout.syntax {
-            Syntax::Lines(lines) => parser.lines(lines),
-            Syntax::Table(table) => parser.rows(table),
-            Syntax::JsonLines(_) => parser.json_lines(),
-            Syntax::Grids(_) | Syntax::Json(_) | Syntax::Xml => parser.pieces(&self.pieces),
+        if let Some((line, doubt)) = layout.doubt.as_ref().filter(|_| self.is_first) {
+            batch.warnings.insert(0, doubt.clone().at(layout.name(), *line));
         }
-        batch.text = self.text;
     }
 }
 
@@ -63,10 +72,11 @@ impl<'a> Parser<'a> {
             let Some((line, len)) = self.rest().line() else { break };
             if !self.add_quickly(line.len(), |digits| lines.quick(notation, line, digits)) {
                 match lines.read(notation, line) {
-                    Reading::Nothing | Reading::Note if self.is_unanswered(line) => {
-                        self.add_gap(line)
-                    }
-                    reading => self.add(line.len(), reading),
+                    Reading::Record(puzzle) => self.add(line, puzzle.into()),
+                    Reading::Header => {}
+                    Reading::Nothing | Reading::Note if self.is_answer(line) => self.add_gap(line),
+                    Reading::Nothing => {}
+                    Reading::Note => self.skip(line),
                 }
             }
             self.advance(len, 1);
@@ -74,47 +84,96 @@ impl<'a> Parser<'a> {
     }
 
     fn rows(&mut self, table: &Table) {
-        let (layout, has_quotes) = (self.layout, memchr::memchr(b'"', self.text).is_some());
+        let Layout { columns, notation, .. } = self.layout;
+        let has_quotes = memchr::memchr(b'"', self.text).is_some();
         while !self.rest().text.is_empty()
             && let Some((row, len)) = table::row(self.rest(), table.separator)
         {
-            let line = self.line;
-            if !self.add_quickly(row.len(), |digits| table.quick(layout, row, line, digits)) {
-                // In a table of several columns, an empty line is not even an empty row.
-                let is_row =
-                    line >= table.body_line && (!row.is_empty() || layout.columns().len() == 1);
-                match table.read(layout, row, line) {
-                    Reading::Nothing if is_row && self.is_unanswered(row) => self.add_gap(row),
-                    reading => self.add(row.len(), reading),
-                }
+            let may_be_plain = self.line >= table.body_line && columns.variant.is_none();
+            if !(may_be_plain
+                && self.add_quickly(row.len(), |digits| {
+                    table.quick(columns.puzzle, notation, row, digits)
+                }))
+            {
+                self.row(table, row);
             }
-            self.advance(len, 1 + if has_quotes { count_lines(row) } else { 0 });
+            let more_lines = if has_quotes { count_lines(row) } else { 0 };
+            if more_lines > 0
+                && let swallowed @ 1.. = table.swallowed_rows(columns, notation, row)
+            {
+                let rows =
+                    if swallowed == 1 { "a row".into() } else { format!("{swallowed} rows") };
+                let cause = format!("a quote that opens here makes {rows} below part of this one");
+                self.warn(WarningKind::SwallowedRows.because(cause));
+            }
+            self.advance(len, 1 + more_lines);
         }
     }
 
-    fn json_lines(&mut self) {
+    fn row(&mut self, table: &Table, row: &[u8]) {
+        let Layout { columns, notation, keeps_every_line, .. } = self.layout;
+        if Some(self.line) == table.header_line {
+            return;
+        }
+        if cells::words(&decode(row)).next().is_none() {
+            // In a table of several columns, an empty line is not even an empty row.
+            let is_row =
+                self.line >= table.body_line && (!row.is_empty() || columns.names.len() == 1);
+            if is_row && *keeps_every_line {
+                self.add_gap(row);
+            }
+            return;
+        }
+        // Answers are found by their column afterwards, so only its width shows a row to be one.
+        let is_wide = || {
+            columns.names.len() > 1
+                && table::split(row, table.separator).count() == columns.names.len()
+        };
+        let is_answer = || *keeps_every_line && (is_wide() || self.is_answer(row));
+        if self.line < table.body_line || (table.is_comment(columns, notation, row) && !is_answer())
+        {
+            return self.skip(row);
+        }
+        let mut record = self.batch.variations.fields(self.layout, &table.fields(columns, row));
+        if record.puzzle.is_err() && table.repeats_header(columns, row) {
+            self.batch.skipped += 1;
+            return;
+        }
+        record.puzzle =
+            record.puzzle.map_err(|damage| table.unclosed_quote(columns, row).unwrap_or(damage));
+        self.add(row, record);
+    }
+
+    fn json_lines(&mut self, json: &Json) {
+        let is_numbered = matches!(self.layout.syntax, Syntax::Json(_));
+        let mut own_line = self.line;
         while let Some((line, len)) = self.rest().line() {
-            let reading = if is_comment(line) {
-                Reading::Note
-            } else if matches!(line.trim_ascii(), b"" | b"\x1a") {
-                Reading::Nothing
-            } else {
-                Reading::Record(read_piece(self.layout, line))
-            };
-            self.add(line.len(), reading);
-            self.advance(len, 1);
+            let value;
+            (self.line, value) = if is_numbered { json::numbered(line) } else { (own_line, line) };
+            let number_len = line.len() - value.len();
+            self.offset += number_len;
+            if is_comment(value) || Some(own_line) == json.metadata_line {
+                self.skip(value);
+            } else if !matches!(value.trim_ascii(), b"" | b"\x1a") {
+                self.add_fields(value);
+            }
+            self.offset += len - number_len;
+            own_line += 1;
         }
     }
 
     fn pieces(&mut self, pieces: &[Piece]) {
         for &Piece { kind, len } in pieces {
             let text = &self.rest().text[..len];
-            let reading = match kind {
-                Kind::Nothing => Reading::Nothing,
-                Kind::Note => Reading::Note,
-                Kind::Record => Reading::Record(read_piece(self.layout, text)),
-            };
-            self.add(len, reading);
+            match (kind, &self.layout.syntax) {
+                (Kind::Nothing, _) => {}
+                (Kind::Note, _) => self.skip(text),
+                (Kind::Record, Syntax::Grids(grids)) => {
+                    let record = self.batch.variations.drawing(self.layout, grids, text);
+                    self.add(text, record);
+                }
+                (Kind::Record, _) => self.add_fields(text),
+            }
             self.advance(len, count_lines(text));
         }
     }
@@ -137,35 +196,59 @@ impl<'a> Parser<'a> {
         let is_added =
             read(&mut digits) && self.layout.notation.push_nine(&mut self.batch.puzzles, &digits);
         if is_added {
-            self.add_entry(len, None);
+            self.batch.push_entry(self.line, self.offset..self.offset + len);
         }
         is_added
     }
 
-    fn add(&mut self, len: usize, reading: Reading) {
-        match reading {
-            Reading::Nothing => {}
-            Reading::Note => self.batch.skipped += 1,
-            Reading::Record(Ok(puzzle)) => {
-                self.batch.puzzles.push(puzzle);
-                self.add_entry(len, None);
-            }
-            Reading::Record(Err(damage)) => self.add_entry(len, Some(damage)),
+    fn add(&mut self, text: &[u8], record: Interpretation) {
+        self.batch.push(self.line, self.offset..self.offset + text.len(), record);
+    }
+
+    fn add_fields(&mut self, text: &[u8]) {
+        let Layout { syntax, columns, notation, .. } = self.layout;
+        let record = match syntax.try_fields(columns, notation, text) {
+            Ok(fields) => self.batch.variations.fields(self.layout, &fields),
+            Err(damage) => Err(damage).into(),
+        };
+        self.add(text, record);
+    }
+
+    /// Passes over a title or a comment, but not in silence if it could be a record or part of one.
+    fn skip(&mut self, text: &[u8]) {
+        self.batch.skipped += 1;
+        self.batch.first_skipped.get_or_insert(self.line);
+        let (notation, line) = (&self.layout.notation, decode(text));
+        let is_row = || {
+            let cells = notation.split(&line, notation.size()).unwrap_or_default();
+            let digits: Option<Vec<_>> = cells.iter().map(|cell| notation.digit(cell)).collect();
+            digits
+                .is_some_and(|digits| digits.contains(&0) && digits.iter().any(|&digit| digit > 0))
+        };
+        if !prose::grids(&line).is_empty() {
+            self.warn(
+                WarningKind::Skipped
+                    .because("a grid is skipped, as it stands in a comment or outside the records"),
+            );
+        } else if matches!(self.layout.syntax, Syntax::Lines(_)) && is_row() {
+            self.warn(
+                WarningKind::Skipped
+                    .because("a row of a grid is skipped, as this file has a puzzle on each line"),
+            );
         }
     }
 
-    #[inline(always)]
-    fn add_entry(&mut self, len: usize, damage: Option<Damage>) {
-        let span = self.offset..self.offset + len;
-        self.batch.entries.push(Entry { line: self.line, span, damage });
+    fn warn(&mut self, doubt: Doubt) {
+        self.batch.warnings.push(doubt.at(self.layout.name(), self.line));
     }
 
-    /// Whether a line without a grid holds the place of an answer.
-    fn is_unanswered(&self, line: &[u8]) -> bool {
-        self.layout.keeps_every_line && !is_comment(line)
+    /// Whether a line that is not a puzzle holds the place of an answer.
+    fn is_answer(&self, line: &[u8]) -> bool {
+        self.layout.keeps_every_line
+            && (!is_comment(line) || self.layout.answer(&decode(line)).is_some())
     }
 
     fn add_gap(&mut self, line: &[u8]) {
-        self.add(line.len(), Reading::Record(Err(Damage::new("there is no answer"))));
+        self.add(line, Err(DamageKind::Missing.because("there is no answer")).into());
     }
 }

@@ -1,21 +1,22 @@
 //! Parquet and NumPy files, as chunks of packed rows.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
+use super::Chunk;
 use super::source::{self, Source};
-use super::{Chunk, Input};
-use crate::batch::{Entry, Store};
+use crate::batch::Store;
 use crate::columnar::scalar::{Scalar, is_cell_count};
 use crate::columnar::slot::{Slot, slots};
 use crate::columnar::source::{Fault, RowStream, TableFile, invalid};
 use crate::columnar::{Leaf, NUMPY_MAGIC, NumpyFile, Schema, is_numpy_archive};
-use crate::detect::names::{self, Role};
 use crate::detect::{self, Goal};
-use crate::layout::Columns;
+use crate::input::Input;
 use crate::limits::PREFIX_BYTES;
+use crate::names::{self, Role};
 use crate::record::row_fields;
+use crate::syntax::Columns;
 use crate::{Batch, Format, Layout, ReadError};
 
 /// A longer field is no puzzle, and is left out of the rows that settle the layout.
@@ -26,6 +27,8 @@ pub(super) enum Sniffed {
     /// Its first bytes, and the rest.
     Text(Vec<u8>, Source),
     Columnar(File, Format),
+    /// A zip archive of anything but arrays.
+    Archive(File),
 }
 
 /// `regular` is the source again, if that is a regular file. These formats are not read from front
@@ -38,19 +41,16 @@ pub(super) fn sniff(mut source: Source, regular: Option<File>) -> io::Result<Sni
         magic if magic == &NUMPY_MAGIC[..4] => Format::Npy,
         _ => return Ok(Sniffed::Text(start, source)),
     };
-    let mut file = match regular {
+    let file = match regular {
         Some(file) => file,
         None => {
             let mut file = tempfile::tempfile()?;
             io::copy(&mut start.as_slice().chain(source), &mut file)?;
-            source = Box::new(file.try_clone()?);
             file
         }
     };
     if format == Format::Npz && !is_numpy_archive(&file) {
-        // The source shares the file's position.
-        file.seek(io::SeekFrom::Start(start.len() as u64))?;
-        return Ok(Sniffed::Text(start, source));
+        return Ok(Sniffed::Archive(file));
     }
     Ok(Sniffed::Columnar(file, format))
 }
@@ -81,9 +81,9 @@ impl Columnar {
         let (file, schema) = open_file(file, format, goal).map_err(failed)?;
 
         let (sample, mut fault) = sample(&*file, &schema).map_err(failed)?;
-        let mut goal = Goal { options: goal.options.clone(), ..*goal };
+        let mut goal = goal.clone();
         goal.options.format = Some(Format::Jsonl);
-        let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &goal);
+        let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &name, &goal);
         if seems_plus_one(&*file, &schema, found.as_ref().ok()) {
             return Err(failed(invalid(
                 "the arrays seem to hold each digit plus one, and 1 for a blank",
@@ -102,14 +102,18 @@ impl Columnar {
             layout.columns = columns_by_name(&schema);
         }
         let wanted = vec![true; schema.leaves.len()];
-        (layout.name, layout.format, layout.schema) = (name, format, Some(Arc::new(schema)));
+        (layout.format, layout.schema) = (format, Some(Arc::new(schema)));
         Ok((Self { file, size, wanted, stream: None, rows_read: 0, fault: None }, layout))
     }
 
     /// Leaves undecoded all but the puzzles and these of the layout's columns.
     pub(super) fn keep_columns(&mut self, layout: &Layout, others: &[usize]) {
-        let kept =
-            others.iter().copied().chain([layout.columns.puzzle]).chain(layout.columns.regions);
+        let kept = others
+            .iter()
+            .copied()
+            .chain([layout.columns.puzzle])
+            .chain(layout.columns.regions)
+            .chain(layout.columns.variant);
         let Some(schema) = &layout.schema else { return };
         let column = |index: usize| schema.column_of(layout.columns.names.get(index)?);
         if let Some(columns) = kept.map(column).collect::<Option<Vec<_>>>() {
@@ -141,6 +145,7 @@ impl Columnar {
             text,
             first_line,
             pieces: Vec::new(),
+            is_first: first_line == 1,
         }))
     }
 
@@ -270,15 +275,18 @@ pub(super) fn parse(
 
         let (mut text, mut digits) = ([0; 81], [0; 81]);
         let is_added = quick_leaf
+            .filter(|_| layout.columns.variant.is_none())
             .and_then(|leaf| schema.nine(leaf, slots(row).nth(leaf)?, &mut text))
             .is_some_and(|text| {
                 notation.quick_nine(text, &mut digits)
                     && notation.push_nine(&mut batch.puzzles, &digits)
             });
-        let puzzle = (!is_added).then(|| row_fields(layout, schema, row).puzzle(layout));
-        let damage =
-            puzzle.and_then(|puzzle| puzzle.map(|puzzle| batch.puzzles.push(puzzle)).err());
-        batch.entries.push(Entry { line, span, damage });
+        if is_added {
+            batch.push_entry(line, span);
+        } else {
+            let record = batch.variations.fields(layout, &row_fields(layout, schema, row));
+            batch.push(line, span, record);
+        }
         line += 1;
     }
     batch.skipped = if first_line == 1 { schema.skipped } else { 0 };

@@ -2,18 +2,17 @@
 
 use memchr::{memchr, memrchr2};
 
-use super::Input;
-use crate::Layout;
-use crate::error::Refusal;
-use crate::syntax::{Piece, Syntax, Window, document, grid, table, xml};
+use crate::input::Input;
+use crate::layout::Layout;
+use crate::syntax::{Piece, Syntax, grid_framer, table, xml};
 use crate::text::past_line_end;
+use crate::window::Window;
 
 #[derive(Debug)]
 pub(super) enum Cutter {
     Lines,
     Rows { separator: u8 },
-    Grids(grid::Framer),
-    Json(document::Framer),
+    Grids(grid_framer::Framer),
     Xml(xml::Framer),
 }
 
@@ -25,12 +24,13 @@ pub(super) struct Cut {
 }
 
 impl Cutter {
-    pub(super) fn new(syntax: &Syntax) -> Self {
-        match syntax {
-            Syntax::Lines(_) | Syntax::JsonLines(_) => Self::Lines,
+    pub(super) fn new(layout: &Layout) -> Self {
+        match &layout.syntax {
+            Syntax::Lines(_) | Syntax::JsonLines(_) | Syntax::Json(_) => Self::Lines,
             Syntax::Table(table) => Self::Rows { separator: table.separator },
-            Syntax::Grids(grids) => Self::Grids(grid::Framer::new(*grids)),
-            Syntax::Json(json) => Self::Json(document::Framer::new(json.clone())),
+            Syntax::Grids(grids) => {
+                Self::Grids(grid_framer::Framer::new(*grids, layout.keeps_every_line))
+            }
             Syntax::Xml => Self::Xml(xml::Framer::default()),
         }
     }
@@ -39,39 +39,28 @@ impl Cutter {
     pub(super) fn is_closed(&self) -> bool {
         match self {
             Self::Lines | Self::Rows { .. } | Self::Grids(_) => true,
-            Self::Json(framer) => framer.is_closed(),
             Self::Xml(framer) => framer.is_closed(),
         }
     }
 
     /// About `wanted` bytes of what has arrived; none if that holds nothing whole.
-    pub(super) fn cut(
-        &mut self,
-        layout: &Layout,
-        input: &Input,
-        wanted: usize,
-    ) -> Result<Cut, Refusal> {
+    pub(super) fn cut(&mut self, layout: &Layout, input: &Input, wanted: usize) -> Cut {
         let mut cut = Cut::default();
         while cut.len < wanted {
             let window = input.window(cut.len);
             let piece = match self {
-                Self::Lines => return Ok(Cut { len: lines(window, wanted), ..cut }),
+                Self::Lines => return Cut { len: lines(window, wanted), ..cut },
                 Self::Rows { separator } => {
-                    return Ok(Cut { len: rows(window, wanted, *separator), ..cut });
+                    return Cut { len: rows(window, wanted, *separator), ..cut };
                 }
-                Self::Grids(framer) => framer.piece(layout, window),
+                Self::Grids(framer) => framer.piece(&layout.notation, window),
                 Self::Xml(framer) => framer.piece(window),
-                Self::Json(framer) => match framer.piece(layout, window) {
-                    // The records before a fault go out first; the next call meets it again.
-                    Err(_) if cut.len > 0 => None,
-                    piece => piece?,
-                },
             };
             let Some(piece) = piece else { break };
             cut.len += piece.len;
             cut.pieces.push(piece);
         }
-        Ok(cut)
+        cut
     }
 }
 

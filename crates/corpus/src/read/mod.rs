@@ -1,29 +1,36 @@
 //! From bytes to chunks of whole records.
 
+mod answer_column;
 mod answers;
+mod archive;
 mod chunk;
 mod columnar;
 mod cut;
-mod input;
+mod folder;
 mod source;
 
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::Read;
+use std::iter;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use answers::{Answer, Answers};
+pub use answers::{Answer, AnswerOptions, Answers};
+use archive::Archive;
 pub use chunk::Chunk;
 use columnar::{Columnar, Sniffed};
 use cut::Cutter;
-pub(crate) use input::Input;
+pub use folder::data_files;
 use source::{Progress, Source};
 
 use crate::detect::{self, Goal};
-use crate::error::Refusal;
+use crate::error::{ReadErrorKind, Refusal};
+use crate::input::Input;
 use crate::limits::RECORD_BYTES;
-use crate::syntax::Edge;
-use crate::{Batch, Format, Layout, OwnedRecord, ReadError, ReadOptions, Record};
+use crate::names;
+use crate::syntax::Syntax;
+use crate::window::Edge;
+use crate::{Batch, Layout, OwnedRecord, ReadError, ReadOptions, Record};
 
 /// Cuts a file into chunks of whole records.
 ///
@@ -37,88 +44,151 @@ pub struct Reader {
     /// The size of a regular file. Its reads never wait for another program, so a chunk may as
     /// well be filled.
     file_size: Option<u64>,
+    has_begun: bool,
     has_failed: bool,
     /// For Parquet and NumPy, what gives the chunks. The input is then empty.
     columnar: Option<Columnar>,
 }
 
+/// The readers of one file: several, if it is an archive.
+type Readers = Box<dyn Iterator<Item = Result<Reader, ReadError>> + Send>;
+
+/// What a source turns out to be.
+enum Opened {
+    Single(Box<Reader>),
+    Archive(Archive),
+}
+
 impl Reader {
-    /// Opens a file, and reads as much as it takes to settle the layout.
+    /// Opens a file, and reads as much as it takes to settle the layout. A zip archive must hold
+    /// just one data file.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::open_for(path.as_ref(), &Goal { options: options.clone(), wants_answers: false })
+        Self::open_for(path.as_ref(), &Goal::puzzles(options))
     }
 
-    /// The same for any source of bytes, with a name for messages.
+    /// Opens in turn each of a path's [data files](data_files), and each data file in a zip archive.
+    pub fn open_all(
+        path: impl AsRef<Path>,
+        options: &ReadOptions,
+    ) -> impl Iterator<Item = Result<Self, ReadError>> + Send + 'static {
+        let (files, error) =
+            data_files(path).map_or_else(|error| (Vec::new(), Some(error)), |files| (files, None));
+        let goal = Goal::puzzles(options);
+        let readers = move |path: PathBuf| -> Readers {
+            let (name, goal) = (path.display().to_string(), goal.clone());
+            match Self::unwrap_file(&path, &goal) {
+                Ok(Opened::Archive(archive)) => Box::new(
+                    (0..archive.members.len())
+                        .map(move |index| Self::member(&name, &archive, index, &goal)),
+                ),
+                opened => Box::new(iter::once(Self::only(&name, opened, &goal))),
+            }
+        };
+        error.map(Err).into_iter().chain(files.into_iter().flat_map(readers))
+    }
+
+    /// The same as [`Reader::open`] for any source of bytes, with a name for messages.
     pub fn new(
         name: impl Into<String>,
         source: impl Read + Send + 'static,
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
-        let goal = Goal { options: options.clone(), wants_answers: false };
-        Self::start(name.into(), Box::new(source), None, &goal)
+        Self::new_for(&name.into(), Box::new(source), &Goal::puzzles(options))
     }
 
     fn open_for(path: &Path, goal: &Goal) -> Result<Self, ReadError> {
-        let name = path.display().to_string();
+        Self::only(&path.display().to_string(), Self::unwrap_file(path, goal), goal)
+    }
+
+    fn new_for(name: &str, source: Source, goal: &Goal) -> Result<Self, ReadError> {
+        let progress = Progress::default();
+        Self::only(
+            name,
+            Self::unwrap(name, progress.watch(source), None, progress, None, goal),
+            goal,
+        )
+    }
+
+    fn only(name: &str, opened: Result<Opened, ReadError>, goal: &Goal) -> Result<Self, ReadError> {
+        match opened? {
+            Opened::Single(reader) => Ok(*reader),
+            Opened::Archive(archive) if archive.members.len() == 1 => {
+                Self::member(name, &archive, 0, goal)
+            }
+            Opened::Archive(archive) => {
+                let members: Vec<_> = archive.members.iter().map(|member| &member.name).collect();
+                let cause =
+                    format!("the zip archive holds several files: {}", names::listed(&members));
+                Err(ReadError::content(name, ReadErrorKind::Ambiguous.because(cause)))
+            }
+        }
+    }
+
+    fn member(name: &str, archive: &Archive, index: usize, goal: &Goal) -> Result<Self, ReadError> {
+        let (member, progress) = (&archive.members[index], Progress::default());
+        let name = format!("{name}/{}", member.name);
+        let source =
+            archive.unpack(member, &progress).map_err(|error| ReadError::io(&name, &error))?;
+        match Self::unwrap(&name, source, None, progress, Some(member.packed_size), goal)? {
+            Opened::Single(reader) => Ok(*reader),
+            Opened::Archive(_) => {
+                let cause = "the file is a zip archive within another: unpack the outer one";
+                Err(ReadError::content(&name, ReadErrorKind::Unsupported.because(cause)))
+            }
+        }
+    }
+
+    fn unwrap_file(path: &Path, goal: &Goal) -> Result<Opened, ReadError> {
+        let (name, progress) = (path.display().to_string(), Progress::default());
         let failed = |error| ReadError::io(&name, &error);
         let file = File::open(path).map_err(failed)?;
         let metadata = file.metadata().map_err(failed)?;
         let again = metadata.is_file().then(|| file.try_clone()).transpose().map_err(failed)?;
-        Self::start(name, Box::new(file), again.map(|file| (file, metadata.len())), goal)
+        let size = metadata.is_file().then_some(metadata.len());
+        Self::unwrap(&name, progress.watch(file), again, progress, size, goal)
     }
 
-    /// `regular` is the source again and its size, if that is a regular file.
-    fn start(
-        name: String,
-        source: Source,
-        regular: Option<(File, u64)>,
+    /// `regular` is the source again, if that is a regular file.
+    fn unwrap(
+        name: &str,
+        mut source: Source,
+        regular: Option<File>,
+        progress: Progress,
+        file_size: Option<u64>,
         goal: &Goal,
-    ) -> Result<Self, ReadError> {
-        let (progress, (regular, file_size)) = (Progress::default(), regular.unzip());
-        let failed = |error| ReadError::io(&name, &error);
-        let (start, source) =
-            match columnar::sniff(progress.watch(source), regular).map_err(failed)? {
-                Sniffed::Text(start, source) => (start, source),
+    ) -> Result<Opened, ReadError> {
+        let failed = |error| ReadError::io(name, &error);
+        let start = source::first_bytes(&mut source).map_err(failed)?;
+        let (source, is_compressed) = source::decompressed(start, source).map_err(failed)?;
+        let (input, layout, columnar) =
+            match columnar::sniff(source, regular.filter(|_| !is_compressed)).map_err(failed)? {
+                Sniffed::Archive(file) => {
+                    return Archive::open(file).map(Opened::Archive).map_err(failed);
+                }
                 Sniffed::Columnar(file, format) => {
-                    return Self::start_columnar(name, file, format, goal);
+                    let (columnar, layout) = Columnar::open(name.into(), file, format, goal)?;
+                    (Input::empty(), layout, Some(columnar))
+                }
+                Sniffed::Text(start, rest) => {
+                    let mut input = Input::new(source::text(start, rest));
+                    let layout = detect::layout(&mut input, name, goal).map_err(|refusal| {
+                        input.take_error().map_or_else(|| ReadError::content(name, refusal), failed)
+                    })?;
+                    (input, layout, None)
                 }
             };
-
-        let mut input = Input::new(source::unwrap(start, source).map_err(failed)?);
-        let mut layout =
-            detect::layout(&mut input, goal).map_err(|refusal| match input.take_error() {
-                Some(error) => failed(error),
-                None => ReadError::content(&name, refusal),
-            })?;
-        layout.name = name;
-        let cutter = Cutter::new(&layout.syntax);
-        Ok(Self {
+        let (cutter, layout) = (Cutter::new(&layout), Arc::new(layout));
+        let (has_begun, has_failed) = (false, false);
+        Ok(Opened::Single(Box::new(Self {
             input,
-            layout: Arc::new(layout),
+            layout,
             cutter,
             progress,
             file_size,
-            has_failed: false,
-            columnar: None,
-        })
-    }
-
-    fn start_columnar(
-        name: String,
-        file: File,
-        format: Format,
-        goal: &Goal,
-    ) -> Result<Self, ReadError> {
-        let (columnar, layout) = Columnar::open(name, file, format, goal)?;
-        Ok(Self {
-            input: Input::new(Box::new(io::empty())),
-            cutter: Cutter::new(&layout.syntax),
-            layout: Arc::new(layout),
-            progress: Progress::default(),
-            file_size: None,
-            has_failed: false,
-            columnar: Some(columnar),
-        })
+            has_begun,
+            has_failed,
+            columnar,
+        })))
     }
 
     /// Says, before the first chunk, that only the puzzles and these of the layout's columns will
@@ -167,21 +237,30 @@ impl Reader {
     }
 
     fn cut_chunk(&mut self, wanted: usize) -> Result<Option<Chunk>, ReadError> {
-        let Self { input, layout, cutter, .. } = self;
+        let Self { input, layout, cutter, has_begun, .. } = self;
         let first_line = input.line_number();
         let refuse = |refusal: Refusal| ReadError::content(layout.name(), refusal.at(first_line));
         loop {
-            let cut = cutter.cut(layout, input, wanted).map_err(refuse)?;
+            let cut = cutter.cut(layout, input, wanted);
             if cut.len > 0 {
                 let (layout, text) = (Arc::clone(layout), input.take(cut.len));
-                return Ok(Some(Chunk { layout, text, first_line, pieces: cut.pieces }));
+                let is_first = !std::mem::replace(has_begun, true);
+                return Ok(Some(Chunk { layout, text, first_line, pieces: cut.pieces, is_first }));
             }
             match input.window(0).edge {
                 Edge::Open => input.fill(),
                 Edge::End if input.len() == 0 && cutter.is_closed() => return Ok(None),
-                Edge::End => return Err(refuse(Refusal::new("the document is truncated"))),
+                Edge::End => {
+                    return Err(refuse(ReadErrorKind::Syntax.because("the document is truncated")));
+                }
                 Edge::Hidden => match input.take_error().filter(|_| input.len() <= RECORD_BYTES) {
                     Some(error) => return Err(ReadError::io(layout.name(), &error)),
+                    // A table's row is longer than its first line only because of a quote.
+                    None if matches!(layout.syntax, Syntax::Table(_))
+                        && input.window(0).line().is_some() =>
+                    {
+                        return Err(refuse(Refusal::unclosed_quote()));
+                    }
                     None => return Err(refuse(Refusal::too_long())),
                 },
             };

@@ -1,11 +1,15 @@
 //! Taking off a file's wrappings, compression and text encoding, which its first bytes reveal.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use encoding_rs_io::DecodeReaderBytes;
+use bzip2::read::MultiBzDecoder;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
+
+use crate::limits::XZ_KIB;
 
 pub(super) type Source = Box<dyn Read + Send>;
 
@@ -49,27 +53,32 @@ fn joined(start: impl Into<Vec<u8>>, rest: Source) -> Source {
     Box::new(Cursor::new(start.into()).chain(rest))
 }
 
-/// The text of a source whose `start` has been read from it: UTF-8 or Latin-1, without a mark.
-pub(super) fn unwrap(start: Vec<u8>, rest: Source) -> io::Result<Source> {
-    let mut inner: Source = match start[..] {
-        [0x1f, 0x8b, ..] => Box::new(Named("gzip", MultiGzDecoder::new(joined(start, rest)))),
+/// The content of a source whose `start` has been read from it, and whether that was compressed.
+pub(super) fn decompressed(start: Vec<u8>, rest: Source) -> io::Result<(Source, bool)> {
+    let source = joined(start.clone(), rest);
+    let content: Source = match start[..] {
+        [0x1f, 0x8b, ..] => Box::new(Named("gzip", MultiGzDecoder::new(source))),
         // Parallel compressors start with a frame that is to be skipped.
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => zstd(joined(start, rest))?,
-        _ => return Ok(as_utf8(start, rest)),
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => zstd(source)?,
+        [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(Named("bzip2", MultiBzDecoder::new(source))),
+        [0xfd, b'7', b'z', b'X'] => {
+            Box::new(Named("xz", XzReader::new_mem_limit(BufReader::new(source), true, XZ_KIB)))
+        }
+        _ => return Ok((source, false)),
     };
-    Ok(as_utf8(first_bytes(&mut inner)?, inner))
+    Ok((content, true))
 }
 
-fn as_utf8(start: Vec<u8>, rest: Source) -> Source {
+/// The same source without any byte order mark, and with UTF-16 turned into UTF-8.
+pub(super) fn text(start: Vec<u8>, rest: Source) -> Source {
+    // The decoder knows UTF-16 only by its mark, which some programs leave out.
     let mark: &[u8] = match start[..] {
-        [0xef, 0xbb, 0xbf, ..] => return joined(&start[3..], rest),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => b"",
-        // ASCII in UTF-16 without a mark.
         [1..0x80, 0, 1..0x80, 0] => b"\xff\xfe",
         [0, 1..0x80, 0, 1..0x80] => b"\xfe\xff",
-        _ => return joined(start, rest),
+        _ => b"",
     };
-    Box::new(DecodeReaderBytes::new(joined([mark, &start].concat(), rest)))
+    let source = joined([mark, &start].concat(), rest);
+    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source))
 }
 
 #[cfg(feature = "zstd")]
@@ -83,7 +92,7 @@ fn zstd(_: Source) -> io::Result<Source> {
 }
 
 /// A decompressor whose errors say which it is.
-struct Named<R>(&'static str, R);
+pub(super) struct Named<R>(pub(super) &'static str, pub(super) R);
 
 impl<R: Read> Read for Named<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -1,23 +1,23 @@
 //! Puzzles drawn over several lines.
-//!
-//! Rows that follow each other directly form a run. Runs are gathered until they make a grid, and
-//! never split unless they are whole grids, so a missing row cannot shift the grids below it.
 
 use sudex_board::{Grid, Puzzle};
 
-use super::{Edge, Kind, Lines, Piece, Reading, Window};
-use crate::notation::{Evidence, Notation, cells, region_map_unasked};
+use super::{Lines, Reading, lines};
+use crate::error::{Damage, DamageKind};
+use crate::notation::cells::{self, Token, is_frame};
+use crate::notation::{Evidence, Notation, forms, region_map_unasked};
 use crate::text::{before_comment, decode, is_comment};
-use crate::{Damage, Layout};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Grids {
     /// The file's blanks tell a row of `---------` from a rule.
     pub(crate) seen: Evidence,
+    /// Whether each row starts with its number, as pandas writes a table.
+    pub(crate) has_index: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Line {
+pub(super) enum Line {
     Empty,
     Rule,
     Comment,
@@ -25,31 +25,63 @@ enum Line {
     Row,
     /// Much like a row: a damaged one inside a grid, and a title such as a date above one.
     Doubtful,
+    /// A few cells and nothing else: a count, unless it is one of many.
+    Short,
     /// A record of its own, on one line.
     Whole,
 }
 
-/// Whether a line has no cell but for blanks that could as well be drawing a frame.
-pub(crate) fn is_frame(line: &str) -> bool {
-    let is_dotted = line.contains('.') && !line.contains(['-', '=']);
-    !is_dotted && !line.contains(char::is_alphanumeric)
+/// A row without the remark after it, such as a rating. A further cell is no remark.
+pub(crate) fn before_remark(row: &str, size: usize) -> Option<&str> {
+    let ends = row.match_indices([' ', '\t', ';', ',']).map(|(end, _)| end);
+    let is_remark = |end: usize| {
+        let is_compact = cells::words(&row[..end]).count() == 1;
+        let next = cells::words(&row[end..]).next();
+        next.is_some_and(|word| Token::of(word).is_none() || is_compact && word.len() < size)
+    };
+    let mut ends = ends.skip_while(|&end| end < size).take(4 * size);
+    ends.find(|&end| is_remark(end) && cells::split(&row[..end], size, size).is_some())
+        .map(|end| &row[..end])
 }
 
 impl Grids {
-    fn classify(&self, notation: &Notation, line: &[u8]) -> Line {
-        if is_comment(line) {
+    fn without_index<'a>(&self, line: &'a [u8]) -> &'a [u8] {
+        &line[if self.has_index { lines::index_len(line) } else { 0 }..]
+    }
+
+    /// The text of a row's cells.
+    fn cells<'a>(&self, notation: &Notation, row: &'a str) -> Option<Vec<&'a str>> {
+        // Where `#` is the blank, it starts no comment.
+        let row = if notation.digit("#").is_some() { row } else { before_comment(row) };
+        let may_be_ragged = self.seen.has_blank(b' ') && row.contains([',', ';', '\t']);
+        notation
+            .split(row, notation.size())
+            .or_else(|| cells::padded(row, notation.size()).filter(|_| may_be_ragged))
+    }
+
+    pub(super) fn classify(&self, notation: &Notation, line: &[u8]) -> Line {
+        let is_hashes = notation.digit("#").is_some()
+            && line.iter().filter(|&&byte| byte == b'#').count() == notation.size();
+        if is_comment(line) && !is_hashes {
             return Line::Comment;
         }
+        if self.has_index && lines::index_len(line) == 1 {
+            return Line::Title;
+        }
+        let line = self.without_index(line);
         let (size, mut digits) = (notation.size(), Vec::with_capacity(line.len()));
         if notation.quick_cells(line, size, &mut digits) && digits.iter().any(|&digit| digit > 0) {
             return Line::Row;
         }
         let text = decode(line);
+        let cells = self.cells(notation, &text).unwrap_or_default();
         let text = before_comment(&text);
-        let cells = notation.split(text, size).unwrap_or_default();
         let is_row = !cells.is_empty() && cells.iter().all(|cell| notation.digit(cell).is_some());
         if is_frame(text) {
-            let is_known = |cell: &&str| self.seen.has_blank(cell.bytes().next().unwrap_or(b' '));
+            let is_known = |cell: &&str| {
+                matches!(Token::of(cell), Some(Token::Mark(_)))
+                    || self.seen.has_blank(cell.bytes().next().unwrap_or(b' '))
+            };
             let is_blank_row = is_row && cells.iter().all(is_known) && !text.contains('+');
             return match cells::words(text).next() {
                 _ if is_blank_row => Line::Row,
@@ -62,18 +94,25 @@ impl Grids {
                 .iter()
                 .any(|is_kind| cells.iter().all(|cell| cell.chars().all(is_kind)));
         let is_labels = is_one_kind && cells.windows(2).any(|pair| pair[0] == pair[1]);
-        if is_row || (is_labels && notation.is_jigsaw()) {
+        let is_candidates = size == 9 && forms::candidates(text, size).is_some();
+        let has_remark = || {
+            let cells = before_remark(text, size).and_then(|row| notation.split(row, size));
+            cells.is_some_and(|cells| cells.iter().all(|cell| notation.digit(cell).is_some()))
+        };
+        if is_row || is_candidates || (is_labels && notation.is_jigsaw()) {
             Line::Row
         } else if cells::counts(text)[2] > 2 * size
             && let Reading::Record(puzzle) = Lines::default().read(notation, line)
             && (puzzle.is_ok() || cells::words(text).any(|word| word.len() > 2 * size))
         {
             Line::Whole
-        } else if is_labels || notation.is_mostly_cells(text, size.div_ceil(2)) {
+        } else if is_labels || notation.is_mostly_cells(text, size.div_ceil(2)) || has_remark() {
             Line::Doubtful
         } else if is_one_kind && notation.is_jigsaw() {
             // A row of a map may cross every region, but so may the letters of a title.
             Line::Doubtful
+        } else if notation.is_mostly_cells(text, 1) {
+            Line::Short
         } else {
             Line::Title
         }
@@ -95,7 +134,7 @@ impl Grids {
     }
 
     /// Reads the lines of one record.
-    pub(super) fn read(&self, notation: &Notation, text: &[u8]) -> Result<Puzzle, Damage> {
+    pub(crate) fn read(&self, notation: &Notation, text: &[u8]) -> Result<Puzzle, Damage> {
         let size = notation.size();
         let lines =
             text.split(|&byte| byte == b'\n' || byte == b'\r').filter(|line| !line.is_empty());
@@ -105,27 +144,42 @@ impl Grids {
         let mut rows = Vec::new();
         for line in lines {
             match (self.classify(notation, line), line) {
-                (Line::Row | Line::Doubtful, _) => rows.push(decode(line)),
+                (Line::Row | Line::Doubtful | Line::Short, _) => {
+                    rows.push(decode(self.without_index(line)))
+                }
                 (Line::Whole, line) => match Lines::default().read(notation, line) {
                     Reading::Record(puzzle) => return puzzle,
-                    Reading::Note | Reading::Nothing => {}
+                    Reading::Note | Reading::Nothing | Reading::Header => {}
                 },
                 (Line::Empty | Line::Rule | Line::Comment | Line::Title, _) => {}
             }
         }
         let height = height(notation);
+        if rows.len() == height + 1
+            && cells::is_counting(&cells::words(&rows[0]).collect::<Vec<_>>())
+        {
+            rows.remove(0);
+        }
         if rows.len() != height {
             let with_map = if notation.is_jigsaw() { " with its region map" } else { "" };
             let (count, noun) = (rows.len(), if rows.len() == 1 { "row" } else { "rows" });
-            return Err(Damage::new(format_args!(
-                "the grid{with_map} has {count} {noun}, not {height}"
-            )));
+            return Err(DamageKind::Cells
+                .because(format_args!("the grid{with_map} has {count} {noun}, not {height}")));
+        }
+        if let Some(marks) = forms::candidates(&rows.join(" "), size * size).filter(|_| size == 9) {
+            return notation.puzzle(marks.as_bytes(), b"");
         }
         let mut cells = Vec::with_capacity(size * height);
-        for (row, number) in rows.iter().map(|row| before_comment(row)).zip(1..) {
-            let faulty =
-                || Damage::new(format_args!("row {number}: {}", notation.explain(row, size)));
-            cells.extend(notation.split(row, size).ok_or_else(faulty)?);
+        for (row, number) in rows.iter().zip(1..) {
+            let faulty = || {
+                let cause = notation.explain(before_comment(row), size);
+                DamageKind::Cells.because(format_args!("row {number}: {cause}"))
+            };
+            let ragged = || cells::padded(row, size).filter(|_| self.seen.has_blank(b' '));
+            let remarked = || notation.split(before_remark(before_comment(row), size)?, size);
+            cells.extend(
+                self.cells(notation, row).or_else(ragged).or_else(remarked).ok_or_else(faulty)?,
+            );
         }
         let (givens, labels) = cells.split_at(size * size);
         if labels.is_empty() && cells::is_region_map(givens, size) {
@@ -136,132 +190,6 @@ impl Grids {
 }
 
 /// The rows in a record.
-fn height(notation: &Notation) -> usize {
+pub(super) fn height(notation: &Notation) -> usize {
     notation.size() * if notation.is_jigsaw() { 2 } else { 1 }
-}
-
-/// Cuts a grid file into pieces.
-#[derive(Debug)]
-pub(crate) struct Framer {
-    grids: Grids,
-    /// The length of each further grid in a run that has already been measured, last first.
-    measured: Vec<usize>,
-}
-
-/// The rows that follow each other directly.
-#[derive(Default)]
-struct Run {
-    /// Where each row ends, from the start of the window.
-    ends: Vec<usize>,
-    /// Whether the run reaches further than can be seen.
-    is_endless: bool,
-}
-
-struct Gap {
-    end: usize,
-    lines: usize,
-    is_ruled: bool,
-}
-
-impl Framer {
-    pub(crate) fn new(grids: Grids) -> Self {
-        Self { grids, measured: Vec::new() }
-    }
-
-    /// The piece at the start of the window, once enough has arrived to tell.
-    pub(crate) fn piece(&mut self, layout: &Layout, window: Window) -> Option<Piece> {
-        if let Some(len) = self.measured.pop() {
-            return Some(Kind::Record.of(len));
-        }
-        let notation = &layout.notation;
-        let (line, len) = window.line()?;
-        let kind = match self.grids.classify(notation, line) {
-            Line::Row => return self.gather(notation, window),
-            Line::Doubtful => match self.line_at(notation, window, len)?.0 {
-                Line::Doubtful => return self.gather(notation, window),
-                Line::Row => Kind::Note,
-                _ if notation.looks_like_puzzle(&decode(line)) => Kind::Record,
-                _ => Kind::Note,
-            },
-            Line::Whole => Kind::Record,
-            Line::Title if layout.keeps_every_line && is_verdict(line) => Kind::Record,
-            Line::Title | Line::Comment => Kind::Note,
-            Line::Empty | Line::Rule => Kind::Nothing,
-        };
-        Some(kind.of(len))
-    }
-
-    /// The line at `start`, and where it ends. What cannot be seen acts as a title of no length.
-    fn line_at(&self, notation: &Notation, window: Window, start: usize) -> Option<(Line, usize)> {
-        match window.after(start).line() {
-            Some((line, len)) => Some((self.grids.classify(notation, line), start + len)),
-            None => (window.edge != Edge::Open).then_some((Line::Title, start)),
-        }
-    }
-
-    /// The run at `start`, below `above` rows of the same record.
-    fn run(&self, notation: &Notation, window: Window, start: usize, above: usize) -> Option<Run> {
-        let mut run = Run::default();
-        loop {
-            let start = run.ends.last().copied().unwrap_or(start);
-            let rows = above + run.ends.len();
-            match self.line_at(notation, window, start)? {
-                (Line::Doubtful, _) if rows > 0 && rows.is_multiple_of(height(notation)) => break,
-                (Line::Row | Line::Doubtful, end) => run.ends.push(end),
-                (_, end) => {
-                    run.is_endless = end == start && window.edge == Edge::Hidden;
-                    break;
-                }
-            }
-        }
-        Some(run)
-    }
-
-    /// The record that starts the window.
-    fn gather(&mut self, notation: &Notation, window: Window) -> Option<Piece> {
-        let height = height(notation);
-        let Run { ends, is_endless } = self.run(notation, window, 0, 0)?;
-        if ends.len() > height && (is_endless || ends.len().is_multiple_of(height)) {
-            let cuts: Vec<_> = ends.chunks_exact(height).map(|grid| grid[height - 1]).collect();
-            self.measured = cuts.windows(2).rev().map(|pair| pair[1] - pair[0]).collect();
-            return Some(Kind::Record.of(cuts[0]));
-        }
-        let (band, mut usual_gap) = (ends.len(), None);
-        let (mut rows, mut end) = (band, *ends.last()?);
-        while rows < height {
-            let Gap { end: start, lines, is_ruled } = self.gap(notation, window, end)?;
-            // A wider gap than the one between bands is the end of a short grid.
-            if lines > *usual_gap.get_or_insert(lines) && rows != notation.size() {
-                break;
-            }
-            let mut ends = self.run(notation, window, start, rows)?.ends;
-            // In files that were joined, a grid's last band touches the next one's first.
-            if ends.len() == 2 * band && rows + band == height && (rows > band || is_ruled) {
-                ends.truncate(band);
-            }
-            match ends.last() {
-                Some(&last) if rows + ends.len() <= height => {
-                    (rows, end) = (rows + ends.len(), last)
-                }
-                _ => break,
-            }
-        }
-        Some(Kind::Record.of(end))
-    }
-
-    /// What lies between the run that ends at `start` and the next.
-    fn gap(&self, notation: &Notation, window: Window, start: usize) -> Option<Gap> {
-        let mut gap = Gap { end: start, lines: 0, is_ruled: false };
-        while let (line @ (Line::Empty | Line::Rule | Line::Comment), end) =
-            self.line_at(notation, window, gap.end)?
-        {
-            gap = Gap { end, lines: gap.lines + 1, is_ruled: gap.is_ruled || line == Line::Rule };
-        }
-        Some(gap)
-    }
-}
-
-/// Whether a line is a word that stands in place of a solution.
-fn is_verdict(line: &[u8]) -> bool {
-    matches!(line.trim_ascii(), b"multiple" | b"none" | b"unknown" | b"invalid")
 }

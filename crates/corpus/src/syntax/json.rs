@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::{Field, Members};
-use crate::Damage;
+use crate::error::{Damage, DamageKind, ReadErrorKind, Refusal};
 use crate::limits::JSON_DEPTH;
 use crate::text::decode;
 
@@ -16,6 +16,19 @@ pub(crate) struct Json {
     pub(crate) key: Option<String>,
     /// Whether the puzzle is in an inner object, whose members are then named `outer.inner`.
     pub(crate) is_nested: bool,
+    /// The line that describes the file, though it stands where a record could.
+    pub(crate) metadata_line: Option<u64>,
+}
+
+/// What follows the number before each record of a document.
+pub(crate) const AFTER_LINE_NUMBER: u8 = b' ';
+
+/// The line that a record of a document came from, and its text.
+pub(crate) fn numbered(line: &[u8]) -> (u64, &[u8]) {
+    let (digits, rest) =
+        line.split_at(line.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let number = digits.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0'));
+    (number, rest.strip_prefix(&[AFTER_LINE_NUMBER]).unwrap_or(rest))
 }
 
 /// Why a value has no length.
@@ -28,6 +41,13 @@ pub(crate) enum Flaw {
     Malformed(usize),
     #[error("the JSON is nested deeper than the limit of {JSON_DEPTH} levels")]
     TooDeep,
+}
+
+impl From<Flaw> for Refusal {
+    fn from(flaw: Flaw) -> Self {
+        if flaw == Flaw::TooDeep { ReadErrorKind::Limit } else { ReadErrorKind::Syntax }
+            .because(flaw)
+    }
 }
 
 /// The length of the value that starts the text.
@@ -105,6 +125,16 @@ pub(crate) fn children(text: &[u8]) -> impl Iterator<Item = Child<'_>> {
     })
 }
 
+/// Whether an object has numbers for keys, as pandas writes a column.
+pub(crate) fn is_numbered(object: &[u8]) -> bool {
+    children(object).next().is_some_and(|child| child.key.parse::<u64>().is_ok())
+}
+
+/// Text as a JSON string.
+pub(crate) fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
 /// A string's content, or any other value as it is written.
 pub(crate) fn field(value: &[u8]) -> Field<'_> {
     let [b'"', content @ .., b'"'] = value else {
@@ -118,9 +148,10 @@ impl Json {
     /// The members of a record. A bare board is its only member.
     pub(crate) fn members<'a>(&self, text: &'a [u8]) -> Result<Members<'a>, Damage> {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
-        let (value, rest) = text.split_at(value_len(text).map_err(Damage::new)?);
+        let (value, rest) =
+            text.split_at(value_len(text).map_err(|flaw| DamageKind::Syntax.because(flaw))?);
         if filler_len(rest) < rest.len() {
-            return Err(Damage::new("the line is not one JSON value"));
+            return Err(DamageKind::Syntax.because("the line is not one JSON value"));
         }
         let mut members = Vec::new();
         if value.starts_with(b"{") {

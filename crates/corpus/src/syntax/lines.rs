@@ -3,16 +3,19 @@
 use std::iter;
 use std::ops::Range;
 
-use super::{Field, Fields, Reading};
-use crate::layout::Columns;
-use crate::notation::{Nine, Notation, PENCILMARKS, cells, region_map_unasked};
-use crate::text::{before_comment, decode, is_comment};
-use crate::{Damage, Layout};
+use super::{Columns, Field, Fields, Reading};
+use crate::error::{Damage, DamageKind, Hint};
+use crate::notation::{
+    Nine, Notation, PENCILMARKS, cells, forms, is_placeholder, region_map_unasked,
+};
+use crate::text::{before_comment, decode, is_comment, len_before_comment};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Lines {
     /// The word that is the puzzle, from 0, if the caller chose one.
     pub(crate) word: Option<usize>,
+    /// Whether a field for each cell follows one with an id.
+    pub(crate) has_index: bool,
 }
 
 /// Where a line has the parts that mean something.
@@ -49,8 +52,8 @@ pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
 
 /// The stretches that could hold a puzzle whose cells stand apart: the line, then its fields.
 pub(crate) fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let line = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
-    let fields = [b';', b':', b'\t', b','].into_iter().filter(|mark| line.contains(mark));
+    let line = &line[..len_before_comment(line)];
+    let fields = [b';', b':', b'\t', b',', b' '].into_iter().filter(|mark| line.contains(mark));
     iter::once(0..line.len()).chain(fields.flat_map(move |mark| {
         line.split(move |&byte| byte == mark).scan(0, |start, field| {
             let range = *start..*start + field.len();
@@ -60,12 +63,18 @@ pub(crate) fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
     }))
 }
 
+/// The length of a line's first field, with its separator.
+pub(crate) fn index_len(line: &[u8]) -> usize {
+    line.iter().position(|byte| b",;\t".contains(byte)).map_or(0, |end| end + 1)
+}
+
 impl Lines {
     /// Reads a line that holds one plain 9x9 with blanks, and nothing else as long but a solution.
     /// Any other line is for [`Lines::read`], which would agree on these.
     #[inline]
     pub(crate) fn quick(&self, notation: &Notation, line: &[u8], puzzle: &mut Nine) -> bool {
-        if self.word.is_some() || is_comment(line) {
+        // HoDoKu's lines start with a colon, and may rule candidates out.
+        if self.word.is_some() || line.starts_with(b":") || is_comment(line) {
             return false;
         }
         let (mut rest, mut is_found, mut later) = (line, false, [0; 81]);
@@ -92,7 +101,12 @@ impl Lines {
         if is_comment(line) {
             return Reading::Note;
         }
+        let is_header = || {
+            cells::named_cells(&decode(line))
+                .is_some_and(|(count, _)| count == notation.cell_count())
+        };
         match self.locate(notation, line) {
+            Err(_) | Ok(None) if is_header() => Reading::Header,
             Ok(Some(parts)) => {
                 Reading::Record(notation.puzzle(&line[parts.puzzle], &line[parts.regions]))
             }
@@ -120,12 +134,12 @@ impl Lines {
                 && notation.looks_like_puzzle(&decode(text(word)))
         };
 
-        if line.len() == count
-            && !line.iter().any(|&byte| is_boundary(byte))
-            && !is_map(&(0..count))
-            && is_grid(&(0..count))
-        {
-            return Ok(Some(Parts { puzzle: 0..count, ..Parts::default() }));
+        let whole = if self.has_index { index_len(line) } else { 0 }..line.len();
+        let is_library_line =
+            || line.contains(&b':') && forms::library_line(&decode(line)).is_some();
+        let is_whole = self.has_index && notation.grid(text(&whole)).is_ok();
+        if is_whole || (is_grid(&whole) && !is_map(&whole)) || is_library_line() {
+            return Ok(Some(Parts { puzzle: whole, ..Parts::default() }));
         }
         let long: Vec<_> = words(line).filter(|word| word.len() > count / 2).collect();
         let (maps, long): (Vec<_>, Vec<_>) = long.into_iter().partition(is_map);
@@ -136,10 +150,13 @@ impl Lines {
         let chosen = self.word.and_then(|index| words(line).nth(index));
         let puzzle = match chosen.filter(|_| !long.is_empty()).or_else(|| open.next()) {
             Some(_) if self.word.is_none() && !notation.is_jigsaw() && open.next().is_some() => {
-                return Err(Damage::new("the line holds two puzzles: choose one with --column"));
+                return Err(DamageKind::Ambiguous
+                    .because("the line holds two puzzles")
+                    .hinting(Hint::Column));
             }
             Some(puzzle) => puzzle,
             None => match long.iter().find(|word| is_grid(word)) {
+                Some(_) if let Some(lost) = placeholder(line) => lost,
                 Some(full) if !long.iter().any(is_damaged) => full.clone(),
                 Some(_) => long.iter().find(|word| is_damaged(word)).cloned().unwrap_or_default(),
                 None => return Self::locate_spaced(notation, line),
@@ -168,7 +185,7 @@ impl Lines {
             return Ok(Some(Parts { puzzle, solution, ..Parts::default() }));
         }
         let line = decode(line);
-        let line = before_comment(&line);
+        let line = if is_placeholder(line.trim()) { &line } else { before_comment(&line) };
         if !notation.looks_like_puzzle(line) {
             return Ok(None);
         }
@@ -179,7 +196,7 @@ impl Lines {
         let suspect = suspect.max_by_key(|field| field.len() > notation.cell_count() / 2);
         let suspect = suspect.filter(|field| !is_spaced || field.len() > notation.size());
         let suspect = suspect.filter(|_| !notation.is_jigsaw()).unwrap_or(line);
-        let unexplained = || Damage::new("the puzzle runs into the text around it");
+        let unexplained = || DamageKind::Cells.because("the puzzle runs into the text around it");
         Err(notation.puzzle(suspect.as_bytes(), b"").err().unwrap_or_else(unexplained))
     }
 
@@ -199,12 +216,16 @@ impl Lines {
         add("puzzle", true);
         let (regions, solution) = (add("regions", regions), add("solution", solution));
         add(Columns::EXTRA, true);
-        Columns { names, puzzle: id.into(), solution, regions }
+        Columns { names, puzzle: id.into(), solution, regions, ..Columns::default() }
     }
 
-    pub(super) fn fields<'a>(&self, layout: &Layout, line: &'a [u8]) -> Fields<'a> {
-        let columns = &layout.columns;
-        let Ok(Some(parts)) = self.locate(&layout.notation, line) else {
+    pub(super) fn fields<'a>(
+        &self,
+        columns: &Columns,
+        notation: &Notation,
+        line: &'a [u8],
+    ) -> Fields<'a> {
+        let Ok(Some(parts)) = self.locate(notation, line) else {
             return Fields::puzzle_only(columns, decode(line.trim_ascii()));
         };
         let id = (columns.puzzle > 0).then_some(0);
@@ -221,7 +242,14 @@ impl Lines {
             if let Some(column) = column.filter(|_| !range.is_empty() && range.start >= end) {
                 extra.push(trimmed(&line[end..range.start]));
                 end = range.end;
-                fields.columns[column] = Some(Field::text(decode(trimmed(&line[range]))));
+                // A puzzle that is the whole line may start with blanks or a colon.
+                let text =
+                    if range.len() == line.len() && notation.puzzle(trimmed(line), b"").is_err() {
+                        line
+                    } else {
+                        trimmed(&line[range])
+                    };
+                fields.columns[column] = Some(Field::text(decode(text)));
             }
         }
         extra.push(trimmed(&line[end..]));
@@ -238,6 +266,12 @@ impl Parts {
         let parts = [&self.puzzle, &self.regions, &self.solution];
         parts.into_iter().filter(|part| !part.is_empty()).map(|part| part.start).min().unwrap_or(0)
     }
+}
+
+/// The first word, if it marks a lost value: the solution beside it is then not the puzzle.
+fn placeholder(line: &[u8]) -> Option<Range<usize>> {
+    let word = line.split(|byte| b" \t,;|".contains(byte)).next()?;
+    is_placeholder(&decode(word)).then_some(0..word.len())
 }
 
 /// A jigsaw's map that is not one sound word: the next long word, or else the rest of the line.

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr3};
 
-use super::{Edge, Field, Fields, Reading, Window};
-use crate::Layout;
-use crate::layout::Columns;
-use crate::notation::{Nine, cells};
+use super::{Columns, Field, Fields};
+use crate::error::{Damage, DamageKind};
+use crate::notation::{Nine, Notation, cells, is_figure};
 use crate::text::{decode, is_comment, past_line_end};
+use crate::window::{Edge, Window};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Table {
@@ -96,16 +96,16 @@ pub(crate) fn split(row: &[u8], separator: u8) -> impl Iterator<Item = Cow<'_, s
 }
 
 impl Table {
-    /// Reads a row that has a plain 9x9 in its place. Any other row is for [`Table::read`], which
-    /// would agree on these.
+    /// Reads a row that has a plain 9x9 in its place. The general rules would agree on these.
     #[inline(always)]
-    pub(crate) fn quick(&self, layout: &Layout, row: &[u8], line: u64, puzzle: &mut Nine) -> bool {
-        let Layout { columns, notation, .. } = layout;
-        line >= self.body_line
-            && (columns.puzzle == 0 || !is_comment(row))
-            && self
-                .field_of_81(row, columns.puzzle)
-                .is_some_and(|text| notation.quick_nine(text, puzzle))
+    pub(crate) fn quick(
+        &self,
+        column: usize,
+        notation: &Notation,
+        row: &[u8],
+        puzzle: &mut Nine,
+    ) -> bool {
+        self.field_of_81(row, column).is_some_and(|text| notation.quick_nine(text, puzzle))
     }
 
     /// The 81 bytes that start a column, if its field could end after them.
@@ -123,39 +123,63 @@ impl Table {
         field.get(..81).filter(|_| next.is_none_or(|&next| next == self.separator))
     }
 
-    pub(crate) fn read(&self, layout: &Layout, row: &[u8], line: u64) -> Reading {
-        let columns = &layout.columns;
-        if Some(line) == self.header_line || cells::words(&decode(row)).next().is_none() {
-            return Reading::Nothing;
+    /// Whether a row is a comment. An id may start like one, so a row is not if it has a puzzle in its
+    /// place, or the table's width and a first field such as `#7` or `# 7`.
+    pub(crate) fn is_comment(&self, columns: &Columns, notation: &Notation, row: &[u8]) -> bool {
+        if !is_comment(row) {
+            return false;
         }
-        // An id may start with `#` too, but not with `# `, and its row is as wide as the others.
-        let is_id = || {
-            columns.puzzle > 0
-                && row.get(1).is_some_and(u8::is_ascii_alphanumeric)
-                && spans(row, self.separator).count() >= columns.names.len()
-        };
-        if line < self.body_line || (is_comment(row) && !is_id()) {
-            return Reading::Note;
-        }
+        let fields: Vec<_> = split(row, self.separator).collect();
+        let has_puzzle =
+            fields.get(columns.puzzle).is_some_and(|text| notation.looks_like_puzzle(text));
+        let id = fields[0].trim().trim_start_matches(['#', '/']);
+        let is_id = !id.contains(' ') || is_figure(id.trim());
+        columns.puzzle == 0 || !(has_puzzle || (is_id && fields.len() >= columns.names.len()))
+    }
+
+    /// Whether a row is the header again, as in files that were joined, or Markdown's line under it.
+    pub(crate) fn repeats_header(&self, columns: &Columns, row: &[u8]) -> bool {
         let fields = self.fields(columns, row);
-        let puzzle = fields.puzzle(layout);
-        // Joined files repeat their header, and Markdown underlines it.
-        let is_header = || {
-            let repeats_name = |&column: &usize| {
-                let name = fields.content(Some(column)).trim_matches(cells::is_separator);
-                name.eq_ignore_ascii_case(&columns.names[column])
-            };
-            // One name alone could be a damaged row's content.
-            let named = (0..columns.names.len()).filter(repeats_name).count();
-            let filled = split(row, self.separator).filter(|text| !text.trim().is_empty()).count();
-            let is_underline = row.iter().all(|byte| b"-=+:| ".contains(byte)) && row.len() > 2;
-            is_underline || (repeats_name(&columns.puzzle) && named >= filled.min(2))
+        let repeats_name = |&column: &usize| {
+            let name = fields.content(Some(column)).trim_matches(cells::is_separator);
+            name.eq_ignore_ascii_case(&columns.names[column])
         };
-        if puzzle.is_err() && is_header() { Reading::Note } else { Reading::Record(puzzle) }
+        // One name alone could be a damaged row's content.
+        let named = (0..columns.names.len()).filter(repeats_name).count();
+        let filled = split(row, self.separator).filter(|text| !text.trim().is_empty()).count();
+        let is_underline = row.iter().all(|byte| b"-=+:| ".contains(byte)) && row.len() > 2;
+        is_underline || (repeats_name(&columns.puzzle) && named >= filled.min(2))
+    }
+
+    /// The cause of a row's damage, if a quote before its puzzle is never closed.
+    pub(crate) fn unclosed_quote(&self, columns: &Columns, row: &[u8]) -> Option<Damage> {
+        let is_unclosed =
+            |span: Span| !span.is_quoted && row[span.content].trim_ascii_start().starts_with(b"\"");
+        let number = spans(row, self.separator).take(columns.puzzle + 1).position(is_unclosed)? + 1;
+        Some(
+            DamageKind::Syntax
+                .because(format_args!("the quote that opens field {number} is never closed")),
+        )
+    }
+
+    /// The later lines of a row that would be rows with puzzles, if quotes had not taken them in.
+    pub(crate) fn swallowed_rows(
+        &self,
+        columns: &Columns,
+        notation: &Notation,
+        row: &[u8],
+    ) -> usize {
+        let is_row = |line: &&[u8]| {
+            let fields = || line.split(|&byte| byte == self.separator);
+            let puzzle =
+                fields().nth(columns.puzzle).filter(|_| fields().count() >= columns.names.len());
+            puzzle.is_some_and(|puzzle| notation.puzzle(puzzle, b"").is_ok())
+        };
+        row.split(|byte| matches!(byte, b'\n' | b'\r')).skip(1).filter(is_row).count()
     }
 
     /// Fields past the last column are kept together, as one more.
-    pub(super) fn fields<'a>(&self, columns: &Columns, row: &'a [u8]) -> Fields<'a> {
+    pub(crate) fn fields<'a>(&self, columns: &Columns, row: &'a [u8]) -> Fields<'a> {
         let mut texts = split(row, self.separator);
         let placed = columns.names.iter().map(|_| texts.next().map(Field::text)).collect();
         let mut fields = Fields { columns: placed, others: Vec::new() };

@@ -5,9 +5,10 @@ use quick_xml::XmlVersion;
 use quick_xml::events::attributes::Attributes;
 use quick_xml::parser::{ElementParser, Parser};
 
-use super::{Edge, Field, Kind, Members, Piece, Window};
-use crate::Damage;
+use super::{Field, Kind, Members, Piece};
+use crate::error::{Damage, DamageKind};
 use crate::text::decode;
+use crate::window::{Edge, Window};
 
 const GAME: &str = "<game";
 
@@ -54,7 +55,9 @@ impl Framer {
 
 /// The attributes of a game's tag.
 pub(crate) fn attributes(tag: &[u8]) -> Result<Members<'static>, Damage> {
-    let malformed = |error: &dyn std::error::Error| Damage::new(format_args!("bad XML: {error}"));
+    let malformed = |error: &dyn std::error::Error| {
+        DamageKind::Syntax.because(format_args!("bad XML: {error}"))
+    };
     let tag = decode(tag);
     let mut attributes = Attributes::new(tag.trim_end_matches(['/', '>']), GAME.len());
     let mut members = Vec::new();

@@ -113,7 +113,9 @@ impl Encoder {
     #[inline]
     pub fn answer(&self, out: &mut Vec<u8>, record: &Record, answer: Value, added: &[Value]) {
         match self.style {
-            Style::Line | Style::Grid { .. } => self.show(out, answer, record.puzzle().ok()),
+            Style::Line | Style::Grid { .. } => {
+                self.show(out, record.layout, answer, record.puzzle().ok())
+            }
             Style::Csv(_) | Style::Jsonl(_) => self.record(out, record, added),
         }
     }
@@ -129,9 +131,12 @@ impl Encoder {
                 out.extend_from_slice(fields.join("\t").as_bytes());
                 out.push(b'\n');
             }
-            _ => {
-                self.show(out, record.puzzle().map_or(Value::Text("invalid"), Value::Puzzle), None)
-            }
+            _ => self.show(
+                out,
+                record.layout,
+                record.puzzle().map_or(Value::Text("invalid"), Value::Puzzle),
+                None,
+            ),
         }
     }
 
@@ -145,18 +150,19 @@ impl Encoder {
         solution: Option<&Grid>,
         added: &[Value],
     ) {
-        self.filled(out, || record.own_fields(), puzzle, solution, added);
+        self.filled(out, record.layout, || record.own_fields(), puzzle, solution, added);
     }
 
     /// Writes a puzzle that comes from no record; see [`Layout::for_shape`].
     pub fn puzzle(&self, out: &mut Vec<u8>, puzzle: &Puzzle, added: &[Value]) {
-        self.filled(out, || Fields::empty(&self.layout.columns), puzzle, None, added);
+        self.filled(out, &self.layout, || Fields::empty(&self.layout.columns), puzzle, None, added);
     }
 
     /// Writes a puzzle and its solution among other fields.
     fn filled<'a>(
         &self,
         out: &mut Vec<u8>,
+        layout: &Layout,
         others: impl FnOnce() -> Fields<'a>,
         puzzle: &Puzzle,
         solution: Option<&Grid>,
@@ -164,11 +170,11 @@ impl Encoder {
     ) {
         let fields = || {
             let mut fields = others();
-            replace::set_puzzle(&self.layout, &mut fields, puzzle);
-            replace::set_solution(&self.layout, &mut fields, solution);
+            replace::set_puzzle(layout, &mut fields, puzzle);
+            replace::set_solution(layout, &mut fields, solution);
             fields
         };
-        self.puzzle_among(out, puzzle, fields, added);
+        self.puzzle_among(out, layout, puzzle, fields, added);
     }
 
     /// Writes a record with all its grids replaced.
@@ -181,9 +187,11 @@ impl Encoder {
     ) {
         match (&self.style, replacement.puzzle) {
             (Style::Line, _) if let Some(line) = replacement.line(record) => {
-                self.show(out, Value::Text(&line), None)
+                self.show(out, record.layout, Value::Text(&line), None)
             }
-            (_, puzzle) => self.puzzle_among(out, puzzle, || replacement.fields(record), added),
+            (_, puzzle) => {
+                self.puzzle_among(out, record.layout, puzzle, || replacement.fields(record), added)
+            }
         }
     }
 
@@ -191,21 +199,22 @@ impl Encoder {
     fn puzzle_among<'a>(
         &self,
         out: &mut Vec<u8>,
+        layout: &Layout,
         puzzle: &Puzzle,
         fields: impl FnOnce() -> Fields<'a>,
         added: &[Value],
     ) {
         match &self.style {
-            Style::Line | Style::Grid { .. } => self.show(out, Value::Puzzle(puzzle), None),
-            Style::Csv(csv) => csv.row(out, &self.layout, fields(), added),
-            Style::Jsonl(jsonl) => jsonl.row(out, &self.layout, &fields(), added),
+            Style::Line | Style::Grid { .. } => self.show(out, layout, Value::Puzzle(puzzle), None),
+            Style::Csv(csv) => csv.row(out, layout, fields(), added),
+            Style::Jsonl(jsonl) => jsonl.row(out, layout, &fields(), added),
         }
     }
 
     /// Writes a value alone, as a line or a picture. A grid may be the solution of a `puzzle`.
     #[inline]
-    fn show(&self, out: &mut Vec<u8>, value: Value, puzzle: Option<&Puzzle>) {
-        let symbols = self.layout.symbols();
+    fn show(&self, out: &mut Vec<u8>, layout: &Layout, value: Value, puzzle: Option<&Puzzle>) {
+        let symbols = layout.symbols();
         match (&self.style, value) {
             (&Style::Grid { colour }, Value::Grid(grid)) => {
                 let givens = puzzle.filter(|_| colour).map(Puzzle::givens);

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::detect::names;
+use crate::names;
 use crate::{Layout, printable};
 
 /// Why records cannot be written.

@@ -12,9 +12,9 @@ use crate::columnar::Schema;
 use crate::columnar::scalar::Scalar;
 use crate::columnar::slot::{self, Slot, Tag, slots};
 use crate::columnar::target::{Content, Target, Targets};
-use crate::detect::names;
-use crate::layout::Columns;
+use crate::names;
 use crate::record::Origin;
+use crate::syntax::Columns;
 use crate::syntax::{Field, Fields};
 use crate::text::excerpt;
 use crate::{Format, Layout, Record};
@@ -340,5 +340,6 @@ fn own_columns(layout: &Layout, copied: Option<&Schema>) -> Columns {
         puzzle: outer(own.puzzle).unwrap_or(own.puzzle),
         solution: own.solution.and_then(outer),
         regions: own.regions.and_then(outer),
+        ..Columns::default()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{ColumnMismatch, jsonl};
 use crate::Layout;
-use crate::layout::Columns;
+use crate::syntax::Columns;
 use crate::syntax::{Field, Fields, Syntax};
 
 /// The output's columns, and where one file has each of them.

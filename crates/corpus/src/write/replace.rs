@@ -5,7 +5,7 @@ use sudex_board::{Grid, Puzzle};
 use crate::columnar::scalar::{Scalar, json_field, write_joined};
 use crate::columnar::slot::{Slot, slots};
 use crate::columnar::{Leaf, Schema};
-use crate::detect::names::{self, Role};
+use crate::names::{self, Role};
 use crate::notation::cells;
 use crate::symbols::write_regions;
 use crate::syntax::{Field, Fields};

@@ -1,7 +1,7 @@
 //! Files of answers.
 
 use sudex_board::Shape;
-use sudex_corpus::{Answers, Layout};
+use sudex_corpus::{AnswerOptions, Answers, Hint, Layout, ReadError};
 
 use crate::support::*;
 
@@ -54,4 +54,77 @@ fn every_json_record_and_drawing_is_an_answer() {
     );
     assert_eq!(answers(&format!("{{\"solutions\":[\"?\",\n\"{full}\"]}}"), None), ["", &full]);
     assert_eq!(answers(&format!("multiple\n\n{}", drawn(&full, " ")), None), ["", &full]);
+}
+
+fn open(text: &str, dataset: &str, options: &AnswerOptions) -> Result<Answers, ReadError> {
+    Answers::new("answers", std::io::Cursor::new(text.to_owned()), read(dataset).layout(), options)
+}
+
+#[test]
+fn marks_tags_and_headers_shift_nothing() {
+    let (x, y) = (solution(0), solution(1));
+    assert_eq!(answers(&format!("#### {x}\n#N/A\n<answer>{y}</answer>\n"), None), [&x, "", &y]);
+    assert_eq!(answers(&format!("prediction,model\n#N/A,m\n# no,m\n{x},m\n"), None), ["", "", &x]);
+    assert_eq!(answers("prediction\nno idea\nsorry\n", None), ["", ""]);
+    let header = (0..81).map(|cell| cell.to_string()).collect::<Vec<_>>().join(",");
+    let cells = drawn(&x, ",").trim().replace('\n', ",");
+    assert_eq!(answers(&format!("{header}\n{cells}\n"), None), [x.as_str()]);
+    assert_eq!(answers(&format!(",{header}\n0,{cells}\n"), None), [x.as_str()]);
+}
+
+#[test]
+fn the_answer_is_the_last_full_grid_of_a_reply() {
+    let (open, x, draft) = (puzzle(0), solution(0), solution(1));
+    for reply in [
+        format!("First {draft}, but no: {x}."),
+        format!("<think>{draft}</think>It is **{x}**"),
+        format!("<answer>\n{}</answer> and not {draft}", drawn(&x, " ")),
+        format!("\\boxed{{{x}}} solves {open}"),
+        format!("```python\n{}\n```", nested(&x)),
+    ] {
+        assert_eq!(Layout::for_shape(&Shape::CLASSIC).answer(&reply), x.parse().ok(), "{reply}");
+    }
+    assert_eq!(Layout::for_shape(&Shape::CLASSIC).answer(&format!("<think>{x}</think>No.")), None);
+}
+
+#[test]
+fn the_datasets_own_solutions_are_scored_only_by_name() {
+    let (a, x, y) = (puzzle(0), solution(0), solution(1));
+    let dataset = format!("id,puzzle,solution\n1,{a},{x}\n");
+    let column = |text: String, dataset: &str| match open(&text, dataset, &AnswerOptions::default())
+    {
+        Ok(answers) => Ok(answers.column().unwrap().to_owned()),
+        Err(error) => Err(error.hint().copied()),
+    };
+    let unclear = Err(Some(Hint::AnswersColumn));
+    assert_eq!(column(dataset.clone(), &dataset), unclear);
+    assert_eq!(column(format!("puzzle,solution,llm\n{a},{x},{y}\n"), &a), unclear);
+    assert_eq!(column(format!("id,target\n1,{x}\n"), &a), unclear);
+    assert_eq!(column(format!("pred_a,pred_b\n{x},{y}\n"), &a), unclear);
+    assert_eq!(
+        column(format!("puzzle,solution,llm\n{a},{x},no\n{a},{x},{y}\n"), &dataset),
+        Ok("llm".into())
+    );
+    assert_eq!(
+        column(format!("solution,response,response_time\n{x},no,3\n"), &dataset),
+        Ok("response".into())
+    );
+    assert_eq!(column(format!("id,solution\n1,{y}\n"), &dataset), Ok("solution".into()));
+
+    let mut named = AnswerOptions::default();
+    (named.column, named.id) = ("solution".parse().ok(), "id".parse().ok());
+    let answer = open(&dataset, &dataset, &named).unwrap().next().unwrap().unwrap();
+    assert_eq!((answer.id.as_deref(), answer.grid), (Some("1"), x.parse().ok()));
+}
+
+#[test]
+fn a_line_that_may_or_may_not_be_an_answer_is_settled_by_the_count() {
+    let (a, x) = (puzzle(0), solution(0));
+    let check = |first: &str, puzzles| {
+        let mut answers = open(&format!("{first}\n{x}\n"), &a, &AnswerOptions::default()).unwrap();
+        answers.by_ref().for_each(drop);
+        answers.check_count(puzzles).map_err(|error| error.line())
+    };
+    assert_eq!([check("# run 1", 1), check("# I cannot", 2)], [Ok(()), Err(Some(1))]);
+    assert_eq!([check("I cannot", 2), check("My answers", 1)], [Ok(()), Err(Some(1))]);
 }

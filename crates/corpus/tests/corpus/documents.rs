@@ -131,7 +131,6 @@ fn a_puzzle_amid_text_in_the_first_object_does_not_make_it_a_line_file() {
     let prose = format!("{{\"puzzle\":\"see '{a}' here\"}}\n");
     let file = read(format!("{prose}{{\"puzzle\":\"{b}\"}}\n"));
     assert_eq!(file.layout().columns(), ["puzzle"]);
-    assert_eq!(file.puzzles(), [None, b.parse().ok()]);
-    // Where no member is ever a puzzle alone, lines are the only reading.
+    assert_eq!(file.puzzles(), [a.parse().ok(), b.parse().ok()]);
     read(prose.repeat(2)).holds(&[&a, &a]);
 }

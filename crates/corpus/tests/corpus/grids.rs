@@ -114,7 +114,8 @@ fn nothing_else_in_a_grid_file_vanishes() {
         &a,
         &b,
         "12: expected 81 cells, found 72",
-        "14: the grid has 7 rows",
+        &sized(6, 0),
+        "21: the grid has 1 row",
     ]);
     read(format!("{first}\n..5.3")).holds(&[&a, "11: the grid has 1 row,"]);
 }

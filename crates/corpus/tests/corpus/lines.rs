@@ -56,7 +56,7 @@ fn a_solution_never_stands_in_for_its_damaged_puzzle() {
 #[test]
 fn two_puzzles_on_a_line_need_a_column() {
     let [a, b] = puzzles();
-    read(format!("{a} {b}\n")).holds(&["1: the line holds two puzzles: choose one with --column"]);
+    read(format!("{a} {b}\n")).holds(&["1: the line holds two puzzles"]);
     let second = options(|options| options.column = Some(Column::Number(3)));
     read_with(format!("7 {a} {b}\n7 {b} {a}\n"), &second).holds(&[&b, &a]);
 }
@@ -108,7 +108,7 @@ fn a_file_without_puzzles_is_named_for_what_it_is() {
     read("\n \n").holds(&[]);
     for (text, kind) in [
         (&b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n"[..], "Git LFS pointer"),
-        (b"PK\x03\x04\x14\0", "zip archive"),
+        (b"PK\x03\x04\x14\0", "zip archive is truncated"),
         (b"\x7fELF\x02\x01\x01\0\0\0", "binary data"),
         (b"<!DOCTYPE html>\n<html>Sign in</html>", "web page"),
         (b"{\"error\": \"not found\"}", "JSON without a board"),

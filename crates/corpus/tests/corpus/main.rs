@@ -2,6 +2,7 @@
 
 mod answers;
 mod documents;
+mod forms;
 mod grids;
 mod limits;
 mod lines;
@@ -11,7 +12,9 @@ mod output;
 mod parquet;
 mod properties;
 mod rows;
+mod rules;
 mod sizes;
+mod structure;
 mod support;
 mod tables;
 mod wrappings;

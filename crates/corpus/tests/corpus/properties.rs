@@ -108,10 +108,7 @@ proptest! {
             let csv = rewritten(&file, OutputFormat::Csv, &WriteOptions::default());
             let rows: Result<Vec<_>, _> = csv::Reader::from_reader(csv.as_bytes()).records().collect();
             prop_assert_eq!(rows.unwrap().len(), file.records.len());
-            // A header with a number in it, and no familiar name, passes for a damaged row.
-            if !file.layout().columns().iter().any(|name| name.starts_with(char::is_numeric)) {
-                assert_keeps_puzzles(&read(csv), &file, Format::Csv);
-            }
+            assert_keeps_puzzles(&read(csv), &file, Format::Csv);
 
             let jsonl = rewritten(&file, OutputFormat::Jsonl, &WriteOptions::default());
             prop_assert!(jsonl.lines().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()));

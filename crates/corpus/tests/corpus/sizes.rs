@@ -1,7 +1,7 @@
 //! Other sizes, symbols, variants and pencilmarks.
 
 use sudex_board::{BoxSize, Digits, Grid, Shape, Variant};
-use sudex_corpus::{Format, ReadOptions, Symbols};
+use sudex_corpus::{Format, Hint, ReadOptions, Symbols};
 
 use crate::support::*;
 
@@ -95,7 +95,7 @@ fn sixteen_lines_of_sixteen_are_told_apart_by_their_symbols() {
 
     let sparse = format!("1{}", ".".repeat(16)).repeat(15) + "1";
     let text = drawn(&sparse, "");
-    read(&text).fails("pass --from grid or --from line");
+    assert_eq!(read(&text).fails("one 16x16 grid or 16 puzzles").hints, [Hint::GridOrLine]);
     read_with(&text, &options(|options| options.format = Some(Format::Grid))).holds(&[&sparse]);
     assert_eq!(
         read_with(&text, &options(|options| options.format = Some(Format::Line))).records.len(),
@@ -122,14 +122,15 @@ fn a_size_past_the_largest_is_refused() {
 }
 
 #[test]
-fn givens_that_fit_only_other_boxes_name_the_flag() {
+fn givens_that_fit_only_other_boxes_hint_at_them() {
     let tall = BoxSize::new(3, 2).unwrap();
     let a = thinned(solution_in(tall, 0), 0).to_string();
-    read(&a).holds(&["1: the givens clash in 2x3 boxes but fit 3x2: pass --box 3x2"]);
+    let file = read(&a).holds(&["1: the givens clash in 2x3 boxes but fit 3x2"]);
+    assert_eq!(file.hints, [Hint::Boxes(tall)]);
     let file = read_with(&a, &options(|options| options.boxes = Some(tall)));
     assert_eq!(file.record(0).puzzle().unwrap().shape().boxes(), Some(tall));
     read_with(&a, &options(|options| options.boxes = "2x3".parse().ok())).holds(&[&a]);
-    read(format!("12345{}", ".".repeat(20))).fails("pass --variant jigsaw");
+    assert_eq!(read(format!("12345{}", ".".repeat(20))).hints, [Hint::JigsawOrLatin(5)]);
 }
 
 #[test]
@@ -147,7 +148,7 @@ fn a_jigsaw_carries_its_map_in_any_format() {
         ] {
             let file = read_with(&text, &jigsaw()).holds(&[a]);
             assert_eq!(file.record(0).puzzle().unwrap().shape(), &shape);
-            assert!(read(&text).lines().concat().contains("--variant jigsaw"), "{text}");
+            assert!(read(&text).hints.contains(&Hint::Variant(Variant::Jigsaw)), "{text}");
         }
         read_with(format!("{a}{map}\n"), &jigsaw()).holds(&[a]);
     }

@@ -4,7 +4,10 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use sudex_board::{BoxSize, Grid, Puzzle, SeededRng, Shape, Transform, Variant};
-use sudex_corpus::{Batch, Layout, OwnedRecord, ReadError, ReadOptions, Reader, Record};
+use sudex_corpus::{
+    Batch, Hint, Layout, OwnedRecord, ReadError, ReadOptions, Reader, Record, StoredSolution,
+    Warning,
+};
 
 /// A full grid with these boxes.
 pub fn solution_in(boxes: BoxSize, seed: u64) -> Grid {
@@ -88,7 +91,10 @@ pub struct File {
     pub layout: Option<Arc<Layout>>,
     pub records: Vec<OwnedRecord>,
     pub skipped: usize,
+    pub warnings: Vec<Warning>,
     pub error: Option<String>,
+    /// Those of the records, then the warnings, then the error.
+    pub hints: Vec<Hint>,
 }
 
 impl File {
@@ -100,10 +106,14 @@ impl File {
             while let Some(chunk) = reader.next_chunk(size_hint)? {
                 chunk.parse(&mut batch);
                 file.skipped += batch.skipped();
+                file.warnings.extend_from_slice(batch.warnings());
                 file.records.extend(batch.records().map(Record::into_owned));
             }
             Ok(())
         });
+        let damages = file.records.iter().filter_map(|record| record.view().puzzle().err()?.hint());
+        let hints = damages.chain(file.warnings.iter().filter_map(Warning::hint));
+        file.hints = hints.chain(read.as_ref().err().and_then(ReadError::hint)).copied().collect();
         Self { error: read.err().map(|error| error.to_string()), ..file }
     }
 
@@ -137,7 +147,13 @@ impl File {
     pub fn digest(&self) -> String {
         let views = self.records.iter().map(OwnedRecord::view);
         let records: Vec<_> = views.map(|r| (r.line(), r.fields(), r.solution())).collect();
-        format!("{:?} {:?} {records:?} {}", self.layout, self.lines(), self.skipped)
+        format!(
+            "{:?} {:?} {records:?} {} {:?}",
+            self.layout,
+            self.lines(),
+            self.skipped,
+            self.warnings
+        )
     }
 
     /// Asserts that each of [`File::lines`] starts with what is expected of it.
@@ -147,6 +163,28 @@ impl File {
         let is_like = lines.iter().zip(expected).all(|(line, start)| line.starts_with(start));
         assert!(is_like && lines.len() == expected.len(), "read {lines:#?}\nnot {expected:#?}");
         self
+    }
+
+    /// Asserts the same of the warnings.
+    #[track_caller]
+    pub fn warns(self, expected: &[&str]) -> Self {
+        let warnings: Vec<_> = self.warnings.iter().map(Warning::to_string).collect();
+        let is_like =
+            warnings.iter().zip(expected).all(|(warning, start)| warning.starts_with(start));
+        assert!(is_like && warnings.len() == expected.len(), "{warnings:#?}\nnot {expected:#?}");
+        self
+    }
+
+    /// Asserts that the records are these puzzles with these stored solutions, and nothing is in doubt.
+    #[track_caller]
+    pub fn pairs(self, puzzles: &[String], solutions: &[String]) -> Self {
+        let stored = |record: &OwnedRecord| match record.view().solution() {
+            StoredSolution::Grid(grid) => grid.to_string(),
+            other => format!("{other:?}"),
+        };
+        assert_eq!(self.lines(), puzzles);
+        assert_eq!(self.records.iter().map(stored).collect::<Vec<_>>(), solutions);
+        self.warns(&[])
     }
 
     /// Asserts that reading ends with an error that has this text.

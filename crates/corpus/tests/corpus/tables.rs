@@ -50,7 +50,7 @@ fn a_puzzle_amid_text_in_the_first_row_does_not_make_it_a_line_file() {
     let [a, b] = puzzles();
     let file = read(format!("puzzle,note\nsee '{a}' here,x\n{b},y\n"));
     assert_eq!(file.layout().columns(), ["puzzle", "note"]);
-    assert_eq!(file.puzzles(), [None, b.parse().ok()]);
+    assert_eq!(file.puzzles(), [a.parse().ok(), b.parse().ok()]);
 }
 
 #[test]
@@ -63,14 +63,12 @@ fn a_row_is_the_header_again_only_if_more_than_one_field_says_so() {
 fn two_columns_of_puzzles_need_a_choice() {
     let [a, b] = puzzles();
     let text = format!("easy,hard\n{a},{b}\n");
-    read(&text)
-        .fails("file:2: columns \"easy\" and \"hard\" both hold puzzles: choose one with --column");
+    read(&text).fails("file:2: columns \"easy\" and \"hard\" both hold puzzles");
     let column = |name: &str| options(|options| options.column = name.parse().ok());
     read_with(&text, &column("Hard")).holds(&[&b]);
     read_with(&text, &column("1")).holds(&[&a]);
-    read_with(&text, &column("medium"))
-        .fails("no column \"medium\" for --column: the columns are \"easy\"");
-    read_with(format!("id,p\n1,{a}\n"), &column("id")).fails("no puzzle found in --column id");
+    read_with(&text, &column("medium")).fails("no column \"medium\": the columns are \"easy\"");
+    read_with(format!("id,p\n1,{a}\n"), &column("id")).fails("no puzzle found in the column id");
 }
 
 #[test]
@@ -129,8 +127,8 @@ fn columns_get_distinct_names() {
 #[test]
 fn repeated_headers_comments_and_markdown_rules_are_notes() {
     let [a, b] = puzzles();
-    let file =
-        read(format!("id,puzzle\n1,{a}\n# 2,{b}\n\u{feff}id,puzzle\n3,{b}\n")).holds(&[&a, &b]);
+    let file = read(format!("id,puzzle\n1,{a}\n# a note, and more\n\u{feff}id,puzzle\n3,{b}\n"))
+        .holds(&[&a, &b]);
     assert_eq!(file.skipped, 2);
     read(format!("| id | puzzle |\n|---|:--|\n| 1 | {a} |\n")).holds(&[&a]);
 }

@@ -85,3 +85,77 @@ fn parquet_rows_are_records() {
     std::fs::write(&on_disk, &bytes).unwrap();
     File::of(Reader::open(&on_disk, &options(|_| {})), 100).holds(&expected);
 }
+
+#[test]
+fn bzip2_and_xz_are_read_to_their_last_stream() {
+    let [a, b] = puzzles();
+    let bzip2 = |text: &str| {
+        let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+        writeln!(encoder, "{text}").and_then(|()| encoder.finish()).unwrap()
+    };
+    let xz = |text: &str| {
+        let options = lzma_rust2::XzOptions::with_preset(0);
+        let mut encoder = lzma_rust2::XzWriter::new(Vec::new(), options).unwrap();
+        writeln!(encoder, "{text}").and_then(|()| encoder.finish()).unwrap()
+    };
+    for (name, bytes) in
+        [("bzip2", [bzip2(&a), bzip2(&b)].concat()), ("xz", [xz(&a), xz(&b)].concat())]
+    {
+        read(&bytes).holds(&[&a, &b]);
+        File::split(&bytes[..bytes.len() - 9], &options(|_| {}), 100, 100)
+            .fails(&format!("the {name} data"));
+    }
+}
+
+fn zip(members: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn folders_and_archives_give_their_data_files_in_name_order() {
+    let [a, b, c, d] = puzzles();
+    read(zip(&[("README.md", &b), ("__MACOSX/a.txt", &b), ("set/a.txt", &a)])).holds(&[&a]);
+    read(zip(&[("[Content_Types].xml", "")])).fails("a spreadsheet");
+    let archive = zip(&[("2.csv", &format!("id,puzzle\n1,{c}\n")), ("1.txt", &b)]);
+    read(&archive).fails("several files: \"1.txt\", \"2.csv\"");
+
+    let folder = tempfile::tempdir().unwrap();
+    assert!(sudex_corpus::data_files(&folder).is_err());
+    std::fs::create_dir(folder.path().join("c")).unwrap();
+    for (name, bytes) in [
+        ("c/part-0", gzip(&d)),
+        ("b.zip", archive),
+        ("a.txt", a.clone().into()),
+        ("_SUCCESS", vec![1]),
+        ("LICENSE", vec![1]),
+    ] {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let readers = sudex_corpus::Reader::open_all(&folder, &options(|_| {}));
+    assert_eq!(
+        readers.flat_map(|reader| File::of(reader, 100).lines()).collect::<Vec<_>>(),
+        [a, b, c, d]
+    );
+}
+
+#[test]
+fn western_text_keeps_its_letters_and_signs() {
+    let a = puzzle(0);
+    for (bytes, text) in [
+        (&b"Bob\x92s \x805"[..], "Bob’s €5"),
+        (b"\x80", "€"),
+        (b"M\xfcller", "Müller"),
+        (b"S\xe3o Jo\xe3o", "São João"),
+        (b"ni\xf1o", "niño"),
+        (b"\xc5se", "Åse"),
+        (b"\x93tr\xe8s\x94 \x96 \xa35", "“très” – £5"),
+    ] {
+        let file = read([b"name,puzzle\n", bytes, b",", a.as_bytes()].concat());
+        assert_eq!(file.record(0).fields()[0], text);
+    }
+}

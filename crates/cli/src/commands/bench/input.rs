@@ -24,6 +24,7 @@ pub fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
     for path in &input.files {
         corpora.push(Corpus::read(input.read.open(path)?, |record, damage| {
             let (file, line) = (record.layout().name(), record.line());
+            let damage = crate::hints::advised(damage, damage.hint());
             messages.report(|| console::say(format_args!("{file}:{line}: {damage}")));
             exit = Exit::Findings;
         })?);

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use crate::syntax::{Edge, Window};
 use crate::text::count_lines;
+use crate::window::{Edge, Window};
 
 /// The first read is small, for a quick start; reads grow while the source keeps filling them.
 const SMALLEST_READ: usize = 1 << 14;
@@ -38,6 +38,10 @@ impl Input {
             line: 1,
             is_after_cr: false,
         }
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self::new(Box::new(io::empty()))
     }
 
     /// The number of unread bytes.
@@ -141,11 +145,23 @@ impl Input {
     pub(crate) fn take(&mut self, len: usize) -> Vec<u8> {
         let text = self.split_off(len);
         self.line += count_lines(&text);
-        if text.ends_with(b"\r") {
+        self.finish_line(text.ends_with(b"\r"));
+        text
+    }
+
+    /// The same, where they are not needed.
+    pub(crate) fn skip(&mut self, len: usize) {
+        let ends_in_cr = self.prefix(len).ends_with(b"\r");
+        self.line += count_lines(self.prefix(len));
+        self.start += len;
+        self.finish_line(ends_in_cr);
+    }
+
+    fn finish_line(&mut self, ends_in_cr: bool) {
+        if ends_in_cr {
             self.is_after_cr = self.start == self.end;
             self.start += usize::from(self.window(0).text.starts_with(b"\n"));
         }
-        text
     }
 
     /// A large chunk takes the buffer with it. That saves a copy, and one buffer that every

@@ -2,19 +2,34 @@
 
 use std::collections::HashSet;
 
-use crate::Column;
-use crate::error::Refusal;
+use crate::error::{ReadErrorKind, Refusal};
+use crate::limits::COLUMNS;
+use crate::options::Column;
 use crate::text::excerpt;
 
 /// The likelier names come first.
 const PUZZLE: &[&str] = &[
     "puzzle", "quiz", "quizze", "question", "problem", "sudoku", "given", "input", "board", "grid",
-    "clue", "mission", "task", "data", "value",
+    "clue", "mission", "task", "data", "value", "prompt",
 ];
 const SOLUTION: &[&str] = &["solution", "answer", "solved", "target", "output", "label"];
 const REGIONS: &[&str] = &["region", "map", "jigsaw", "layout"];
-const DERIVED: &[&str] = &["canonical", "minlex", "mask"];
-const ATTEMPT: &[&str] = &["prediction", "predicted", "pred", "response", "completion"];
+const DERIVED: &[&str] = &["canonical", "minlex", "mask", "example", "template"];
+const ATTEMPT: &[&str] = &[
+    "prediction",
+    "predicted",
+    "pred",
+    "response",
+    "completion",
+    "generated",
+    "generation",
+    "attempt",
+    "guess",
+    "reply",
+];
+/// What only a dataset calls its solutions.
+const LABEL: &[&str] =
+    &["target", "label", "truth", "gold", "expected", "reference", "ideal", "correct", "true"];
 const SOLVER: &[&str] = &["model", "solver", "sudex"];
 
 /// What a column claims to hold. The order is that of preference for the column of puzzles.
@@ -65,6 +80,35 @@ pub(crate) fn is_attempt(name: &str) -> bool {
     rank(name, ATTEMPT).or(rank(name, SOLVER).and(rank(name, SOLUTION))).is_some()
 }
 
+/// Whether a name says so and no more, unlike `response_time`.
+pub(crate) fn is_only_attempt(name: &str) -> bool {
+    let last = name.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or(name);
+    is_attempt(name) && rank(last, ATTEMPT).or(rank(last, SOLUTION)).is_some()
+}
+
+/// Whether a name is that of the right answer, such as `ground_truth`.
+pub(crate) fn is_label(name: &str) -> bool {
+    rank(name, LABEL).is_some() && rank(name, ATTEMPT).is_none()
+}
+
+/// Whether a name is that of a column of variants.
+pub(crate) fn is_variant(name: &str) -> bool {
+    let name = name.rsplit('.').next().unwrap_or(name).to_lowercase();
+    matches!(
+        name.trim_start_matches("sudoku").trim_start_matches(['_', ' ']),
+        "variant" | "variant_name"
+    )
+}
+
+/// Whether a name shows its row to be a header.
+pub(crate) fn is_familiar(name: &str) -> bool {
+    Role::of(name).is_certain() || (is_attempt(name) && name.len() < 40 && !name.contains(' '))
+}
+
+pub(crate) fn too_many_columns() -> Refusal {
+    ReadErrorKind::Limit.because(format_args!("there are more columns than the limit of {COLUMNS}"))
+}
+
 /// Whether the caller chose the name that puzzles get in a file without names.
 pub(crate) fn is_default(column: &Column) -> bool {
     matches!(column, Column::Name(name) if name.eq_ignore_ascii_case("puzzle"))
@@ -83,7 +127,7 @@ pub(crate) fn position(column: &Column, names: &[String]) -> Result<usize, Refus
             false => format!("the columns are {}", listed(names)),
         };
         let column = excerpt(&column.to_string());
-        Refusal::new(format_args!("there is no column {column} for --column: {choice}"))
+        ReadErrorKind::Options.because(format_args!("there is no column {column}: {choice}"))
     })
 }
 

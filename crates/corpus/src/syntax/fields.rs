@@ -1,0 +1,128 @@
+//! What a record holds, and what its columns mean.
+
+use std::borrow::Cow;
+
+use super::chat;
+use crate::notation::{Probe, prose};
+use crate::options::ReadOptions;
+
+/// The names of the columns, and the indices of those that have a meaning.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Columns {
+    pub(crate) names: Vec<String>,
+    pub(crate) puzzle: usize,
+    pub(crate) solution: Option<usize>,
+    pub(crate) regions: Option<usize>,
+    /// The column that names each record's rules, if it is obeyed.
+    pub(crate) variant: Option<usize>,
+    /// Whether the column of puzzles has them amid other text, which may give the solution too.
+    pub(crate) has_prose: bool,
+}
+
+impl Columns {
+    /// The name of the column for whatever a record holds beyond its file's other columns.
+    pub(crate) const EXTRA: &str = "extra";
+
+    pub(crate) fn puzzle_only() -> Self {
+        Self { names: vec!["puzzle".into()], ..Self::default() }
+    }
+}
+
+/// What a record holds under one name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Field<'a> {
+    pub(crate) text: Cow<'a, str>,
+    /// Whether the text is JSON for something other than a string.
+    pub(crate) is_json: bool,
+}
+
+impl<'a> Field<'a> {
+    pub(crate) fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self { text: text.into(), is_json: false }
+    }
+
+    fn is_null(&self) -> bool {
+        self.is_json && self.text == "null"
+    }
+
+    /// The text, taking JSON's `null` for none.
+    pub(crate) fn content(&self) -> &str {
+        if self.is_null() { "" } else { &self.text }
+    }
+
+    pub(crate) fn into_content(self) -> Cow<'a, str> {
+        if self.is_null() { "".into() } else { self.text }
+    }
+
+    /// The text in which to look for a puzzle amid other words: a string, or the last request of a
+    /// conversation that has a puzzle. Other JSON has none, as its strings are values of their own.
+    pub(crate) fn prompt(&self) -> Option<Cow<'_, str>> {
+        let Some(turns) = chat::turns(&self.text) else {
+            return (!self.is_json).then(|| self.content().into());
+        };
+        let mut requests = turns.into_iter().filter(|turn| !turn.is_reply);
+        requests.rfind(|turn| !prose::puzzles(&turn.text).is_empty()).map(|turn| turn.text.into())
+    }
+
+    /// The grid that the field is, or else holds: a puzzle if it has one.
+    pub(crate) fn probe(&self, options: &ReadOptions) -> Option<Probe> {
+        let within = |text: &str| Probe::within(text, options);
+        (Probe::puzzle(self.content(), options))
+            .or_else(|| within(&self.prompt()?))
+            .or_else(|| within(&chat::turns(&self.text)?.pop()?.text))
+    }
+}
+
+/// The text in which to look for an answer: all of it, or the reply that ends a conversation.
+pub(crate) fn reply(text: &str) -> Cow<'_, str> {
+    match chat::turns(text) {
+        Some(mut turns) => {
+            turns.pop_if(|turn| turn.is_reply).map_or("".into(), |turn| turn.text.into())
+        }
+        None => text.into(),
+    }
+}
+
+/// The members of a JSON object, or the attributes of an XML element.
+pub(crate) type Members<'a> = Vec<(Cow<'a, str>, Field<'a>)>;
+
+/// Everything that a record holds.
+#[derive(Debug)]
+pub(crate) struct Fields<'a> {
+    /// One for each column of the layout.
+    pub(crate) columns: Vec<Option<Field<'a>>>,
+    /// Members that the file's first record did not have.
+    pub(crate) others: Members<'a>,
+}
+
+impl<'a> Fields<'a> {
+    pub(crate) fn empty(columns: &Columns) -> Self {
+        Self { columns: vec![None; columns.names.len()], others: Vec::new() }
+    }
+
+    pub(crate) fn puzzle_only(columns: &Columns, text: Cow<'a, str>) -> Self {
+        let mut fields = Self::empty(columns);
+        fields.columns[columns.puzzle] = Some(Field::text(text));
+        fields
+    }
+
+    pub(crate) fn by_name(columns: &Columns, members: Members<'a>) -> Self {
+        let mut fields = Self::empty(columns);
+        for (place, (name, field)) in members.into_iter().enumerate() {
+            let index = match columns.names.get(place) {
+                Some(expected) if *expected == name => Some(place),
+                _ => columns.names.iter().position(|known| *known == name),
+            };
+            match index.map(|index| &mut fields.columns[index]) {
+                Some(slot @ None) => *slot = Some(field),
+                _ => fields.others.push((name, field)),
+            }
+        }
+        fields
+    }
+
+    /// The text in a column, if there is such a column.
+    pub(crate) fn content(&self, column: Option<usize>) -> &str {
+        column.and_then(|index| self.columns[index].as_ref()).map_or("", Field::content)
+    }
+}
