@@ -162,9 +162,9 @@ impl SudokuFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Shape")]
 pub struct ShapeFlags {
-    /// The rules
-    #[arg(long, default_value_t, value_parser = one_of::<Variant>(Variant::ALL.iter().map(|it| it.name())))]
-    pub variant: Variant,
+    /// The rules [default: as a file's `variant` column says, or classic]
+    #[arg(long, value_parser = one_of::<Variant>(Variant::ALL.iter().map(|it| it.name())))]
+    pub variant: Option<Variant>,
 
     /// Rows and columns of a box [default: as square as possible, and no taller than wide]
     #[arg(long = "box", value_name = "RxC")]
@@ -202,7 +202,8 @@ impl ReadFlags {
         options.column = self.column.clone();
         options.symbols = self.symbols;
         options.plus_one = self.plus_one;
-        options.variant = self.shape.variant;
+        options.variant = self.shape.variant.unwrap_or_default();
+        options.variant_is_fixed = self.shape.variant.is_some();
         options.boxes = self.shape.boxes;
         options
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use sudex::corpus::{FileRole, Reader};
+use sudex::corpus::{FileRole, Reader, data_files};
 use sudex::job::Source;
 
 use crate::flags::ReadFlags;
@@ -32,10 +32,17 @@ impl Inputs {
     pub fn find(paths: &[PathBuf], role: FileRole) -> Result<Self> {
         let mut files = Vec::new();
         for path in paths {
-            let metadata = (path != "-").then(|| path.metadata()).transpose();
-            let metadata = metadata.with_context(|| path.display().to_string())?;
-            let size = metadata.filter(|it| it.is_file()).map(|it| it.len());
-            files.push(Input { path: path.clone(), role, size, copy: None });
+            if path == "-" {
+                files.push(Input { path: path.clone(), role, size: None, copy: None });
+                continue;
+            }
+            for file in data_files(path)? {
+                let metadata = file.metadata().with_context(|| file.display().to_string())?;
+                // No one file can take the place of a folder.
+                let role = if file == *path { role } else { FileRole::Reference };
+                let size = metadata.is_file().then_some(metadata.len());
+                files.push(Input { path: file, role, size, copy: None });
+            }
         }
         Ok(Self { total_bytes: files.iter().map(|file| file.size).sum(), files })
     }
@@ -54,14 +61,19 @@ impl Inputs {
     }
 
     pub fn source<'a>(&'a self, flags: &'a ReadFlags) -> Source<'a> {
-        let open = |file: &Input| match &file.copy {
-            Some(copy) => {
-                (&**copy).rewind().expect("a regular file can seek");
-                Reader::new(file.name(), Arc::clone(copy), &flags.options())
-            }
-            None => flags.open(&file.path),
+        let open = |file: &'a Input| {
+            let options = flags.options();
+            let stream = match &file.copy {
+                Some(copy) => {
+                    (&**copy).rewind().expect("a regular file can seek");
+                    Some(Reader::new(file.name(), Arc::clone(copy), &options))
+                }
+                None => (file.path == Path::new("-")).then(|| flags.open(&file.path)),
+            };
+            let stored = stream.is_none().then(|| Reader::open_all(file.path.clone(), &options));
+            stream.into_iter().chain(stored.into_iter().flatten())
         };
-        Source::readers(move || self.files.iter().map(open))
+        Source::readers(move || self.files.iter().flat_map(open))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{dispute, exit, hints};
 pub struct Listener<'a> {
     progress: Progress,
     invalid: MessageLimiter,
+    warnings: MessageLimiter,
     disputes: MessageLimiter,
     solve: Option<&'a Solve>,
 }
@@ -24,6 +25,7 @@ impl<'a> Listener<'a> {
         Self {
             progress: Progress::new(total_bytes, quiet || typing),
             invalid: MessageLimiter::new("invalid record"),
+            warnings: MessageLimiter::new("warning"),
             disputes: MessageLimiter::new("dispute"),
             solve,
         }
@@ -41,6 +43,9 @@ impl<'a> Listener<'a> {
                     console::say(format_args!("{}: {damage}", place(&record)));
                 }
             }),
+            Event::Warning(warning) => {
+                self.warnings.report(|| console::warning(hints::advised(&warning, warning.hint())));
+            }
             Event::Dispute { record, dispute, .. } => {
                 exit::note_dispute();
                 self.disputes.report(|| {

@@ -134,7 +134,11 @@ impl Generate {
     }
 
     fn request(&self) -> Result<Request, GenerateError> {
-        let mut request = Request::for_variant(self.shape.variant, self.size, self.shape.boxes)?;
+        let mut request = Request::for_variant(
+            self.shape.variant.unwrap_or_default(),
+            self.size,
+            self.shape.boxes,
+        )?;
         let bounds = self.min_clues.unwrap_or(0)..=self.max_clues.unwrap_or(usize::MAX);
         request.clues = self.clues.clone().unwrap_or(Clues::Minimal(bounds));
         request.seed = self.seed;

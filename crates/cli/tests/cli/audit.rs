@@ -177,3 +177,50 @@ fn ratings_join_the_histograms_and_the_table() {
     assert!(limited.stdout.contains("Ratings\n  unrated"));
     folder.run("audit --rate", "1.....2..3.....4").exits(2).says("only classic 9x9");
 }
+
+/// Writes a table of three puzzles with ids and sources. Returns their solutions.
+fn dataset(folder: &Folder) -> Vec<String> {
+    let puzzles = folder.run("generate -n 3 --clues 40", "").stdout;
+    let rows = puzzles.lines().zip(["7,easy", "8,easy", "9,hard"]);
+    let rows: String = rows.map(|(puzzle, fields)| format!("{fields},{puzzle}\n")).collect();
+    folder.write("test.csv", format!("id,source,puzzle\n{rows}"));
+    folder.run("solve", puzzles).lines().into_iter().map(Into::into).collect()
+}
+
+#[test]
+fn answers_are_joined_by_id_and_scored_by_label() {
+    let folder = Folder::new();
+    let [a, b, c] = &dataset(&folder)[..] else { panic!("three puzzles") };
+    let answers = format!("id,prediction\n9.0,{c}\n12,{a}\n7.0,{b}\n8.0,{b}\n");
+    let command = "audit test.csv --answers - --join id --by source";
+    let report = parsed(&folder.run(&format!("{command} --json"), &answers).exits(1));
+    let score = &report["answers"];
+    assert_eq!([&score["right"], &score["wrong"], &score["surplus"]], [2, 1, 1]);
+    assert_eq!([&score["by"]["easy"]["right"], &score["by"]["hard"]["right"]], [1, 1]);
+    assert_eq!(score["column"], "prediction");
+    assert!(folder.run(command, &answers).stdout.contains("1  of 2: 50.00%"));
+}
+
+#[test]
+fn a_join_that_is_ambiguous_or_empty_gives_no_score() {
+    let folder = Folder::new();
+    let solution = &dataset(&folder)[0];
+    let run = |ids: [u32; 2]| {
+        let rows = ids.map(|id| format!("{id},{solution}\n")).concat();
+        folder.run("audit test.csv --answers - --join id", format!("id,prediction\n{rows}"))
+    };
+    run([7, 7]).exits(2).says("<stdin>:3");
+    run([1, 2]).exits(2).says("no answer has the id of a record");
+    let partial = run([7, 1]).exits(1);
+    assert!(partial.stdout.contains("records without an answer"));
+}
+
+#[test]
+fn the_datasets_own_solutions_are_scored_only_if_they_are_named() {
+    let folder = Folder::new();
+    folder.write("all.csv", format!("puzzle,solution\n{PROPER},{SOLUTION}\n"));
+    folder.run("audit all.csv --answers all.csv", "").exits(2).says("--answers-column");
+    let named =
+        folder.run("audit all.csv --answers all.csv --answers-column solution", "").exits(0);
+    assert!(named.stdout.contains("from the column solution"));
+}

@@ -240,3 +240,20 @@ fn a_summary_never_replaces_puzzles() {
     }
     folder.run("solve a.txt -o x.xlsx", "").exits(2).says("--to");
 }
+
+#[test]
+fn a_folder_gives_its_data_files_in_name_order_and_cannot_lose_one() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path().join("set")).unwrap();
+    folder.write("set/b.txt", PROPER).write("set/a.txt", EMPTY).write("set/README.md", "# Notes");
+    assert_eq!(folder.run("solve set", "").exits(0).lines(), ["multiple", SOLUTION]);
+    folder.run("solve set -o set/b.txt", "").exits(2).says("is an input");
+}
+
+#[test]
+fn a_variant_column_is_obeyed_unless_the_flag_is_given() {
+    let puzzle = sudex("generate --variant diagonal", "").stdout;
+    let table = format!("variant,puzzle\ndiagonal,{puzzle}");
+    assert_eq!(sudex("count", &table).exits(0).lines(), ["1"]);
+    assert_eq!(sudex("solve --variant classic", &table).exits(0).lines(), ["multiple"]);
+}

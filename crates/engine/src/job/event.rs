@@ -1,6 +1,6 @@
 //! What a job has to tell while it runs.
 
-use sudex_corpus::OwnedRecord;
+use sudex_corpus::{OwnedRecord, Warning};
 
 use crate::check::Dispute;
 
@@ -24,6 +24,8 @@ pub enum Event {
         /// The record, with its file, line and damage.
         record: OwnedRecord,
     },
+    /// Something about a file is doubtful, though its records are read.
+    Warning(Warning),
     /// Some solver is wrong about a record, whose answer is withdrawn.
     #[non_exhaustive]
     Dispute {

@@ -35,19 +35,27 @@ impl<'a> Page<'a> {
         let (batch, encoder) = (block.batch(), block.context().as_ref());
         let invalid = batch.len() - batch.puzzles().len();
         let damaged = block.records().filter(|(_, record)| record.puzzle().is_err()).take(invalid);
-        let part = Part {
-            rows: encoder.map(|encoder| encoder.rows(batch.len())),
-            events: damaged
-                .map(|(index, record)| Event::Invalid { index, record: record.into_owned() })
-                .collect(),
-            totals: Totals {
-                records: batch.len() as u64,
-                invalid: invalid as u64,
-                skipped: batch.skipped() as u64,
-                seconds: 0.0,
-            },
-            source_bytes: block.source_bytes(),
-        };
+        let part =
+            Part {
+                rows: encoder.map(|encoder| encoder.rows(batch.len())),
+                events: batch
+                    .warnings()
+                    .iter()
+                    .cloned()
+                    .map(Event::Warning)
+                    .chain(damaged.map(|(index, record)| Event::Invalid {
+                        index,
+                        record: record.into_owned(),
+                    }))
+                    .collect(),
+                totals: Totals {
+                    records: batch.len() as u64,
+                    invalid: invalid as u64,
+                    skipped: batch.skipped() as u64,
+                    seconds: 0.0,
+                },
+                source_bytes: block.source_bytes(),
+            };
         Self { part, send }
     }
 

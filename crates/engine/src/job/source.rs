@@ -46,13 +46,13 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// The records of these files.
+    /// The records of these files, and of the data files in any that is a folder or an archive.
     pub fn files(paths: impl IntoIterator<Item: Into<PathBuf>>, options: &ReadOptions) -> Self {
         let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
         let options = options.clone();
         Self::readers(move || {
             let options = options.clone();
-            paths.clone().into_iter().map(move |path| Reader::open(path, &options))
+            paths.clone().into_iter().flat_map(move |path| Reader::open_all(path, &options))
         })
     }
 

@@ -151,7 +151,10 @@ impl AuditCommand {
     }
 
     fn answer_file(&self) -> Option<AnswerFile> {
-        let mut file = AnswerFile::at(self.answers.as_ref()?);
+        let mut file = match self.answers.as_ref()? {
+            path if path == "-" => AnswerFile::stream("<stdin>", std::io::stdin()),
+            path => AnswerFile::at(path),
+        };
         file.column = self.answers_column.clone();
         file.join = self.join.clone();
         Some(file)
