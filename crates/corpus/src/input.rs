@@ -62,6 +62,11 @@ impl Input {
         self.line
     }
 
+    /// Forgets the unread bytes, because the source now goes on from the start of this line.
+    pub(crate) fn restart_at(&mut self, line: u64) {
+        (self.start, self.end, self.line) = (0, 0, line);
+    }
+
     pub(crate) fn take_error(&mut self) -> Option<io::Error> {
         self.error.take()
     }

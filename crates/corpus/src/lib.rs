@@ -54,7 +54,7 @@ pub use error::{
 };
 pub use layout::Layout;
 pub use options::{Column, Format, ReadOptions};
-pub use read::{Answer, AnswerOptions, Answers, Chunk, Reader, Records, data_files};
+pub use read::{Answer, AnswerOptions, Answers, Chunk, Reader, Records, Span, data_files};
 pub use record::{OwnedRecord, Record, StoredSolution};
 pub use symbols::Symbols;
 pub use text::printable;

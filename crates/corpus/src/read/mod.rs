@@ -8,6 +8,7 @@ mod columnar;
 mod cut;
 mod folder;
 mod source;
+mod span;
 
 use std::fs::File;
 use std::io::Read;
@@ -22,6 +23,8 @@ use columnar::{Columnar, Sniffed};
 use cut::Cutter;
 pub use folder::data_files;
 use source::{Progress, Source};
+use span::Cursor;
+pub use span::Span;
 
 use crate::detect::{self, Goal};
 use crate::error::{ReadErrorKind, Refusal};
@@ -30,7 +33,7 @@ use crate::limits::RECORD_BYTES;
 use crate::names;
 use crate::syntax::Syntax;
 use crate::window::Edge;
-use crate::{Batch, Layout, OwnedRecord, ReadError, ReadOptions, Record};
+use crate::{Batch, Format, Layout, OwnedRecord, ReadError, ReadOptions, Record};
 
 /// Cuts a file into chunks of whole records.
 ///
@@ -44,6 +47,10 @@ pub struct Reader {
     /// The size of a regular file. Its reads never wait for another program, so a chunk may as
     /// well be filled.
     file_size: Option<u64>,
+    /// The file again, if it is a regular one whose bytes are lines of puzzles as they stand.
+    plain: Option<Arc<File>>,
+    /// Where the next span begins, while those who parse them read them. The input is then empty.
+    cursor: Option<Cursor>,
     has_begun: bool,
     has_failed: bool,
     /// For Parquet and NumPy, what gives the chunks. The input is then empty.
@@ -67,10 +74,10 @@ impl Reader {
     }
 
     /// Opens in turn each of a path's [data files](data_files), and each data file in a zip archive.
-    pub fn open_all(
-        path: impl AsRef<Path>,
+    pub fn open_all<P: AsRef<Path>>(
+        path: P,
         options: &ReadOptions,
-    ) -> impl Iterator<Item = Result<Self, ReadError>> + Send + 'static {
+    ) -> impl Iterator<Item = Result<Self, ReadError>> + Send + 'static + use<P> {
         let (files, error) =
             data_files(path).map_or_else(|error| (Vec::new(), Some(error)), |files| (files, None));
         let goal = Goal::puzzles(options);
@@ -159,6 +166,9 @@ impl Reader {
     ) -> Result<Opened, ReadError> {
         let failed = |error| ReadError::io(name, &error);
         let start = source::first_bytes(&mut source).map_err(failed)?;
+        // A byte order mark or a zero byte means that the text is decoded first.
+        let is_ascii = start.is_ascii() && !start.contains(&0);
+        let plain = regular.as_ref().filter(|_| is_ascii).and_then(|file| file.try_clone().ok());
         let (source, is_compressed) = source::decompressed(start, source).map_err(failed)?;
         let (input, layout, columnar) =
             match columnar::sniff(source, regular.filter(|_| !is_compressed)).map_err(failed)? {
@@ -177,6 +187,7 @@ impl Reader {
                     (input, layout, None)
                 }
             };
+        let plain = plain.filter(|_| !is_compressed && layout.format == Format::Line).map(Arc::new);
         let (cutter, layout) = (Cutter::new(&layout), Arc::new(layout));
         let (has_begun, has_failed) = (false, false);
         Ok(Opened::Single(Box::new(Self {
@@ -185,6 +196,8 @@ impl Reader {
             cutter,
             progress,
             file_size,
+            plain,
+            cursor: None,
             has_begun,
             has_failed,
             columnar,
@@ -230,10 +243,39 @@ impl Reader {
                 .next_chunk(&self.layout, wanted)
                 .inspect_err(|_| self.has_failed = true);
         }
+        if let Some(cursor) = self.cursor.take() {
+            let line = cursor.resume_reading().inspect_err(|_| self.has_failed = true);
+            self.input.restart_at(line.map_err(|error| ReadError::io(self.layout.name(), &error))?);
+        }
         if self.file_size.is_some() {
             self.input.fill_to(wanted);
         }
         self.cut_chunk(wanted).inspect_err(|_| self.has_failed = true)
+    }
+
+    /// [`next_chunk`](Self::next_chunk), but where it can it leaves the reading to the thread that
+    /// parses, so that many threads do not wait for one.
+    pub fn next_span(&mut self, size_hint: usize) -> Result<Option<Span>, ReadError> {
+        let wanted = size_hint.min(RECORD_BYTES / 2);
+        match self.cut_span(wanted) {
+            None => Ok(self.next_chunk(wanted)?.map(Span::from)),
+            span => Ok(span),
+        }
+    }
+
+    fn cut_span(&mut self, wanted: usize) -> Option<Span> {
+        let may_cut = wanted >= span::SMALLEST && self.has_begun && !self.has_failed;
+        let (file, input) = (self.plain.as_ref().filter(|_| may_cut)?, &mut self.input);
+        // With nothing unread, the next byte might be the LF of a CR that is already taken.
+        if self.cursor.is_none() && input.len() > 0 && input.window(0).edge == Edge::Open {
+            let offset = self.progress.get() - input.len() as u64;
+            self.cursor = Some(Cursor::new(file, offset, input.line_number()));
+            input.restart_at(input.line_number());
+        }
+        let cursor = self.cursor.as_mut()?;
+        let span = cursor.cut(&self.layout, wanted);
+        self.progress.set(cursor.offset);
+        span
     }
 
     fn cut_chunk(&mut self, wanted: usize) -> Result<Option<Chunk>, ReadError> {

@@ -22,6 +22,10 @@ impl Progress {
         self.0.fetch_add(bytes, Ordering::Relaxed);
     }
 
+    pub(super) fn set(&self, bytes: u64) {
+        self.0.store(bytes, Ordering::Relaxed);
+    }
+
     pub(super) fn get(&self) -> u64 {
         self.0.load(Ordering::Relaxed)
     }

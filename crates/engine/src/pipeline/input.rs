@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sudex_corpus::{Batch, Layout, ReadError, Reader};
+use sudex_corpus::{Batch, Layout, ReadError, Reader, Span};
 
 /// Replaces what a batch holds with the records that have these indices.
 pub(crate) type Fill<'a> = dyn Fn(&mut Batch, Range<usize>) + Send + Sync + 'a;
@@ -22,7 +22,7 @@ pub(crate) struct Memory<'a> {
 }
 
 pub(super) enum Chunk<'a> {
-    File(sudex_corpus::Chunk),
+    File(Span),
     Memory(Memory<'a>),
 }
 
@@ -56,7 +56,7 @@ impl<'a> Input<'a> {
 
     pub(super) fn next_chunk(&mut self, size: usize) -> Result<Option<Chunk<'a>>, ReadError> {
         match self {
-            Self::File(reader) => Ok(reader.next_chunk(size)?.map(Chunk::File)),
+            Self::File(reader) => Ok(reader.next_span(size)?.map(Chunk::File)),
             Self::Memory(memory) => Ok(memory.split_off_front(size).map(Chunk::Memory)),
         }
     }
@@ -81,15 +81,16 @@ impl Memory<'_> {
 impl Chunk<'_> {
     pub(super) fn size(&self) -> usize {
         match self {
-            Self::File(chunk) => chunk.size(),
+            Self::File(span) => span.size(),
             Self::Memory(memory) => memory.size(),
         }
     }
 
-    pub(super) fn parse(self, batch: &mut Batch) {
+    pub(super) fn parse(self, batch: &mut Batch) -> Result<(), ReadError> {
         match self {
-            Self::File(chunk) => chunk.parse(batch),
+            Self::File(span) => span.parse(batch)?,
             Self::Memory(memory) => (memory.fill)(batch, memory.indices),
         }
+        Ok(())
     }
 }

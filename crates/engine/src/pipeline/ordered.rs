@@ -16,7 +16,7 @@ use sudex_meter::Monitor;
 use super::Threads;
 
 /// How far the workers may run ahead of a slow item or a slow sink, in items for each thread.
-const ITEMS_IN_FLIGHT_PER_THREAD: u64 = 8;
+pub(super) const ITEMS_IN_FLIGHT_PER_THREAD: u64 = 8;
 /// Threads that wait for a turn are spread over this many condition variables, by ticket.
 const TURNS: usize = 64;
 
@@ -54,14 +54,34 @@ pub(crate) fn in_order_within<Item, Output, Error, Worker>(
     threads: Threads,
     source: impl IntoIterator<Item = Result<Item, Error>, IntoIter: Send>,
     make_worker: impl Fn() -> Worker + Sync,
-    mut sink: impl FnMut(Output) -> Result<(), Error> + Send,
+    sink: impl FnMut(Output) -> Result<(), Error> + Send,
 ) -> Result<(), Error>
 where
     Output: Send,
     Error: Send,
     Worker: FnMut(Item, &Outlet<'_, Output>) -> Output,
 {
-    let (mut source_error, mut sink_error) = (None, None);
+    let make_fallible = || {
+        let mut worker = make_worker();
+        move |item, outlet: &Outlet<'_, Output>| Ok(worker(item, outlet))
+    };
+    try_in_order(items_per_thread, threads, source, make_fallible, sink)
+}
+
+/// [`in_order_within`] for workers that can fail.
+pub(super) fn try_in_order<Item, Output, Error, Worker>(
+    items_per_thread: u64,
+    threads: Threads,
+    source: impl IntoIterator<Item = Result<Item, Error>, IntoIter: Send>,
+    make_worker: impl Fn() -> Worker + Sync,
+    mut sink: impl FnMut(Output) -> Result<(), Error> + Send,
+) -> Result<(), Error>
+where
+    Output: Send,
+    Error: Send,
+    Worker: FnMut(Item, &Outlet<'_, Output>) -> Result<Output, Error>,
+{
+    let (mut source_error, worker_error, mut sink_error) = (None, Mutex::new(None), None);
     {
         let items = source
             .into_iter()
@@ -91,11 +111,20 @@ where
             start_next_thread();
             let mut worker = make_worker();
             for (ticket, item) in iter::once(first).chain(iter::from_fn(take)) {
-                queue.finish(ticket, worker(item, &Outlet { queue: &queue, ticket }));
+                let outlet = Outlet { queue: &queue, ticket };
+                match worker(item, &outlet) {
+                    Ok(output) => queue.finish(ticket, output),
+                    Err(error) if outlet.wait_for_turn(|state| state.due).is_continue() => {
+                        *lock(&worker_error) = Some(error);
+                        queue.stop();
+                    }
+                    Err(_) => {}
+                }
             }
         });
     }
-    sink_error.or(source_error).map_or(Ok(()), Err)
+    let worker_error = lock(&worker_error).take();
+    sink_error.or(worker_error).or(source_error).map_or(Ok(()), Err)
 }
 
 /// A worker's line to the rest of the run, while it has an item in hand.

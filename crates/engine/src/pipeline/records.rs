@@ -6,8 +6,9 @@ use std::time::Instant;
 use sudex_corpus::{Batch, ReadError, Reader, Record};
 
 use super::input::{Chunk, Input};
+use super::ordered::{ITEMS_IN_FLIGHT_PER_THREAD, Outlet, try_in_order};
 use super::pace::Pace;
-use super::{Outlet, Shard, Threads, in_order};
+use super::{Shard, Threads};
 
 /// Reads files, hands their records to workers in blocks, and collects the results in order.
 ///
@@ -48,7 +49,7 @@ impl Pipeline {
         Self { shard, ..self }
     }
 
-    /// Runs as [`in_order`] does. Each file comes with a context, such as its encoder, that the
+    /// Runs as [`in_order`](super::in_order) does. Each file comes with a context, such as its encoder, that the
     /// workers see with each of its blocks. A file is taken when the one before it has been read.
     pub fn run<Context, Output, Error, Worker>(
         &self,
@@ -90,7 +91,7 @@ impl Pipeline {
             let (mut worker, mut batch) = (make_worker(), Batch::default());
             move |piece: Piece<'a, Context>, outlet: &Outlet<'_, Output>| {
                 let (size, start) = (piece.chunk.size(), Instant::now());
-                piece.chunk.parse(&mut batch);
+                piece.chunk.parse(&mut batch).map_err(read_error)?;
                 let first_index = outlet.accumulate(batch.len() as u64);
                 if shard != Shard::WHOLE {
                     batch.retain(|position| shard.contains(first_index + position as u64));
@@ -105,10 +106,10 @@ impl Pipeline {
                 };
                 let output = worker(&block, outlet);
                 pace.record(size, start.elapsed());
-                output
+                Ok(output)
             }
         };
-        in_order(threads, pieces, make_block_worker, sink)
+        try_in_order(ITEMS_IN_FLIGHT_PER_THREAD, threads, pieces, make_block_worker, sink)
     }
 }
 

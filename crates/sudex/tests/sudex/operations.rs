@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sudex::audit::{DatasetAudit, Defect};
-use sudex::board::{Puzzle, SeededRng, Shape, Task, Transform};
+use sudex::board::{Monitor, Puzzle, SeededRng, Shape, Task, Transform};
 use sudex::canon::{self, Fingerprint};
-use sudex::corpus::{Damage, ReadOptions};
+use sudex::corpus::{Damage, ReadOptions, Reader};
 use sudex::difficulty::{Difficulty, Grader};
 use sudex::generate::{Generate, Request};
-use sudex::job::{Error, Event, Job, Sink, Source};
+use sudex::job::{Block, Error, Event, Job, Page, Sink, Source, Table};
 use sudex::pipeline::{Shard, Threads};
 use sudex::scramble::Scramble;
 use sudex::solve::{Checking, Question, Solve};
@@ -155,4 +155,41 @@ fn puzzles_share_the_fingerprint_of_a_class_exactly_if_they_share_a_form() {
         assert_eq!(*by_class.entry(class).or_insert(form.clone()), form);
     }
     assert!((1500..2900).contains(&by_form.len()));
+}
+
+/// The index and line of each invalid record, and the number of all.
+fn invalid_lines(source: Source<'_>, threads: usize) -> (Vec<(u64, u64)>, Result<u64, String>) {
+    let (mut lines, table) = (Vec::new(), Table::records());
+    let mut job = Job::new(source.clone()).with_threads(Threads::new(threads));
+    let job = job.beside(&source).with_listener(|event| {
+        if let Event::Invalid { index, record, .. } = event {
+            lines.push((index, record.view().line()));
+        }
+    });
+    let idle = |_: &Block<'_>, _: &mut Page<'_>, _: &dyn Monitor| ();
+    let totals = job.run(&table, || idle, |(), _| Ok::<_, Error>(()));
+    (lines, totals.map(|totals| totals.records).map_err(|error| error.to_string()))
+}
+
+#[test]
+fn workers_that_read_their_own_parts_of_a_file_find_what_a_stream_gives() {
+    let (puzzle, rng) = (hard(1)[0].givens().to_string(), &mut SeededRng::new(4, 0));
+    for (ending, last) in [("\n", 0), ("\r\n", 0), ("\r", 0), ("\n", 2 << 20)] {
+        let line = |_| match rng.below(400) {
+            0 => format!("# {}{ending}", "long ".repeat(rng.below(3000))),
+            1..20 => format!("{}{ending}", &puzzle[1..]),
+            20..40 => ending.into(),
+            _ => format!("{puzzle}{ending}"),
+        };
+        let text = (0..20_000).map(line).collect::<String>() + &"x".repeat(last);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, &text).unwrap();
+        let (name, options) = (file.path().display().to_string(), ReadOptions::default());
+        let stream = Reader::new(name, std::io::Cursor::new(text), &options).unwrap();
+        let expected = invalid_lines(Source::reader(stream), 1);
+        assert!(expected.0.len() > 500 && expected.1.is_ok() == (last == 0));
+        for threads in [1, 5] {
+            assert_eq!(invalid_lines(Source::files([file.path()], &options), threads), expected);
+        }
+    }
 }
