@@ -2,6 +2,7 @@
 
 use sudex_board::Halt;
 
+use super::Wanted;
 use super::proof::{Form, Proof};
 use super::prover::Prover;
 use crate::Technique;
@@ -9,9 +10,8 @@ use crate::geometry::Candidate;
 use crate::sets::Mask;
 use crate::step::Literal;
 
-/// The simplest proof, and any others of at most `wanted` complexity. Each conclusion comes once,
-/// and the scale's preference first.
-pub(super) fn proofs(prover: &mut Prover<'_, '_>, wanted: u32) -> Result<Vec<Proof>, Halt> {
+/// The best proof of each conclusion that is wanted, in the scale's order of preference.
+pub(super) fn proofs(prover: &mut Prover<'_, '_>, wanted: Wanted) -> Result<Vec<Proof>, Halt> {
     let (marks, technique) = (prover.marks, prover.technique);
     let mut list =
         Shortlist { proofs: Vec::new(), least: [u32::MAX; Literal::COUNT], best: u32::MAX, wanted };
@@ -31,6 +31,7 @@ pub(super) fn proofs(prover: &mut Prover<'_, '_>, wanted: u32) -> Result<Vec<Pro
             if has_three && technique != Technique::MultipleChains {
                 list.offer_common_ends(prover, Form::Double(candidate), candidate);
             }
+            // The scale's multiple chains pass over a house whose first cell has two candidates.
             if has_three || technique != Technique::MultipleChains {
                 for &(constraint, bit) in candidate.constraints() {
                     if marks.is_first(constraint, bit) {
@@ -48,13 +49,16 @@ struct Shortlist {
     /// For each conclusion, the least complexity so far.
     least: [u32; Literal::COUNT],
     best: u32,
-    wanted: u32,
+    wanted: Wanted,
 }
 
 impl Shortlist {
     /// The most that a proof of this may cost and still be of use.
     fn bound(&self, conclusion: Literal) -> u32 {
-        self.least[conclusion.index()].min(self.best.max(self.wanted))
+        match self.wanted {
+            Wanted::Simplest => self.best,
+            Wanted::All => self.least[conclusion.index()],
+        }
     }
 
     fn offer(&mut self, proof: Proof) {
@@ -105,11 +109,10 @@ impl Shortlist {
     }
 
     fn into_proofs(mut self) -> Vec<Proof> {
-        let limit = self.best.max(self.wanted);
         self.proofs.sort_by_key(|proof| (proof.complexity, precedence(proof.form)));
         self.proofs.retain(|proof| {
             let is_first = std::mem::take(&mut self.least[proof.conclusion.index()]) != 0;
-            is_first && proof.complexity <= limit
+            is_first && (self.wanted == Wanted::All || proof.complexity == self.best)
         });
         self.proofs
     }

@@ -10,9 +10,8 @@ use sudex_board::{Halt, Meter};
 
 use super::proof::{Form, Proof};
 use super::prover::{Pool, Prover};
-use super::screen::{self, Wanted};
 use super::trail::{Cause, Ground, Trail};
-use super::{branching, linear};
+use super::{Wanted, branching, linear, screen};
 use crate::Technique::{self, *};
 use crate::geometry::Constraint;
 use crate::marks::Marks;
@@ -121,7 +120,7 @@ fn inner_proofs(prover: &mut Prover<'_, '_>) -> Result<Vec<Proof>, Halt> {
             return Ok(proofs);
         }
     }
-    proofs = branching::proofs(prover, u32::MAX)?;
+    proofs = branching::proofs(prover, Wanted::All)?;
     proofs.retain(|proof| !proof.conclusion.on);
     Ok(proofs)
 }

@@ -3,8 +3,8 @@
 use sudex_board::{Halt, Meter};
 
 use super::proof::{Form, Proof, length_tenths};
-use super::screen::{self, Wanted};
 use super::trail::{Rules, Trail};
+use super::{Wanted, screen};
 use crate::Technique::{self, ForcingChain, MixedCycle, XChain, XCycle, YCycle};
 use crate::geometry::{Candidate, peers};
 use crate::marks::Marks;
@@ -23,7 +23,7 @@ pub(super) fn best(
         if search.forcing_chains(XChain)? {
             search.cycles(XCycle)?;
         }
-        if !screen::removable(marks, YCycle, Wanted::Soonest, search.meter)?.is_empty() {
+        if !screen::removable(marks, YCycle, Wanted::Simplest, search.meter)?.is_empty() {
             search.cycles(YCycle)?;
         }
         search.cycles(MixedCycle)?;
@@ -69,16 +69,16 @@ impl Search<'_, '_> {
     /// Offers the shortest forcing chains, and tells whether there are any.
     fn forcing_chains(&mut self, technique: Technique) -> Result<bool, Halt> {
         let rules = Rules::of(technique);
-        let soonest = screen::removable(self.marks, technique, Wanted::Soonest, self.meter)?;
+        let shortest = screen::removable(self.marks, technique, Wanted::Simplest, self.meter)?;
         // A chain from off is as long as the one from the candidate that it first turns on.
-        let linked = soonest.iter().flat_map(|&on| strong_links(self.marks, rules, on));
+        let linked = shortest.iter().flat_map(|&on| strong_links(self.marks, rules, on));
         for start in
-            soonest.iter().take(1).copied().map(Literal::on).chain(linked.map(Literal::off))
+            shortest.iter().take(1).copied().map(Literal::on).chain(linked.map(Literal::off))
         {
             self.trail.follow(self.marks, rules, start);
             reversal(self.trail, technique).into_iter().for_each(|proof| self.offer(proof));
         }
-        Ok(!soonest.is_empty())
+        Ok(!shortest.is_empty())
     }
 
     fn cycles(&mut self, technique: Technique) -> Result<(), Halt> {

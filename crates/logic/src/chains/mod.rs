@@ -12,12 +12,19 @@ mod trail;
 pub(crate) use proof::Form;
 use proof::Proof;
 use prover::{Pool, Prover};
-use screen::Wanted;
 use sudex_board::{Halt, Meter};
 
 use crate::marks::Marks;
 use crate::step::Step;
 use crate::{Rating, Technique};
+
+/// Which of its conclusions a search is to return.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    /// Those that take the fewest nodes.
+    Simplest,
+    All,
+}
 
 /// Finds the chain steps of one puzzle at a time.
 #[derive(Default)]
@@ -56,12 +63,13 @@ impl Chains {
         let is_nested = technique >= Technique::NestedChains;
         let can_be_screened = technique <= Technique::DynamicChains;
         if can_be_screened
-            && screen::removable(marks, technique, Wanted::Soonest, meter)?.is_empty()
+            && screen::removable(marks, technique, Wanted::Simplest, meter)?.is_empty()
         {
             return Ok(None);
         }
         let mut prover = Prover::new(marks, technique, &mut self.pool, meter);
-        let mut proofs = branching::proofs(&mut prover, if is_nested { u32::MAX } else { 0 })?;
+        let wanted = if is_nested { Wanted::All } else { Wanted::Simplest };
+        let mut proofs = branching::proofs(&mut prover, wanted)?;
         proofs.reverse();
         let Some(best) = proofs.pop() else { return Ok(None) };
         if is_nested {

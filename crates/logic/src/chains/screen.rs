@@ -15,18 +15,11 @@ use std::array::from_fn;
 
 use sudex_board::{Halt, Meter};
 
+use super::Wanted;
 use super::trail::Rules;
 use crate::Technique;
 use crate::geometry::{Candidate, Constraint};
 use crate::marks::Marks;
-
-/// Which of the removable candidates are wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
-    /// Those that fail after the fewest nodes.
-    Soonest,
-    All,
-}
 
 /// The candidates that fail if they are on. If dynamic chains have none, then those that are off in
 /// every case of some constraint. The grid must have no single.
@@ -103,7 +96,7 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
 
     fn run(mut self, technique: Technique, wanted: Wanted) -> Vec<usize> {
         let is_dynamic = Rules::of(technique).is_dynamic;
-        let is_done = |screen: &Self| wanted == Wanted::Soonest && screen.failed != Self::NONE;
+        let is_done = |screen: &Self| wanted == Wanted::Simplest && screen.failed != Self::NONE;
         loop {
             self.exclude();
             if is_done(&self) {
