@@ -32,10 +32,11 @@ mod solver;
 
 pub use builder::{BuildError, Builder};
 pub use check::{Checker, Violation};
+pub use num_bigint::BigUint;
 pub use parts::{Bounds, Colour, Entry, ItemId, OptionId};
 pub use problem::Problem;
 pub use read::{Fault, Format, Instance, LoadError, ReadError};
-pub use solver::{Scope, Solver, Tally, Unsupported, Visitor};
+pub use solver::{Scope, Solver, Tally, Total, Unsupported, Visitor};
 pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor};
 
 /// The most items, and the most entries of all options together, that a problem may have.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Ending, Halt, Meter, OptionId};
+use crate::{BigUint, Ending, Halt, Meter, OptionId};
 
 /// Receives the options of each solution, in no particular order; `Break` ends the search.
 pub type Visitor<'a> = dyn FnMut(&[OptionId]) -> ControlFlow<()> + 'a;
@@ -68,6 +68,31 @@ impl Tally {
     }
 }
 
+/// A [`Tally`] of any size.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Total {
+    /// The solutions found.
+    pub count: BigUint,
+    /// How the count ended.
+    pub ending: Ending,
+}
+
+impl Total {
+    /// What a count that stops at `limit` would have come to. A limit of 0 is taken as 1.
+    pub fn up_to(&self, limit: u64) -> Tally {
+        match u64::try_from(&self.count) {
+            Ok(count) if count < limit.max(1) => Tally { count, ending: self.ending },
+            _ => Tally { count: limit.max(1), ending: Ending::ReachedLimit },
+        }
+    }
+}
+
+impl From<Tally> for Total {
+    fn from(Tally { count, ending }: Tally) -> Self {
+        Self { count: count.into(), ending }
+    }
+}
+
 /// A solver for the one problem that it was made for. Each worker thread owns one.
 ///
 /// A *step* is a guess: an option tried while its item has another way left to be covered. What a
@@ -86,7 +111,7 @@ pub trait Solver: Send {
     /// Counts the solutions in the scope, stopping at `limit`; a limit of 0 is taken as 1.
     ///
     /// A solver may do this faster than it can visit them, but must come to the same tally in the
-    /// same number of steps.
+    /// same number of steps. Only with a limit of `u64::MAX` may it answer as [`total`](Self::total).
     fn count(&mut self, scope: Scope<'_>, limit: u64, meter: &mut Meter<'_>) -> Tally {
         let mut count = 0;
         let searched = self.search(scope, meter, &mut |_| {
@@ -94,5 +119,12 @@ pub trait Solver: Send {
             if count < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         Tally::of(count, limit.max(1), searched)
+    }
+
+    /// Counts all the solutions in the scope, and takes steps only for the work that it does.
+    ///
+    /// A solver whose counts have 64 bits ends with [`Ending::ReachedLimit`] when they are full.
+    fn total(&mut self, scope: Scope<'_>, meter: &mut Meter<'_>) -> Total {
+        self.count(scope, u64::MAX, meter).into()
     }
 }
