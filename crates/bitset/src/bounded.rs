@@ -59,10 +59,15 @@ impl Bounded {
             *line::word_mut(&mut room, lane) = bounds.upper;
             *line::word_mut(&mut slack, lane) = bounds.upper - bounds.lower;
         }
-        let (start, mut memo) = ([live, room].concat(), Memo::default());
-        memo.clear(start.len());
+        let start = [live, room].concat();
+        let memo = Memo::new(start.len());
         let (branches, saved) = Default::default();
         Self { matrix, memo, state: start.clone(), start, slack, branches, saved, counts: blank }
+    }
+
+    /// Drops all that earlier searches have remembered.
+    pub fn forget(&mut self) {
+        self.memo = Memo::new(self.start.len());
     }
 
     /// Starts afresh with these distinct options chosen and those excluded; `false` if they
@@ -169,6 +174,7 @@ impl Bounded {
         let matrix = &self.matrix;
         let (live, rooms) = self.state.split_at_mut(matrix.width);
         let (primary, secondary) = rules.split_rows(rules.options[option]);
+        debug_assert!(line::contains(live, option), "a dead option was taken");
         line::remove(live, option);
         for &row in primary {
             let room = line::word_mut(rooms, matrix.lanes[row as usize] as usize);

@@ -164,6 +164,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         let (start, level) = (frame.candidates.len() as u32, frame.branches.len());
         let live = &frame.sets[level * width..][..width];
         line::list_common(self.simd, frame.matrix.row(row, width), live, &mut frame.candidates);
+        debug_assert!(frame.candidates.len() > start as usize, "the counts are out of date");
         let (depth, scans) = (self.solution.len() as u32, self.scans);
         frame.branches.push(Branch { row, start, next: start, open, depth, scans, ticket });
         frame.census.save(level);
@@ -195,6 +196,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
             branch.next += 1;
             let (before, live) = frame.sets[level * width..][..2 * width].split_at_mut(width);
             live.copy_from_slice(before);
+            debug_assert!(line::contains(live, option as usize), "a dead option is a candidate");
             *open = branch.open - self.take(&frame.matrix, live, option);
             return Ok(true);
         }

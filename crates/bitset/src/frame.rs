@@ -92,6 +92,12 @@ impl Frame {
         };
     }
 
+    /// Drops all that earlier searches have remembered.
+    pub fn forget(&mut self) {
+        self.memo = Memo::new(self.matrix.width);
+        self.inner = None;
+    }
+
     /// Empties the stacks, and makes every option live.
     fn restart(&mut self) {
         self.branches.clear();
@@ -144,6 +150,7 @@ impl Frame {
             lanes += LANES as u32;
         }
         let key = least.reduce_min();
+        debug_assert!(with_options.reduce_sum() <= open, "a covered item has live options");
         if with_options.reduce_sum() < open {
             return Scan::DeadEnd;
         }

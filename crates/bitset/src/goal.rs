@@ -26,6 +26,9 @@ pub struct Goal<'a, 'm, 'v> {
     pub limit: u64,
     pub meter: &'a mut Meter<'m>,
     pub visitor: Option<&'a mut Visitor<'v>>,
+    /// The steps that remembered totals have spared, modulo 2^64. With `None` they are charged to
+    /// the meter instead.
+    pub spared: Option<u64>,
 }
 
 /// What it takes to remember a branch's total once it has been searched.
@@ -42,9 +45,20 @@ pub enum Recall {
     Unknown(Option<Ticket>),
 }
 
-impl Goal<'_, '_, '_> {
+impl<'a, 'm> Goal<'a, 'm, '_> {
+    pub fn new(limit: u64, meter: &'a mut Meter<'m>) -> Self {
+        Self { count: 0, limit: limit.max(1), meter, visitor: None, spared: None }
+    }
+
+    /// The steps that the search so far would have taken without any memo.
+    #[inline(always)]
+    fn steps(&self) -> u64 {
+        self.meter.spent().wrapping_add(self.spared.unwrap_or(0))
+    }
+
     #[inline(always)]
     pub fn accept(&mut self, solution: &[OptionId]) -> Result<(), Stop> {
+        debug_assert!(self.count < self.limit, "the search went on past its limit");
         self.count += 1;
         let refused = self.visitor.as_mut().is_some_and(|visit| visit(solution).is_break());
         if refused || self.count >= self.limit { Err(Stop::Satisfied) } else { Ok(()) }
@@ -63,13 +77,16 @@ impl Goal<'_, '_, '_> {
         // A branch in which the limit or the budget is reached has to be searched, to see where.
         if let Some(known) = memo.get(simd, hash, state)
             && known.count < self.limit - self.count
-            && known.steps <= self.meter.remaining().get()
+            && (self.spared.is_some() || known.steps <= self.meter.remaining().get())
         {
             self.count += known.count;
-            self.meter.spend(known.steps)?;
+            match &mut self.spared {
+                Some(spared) => *spared = spared.wrapping_add(known.steps),
+                None => self.meter.spend(known.steps)?,
+            }
             return Ok(Recall::Known);
         }
-        let before = Subtotal { count: self.count, steps: self.meter.spent() };
+        let before = Subtotal { count: self.count, steps: self.steps() };
         Ok(Recall::Unknown(Some(Ticket { hash, before })))
     }
 
@@ -78,7 +95,8 @@ impl Goal<'_, '_, '_> {
     pub fn remember(&self, memo: &mut Memo, Ticket { hash, before }: Ticket, state: &[Line]) {
         // A meter that has saturated no longer tells what a branch cost.
         if self.meter.spent() < u64::MAX {
-            let (count, steps) = (self.count - before.count, self.meter.spent() - before.steps);
+            let (count, steps) =
+                (self.count - before.count, self.steps().wrapping_sub(before.steps));
             memo.insert(hash, state, Subtotal { count, steps });
         }
     }

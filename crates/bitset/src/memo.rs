@@ -65,6 +65,11 @@ pub struct Memo {
 }
 
 impl Memo {
+    /// An empty table for keys of this many lines.
+    pub fn new(width: usize) -> Self {
+        Self { width, generation: 1, ..Self::default() }
+    }
+
     /// Forgets everything, and takes keys of this many lines from now on.
     pub fn clear(&mut self, width: usize) {
         self.generation += 1;
@@ -120,6 +125,7 @@ impl Memo {
 
     #[inline(always)]
     pub fn insert(&mut self, hash: u32, state: &[Line], subtotal: Subtotal) {
+        debug_assert_eq!(state.len(), self.width);
         self.stores += 1;
         if self.stores > self.capacity {
             self.review();

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use sudex_cover::{Halt, Meter, OptionId, Problem, Scope, Solver, Tally, Unsupported, Visitor};
+use sudex_cover::{
+    Halt, Meter, OptionId, Problem, Scope, Solver, Tally, Total, Unsupported, Visitor,
+};
 
 use crate::bounded::Bounded;
 use crate::exact::Search;
@@ -19,7 +21,8 @@ const MOST_BYTES: u64 = 64 << 20;
 /// large sparse problems.
 ///
 /// [`count`](Solver::count) remembers the totals of subproblems that recur, so on tilings and the
-/// like it takes far less time than visiting every solution.
+/// like it takes far less time than visiting every solution. It charges their steps again, whereas
+/// [`total`](Solver::total) does not.
 #[derive(Clone, Debug)]
 pub struct Bitset {
     level: Level,
@@ -90,6 +93,23 @@ impl Bitset {
         lines * size_of::<Line>() as u64
     }
 
+    /// Like [`total`](Solver::total), and also tells how many steps its memory spared, modulo 2^64.
+    pub fn total_and_spared(&mut self, scope: Scope<'_>, meter: &mut Meter<'_>) -> (Total, u64) {
+        // The work must not depend on earlier searches, nor later ones on steps that have wrapped.
+        self.forget();
+        let mut goal = Goal { spared: Some(0), ..Goal::new(u64::MAX, meter) };
+        let searched = self.pursue(scope, &mut goal);
+        self.forget();
+        (Tally::of(goal.count, goal.limit, searched).into(), goal.spared.unwrap_or(0))
+    }
+
+    fn forget(&mut self) {
+        match &mut self.method {
+            Method::Exact(root) => root.forget(),
+            Method::Bounded(search) => search.forget(),
+        }
+    }
+
     fn pursue(&mut self, scope: Scope<'_>, goal: &mut Goal<'_, '_, '_>) -> Result<(), Halt> {
         if self.hopeless {
             return Ok(());
@@ -139,13 +159,17 @@ impl Solver for Bitset {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        self.pursue(scope, &mut Goal { count: 0, limit: u64::MAX, meter, visitor: Some(visit) })
+        self.pursue(scope, &mut Goal { visitor: Some(visit), ..Goal::new(u64::MAX, meter) })
     }
 
     fn count(&mut self, scope: Scope<'_>, limit: u64, meter: &mut Meter<'_>) -> Tally {
-        let mut goal = Goal { count: 0, limit: limit.max(1), meter, visitor: None };
+        let mut goal = Goal::new(limit, meter);
         let searched = self.pursue(scope, &mut goal);
         Tally::of(goal.count, goal.limit, searched)
+    }
+
+    fn total(&mut self, scope: Scope<'_>, meter: &mut Meter<'_>) -> Total {
+        self.total_and_spared(scope, meter).0
     }
 }
 

@@ -128,6 +128,10 @@ impl Ledger for Snapshots {
     }
 
     fn restore(&mut self, mark: usize) {
+        debug_assert!(
+            mark < self.saved.len() || self.counters.values.is_empty(),
+            "a released mark"
+        );
         self.saved.truncate(mark + self.counters.values.len());
         self.counters.values.copy_from_slice(&self.saved[mark..]);
     }
@@ -210,6 +214,7 @@ impl Ledger for Journal {
     }
 
     fn restore(&mut self, mark: usize) {
+        debug_assert!(mark <= self.changes.len(), "an earlier mark has been restored");
         while self.changes.len() > mark
             && let Some((index, before)) = self.changes.pop()
         {

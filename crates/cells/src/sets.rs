@@ -161,6 +161,7 @@ impl<L: Ledger> Sets<L> {
             return true;
         }
         let (need, room) = counters.demand(item);
+        debug_assert!(need <= room && room > 0, "a full item was covered again");
         let (need_index, room_index) = (counters.need_index(item), counters.room_index(item));
         self.ledger.set(need_index, need.saturating_sub(1));
         self.ledger.set(room_index, room - 1);
@@ -209,6 +210,8 @@ fn remove(nodes: &mut [Node], cells: &mut [u32], ledger: &mut impl Ledger, node:
     if size >= CLOSED {
         return size;
     }
+    debug_assert_eq!(cells[cell as usize], node as u32, "a node has lost its cell");
+    debug_assert!((run..run + (size & SIZE)).contains(&cell), "a node was removed twice");
     let last_cell = run + ((size - 1) & SIZE);
     let last_node = std::mem::replace(&mut cells[last_cell as usize], node as u32);
     cells[cell as usize] = last_node;

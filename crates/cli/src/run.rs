@@ -107,7 +107,8 @@ impl<'a> Run<'a> {
         Ok(Exit::Dispute.when(summary.counts.disputed > 0).max(findings))
     }
 
-    fn write_file(self, summary: &impl Serialize) -> Result<()> {
+    /// Writes the summary to its file, if one was asked for.
+    pub fn write_file(self, summary: &impl Serialize) -> Result<()> {
         self.summary_file.map_or(Ok(()), |file| file.commit_json(summary))
     }
 }

@@ -58,7 +58,76 @@ fn a_limit_is_an_answer_and_a_spent_budget_is_not() {
     let summary = folder.json("s.json");
     assert_eq!((&summary["exact"], &summary["guesses"]), (&false.into(), &100.into()));
     assert_eq!((&summary["solver"], &summary["answered_by"]), (&"auto".into(), &"bitset".into()));
-    sudex("cover", coins(65)).exits(0).says("does not fit in 64 bits");
+}
+
+#[test]
+fn a_count_of_any_size_is_exact_and_the_64_bit_members_are_full() {
+    let (folder, total) = (Folder::new(), "36893488147419103232");
+    assert_eq!(folder.run("cover --summary s.json", coins(65)).exits(0).lines(), [total]);
+    let summary = folder.json("s.json");
+    assert_eq!((&summary["total"], &summary["complete"]), (&total.into(), &true.into()));
+    assert_eq!((&summary["count"], &summary["exact"]), (&u64::MAX.into(), &false.into()));
+    let run = sudex("cover --solver bitset", coins(65)).exits(0).says("does not fit in 64 bits");
+    assert_eq!(run.lines(), [format!("{}+", u64::MAX)]);
+}
+
+#[test]
+fn one_solution_or_the_cheapest() {
+    let priced = "a b\na |2\nb |3\na b |7\n";
+    assert_eq!(sudex("cover --first --seed 3", "a b\nb\na\n").exits(0).stdout, "1: b\n2: a\n\n");
+    assert_eq!(sudex("cover --first", "a b\na\n").exits(0).says("no solution").stdout, "");
+    assert_eq!(sudex("cover --minimize", priced).exits(0).stdout, "5\n1: a |2\n2: b |3\n\n");
+    assert_eq!(sudex("cover --minimize", "a b\na\n").exits(0).lines(), ["none"]);
+    let run = sudex("cover --minimize --budget 0 --to jsonl", data("pentominoes-6x10.dlx"));
+    assert_eq!(run.exits(1).says("the budget ran out").lines(), ["\"unknown\""]);
+}
+
+#[test]
+fn samples_are_written_as_a_list_is() {
+    let run = sudex("cover --sample 40 --seed 1 --to jsonl", MENU).exits(0);
+    let (mut drawn, listed) = (run.lines(), sudex("cover --list --to jsonl", MENU));
+    assert_eq!(drawn.len(), 40);
+    drawn.sort();
+    drawn.dedup();
+    assert_eq!(drawn, listed.lines());
+    sudex("cover --sample 1", "a b\na\n").exits(0).says("no solution to draw");
+}
+
+#[test]
+fn no_flag_is_ignored_in_silence() {
+    for flags in [
+        "--seed 1",
+        "--seed 1 --list",
+        "--probes 9 --limit 1",
+        "--estimate --to jsonl",
+        "--first --solver dlx",
+        "--minimize --cross-check-budget 9",
+        "--sample 1 --limit 1",
+        "--list --checkpoint state",
+        "--list -o all.parquet",
+    ] {
+        assert_eq!(sudex(&format!("cover {flags}"), MENU).exits(2).stdout, "", "{flags}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_count_says_how_far_it_got_and_leaves_its_checkpoint() {
+    let folder = Folder::new();
+    folder.write("coins.dlx", coins(60)).write("menu.dlx", MENU);
+    let child = folder.command("cover coins.dlx --solver dlx --checkpoint state").spawn().unwrap();
+    while !folder.path().join("state").exists() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    std::process::Command::new("kill").args(["-TERM", &child.id().to_string()]).status().unwrap();
+    let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(said.starts_with("interrupted at about") && said.contains("at least"), "{said}");
+    folder
+        .run("cover menu.dlx --checkpoint state", "")
+        .exits(2)
+        .says("state: the checkpoint belongs to another problem");
+    let run = folder.run("cover coins.dlx --checkpoint state", "").exits(0);
+    assert_eq!(run.lines(), [(1_u64 << 60).to_string()]);
 }
 
 #[test]
@@ -96,7 +165,7 @@ fn an_estimate_is_printed_without_searching() {
     let run = sudex("cover --estimate --probes 20", coins(100)).exits(0);
     assert_eq!(run.lines()[0], "solutions  1.27e30 +/- 0.00e0");
     assert_eq!(run.lines()[3], "probes     20");
-    sudex("cover --estimate --probes 20", data("pentominoes-6x10.dlx")).exits(0).says("too few");
+    sudex("cover --estimate --probes 20", data("queens-8.dlx")).exits(0).says("too few");
     sudex("cover --estimate --list", MENU).exits(2);
 }
 

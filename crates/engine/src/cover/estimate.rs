@@ -32,7 +32,7 @@ pub struct Estimate {
 }
 
 /// The average of some probes. Either figure is infinite if it is beyond the range of `f64`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Mean {
     /// The average.
@@ -49,11 +49,20 @@ impl Estimate {
 
     /// A number of probes that takes about a second on this problem.
     pub fn usual_probes(problem: &Problem) -> u64 {
-        (100_000_000 / (problem.entry_count() as u64 + 1000)).max(4)
+        let entries = problem.entry_count() as u64;
+        // A probe touches about every entry, and each costs more once they outgrow the caches.
+        let slowdown = (1 + entries / 50_000).min(16);
+        (100_000_000 / slowdown / (entries + 1000)).max(4)
+    }
+
+    /// The steps by a few probes, which take about a millisecond. Leaves the cursor where it was.
+    pub(super) fn rough_steps(problem: &Problem, cursor: &mut Cursor) -> f64 {
+        let probes = (200_000 / (problem.entry_count() as u64 + 1)).clamp(1, 32);
+        Self::from_root(cursor, probes, 0).steps.value
     }
 
     /// Leaves the cursor where it was.
-    pub(super) fn from_root(cursor: &mut Cursor, probes: u64, seed: u64) -> Self {
+    fn from_root(cursor: &mut Cursor, probes: u64, seed: u64) -> Self {
         let (root, mut rng, mut options) = (cursor.mark(), SeededRng::new(seed, 0), Vec::new());
         let (mut moments, mut hits) = ([Moments::default(); 3], 0);
         for _ in 0..probes.max(1) {

@@ -8,12 +8,12 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use sudex_cover::{Budget, Ending, Halt, Monitor, OptionId};
+use sudex_cover::{Ending, Halt, Monitor, OptionId};
 
-use super::split::{Part, Splitter};
-use super::worker::{Allowance, Delivery, Finding, Page, Worker};
-use super::{Progress, Report, Search, SearchError};
-use crate::check;
+use super::done::Done;
+use super::split::{Cut, Part};
+use super::worker::{Allowance, Delivery, Page, PartResult, Worker};
+use super::{Engine, Progress, Report, Search, SearchError};
 use crate::pipeline::{Outlet, in_order_within};
 
 /// How many parts each thread may run ahead of a slow one. Parts differ a hundredfold in cost, and
@@ -26,6 +26,9 @@ pub type Encode<'a, T> = dyn Fn(&[OptionId], &mut Vec<T>) + Sync + 'a;
 /// Takes encoded solutions and where each ends. `Break` says how many of them it took.
 pub type Output<'a, T> = dyn FnMut(&[T], &[usize]) -> ControlFlow<usize> + Send + 'a;
 
+/// Hears of all that is done, each time that a part is finished.
+pub type OnPart<'a> = dyn FnMut(&Done) -> Result<(), SearchError> + Send + 'a;
+
 /// A part of this shard, and its place among them.
 pub struct Job {
     pub rank: u64,
@@ -35,13 +38,14 @@ pub struct Job {
 /// What the threads of a search share.
 pub struct Run<'a, T> {
     pub search: &'a Search<'a>,
+    pub checkers: Vec<Engine>,
     /// Present if solutions are listed.
     pub encode: Option<&'a Encode<'a, T>>,
-    standing: Mutex<Standing>,
+    status: Mutex<Status>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Standing {
+pub struct Status {
     /// The rank of the part whose result is due, and its true allowance.
     pub due: u64,
     pub allowance: Allowance,
@@ -49,87 +53,117 @@ pub struct Standing {
 }
 
 /// Why the merging stopped short.
-enum Stop {
+pub enum Stop {
     Ended(Ending),
     Failed(SearchError),
 }
 
 const CANCELLED: Stop = Stop::Ended(Ending::Halted(Halt::Cancelled));
 
-impl<'a, T: Send> Run<'a, T> {
-    pub fn new(search: &'a Search<'a>, encode: Option<&'a Encode<'a, T>>) -> Self {
-        let allowance = Allowance { limit: search.limit, budget: search.budget };
-        let progress = Progress { fraction: 0.0, count: 0, steps: 0 };
-        Self { search, encode, standing: Mutex::new(Standing { due: 0, allowance, progress }) }
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Self {
+        Self::Ended(Ending::Halted(halt))
     }
+}
 
-    pub fn execute(&self, output: &mut Output<'_, T>) -> Result<Report, SearchError> {
-        let Search { problem, shard, threads, .. } = *self.search;
-        let parts = (0..).zip(Splitter::new(problem, shard.parts()));
-        let own = parts.filter(|&(index, _)| shard.contains(index)).map(|(_, part)| part);
-        let jobs = (0..).zip(own).map(|(rank, part)| Ok(Arc::new(Job { rank, part })));
+impl Stop {
+    /// The ending of a run that returned this.
+    pub fn ending(merged: Result<(), Self>) -> Result<Ending, SearchError> {
+        match merged {
+            Ok(()) => Ok(Ending::Exhausted),
+            Err(Self::Ended(ending)) => Ok(ending),
+            Err(Self::Failed(error)) => Err(error),
+        }
+    }
+}
+
+impl Status {
+    fn after(search: &Search<'_>, done: &Done, steps_heard: u64) -> Self {
+        let progress = Progress { steps: steps_heard, ..done.progress() };
+        let limit = search.limit.saturating_sub(progress.count);
+        Self {
+            due: done.parts,
+            allowance: Allowance { limit, budget: search.budget.less(done.steps) },
+            progress,
+        }
+    }
+}
+
+impl<'a, T: Send> Run<'a, T> {
+    /// Searches the parts that are not yet `done`, and adds those that it finishes.
+    pub fn execute(
+        search: &'a Search<'a>,
+        cut: Cut,
+        done: &mut Done,
+        on_part: &mut OnPart<'_>,
+        listing: Option<(&'a Encode<'a, T>, &mut Output<'_, T>)>,
+    ) -> Result<Report, SearchError> {
+        let (encode, output) = listing.unzip();
+        let status = Mutex::new(Status::after(search, done, done.steps));
+        let run = &Run { search, checkers: search.checkers(&search.engine, false), encode, status };
+        let parts = (0..).zip(cut.parts(search.problem, search.shard)).skip(done.parts as usize);
+        let jobs = parts.map(|(rank, part)| Ok(Arc::new(Job { rank, part })));
         let make_worker = || {
-            let mut worker = Worker::new(self);
+            let mut worker = Worker::new(run);
             move |job, outlet: &Outlet<'_, Delivery<T>>| {
                 worker.search(job, outlet, &|delivery| outlet.send(delivery))
             }
         };
-        let in_flight = if self.encode.is_some() { PAGES_IN_FLIGHT } else { COUNTS_IN_FLIGHT };
-        let mut merger = Merger::new(self, output);
-        match in_order_within(in_flight, threads, jobs, make_worker, |it| merger.merge(it)) {
-            Ok(()) => Ok(merger.report),
-            Err(Stop::Ended(ending)) => Ok(Report { ending, ..merger.report }),
-            Err(Stop::Failed(error)) => Err(error),
-        }
+        let in_flight = if encode.is_some() { PAGES_IN_FLIGHT } else { COUNTS_IN_FLIGHT };
+        let mut merger = Merger { run, output, done, on_part, written: 0, unfinished: None };
+        let merged =
+            in_order_within(in_flight, search.threads, jobs, make_worker, |it| merger.merge(it));
+        let ending = Stop::ending(merged)?;
+        let mut reached = merger.unfinished.unwrap_or_else(|| merger.done.clone());
+        reached.add_solutions(merger.written.into());
+        Ok(Report::new(&search.engine, &run.checkers, &reached, ending, search.limit))
     }
 
-    pub fn standing(&self) -> Standing {
-        *lock(&self.standing)
+    pub fn status(&self) -> Status {
+        *lock(&self.status)
     }
 }
 
 /// Passes progress on to whoever is watching.
 impl<T> Monitor for Run<'_, T> {
     fn poll(&self, steps: u64) -> ControlFlow<()> {
-        let Some(watcher) = self.search.watcher else { return ControlFlow::Continue(()) };
-        let mut standing = lock(&self.standing);
-        standing.progress.steps = standing.progress.steps.saturating_add(steps);
-        let progress = standing.progress;
-        drop(standing);
-        watcher(progress)
+        if !self.search.is_watched() {
+            return ControlFlow::Continue(());
+        }
+        let mut status = lock(&self.status);
+        status.progress.steps = status.progress.steps.saturating_add(steps);
+        let progress = status.progress;
+        drop(status);
+        self.search.notify(progress, steps)
     }
 }
 
-struct Merger<'a, 'o, T> {
+struct Merger<'a, 'm, 'o, 'p, T> {
     run: &'a Run<'a, T>,
-    output: &'a mut Output<'o, T>,
-    report: Report,
-    /// The solutions of the due part that are already written and counted.
+    output: Option<&'m mut Output<'o, T>>,
+    done: &'m mut Done,
+    on_part: &'m mut OnPart<'p>,
+    /// The solutions of the due part that are already written.
     written: u64,
+    /// `done` with the part in which the search ended.
+    unfinished: Option<Done>,
 }
 
-impl<'a, 'o, T: Send> Merger<'a, 'o, T> {
-    fn new(run: &'a Run<'a, T>, output: &'a mut Output<'o, T>) -> Self {
-        let checkers = run.search.checkers();
-        let checkers = checkers.map(|it| (it.name().into(), check::Tally::default())).collect();
-        let report = Report { count: 0, ending: Ending::Exhausted, steps: 0, parts: 0, checkers };
-        Self { run, output, report, written: 0 }
-    }
-
+impl<T: Send> Merger<'_, '_, '_, '_, T> {
     fn merge(&mut self, delivery: Delivery<T>) -> Result<(), Stop> {
-        let Delivery { job, allowance, page, finding } = delivery;
-        let truth = self.run.standing().allowance;
+        let Delivery { job, allowance, page, result } = delivery;
+        let truth = self.run.status().allowance;
         let found = self.written + page.ends.len() as u64;
-        let holds = match &finding {
+        let holds = match &result {
             None => found < truth.limit,
-            Some(Ok(finding)) => finding.holds_under(allowance, truth),
+            Some(Ok(result)) => result.holds_under(allowance, truth),
             Some(Err(_)) => allowance == truth,
         };
         if !holds {
             return self.search_again(job);
         }
         self.write(&page, 0)?;
-        finding.map_or(Ok(()), |finding| self.enter(&job, finding))
+        result.map_or(Ok(()), |result| self.enter(&job, result))
     }
 
     /// Searches the due part with its true allowance, passing over what is already written.
@@ -145,44 +179,35 @@ impl<'a, 'o, T: Send> Merger<'a, 'o, T> {
             (|_| ControlFlow::Continue(()), |early: Delivery<T>| lock(&write)(&early.page));
         let last = Worker::new(run).search(job, &wanted, &send);
         lock(&write)(&last.page).continue_value().ok_or(CANCELLED)?;
-        last.finding.map_or(Err(CANCELLED), |finding| self.enter(&last.job, finding))
+        last.result.map_or(Err(CANCELLED), |result| self.enter(&last.job, result))
     }
 
     /// Writes the solutions of a page but for the first few.
     fn write(&mut self, page: &Page<T>, skipped: usize) -> Result<(), Stop> {
-        if skipped == page.ends.len() {
+        let Some(output) = self.output.as_mut().filter(|_| skipped < page.ends.len()) else {
             return Ok(());
-        }
+        };
         let start = skipped.checked_sub(1).map_or(0, |last| page.ends[last]);
         let ends: Vec<_> = page.ends[skipped..].iter().map(|end| end - start).collect();
-        let refused = (self.output)(&page.data[start..], &ends).break_value();
-        let taken = refused.unwrap_or(ends.len()) as u64;
-        self.written += taken;
-        self.report.count += taken;
+        let refused = output(&page.data[start..], &ends).break_value();
+        self.written += refused.unwrap_or(ends.len()) as u64;
         refused.map_or(Ok(()), |_| Err(CANCELLED))
     }
 
     /// Adds up a finished part.
-    fn enter(&mut self, job: &Job, finding: Result<Finding, SearchError>) -> Result<(), Stop> {
-        let Finding { tally, steps, checks, .. } = finding.map_err(Stop::Failed)?;
-        let (report, search) = (&mut self.report, self.run.search);
-        report.count += tally.count - std::mem::take(&mut self.written);
-        report.steps = report.steps.saturating_add(steps);
-        report.parts += 1;
-        report.checkers.iter_mut().zip(checks).for_each(|((_, total), check)| *total += check);
+    fn enter(&mut self, job: &Job, result: Result<PartResult, SearchError>) -> Result<(), Stop> {
+        let PartResult { tally, steps, checks, .. } = result.map_err(Stop::Failed)?;
+        self.written = 0;
         if tally.ending != Ending::Exhausted {
+            let reached = self.unfinished.insert(self.done.clone());
+            reached.add_part(&job.part, tally.count.into(), steps, &checks);
             return Err(Stop::Ended(tally.ending));
         }
-        let budget = match search.budget {
-            Budget::UNLIMITED => Budget::UNLIMITED,
-            budget => Budget::steps(budget.get() - report.steps),
-        };
-        let mut standing = lock(&self.run.standing);
-        standing.due = job.rank + 1;
-        standing.allowance = Allowance { limit: search.limit - report.count, budget };
-        standing.progress.fraction = job.part.reach.min(1.0);
-        standing.progress.count = report.count;
-        drop(standing);
+        self.done.add_part(&job.part, tally.count.into(), steps, &checks);
+        (self.on_part)(self.done).map_err(Stop::Failed)?;
+        let mut status = lock(&self.run.status);
+        *status = Status::after(self.run.search, self.done, status.progress.steps);
+        drop(status);
         self.run.poll(0).continue_value().ok_or(CANCELLED)
     }
 }

@@ -7,8 +7,10 @@ use sudex_bitset::Bitset;
 use sudex_cells::Cells;
 use sudex_cover::{Problem, Solver, Unsupported};
 use sudex_dlx::Dlx;
+use sudex_frontier::Frontier;
 
 use super::Reduction;
+use super::auto::Auto;
 use crate::named;
 
 /// `auto` takes a bitset matrix of up to `SMALL` bytes at any density, and none above `LARGE`.
@@ -30,8 +32,17 @@ pub type Registry = named::Registry<Factory>;
 #[derive(Clone)]
 pub struct Factory {
     make: Arc<Make>,
-    /// Whether it only picks among the others.
-    picks: bool,
+    role: Role,
+}
+
+/// The engines that a [`Search`](super::Search) treats in a way of their own, whatever names others
+/// may take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Auto,
+    Bitset,
+    Frontier,
+    Other,
 }
 
 impl Engine {
@@ -40,25 +51,29 @@ impl Engine {
         name: &str,
         make: impl Fn(&Problem) -> Result<S, Unsupported> + Send + Sync + 'static,
     ) -> Self {
-        Self::boxed(name, move |problem| Ok(Box::new(make(problem)?)))
+        let make: Arc<Make> = Arc::new(move |problem| Ok(Box::new(make(problem)?)));
+        Self::with_factory(name, Factory { make, role: Role::Other })
     }
 
-    fn boxed(
-        name: &str,
-        make: impl Fn(&Problem) -> Result<Box<dyn Solver>, Unsupported> + Send + Sync + 'static,
-    ) -> Self {
-        Self::with_factory(name, Factory { make: Arc::new(make), picks: false })
+    fn with_role(mut self, role: Role) -> Self {
+        self.factory.role = role;
+        self
     }
 
-    /// [`bitset`](Self::bitset) for a problem that is small or dense, and otherwise
-    /// [`cells`](Self::cells). It handles every problem.
+    pub(super) fn role(&self) -> Role {
+        self.factory.role
+    }
+
+    /// Searches with [`bitset`](Self::bitset) if the problem is small or dense, and otherwise with
+    /// [`cells`](Self::cells). A count of all solutions may go to [`frontier`](Self::frontier)
+    /// instead. It handles every problem.
     pub fn auto() -> Self {
-        let mut engine = Self::boxed("auto", |problem| Self::best_for(problem).solver(problem));
-        engine.factory.picks = true;
-        engine.with_about("bitset, or cells for large sparse problems")
+        Self::new("auto", Auto::new)
+            .with_role(Role::Auto)
+            .with_about("frontier where it pays, or else bitset or cells")
     }
 
-    /// The engine that [`auto`](Self::auto) picks for a problem.
+    /// The engine with which [`auto`](Self::auto) searches a problem.
     pub fn best_for(problem: &Problem) -> Self {
         let worthwhile = (problem.entry_count() as u64 * BYTES_PER_ENTRY).clamp(SMALL, LARGE);
         if Bitset::matrix_bytes(problem) <= worthwhile { Self::bitset() } else { Self::cells() }
@@ -67,12 +82,21 @@ impl Engine {
     /// The engine that will do the work on a problem, so that `auto` is not taken for a solver of
     /// its own.
     pub(super) fn resolved(self, problem: &Problem) -> Self {
-        if self.factory.picks { Self::best_for(problem) } else { self }
+        if self.role() == Role::Auto { Self::best_for(problem) } else { self }
     }
 
     /// Bitsets and vectors.
     pub fn bitset() -> Self {
-        Self::new("bitset", Bitset::new).with_about("exact cover on bitsets")
+        Self::new("bitset", Bitset::new)
+            .with_role(Role::Bitset)
+            .with_about("exact cover on bitsets")
+    }
+
+    /// Dynamic programming over a frontier, for counts whose subproblems recur.
+    pub fn frontier() -> Self {
+        Self::new("frontier", Frontier::new)
+            .with_role(Role::Frontier)
+            .with_about("counts of any size, by dynamic programming")
     }
 
     /// Dancing cells.
@@ -110,9 +134,16 @@ impl Registry {
     /// The built-in solvers.
     pub fn standard() -> Self {
         Self {
-            engines: [Engine::auto, Engine::bitset, Engine::cells, Engine::dlx, Engine::backtrack]
-                .map(|engine| engine())
-                .into(),
+            engines: [
+                Engine::auto,
+                Engine::bitset,
+                Engine::cells,
+                Engine::dlx,
+                Engine::backtrack,
+                Engine::frontier,
+            ]
+            .map(|engine| engine())
+            .into(),
         }
     }
 }

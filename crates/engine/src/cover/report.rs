@@ -2,24 +2,70 @@
 
 use std::fmt;
 
-use sudex_cover::{Ending, OptionId, Tally, Unsupported, Violation};
+use sudex_cover::{BigUint, Ending, OptionId, Tally, Total, Unsupported, Violation};
 
+use super::done::Done;
+use super::{CheckpointError, Engine};
 use crate::check;
 
 /// The result of a search. Nothing in it depends on the number of threads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The solutions found.
+    /// The solutions found, or `u64::MAX` if they are more.
     pub count: u64,
-    /// Whether they are all. A count that would overflow stops at `u64::MAX`, as at a limit.
+    /// Whether `count` is all of them. One that is full ends as at a limit.
     pub ending: Ending,
-    /// The guesses that a search visiting each solution takes; at most `u64::MAX`.
+    /// The solutions found, however many.
+    pub total: BigUint,
+    /// The name of the solver that answered.
+    pub solver: String,
+    /// The guesses that it was charged for; at most `u64::MAX`.
     pub steps: u64,
     /// The parts of the search tree that were searched.
     pub parts: u64,
     /// Each checker's name, and the numbers of parts that it confirmed or could not.
     pub checkers: Vec<(String, check::Tally)>,
+    is_complete: bool,
+}
+
+impl Report {
+    /// The report of a count that stops at `limit`, where `u64::MAX` is no limit.
+    pub(super) fn new(
+        solver: &Engine,
+        checkers: &[Engine],
+        done: &Done,
+        ending: Ending,
+        limit: u64,
+    ) -> Self {
+        let found = Total { count: done.total(), ending };
+        let tally = found.up_to(limit);
+        let is_cut_off = limit < u64::MAX && tally.ending == Ending::ReachedLimit;
+        Self {
+            count: tally.count,
+            ending: tally.ending,
+            total: if is_cut_off { limit.into() } else { found.count },
+            solver: solver.name().into(),
+            steps: done.steps,
+            parts: done.parts,
+            checkers: checkers
+                .iter()
+                .map(|it| it.name().into())
+                .zip(done.checks(checkers.len()))
+                .collect(),
+            is_complete: ending == Ending::Exhausted && !is_cut_off,
+        }
+    }
+
+    /// The same report, of work that was then halted.
+    pub(super) fn halted(self, halt: sudex_cover::Halt) -> Self {
+        Self { ending: Ending::Halted(halt), is_complete: false, ..self }
+    }
+
+    /// Whether [`total`](Self::total) is the number of all solutions.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
 }
 
 /// How far a search has come.
@@ -59,6 +105,15 @@ pub enum SearchError {
     /// A checker came to another count.
     #[error(transparent)]
     Disagreement(Box<Disagreement>),
+    /// The checkpoint cannot be used.
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
+}
+
+impl Engine {
+    pub(super) fn refusal(&self, reason: Unsupported) -> SearchError {
+        SearchError::Unsupported { solver: self.name().into(), reason }
+    }
 }
 
 /// A part of the search tree on which solvers differ.
@@ -80,13 +135,21 @@ pub struct Disagreement {
 pub struct Claim {
     /// The solver's name.
     pub solver: String,
-    /// What it found.
+    /// What it found, as far as 64 bits can tell.
     pub tally: Tally,
+    /// What it found.
+    pub total: Total,
+}
+
+impl Claim {
+    pub(super) fn new(solver: &Engine, total: Total) -> Self {
+        Self { solver: solver.name().into(), tally: total.up_to(u64::MAX), total }
+    }
 }
 
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bound = if self.tally.ending == Ending::Exhausted { "" } else { "at least " };
-        write!(f, "{} counts {bound}{}", self.solver, self.tally.count)
+        let bound = if self.total.ending == Ending::Exhausted { "" } else { "at least " };
+        write!(f, "{} counts {bound}{}", self.solver, self.total.count)
     }
 }

@@ -8,15 +8,40 @@ use sudex_cells::{Cursor, Mark, Outlook};
 use sudex_cover::{OptionId, Problem, Scope};
 
 use super::Estimate;
+use crate::pipeline::Shard;
 
-/// A long search is cut into about this many parts for each shard.
-const PARTS_PER_SHARD: f64 = 8192.0;
-/// Even a short one has about this many for each shard, if it has several.
+/// Even a short search has about this many parts for each shard, if it has several.
 const FEWEST_PARTS_PER_SHARD: f64 = 16.0;
+/// A long one has about this many.
+const PARTS_PER_SHARD: f64 = 8192.0;
+/// [`Cut::Finest`] makes parts this many times smaller.
+const FINEST: f64 = 8.0;
 /// More shards than this get no finer parts.
 const MOST_SHARDS: u64 = 1 << 20;
 /// A part is worth cutting if it is expected to take this many times as long as starting one.
 const WORTH_CUTTING: f64 = 16.0;
+
+/// How finely a search is cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    /// As little as the shards allow, since each part would work out the same subproblems again.
+    Coarse,
+    /// Finely enough to keep many threads busy.
+    Fine,
+    /// So that an interruption loses little.
+    Finest,
+}
+
+impl Cut {
+    /// The parts of a shard, in order.
+    pub fn parts(self, problem: &Problem, shard: Shard) -> impl Iterator<Item = Part> + use<> {
+        let is_whole = self == Self::Coarse && shard == Shard::WHOLE;
+        let whole = is_whole.then(|| Part { reach: 1.0, ..Part::default() });
+        let splitter = (!is_whole).then(|| Splitter::new(problem, shard.parts(), self));
+        let parts = (0..).zip(whole.into_iter().chain(splitter.into_iter().flatten()));
+        parts.filter(move |&(index, _)| shard.contains(index)).map(|(_, part)| part)
+    }
+}
 
 /// Some of the solutions of a problem.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +61,7 @@ impl Part {
 }
 
 /// The parts of a search, depth first. Each is made when it is asked for.
-pub struct Splitter {
+struct Splitter {
     cursor: Cursor,
     /// The scope of the present position.
     path: Part,
@@ -44,9 +69,9 @@ pub struct Splitter {
     /// The share of the root, until it has been visited.
     root: Option<f64>,
     /// A position with no more than this share of the search is a part.
-    grain: f64,
+    max_part_share: f64,
     /// So is one whose ways would each have less than this.
-    crumb: f64,
+    min_branch_share: f64,
 }
 
 struct Fork {
@@ -63,20 +88,28 @@ struct Fork {
 }
 
 impl Splitter {
-    pub fn new(problem: &Problem, shards: u64) -> Self {
+    fn new(problem: &Problem, shards: u64, cut: Cut) -> Self {
         let mut cursor = Cursor::new(problem);
-        let entries = problem.entry_count() as u64;
-        let probes = (200_000 / (entries + 1)).clamp(1, 32);
-        let steps = Estimate::from_root(&mut cursor, probes, 0).steps.value;
+        let steps = Estimate::rough_steps(problem, &mut cursor);
+        let fineness = if cut == Cut::Finest { FINEST } else { 1.0 };
         // Starting a part takes about as long as this many steps.
-        let mut crumb = (256 + entries / 32) as f64 / steps;
+        let mut min_branch_share = (256 + problem.entry_count() / 32) as f64 / steps / fineness;
         let shards = shards.min(MOST_SHARDS) as f64;
-        let mut grain = (crumb * WORTH_CUTTING).max(1.0 / (PARTS_PER_SHARD * shards));
+        let mut max_part_share =
+            (min_branch_share * WORTH_CUTTING).max(1.0 / (PARTS_PER_SHARD * fineness * shards));
         if shards > 1.0 {
-            grain = grain.min(1.0 / (FEWEST_PARTS_PER_SHARD * shards));
-            crumb = crumb.min(grain / PARTS_PER_SHARD);
+            let largest = 1.0 / (FEWEST_PARTS_PER_SHARD * shards);
+            max_part_share = if cut == Cut::Coarse { largest } else { max_part_share.min(largest) };
+            min_branch_share = min_branch_share.min(max_part_share / PARTS_PER_SHARD);
         }
-        Self { cursor, path: Part::default(), forks: Vec::new(), root: Some(1.0), grain, crumb }
+        Self {
+            cursor,
+            path: Part::default(),
+            forks: Vec::new(),
+            root: Some(1.0),
+            max_part_share,
+            min_branch_share,
+        }
     }
 
     /// Makes the forced moves, which a solver will find again, and then forks if that is worth it.
@@ -85,7 +118,7 @@ impl Splitter {
         loop {
             match self.cursor.look(&mut options) {
                 Outlook::Ways(1) => self.cursor.take(options[0]),
-                Outlook::Ways(ways) if share / ways as f64 >= self.crumb => {
+                Outlook::Ways(ways) if share / ways as f64 >= self.min_branch_share => {
                     let (forced, excluded) = (self.path.forced.len(), self.path.excluded.len());
                     let (share, mark) = (share / ways as f64, self.cursor.mark());
                     return Some(Fork { options, ways, next: 0, share, mark, forced, excluded });
@@ -109,7 +142,7 @@ impl Splitter {
             path.guesses += 1;
         }
         // Nobody will look at the cursor in a way that is too small to cut.
-        if fork.share > self.grain {
+        if fork.share > self.max_part_share {
             self.cursor.rewind(fork.mark);
             if let Some(tried) = way.checked_sub(1) {
                 self.cursor.exclude(fork.options[tried]);
@@ -129,7 +162,7 @@ impl Iterator for Splitter {
     fn next(&mut self) -> Option<Part> {
         self.path.guesses = 0;
         let mut share = self.root.take().or_else(|| self.advance())?;
-        while share > self.grain
+        while share > self.max_part_share
             && let Some(fork) = self.fork(share)
         {
             self.forks.push(fork);

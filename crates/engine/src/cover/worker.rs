@@ -8,8 +8,9 @@ use sudex_cover::{
     Budget, Checker, Ending, Halt, Meter, Monitor, OptionId, Solver, Tally, Unsupported,
 };
 
+use super::cross_check::{Recounted, budget_for_part, judge};
 use super::merge::{Encode, Job, Run, lock};
-use super::{Claim, Disagreement, Engine, SearchError};
+use super::{Engine, SearchError};
 use crate::check;
 
 /// A page of solutions is passed on at this size, so that memory stays bounded.
@@ -40,10 +41,10 @@ pub struct Delivery<T> {
     /// What the worker took the allowance to be.
     pub allowance: Allowance,
     pub page: Page<T>,
-    pub finding: Option<Result<Finding, SearchError>>,
+    pub result: Option<Result<PartResult, SearchError>>,
 }
 
-pub struct Finding {
+pub struct PartResult {
     pub tally: Tally,
     pub steps: u64,
     pub checks: Vec<check::Tally>,
@@ -51,7 +52,7 @@ pub struct Finding {
     gave_up: bool,
 }
 
-impl Finding {
+impl PartResult {
     /// Whether a search with the true allowance would have found the same.
     pub fn holds_under(&self, assumed: Allowance, truth: Allowance) -> bool {
         let Tally { count, ending } = self.tally;
@@ -73,7 +74,7 @@ pub struct Worker<'a, T> {
 }
 
 /// The state of the part in hand, which the visitor and the monitor share.
-struct Courier<'a, T> {
+struct PageSender<'a, T> {
     run: &'a Run<'a, T>,
     job: &'a Arc<Job>,
     allowance: Allowance,
@@ -84,7 +85,7 @@ struct Courier<'a, T> {
     send: &'a Deliver<'a, T>,
 }
 
-impl<T: Send> Courier<'_, T> {
+impl<T: Send> PageSender<'_, T> {
     fn add(&self, solution: &[OptionId], encode: &Encode<'_, T>) -> ControlFlow<()> {
         let mut page = lock(&self.page);
         let Page { data, ends } = &mut *page;
@@ -102,18 +103,18 @@ impl<T: Send> Courier<'_, T> {
     }
 
     fn is_due_and_exact(&self) -> bool {
-        let standing = self.run.standing();
-        standing.due == self.job.rank && standing.allowance.budget == self.allowance.budget
+        let status = self.run.status();
+        status.due == self.job.rank && status.allowance.budget == self.allowance.budget
     }
 
     fn pass_on(&self, page: &mut Page<T>) -> ControlFlow<()> {
         let (job, page) = (self.job.clone(), std::mem::take(page));
-        (self.send)(Delivery { job, allowance: self.allowance, page, finding: None })
+        (self.send)(Delivery { job, allowance: self.allowance, page, result: None })
     }
 }
 
 /// Also passes on what there is of a page, so that rare solutions are not kept waiting.
-impl<T: Send> Monitor for Courier<'_, T> {
+impl<T: Send> Monitor for PageSender<'_, T> {
     fn poll(&self, steps: u64) -> ControlFlow<()> {
         self.wanted.poll(steps)?;
         self.run.poll(steps)?;
@@ -137,26 +138,23 @@ impl<'a, T: Send> Worker<'a, T> {
         wanted: &dyn Monitor,
         send: &Deliver<'_, T>,
     ) -> Delivery<T> {
-        let (run, allowance) = (self.run, self.run.standing().allowance);
+        let (run, allowance) = (self.run, self.run.status().allowance);
         let (page, gave_up) = Default::default();
-        let courier = Courier { run, job: &job, allowance, page, gave_up, wanted, send };
-        let finding = self.answer(&courier).and_then(|(tally, steps)| {
-            let checks = self.cross_check(&courier, tally, steps)?;
-            Ok(Finding { tally, steps, checks, gave_up: courier.gave_up.load(Relaxed) })
+        let sender = PageSender { run, job: &job, allowance, page, gave_up, wanted, send };
+        let result = self.answer(&sender).and_then(|(tally, steps)| {
+            let checks = self.cross_check(&sender, tally, steps)?;
+            Ok(PartResult { tally, steps, checks, gave_up: sender.gave_up.load(Relaxed) })
         });
-        let page = std::mem::take(&mut *lock(&courier.page));
-        Delivery { job, allowance, page, finding: Some(finding) }
+        let page = std::mem::take(&mut *lock(&sender.page));
+        Delivery { job, allowance, page, result: Some(result) }
     }
 
     /// The answerer's tally, and its steps.
-    fn answer(&mut self, courier: &Courier<'_, T>) -> Result<(Tally, u64), SearchError> {
-        let (search, part, limit) = (self.run.search, &courier.job.part, courier.allowance.limit);
-        let name = || search.engine.name().to_string();
+    fn answer(&mut self, sender: &PageSender<'_, T>) -> Result<(Tally, u64), SearchError> {
+        let (search, part, limit) = (self.run.search, &sender.job.part, sender.allowance.limit);
         let made = self.answerer.get_or_insert_with(|| search.engine.solver(search.problem));
-        let solver = made
-            .as_mut()
-            .map_err(|&mut reason| SearchError::Unsupported { solver: name(), reason })?;
-        let mut meter = Meter::new(courier.allowance.budget).with_monitor(Some(courier));
+        let solver = made.as_mut().map_err(|&mut reason| search.engine.refusal(reason))?;
+        let mut meter = Meter::new(sender.allowance.budget).with_monitor(Some(sender));
         if let Err(halt) = meter.spend(part.guesses) {
             return Ok((Tally::of(0, limit, Err(halt)), meter.spent()));
         }
@@ -172,11 +170,8 @@ impl<'a, T: Send> Worker<'a, T> {
             solution.clone_into(&mut options);
             options.sort_unstable();
             verdict = rules.check(&options);
-            flow = if verdict.is_ok() {
-                courier.add(&options, encode)
-            } else {
-                ControlFlow::Break(())
-            };
+            flow =
+                if verdict.is_ok() { sender.add(&options, encode) } else { ControlFlow::Break(()) };
             count += 1;
             if count == limit {
                 flow = ControlFlow::Break(());
@@ -184,7 +179,7 @@ impl<'a, T: Send> Worker<'a, T> {
             flow
         });
         verdict.map_err(|violation| SearchError::WrongSolution {
-            solver: name(),
+            solver: search.engine.name().into(),
             options,
             violation,
         })?;
@@ -196,61 +191,26 @@ impl<'a, T: Send> Worker<'a, T> {
     /// Has each checker count the part.
     fn cross_check(
         &mut self,
-        courier: &Courier<'_, T>,
+        sender: &PageSender<'_, T>,
         answer: Tally,
         steps: u64,
     ) -> Result<Vec<check::Tally>, SearchError> {
-        let (search, Job { rank, part }) = (self.run.search, &**courier.job);
+        let (search, Job { rank, part }) = (self.run.search, &**sender.job);
+        let checkers = &self.run.checkers;
         let solvers = self.checkers.get_or_insert_with(|| {
-            search.checkers().map(|checker| checker.solver(search.problem)).collect()
+            checkers.iter().map(|checker| checker.solver(search.problem)).collect()
         });
-        let (mut checks, mut claims) = (Vec::new(), Vec::new());
-        for (checker, solver) in search.checkers().zip(solvers) {
-            let mut check = check::Tally::default();
-            match (solver, answer.ending) {
-                (Err(_), _) => check.unsupported = 1,
-                (_, Ending::Halted(_)) => check.abstained = 1,
-                (Ok(solver), _) => {
-                    let budget = search
-                        .checker_budget
-                        .unwrap_or_else(|| usual_budget(checker, steps, *rank));
-                    let mut meter = Meter::new(budget).with_monitor(Some(courier));
-                    let tally = solver.count(part.scope(), courier.allowance.limit, &mut meter);
-                    *judge(answer, tally, &mut check) = 1;
-                    claims.push(Claim { solver: checker.name().into(), tally });
-                }
+        let recount = |(checker, solver): (&Engine, &mut Made)| match (solver, answer.ending) {
+            (Err(_), _) => Recounted::Unsupported,
+            (_, Ending::Halted(_)) => Recounted::NotAsked,
+            (Ok(solver), _) => {
+                let budget =
+                    search.checker_budget.unwrap_or_else(|| budget_for_part(checker, steps, *rank));
+                let mut meter = Meter::new(budget).with_monitor(Some(sender));
+                Recounted::To(solver.count(part.scope(), sender.allowance.limit, &mut meter).into())
             }
-            checks.push(check);
-        }
-        if checks.iter().all(|check| check.disputed == 0) {
-            return Ok(checks);
-        }
-        claims.insert(0, Claim { solver: search.engine.name().into(), tally: answer });
-        let (forced, excluded) = (part.forced.clone(), part.excluded.clone());
-        Err(SearchError::Disagreement(Box::new(Disagreement { forced, excluded, claims })))
+        };
+        let recounts = checkers.iter().zip(solvers).map(recount).collect();
+        judge(part, (&search.engine, answer.into()), checkers, recounts)
     }
-}
-
-/// The entry of `check` that a checker's tally earns. One that was halted can still have found
-/// more solutions than there are said to be.
-fn judge(answer: Tally, tally: Tally, check: &mut check::Tally) -> &mut u64 {
-    match tally.ending {
-        Ending::Halted(_) if tally.count <= answer.count => &mut check.abstained,
-        _ if tally == answer => &mut check.confirmed,
-        _ => &mut check.disputed,
-    }
-}
-
-/// The steps that a checker may take on a part that took the answerer `steps`.
-///
-/// A naive checker gets ten times as many in all. Spread evenly they might finish no part, so
-/// half of them are pooled for every sixteenth.
-fn usual_budget(checker: &Engine, steps: u64, rank: u64) -> Budget {
-    const POOL: u64 = 16;
-    let (base, times) = match (checker.is_naive(), rank.is_multiple_of(POOL)) {
-        (false, _) => (20_000, 64),
-        (true, false) => (1000, 5),
-        (true, true) => (1000, 5 + 5 * POOL),
-    };
-    Budget::steps(steps.saturating_add(base).saturating_mul(times))
 }

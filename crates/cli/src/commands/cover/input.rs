@@ -1,19 +1,15 @@
 //! Reading the problem that `cover` is to solve.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum, ValueHint};
-use sudex::cover::{Fault, Format, Instance};
+use sudex::corpus::FileRole;
+use sudex::cover::{Fault, Format, Instance, LoadError};
 
 use crate::console::{self, MessageLimiter};
-
-/// The whole text is held in memory, so an endless stream must be refused.
-const MOST_BYTES: u64 = 2 << 30;
-/// A NUL among this many first bytes marks a file as something other than text.
-const SNIFFED_BYTES: u64 = 1024;
 
 /// Which problem to read, and how.
 #[derive(Args)]
@@ -48,19 +44,24 @@ impl InstanceFlags {
         if self.file == *"-" { "<stdin>".into() } else { self.file.display().to_string() }
     }
 
+    /// The file, for the check that no output replaces it.
+    pub fn role(&self) -> (&Path, FileRole) {
+        (&self.file, FileRole::Reference)
+    }
+
     /// Reads the problem, and warns of each option that is dropped.
     pub fn read(&self) -> Result<Instance> {
         let name = self.name();
-        let text = self.text().with_context(|| name.clone())?;
-        let read = match self.from {
-            None => Instance::read_any(&text),
-            Some(InputFormat::Dlx) => Instance::read(&text, Format::Dlx),
-            Some(InputFormat::Matrix) => Instance::read(&text, Format::Matrix),
-            Some(InputFormat::Csv) => Instance::read(&text, Format::Csv),
-        };
-        let instance = read.or_else(|error| {
-            let hint = if error.fault == Fault::Ambiguous { "; say which with --from" } else { "" };
-            bail!("{name}:{}: {}{hint}", error.line, error.fault)
+        let instance = self.load().map_err(|error| match error {
+            LoadError::Read(error) => {
+                let hint = match error.fault {
+                    Fault::Ambiguous => "; say which with --from",
+                    Fault::NoOptions => "; if that is meant, say so with --from dlx",
+                    _ => "",
+                };
+                anyhow!("{name}:{}: {}{hint}", error.line, error.fault)
+            }
+            error => anyhow!("{name}: {error}"),
         })?;
         let mut warnings = MessageLimiter::new("dropped option");
         for line in instance.dropped_lines() {
@@ -73,22 +74,16 @@ impl InstanceFlags {
         Ok(instance)
     }
 
-    fn text(&self) -> Result<Vec<u8>> {
-        let mut source: Box<dyn Read> = if self.file == *"-" {
-            Box::new(io::stdin())
+    fn load(&self) -> Result<Instance, LoadError> {
+        let format = self.from.map(|format| match format {
+            InputFormat::Dlx => Format::Dlx,
+            InputFormat::Matrix => Format::Matrix,
+            InputFormat::Csv => Format::Csv,
+        });
+        if self.file == *"-" {
+            Instance::load(io::stdin(), format)
         } else {
-            Box::new(File::open(&self.file)?)
-        };
-        let mut text = Vec::new();
-        source.by_ref().take(SNIFFED_BYTES).read_to_end(&mut text)?;
-        if text.contains(&0) {
-            bail!("this is not UTF-8 text; if it is compressed, pipe it through a decompressor");
+            Instance::load(File::open(&self.file)?, format)
         }
-        let size = self.file.metadata().map_or(0, |metadata| metadata.len());
-        if size > MOST_BYTES || source.take(MOST_BYTES).read_to_end(&mut text)? as u64 == MOST_BYTES
-        {
-            bail!("a problem may take at most {} GiB of text", MOST_BYTES >> 30);
-        }
-        Ok(text)
     }
 }

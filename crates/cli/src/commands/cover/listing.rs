@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::ValueEnum;
 use sudex::corpus::OutputFormat;
 use sudex::cover::{Instance, OptionId};
@@ -17,9 +17,21 @@ pub enum ListFormat {
 }
 
 impl ListFormat {
-    pub fn for_path(path: Option<&Path>) -> Self {
-        let named = path.and_then(OutputFormat::for_path).map(OutputFormat::name);
-        if named == Some("jsonl") { Self::Jsonl } else { Self::Line }
+    /// The format that a file's name asks for. A table can hold a count, but not solutions.
+    pub fn for_path(path: Option<&Path>, holds_solutions: bool) -> Result<Self> {
+        let Some(path) = path else { return Ok(Self::Line) };
+        match OutputFormat::named_by(path) {
+            Ok(None) => Ok(Self::Line),
+            Ok(Some(OutputFormat::Jsonl)) => Ok(Self::Jsonl),
+            Ok(Some(format)) if !holds_solutions && !format.is_binary() => Ok(Self::Line),
+            _ => {
+                let hint = if holds_solutions { ", or choose the content with --to" } else { "" };
+                bail!(
+                    "{}: cover cannot write that format; name it .txt or .jsonl{hint}",
+                    path.display()
+                )
+            }
+        }
     }
 }
 

@@ -1,35 +1,38 @@
 //! `sudex cover`.
 
+mod estimate;
+mod find;
 mod input;
 mod listing;
-mod report;
+mod search;
 
-use std::ops::ControlFlow;
-use std::time::Instant;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::Args;
-use sudex::cover::{self, Ending, Estimate, Instance, Registry, Report, Search, SearchError};
+use clap::{ArgGroup, Args, ValueHint, value_parser};
+use sudex::corpus::FileRole;
+use sudex::cover::{Instance, OptionId, SearchError};
 
 pub use self::input::InstanceFlags;
-use self::listing::{Encoder, ListFormat};
-use self::report::Closing;
-use crate::console::{Progress, counted};
+use self::listing::ListFormat;
+use crate::console;
 use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::flags::SolverFlags;
-use crate::flags::{OutputFlag, RunFlags, ShardFlag};
+use crate::flags::{OutputFlag, RunFlags, ShardFlag, SolverFlags};
+use crate::run::Run;
 
-const DEFAULT_CHECKERS: [&str; 3] = ["bitset", "dlx", "backtrack"];
-
-/// The length of the progress bar, fine enough for a search of days to move it.
-const BAR_LENGTH: u64 = 1 << 30;
+/// The flags that only a count or a list can honour.
+const SEARCH_FLAGS: [&str; 5] = ["limit", "solver", "cross_check", "cross_check_budget", "shard"];
 
 const EXAMPLES: &str = "\
 Examples:
   sudex cover pentominoes-6x10.dlx
   sudex cover queens-8.dlx --list --limit 1
+  sudex cover packing.dlx --first --seed 7
+  sudex cover crews.dlx --minimize
+  sudex cover tiling.dlx --sample 10 --to jsonl
   sudex cover tiling.dlx --estimate
+  sudex cover tiling.dlx --checkpoint tiling.state
   sudex cover tiling.dlx --cross-check --shard 2/8
 
 Knuth's format:
@@ -37,39 +40,56 @@ Knuth's format:
   | primary ones, perhaps with bounds, then a bar and the secondary ones.
   soup main 1:2|side | wine
   | Each further line is an option. Options may share a secondary item in one colour.
-  soup wine:white
-  main side wine:white";
+  | A number after a bar is the option's cost.
+  soup wine:white |4
+  main side wine:white |9";
 
-/// Count or list the solutions of an exact-cover problem
+/// Count, list, sample or optimise the solutions of an exact-cover problem
 ///
 /// Reads Knuth's text format, with colours and multiplicities, or a 0/1 matrix. Prints the number
 /// of solutions, `N+` on reaching the limit, or `unknown` (out of budget).
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("task"))]
 #[command(mut_arg("budget", |it| it.help("Give up, as `unknown`, after this many search steps")))]
 #[command(mut_arg("cross_check_budget", |it| it.help(
     "Steps that each checker may take on each part of the search, or `unlimited` [default: by difficulty]"
 )))]
 pub struct Cover {
     /// Stop at this many solutions [default: no limit]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     limit: Option<u64>,
 
     /// Print the solutions: a line for each option, with its number, and then an empty line
-    #[arg(long)]
+    #[arg(long, group = "task")]
     list: bool,
 
-    /// Predict the size of the search and the number of solutions, without searching
-    #[arg(long, conflicts_with_all = ["list", "limit", "solver", "budget", "cross_check", "shard"])]
+    /// Print one solution, by whichever search finds one soonest
+    #[arg(long, group = "task", conflicts_with_all = SEARCH_FLAGS)]
+    first: bool,
+
+    /// Print the least total cost, and then a solution of that cost
+    #[arg(long, group = "task", conflicts_with_all = SEARCH_FLAGS)]
+    minimize: bool,
+
+    /// Print this many solutions, each drawn uniformly and independently
+    #[arg(long, value_name = "N", group = "task", conflicts_with_all = ["limit", "shard"])]
+    sample: Option<u64>,
+
+    /// Predict the size of the search and the number of solutions, in about a second
+    #[arg(long, group = "task", conflicts_with_all = SEARCH_FLAGS, conflicts_with = "budget")]
     estimate: bool,
 
     /// Random probes for --estimate [default: about a second's worth]
-    #[arg(long, value_name = "N", requires = "estimate", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     probes: Option<u64>,
 
-    /// Seed of the random choices of --estimate
-    #[arg(long, value_name = "S", default_value_t = 0, requires = "estimate")]
-    seed: u64,
+    /// Seed of the random choices of --first, --minimize, --sample and --estimate [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Save the progress of a count in this file, and go on from it when run again
+    #[arg(long, value_name = "FILE", conflicts_with = "task", value_hint = ValueHint::FilePath)]
+    checkpoint: Option<PathBuf>,
 
     #[command(flatten)]
     input: InstanceFlags,
@@ -80,8 +100,8 @@ pub struct Cover {
     #[command(flatten)]
     output: OutputFlag,
 
-    /// Format of --list [default: by the extension of --output]
-    #[arg(long, value_name = "FORMAT", requires = "list")]
+    /// Format of the solutions [default: by the extension of --output]
+    #[arg(long, value_name = "FORMAT")]
     to: Option<ListFormat>,
 
     #[command(flatten)]
@@ -91,94 +111,84 @@ pub struct Cover {
     shard: ShardFlag,
 }
 
+/// A problem that has been read, and where its answers go.
+struct Opened<'a> {
+    instance: Instance,
+    destination: Destination,
+    format: ListFormat,
+    run: Run<'a>,
+}
+
 impl Cover {
     pub fn run(self) -> Result<Exit> {
-        let registry = Registry::standard();
-        let engine = registry.get(&self.solving.solver)?.clone();
-        let checkers = self.checkers(&registry)?;
-        let (mut destination, summary) = (self.output.open()?, self.run.open_summary()?);
-        let instance = self.input.read()?;
-        let problem = instance.problem();
+        self.refuse_idle_flags()?;
         if self.estimate {
-            let probes = self.probes.unwrap_or_else(|| Estimate::usual_probes(problem));
-            let estimate = Estimate::of(problem, probes, self.seed);
-            return report::close_estimate(&estimate, self.seed, destination, summary);
-        }
-
-        let mut search = Search::new(problem)
-            .with_engine(engine)
-            .with_checkers(checkers)
-            .with_threads(self.run.threads())
-            .with_limit(self.limit.unwrap_or(u64::MAX))
-            .with_budget(self.solving.budget)
-            .with_shard(self.shard.shard);
-        if let Some(budget) = self.solving.cross_check_budget {
-            search = search.with_checker_budget(budget);
-        }
-        let (started, answerer) = (Instant::now(), search.engine().clone());
-        let closing = Closing { command: &self, instance: &instance, answerer: answerer.name() };
-        match self.search(search, &instance, &mut destination)? {
-            Ok(report) => {
-                let answer = if self.list { String::new() } else { answer(&report) };
-                destination.commit_bytes(answer.as_bytes())?;
-                closing.close(&report, started.elapsed(), summary)
-            }
-            Err(error @ SearchError::Unsupported { .. }) => {
-                bail!("{}: {error}; try --solver auto", self.input.name())
-            }
-            Err(error) => Ok(closing.dispute(&error)),
+            estimate::run(&self)
+        } else if self.first || self.minimize {
+            find::run(&self)
+        } else {
+            search::run(&self)
         }
     }
 
-    fn checkers(&self, registry: &Registry) -> Result<Vec<cover::Engine>> {
-        let names = match self.solving.cross_check.as_deref() {
-            None => Vec::new(),
-            Some([]) => DEFAULT_CHECKERS.to_vec(),
-            Some(names) => names.iter().map(String::as_str).collect(),
-        };
-        names.into_iter().map(|name| Ok(registry.get(name)?.clone())).collect()
+    fn prints_solutions(&self) -> bool {
+        self.list || self.first || self.minimize || self.sample.is_some()
     }
 
-    /// Runs the search under a progress bar. The outer error is a failed write.
-    fn search(
-        &self,
-        search: Search<'_>,
-        instance: &Instance,
-        destination: &mut Destination,
-    ) -> Result<Result<Report, SearchError>> {
-        let bar = Progress::new(Some(BAR_LENGTH), self.run.quiet);
-        let watcher = |progress: cover::Progress| {
-            bar.advance_to((progress.fraction * BAR_LENGTH as f64) as u64, || {
-                format!(
-                    "{}, {}",
-                    counted(progress.count, "solution"),
-                    counted(progress.steps, "step")
-                )
-            });
-            ControlFlow::Continue(())
-        };
-        let search = search.with_progress(&watcher);
-        if !self.list {
-            return Ok(search.count());
+    /// Clap waives a requirement that conflicts with another flag, and would let these pass unused.
+    fn refuse_idle_flags(&self) -> Result<()> {
+        let is_random = self.estimate || (self.prints_solutions() && !self.list);
+        if self.seed.is_some() && !is_random {
+            bail!(
+                "--seed needs --first, --minimize, --sample or --estimate: nothing else is random"
+            );
         }
-        let format = self.to.unwrap_or_else(|| ListFormat::for_path(self.output.output.as_deref()));
-        let encoder = Encoder::new(instance, format)?;
-        let mut written = Ok(());
-        let report = search.list_encoded(
-            |solution, page| encoder.encode(solution, page),
-            |page| {
-                written = destination.write(page);
-                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        );
-        written.map(|()| report)
+        if self.probes.is_some() && !self.estimate {
+            bail!("--probes needs --estimate");
+        }
+        if self.to.is_some() && !self.prints_solutions() {
+            bail!("--to needs --list, --first, --minimize or --sample");
+        }
+        if self.checkpoint.as_ref().is_some_and(|path| path == "-") {
+            bail!("--checkpoint needs a file");
+        }
+        Ok(())
+    }
+
+    /// Opens the outputs before it waits for the input, so that a bad path fails early.
+    fn open(&self) -> Result<Opened<'_>> {
+        let by_name =
+            || ListFormat::for_path(self.output.output.as_deref(), self.prints_solutions());
+        let format = self.to.map_or_else(by_name, Ok)?;
+        let checkpoint = self.checkpoint.as_deref().map(|path| (path, FileRole::Part));
+        let files = [self.input.role(), self.output.role()].into_iter().chain(checkpoint);
+        let (run, destination) = (Run::open(&self.run, files)?, self.output.open()?);
+        Ok(Opened { instance: self.input.read()?, destination, format, run })
+    }
+
+    /// Ends a run without an answer. A search is deterministic, so the same command repeats a
+    /// dispute.
+    fn fail(&self, instance: &Instance, error: SearchError) -> Result<Exit> {
+        let name = self.input.name();
+        let lists = match &error {
+            SearchError::WrongSolution { options, .. } => vec![("options", options)],
+            SearchError::Disagreement(part) => {
+                vec![("with options", &part.forced), ("without options", &part.excluded)]
+            }
+            SearchError::Unsupported { .. } => bail!("{name}: {error}; try --solver auto"),
+            _ => return Err(error.into()),
+        };
+        console::error(format_args!("{name}: {error}"));
+        for (label, options) in lists {
+            console::say(format_args!("  {label:16} [{}]", numbers(instance, options)));
+        }
+        console::say("  reproduce: run the same command again, with any -j");
+        Ok(Exit::Dispute)
     }
 }
 
-fn answer(report: &Report) -> String {
-    match report.ending {
-        Ending::Exhausted => format!("{}\n", report.count),
-        Ending::ReachedLimit => format!("{}+\n", report.count),
-        Ending::Halted(_) => "unknown\n".into(),
-    }
+/// The numbers that some options have in the input.
+fn numbers(instance: &Instance, options: &[OptionId]) -> String {
+    let numbers: Vec<_> = options.iter().map(|&it| instance.number(it).to_string()).collect();
+    numbers.join(", ")
 }

@@ -108,6 +108,16 @@ pub fn independent(items: usize, ways: usize) -> Problem {
     builder.build()
 }
 
+/// A problem of primary items alone, with its items and its options in a random order.
+pub fn shuffled(problem: &Problem, seed: u64) -> Problem {
+    let (rng, text) = (&mut SeededRng::new(seed, 0), problem.to_string());
+    let mut options: Vec<_> = text.lines().collect();
+    let mut items: Vec<_> = options.remove(0).split(' ').collect();
+    rng.shuffle(&mut items);
+    rng.shuffle(&mut options);
+    parse(&format!("{}\n{}", items.join(" "), options.join("\n")))
+}
+
 /// How large a random problem may be.
 #[derive(Clone, Copy)]
 pub struct Size {

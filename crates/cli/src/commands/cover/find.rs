@@ -1,0 +1,99 @@
+//! `sudex cover --first` and `--minimize`.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::Result;
+use sudex::cover::{Finder, Found, FoundSummary, Halt, Instance, SearchError};
+
+use super::listing::{Encoder, ListFormat};
+use super::{Cover, Opened, numbers};
+use crate::console::{self, Progress, counted};
+use crate::exit::Exit;
+use crate::interrupt;
+
+pub fn run(command: &Cover) -> Result<Exit> {
+    let Opened { instance, destination, format, run } = command.open()?;
+    let (started, seed, threads) =
+        (Instant::now(), command.seed.unwrap_or(0), command.run.threads());
+    let finder = Finder::new(instance.problem()).with_seed(seed).with_threads(threads);
+    let found = match find(command, &instance, finder.with_budget(command.solving.budget)) {
+        Ok(found) => found,
+        Err(error) => return command.fail(&instance, error),
+    };
+    let summary = FoundSummary::new(&instance, &found, seed, threads, started.elapsed());
+    let mut output = if command.minimize { cost_line(&summary, format).into() } else { Vec::new() };
+    if let Some(solution) = &found.solution {
+        Encoder::new(&instance, format)?.encode(solution, &mut output);
+    }
+    destination.commit_bytes(&output)?;
+    if !command.run.quiet {
+        show_summary(&summary, command.minimize);
+    }
+    match (summary.proved, summary.cost) {
+        (true, _) => {}
+        (false, Some(_)) => {
+            console::warning("the budget ran out: this is the best so far, and unproved")
+        }
+        (false, None) => console::warning("the budget ran out before any solution was found"),
+    }
+    run.write_file(&summary)?;
+    Ok(Exit::Findings.when(!summary.proved))
+}
+
+/// Searches under a spinner. An interruption first shows what has been found.
+fn find(command: &Cover, instance: &Instance, finder: Finder<'_>) -> Result<Found, SearchError> {
+    let (spinner, steps) = (Progress::new(None, command.run.quiet), AtomicU64::new(0));
+    interrupt::postponed(|interrupted| {
+        let monitor = |fresh| {
+            spinner.advance(0, || counted(steps.fetch_add(fresh, Relaxed) + fresh, "step"));
+            if interrupted.load(Relaxed) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let finder = finder.with_monitor(&monitor);
+        let found = if command.minimize { finder.minimize() } else { finder.first() }?;
+        if found.halt == Some(Halt::Cancelled) {
+            let best = found.solution.as_ref().map_or("no solution yet".into(), |options| {
+                let cost = instance.problem().total_cost(options);
+                format!("the best so far costs {cost}, with options {}", numbers(instance, options))
+            });
+            console::say(format_args!(
+                "interrupted after {}: {best}",
+                counted(found.steps, "step")
+            ));
+        }
+        Ok(found)
+    })
+}
+
+/// Anything but a proved cost is a word, which JSON Lines must quote.
+fn cost_line(summary: &FoundSummary, format: ListFormat) -> String {
+    let words = match (summary.cost, summary.proved) {
+        (Some(cost), true) => return format!("{cost}\n"),
+        (Some(cost), false) => format!("{cost} (unproved)"),
+        (None, true) => "none".into(),
+        (None, false) => "unknown".into(),
+    };
+    if format == ListFormat::Jsonl { format!("\"{words}\"\n") } else { words + "\n" }
+}
+
+fn show_summary(summary: &FoundSummary, is_minimising: bool) {
+    let result = match (summary.cost, summary.proved) {
+        (Some(cost), true) if is_minimising => format!("least cost {cost}"),
+        (Some(cost), false) if is_minimising => format!("a cost of {cost}"),
+        (Some(_), _) => "a solution".into(),
+        (None, true) => "no solution".into(),
+        (None, false) => "no solution yet".into(),
+    };
+    console::say(format_args!(
+        "{result} in {:.3} s: {}, {}, {}",
+        summary.seconds,
+        counted(summary.size.items as u64, "item"),
+        counted(summary.size.options as u64, "option"),
+        counted(summary.guesses, "step"),
+    ));
+}
