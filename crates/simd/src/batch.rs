@@ -12,7 +12,7 @@ use sudex_board::{Ending, EvidenceSink, Grid, Halt, Outcome, Puzzle, Task};
 
 use crate::Level;
 use crate::convert::Spelling;
-use crate::node::Node;
+use crate::node::{Cell, Node};
 use crate::round::{Round, SEATS, Scratch, Seats};
 use crate::tree::Tree;
 
@@ -87,9 +87,7 @@ impl<'a, 's> Batch<'a, 's> {
         while self.seated > 0 {
             let report = self.table.round.deduce(scratch, self.seated);
             self.table.round.choose(scratch, report.stalled);
-            for seat in report.stalled.iter() {
-                self.guess(seat);
-            }
+            self.guess_in(report.stalled);
             // Reading digits straight after storing them would stall the processor.
             for seat in report.solved.iter() {
                 self.table.spellings[seat].write(simd, &self.table.round[seat]);
@@ -125,14 +123,27 @@ impl<'a, 's> Batch<'a, 's> {
     }
 
     #[inline(always)]
-    fn guess(&mut self, seat: usize) {
-        let cell = self.table.round.choice(seat);
+    fn guess_in(&mut self, stalled: Seats) {
+        // Second guesses come afterwards, as copying a node just changed would stall the processor.
+        let mut twice = Seats::NONE;
+        for (turn, seat) in stalled.iter().enumerate() {
+            self.guess(seat, self.table.round.choice(turn));
+            twice.insert_if(seat, self.table.searches[seat].tree.guesses_twice());
+        }
+        for seat in twice.without(self.vacant).iter() {
+            if let Some(cell) = self.table.round.second_choice(stalled.count_below(seat)) {
+                self.guess(seat, cell);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn guess(&mut self, seat: usize, cell: Cell) {
         let (node, tree) = (&mut self.table.round[seat], &mut self.table.searches[seat].tree);
         if tree.guesses == self.task.budget().get() {
             return self.finish(seat, Ending::Halted(Halt::OutOfBudget));
         }
-        tree.save_alternative(node, cell);
-        node.keep_lowest(cell);
+        tree.guess(node, cell);
         if tree.is_wide() {
             tree.open.push(*node);
             self.go_wide(seat);

@@ -1,135 +1,149 @@
 //! Choosing the cell to guess in, in every lane at once.
 //!
-//! Cells with two candidates, *pairs*, come first, then cells with three. Among equals, the best
-//! is the one whose value would reach furthest. It scores 1 for each open peer outside its own two
-//! triads, and a pair scores 2 more if each of its digits is also in a pair in another box of its
-//! row or column.
+//! The best cell is the one where both sides of a guess lead to the most deduction. An open cell
+//! scores:
 //!
-//! A score fills its cell's field and guard bit, so all three bands are scored at once. Its class
-//! is 3 for a pair, 2 for three candidates, 1 for more and 0 for a solved cell:
+//! | For | Points |
+//! |---|--:|
+//! | Having at most three candidates | 16 |
+//! | Having just two, as a *pair* | 8 |
+//! | A candidate that no other cell of its two triads has, so that losing it locks candidates | 8 |
+//! | Each open cell of its row, and of its column | 1 |
+//! | Each other open cell of its box | 2 |
+//!
+//! A score and the cell's place in its box fill the cell's field and guard bit, so all three bands
+//! are scored at once:
 //!
 //! ```text
-//!   9   8   7 ... 0
-//! +-------+---------+
-//! | class |  reach  |
-//! +-------+---------+
+//!   9 ... 4   3 2    1 0
+//! +---------+-----+--------+
+//! |  score  | row | column |
+//! +---------+-----+--------+
 //! ```
 
 use fearless_simd::Simd;
 
-use crate::lanes::{Lanes, Word, any, nine, several, sum, three, word_index};
-use crate::node::{Cell, DIGITS, FIELD_WIDTH, GUARDS, ONES, WORDS};
+use crate::lanes::{Lanes, Stack, Word, column, nine, several, sum, three, word_index};
+use crate::node::{Cell, FIELD_WIDTH, ONES};
 
-/// A *rank* has a score in its top bits and a cell's name in its lowest, so the largest rank names
-/// the best cell. The bits between only break ties.
-///
-/// A name is the shift of the cell's field, above the number of words scored after its own.
-const WORD_BITS: u32 = 5;
-const NAME_BITS: u32 = 10;
+const SMALL: u32 = 16;
+const PAIR_OR_UNSHARED: u32 = 8;
 
-/// The words in the reverse of the order in which they are scored.
-const LAST_FIRST: [u8; 1 << WORD_BITS] = {
-    let (mut words, mut turn) = ([0; _], 0);
-    while turn < WORDS {
-        words[WORDS - 1 - turn] = word_index(turn / 9, turn % 3, turn / 3 % 3) as u8;
-        turn += 1;
+/// The bit of a field that is worth one point.
+const POINT: u32 = 4;
+/// The bit of a field that is its guard.
+const GUARD: u32 = FIELD_WIDTH - 1;
+
+/// A cell's score and place in the top bits of a word, so that the largest names the best cell.
+/// The lowest bits name its box: one of three is set for its stack, and above them one for its band.
+#[derive(Clone, Copy)]
+pub(crate) struct Rank(pub(crate) u32);
+
+impl Rank {
+    const PLACE: u32 = u32::BITS - FIELD_WIDTH;
+    const BOX_BITS: u32 = 0b111_111;
+
+    /// Whether it names an open cell.
+    #[inline(always)]
+    pub(crate) fn is_open(self) -> bool {
+        self.0 >> Self::PLACE != 0
     }
-    words
-};
 
-/// The cell that a rank names.
-#[inline(always)]
-pub(crate) fn ranked_cell(rank: u32) -> Cell {
-    let name = rank % (1 << NAME_BITS);
-    Cell { word: LAST_FIRST[name as usize % (1 << WORD_BITS)].into(), shift: name >> WORD_BITS }
+    #[inline(always)]
+    pub(crate) fn cell(self) -> Cell {
+        let (stack, band) = (self.0.trailing_zeros(), (self.0 >> 3).trailing_zeros());
+        let place = (self.0 >> Self::PLACE) as usize;
+        Cell {
+            word: word_index(stack as usize, place >> 2 & 3, place & 3),
+            shift: band * FIELD_WIDTH,
+        }
+    }
 }
 
-/// The rank of the best cell of each lane. Both `cells` and `classes` are overwritten.
-#[inline(always)]
-pub(crate) fn best_rank<S: Simd>(simd: S, cells: &mut Lanes<S>, classes: &mut Lanes<S>) -> Word<S> {
-    let zero = Word::splat(simd, 0);
-    let none = Tally { open: zero, in_pairs: zero };
-    let (mut across, mut down) = ([[none; 3]; 3], [[none; 3]; 3]);
-    for s in 0..3 {
-        (across[s], down[s]) = classify_stack(s, cells, classes);
-    }
-    let pairs = &*cells;
-    let open_in_row = three!(|r| sum(three!(|s| across[s][r].open)));
-    let shared_in_row = three!(|r| several(three!(|s| across[s][r].in_pairs)));
+/// What is noted of each cell before its peers are known.
+pub(crate) struct Notes<S: Simd> {
+    /// The points won or lost by its own candidates and those of its triads.
+    points: Lanes<S>,
+    /// The whole field and its guard if the cell is open, and else none.
+    masks: Lanes<S>,
+}
 
-    let mut best = [zero; 3];
+impl<S: Simd> Notes<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S) -> Self {
+        Self { points: Lanes::new(simd), masks: Lanes::new(simd) }
+    }
+}
+
+/// The [`Rank`] of the best cell of each lane, and of the best that is in another band and another
+/// stack.
+#[inline(always)]
+pub(crate) fn best_ranks<S: Simd>(simd: S, cells: &Lanes<S>, notes: &mut Notes<S>) -> [Word<S>; 2] {
+    let zero = Word::splat(simd, 0);
+    let (mut across, mut down) = ([[zero; 3]; 3], [[zero; 3]; 3]);
     for s in 0..3 {
-        // Row + box + column counts each of the cell's triads twice. Up to a constant, then, the
-        // peers outside them are (row + box - 2 across) + (column - 2 down). The constant keeps a
-        // field from borrowing from the next.
-        let open_in_box = sum(three!(|r| across[s][r].open)) + 3 * ONES;
-        let reach_across = three!(|r| open_in_row[r] + open_in_box - (across[s][r].open << 1));
+        let open = note_stack(s, cells, notes);
+        (across[s], down[s]) = (three!(|r| sum(open[r])), three!(|c| sum(column(&open, c))));
+    }
+    let in_row = three!(|r| sum(column(&across, r)));
+
+    let mut boxes = [[zero; 3]; 3];
+    for s in 0..3 {
+        // The other cells of the box are box - across - down + 1. `SMALL` goes to every cell, and
+        // is taken from the large ones. A field may borrow from the next until all is added up.
+        let by_row = three!(|r| {
+            let constant = (2 + SMALL) << POINT | (r as u32) << 2;
+            in_row[r] + ((sum(across[s]) - across[s][r]) << 1) + constant * ONES
+        });
+        let mut best = [zero; 3];
         three!(|c| {
-            let Tally { open, in_pairs } = down[s][c];
-            let reach_down = ((open.rotated(1) + open.rotated(2)) & DIGITS) - open;
-            let shared_in_column = in_pairs.rotated(1) | in_pairs.rotated(2);
+            let own = down[s][c];
+            let by_column = own.rotated(1) + own.rotated(2) - own + c as u32 * ONES;
             three!(|r| {
                 let word = word_index(s, r, c);
-                let unshared = pairs.0[word] & !(shared_in_row[r] | shared_in_column);
-                let reach = reach_across[r] + reach_down + (unshared.vacant() >> 8);
-                best = challenged(best, classes.0[word] + reach);
+                let scores = (notes.points.0[word] + by_row[r] + by_column) & notes.masks.0[word];
+                best = [best[0].max(scores << 22), best[1].max(scores << 12), best[2].max(scores)];
             })
         });
+        boxes[s] = [best[0], best[1], best[2] << 2];
     }
-    let [top, middle, bottom] =
-        three!(|band| best[band] | (band as u32 * FIELD_WIDTH) << WORD_BITS);
-    top.max(middle).max(bottom)
+    let boxes = nine!(|s, band| boxes[s][band] & u32::MAX << Rank::PLACE | (8 << band | 1 << s));
+
+    let first = largest(boxes);
+    let lines = first & Rank::BOX_BITS;
+    [first, largest(nine!(|s, band| boxes[s][band] & (boxes[s][band] & lines).is_zero()))]
 }
 
-/// The best rank of each band after one more word of scores. A rank that holds counts that word.
 #[inline(always)]
-fn challenged<S: Simd>(best: [Word<S>; 3], scores: Word<S>) -> [Word<S>; 3] {
-    let ranks = [scores << 22, scores << 12, (scores >> 20) << 22];
-    three!(|band| ranks[band].max(best[band] + 1))
+fn largest<S: Simd>(ranks: [[Word<S>; 3]; 3]) -> Word<S> {
+    let [a, b, c] = three!(|i| ranks[i][0].max(ranks[i][1]).max(ranks[i][2]));
+    a.max(b).max(c)
 }
 
-/// Writes the classes of a stack's cells, and empties those that are not pairs. Returns the
-/// tallies of its triads across, and down.
+/// So many points, a power of two, for each guard bit.
 #[inline(always)]
-fn classify_stack<S: Simd>(
-    stack: usize,
-    cells: &mut Lanes<S>,
-    classes: &mut Lanes<S>,
-) -> ([Tally<S>; 3], [Tally<S>; 3]) {
-    let tallies = nine!(|r, c| {
-        let word = word_index(stack, r, c);
-        let (class, tally) = classify(cells.0[word]);
-        (classes.0[word], cells.0[word]) = (class, tally.in_pairs);
-        tally
-    });
-    (
-        three!(|r| Tally::of_triad(tallies[r])),
-        three!(|c| Tally::of_triad(three!(|r| tallies[r][c]))),
-    )
+fn worth<S: Simd>(guards: Word<S>, points: u32) -> Word<S> {
+    guards >> (GUARD - POINT - points.ilog2())
 }
 
-/// How many of some cells are open, and the digits of those that are pairs.
-#[derive(Clone, Copy)]
-struct Tally<S: Simd> {
-    open: Word<S>,
-    in_pairs: Word<S>,
-}
-
-impl<S: Simd> Tally<S> {
-    #[inline(always)]
-    fn of_triad(cells: [Self; 3]) -> Self {
-        Self { open: sum(three!(|i| cells[i].open)), in_pairs: any(three!(|i| cells[i].in_pairs)) }
-    }
-}
-
-/// The class of each cell of a word, and its tally.
+/// Writes the notes on a stack's cells. Returns a point for each that is open.
 #[inline(always)]
-fn classify<S: Simd>(cells: Word<S>) -> (Word<S>, Tally<S>) {
-    let past_one = cells.without_lowest();
-    let past_two = past_one.without_lowest();
-    let is_open = past_one.vacant() ^ GUARDS;
-    let is_pair = is_open & past_two.vacant();
-    let is_small = is_open & past_two.without_lowest().vacant();
-    let tally = Tally { open: is_open >> 9, in_pairs: cells & is_pair.digits_under_guards() };
-    ((is_open + is_small + is_pair) >> 1, tally)
+fn note_stack<S: Simd>(s: usize, cells: &Lanes<S>, notes: &mut Notes<S>) -> Stack<S> {
+    let stack = cells.stack(s);
+    let shared_across = three!(|r| several(stack[r]));
+    let shared_down = three!(|c| several(column(&stack, c)));
+    nine!(|r, c| {
+        let past_one = stack[r][c].without_lowest();
+        let past_two = past_one.without_lowest();
+        let is_open = past_one.guards();
+        let is_pair = is_open ^ past_two.guards();
+        let is_large = past_two.without_lowest().guards();
+        let has_unshared = (stack[r][c] & !(shared_across[r] | shared_down[c])).guards();
+
+        let word = word_index(s, r, c);
+        notes.points.0[word] =
+            worth(is_pair + has_unshared, PAIR_OR_UNSHARED) - worth(is_large, SMALL);
+        notes.masks.0[word] = (is_open << 1) - (is_open >> GUARD);
+        worth(is_open, 1)
+    })
 }

@@ -124,16 +124,10 @@ impl<S: Simd> Word<S> {
         self & (self + DIGITS)
     }
 
-    /// The guard bit of each field that is empty.
+    /// The guard bit of each field that is not empty.
     #[inline(always)]
-    pub(crate) fn vacant(self) -> Self {
-        !(self + DIGITS) & GUARDS
-    }
-
-    /// For a word of guard bits alone: every digit in each field whose guard is set.
-    #[inline(always)]
-    pub(crate) fn digits_under_guards(self) -> Self {
-        self - (self >> 9)
+    pub(crate) fn guards(self) -> Self {
+        (self + DIGITS) & GUARDS
     }
 
     /// The lowest bit of each field that is not empty.
@@ -160,10 +154,16 @@ impl<S: Simd> Word<S> {
         self << (bands * FIELD_WIDTH) | self >> ((3 - bands) * FIELD_WIDTH)
     }
 
-    /// The union of the three fields, in the lowest. The others are left dirty.
+    /// The sum of the three fields, in the top one. The others are left dirty.
     #[inline(always)]
-    pub(crate) fn in_any_band(self) -> Self {
-        self | self >> FIELD_WIDTH | self >> (2 * FIELD_WIDTH)
+    pub(crate) fn summed_to_top(self) -> Self {
+        Self(self.0 * ONES)
+    }
+
+    /// Minus one in each lane that is all zeros, and zero in the others.
+    #[inline(always)]
+    pub(crate) fn is_zero(self) -> Self {
+        Self(self.0.simd_eq(0).to_vector().bitcast())
     }
 
     /// Minus one in each lane where the two are equal, and zero in the others.

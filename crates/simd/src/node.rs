@@ -19,7 +19,7 @@ pub(crate) const WORDS: usize = 27;
 /// The word after them: how many words the last sweep of a round may change if the node is to
 /// count as stalled.
 pub(crate) const SLACK: usize = WORDS;
-/// Words that the vector code reads.
+/// Words that deduction reads.
 pub(crate) const LIVE_WORDS: usize = WORDS + 1;
 /// The word after those: the node's case in the [evidence](sudex_board::Evidence) of its search.
 pub(crate) const CASE: usize = LIVE_WORDS;
@@ -78,20 +78,17 @@ impl Node {
         (self.0[word] >> shift).trailing_zeros() as u8 + 1
     }
 
-    /// One side of a guess: a cell's lowest candidate is its value.
+    /// Guesses that a cell has its lowest candidate, and adds to `saved` the node where it has not.
     #[inline(always)]
-    pub(crate) fn keep_lowest(&mut self, Cell { word, shift }: Cell) {
-        let field = self.0[word] & FIELD << shift;
+    pub(crate) fn split<'a>(&mut self, cell: Cell, saved: &'a mut Vec<Self>) -> &'a mut Self {
+        // Reading the word again from the fresh copy would stall the processor.
+        let word = self.0[cell.word];
+        let field = word & FIELD << cell.shift;
         debug_assert!(field.count_ones() > 1, "a guess needs an open cell");
-        self.0[word] ^= field & field.wrapping_sub(1);
-        self.0[SLACK] = SLACK_AFTER_GUESS;
-    }
-
-    /// The other side: it is not.
-    #[inline(always)]
-    pub(crate) fn strike_lowest(&mut self, Cell { word, shift }: Cell) {
-        let field = self.0[word] & FIELD << shift;
-        self.0[word] ^= field & field.wrapping_neg();
-        self.0[SLACK] = SLACK_AFTER_GUESS;
+        let lowest = field & field.wrapping_neg();
+        let alternative = saved.push_mut(*self);
+        (alternative.0[cell.word], alternative.0[SLACK]) = (word ^ lowest, SLACK_AFTER_GUESS);
+        (self.0[cell.word], self.0[SLACK]) = (word ^ field ^ lowest, SLACK_AFTER_GUESS);
+        alternative
     }
 }

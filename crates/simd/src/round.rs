@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 
 use fearless_simd::prelude::*;
 
+use crate::choose::{Notes, Rank};
 use crate::lanes::{Lanes, Word};
 use crate::node::{Cell, Node, SLACK};
 use crate::{choose, sweep, transpose};
@@ -19,6 +20,8 @@ pub(crate) const SEATS: usize = 64;
 pub(crate) struct Seats(u64);
 
 impl Seats {
+    pub(crate) const NONE: Self = Self(0);
+
     /// The seats below `count`.
     #[inline(always)]
     pub(crate) fn first(count: usize) -> Self {
@@ -33,6 +36,22 @@ impl Seats {
     #[inline(always)]
     pub(crate) fn insert(&mut self, seat: usize) {
         self.0 |= 1 << seat;
+    }
+
+    /// Takes no branch.
+    #[inline(always)]
+    pub(crate) fn insert_if(&mut self, seat: usize, condition: bool) {
+        self.0 |= u64::from(condition) << seat;
+    }
+
+    #[inline(always)]
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_below(self, seat: usize) -> usize {
+        Self(self.0 & Self::first(seat).0).len()
     }
 
     #[inline(always)]
@@ -71,13 +90,13 @@ pub(crate) struct Report {
 pub(crate) struct Scratch<S: Simd> {
     simd: S,
     lanes: Lanes<S>,
-    classes: Lanes<S>,
+    notes: Notes<S>,
 }
 
 impl<S: Simd> Scratch<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S) -> Self {
-        Self { simd, lanes: Lanes::new(simd), classes: Lanes::new(simd) }
+        Self { simd, lanes: Lanes::new(simd), notes: Notes::new(simd) }
     }
 }
 
@@ -85,13 +104,13 @@ impl<S: Simd> Scratch<S> {
 #[derive(Debug)]
 pub(crate) struct Round {
     nodes: [Node; SEATS],
-    /// For each seat, the rank of the cell last chosen.
-    ranks: [u32; SEATS],
+    /// The ranks of the two cells last chosen for each node, in the order of their seats.
+    ranks: [[u32; SEATS]; 2],
 }
 
 impl Default for Round {
     fn default() -> Self {
-        Self { nodes: [Node::default(); SEATS], ranks: [0; SEATS] }
+        Self { nodes: [Node::default(); SEATS], ranks: [[0; SEATS]; 2] }
     }
 }
 
@@ -137,11 +156,11 @@ impl Round {
         }
     }
 
-    /// Chooses the cell to guess in for each of these seats. Their nodes must have an open cell.
+    /// Chooses the cells to guess in for each of these seats. Their nodes must have an open cell.
     #[inline(always)]
     pub(crate) fn choose<S: Simd>(&mut self, scratch: &mut Scratch<S>, Seats(mut rest): Seats) {
-        let &mut Scratch { simd, ref mut lanes, ref mut classes } = scratch;
-        while rest != 0 {
+        let &mut Scratch { simd, ref mut lanes, ref mut notes } = scratch;
+        for turn in (0..Seats(rest).len()).step_by(Word::<S>::LANES) {
             let is_alone = rest.is_power_of_two();
             // Once the set is used up, the remaining lanes take the last seat.
             let mut group = [0; transpose::MAX_LANES];
@@ -153,18 +172,23 @@ impl Round {
                 true => transpose::load_one(simd, &self[group[0]], lanes),
                 false => transpose::load(simd, |lane| &self[group[lane]], lanes),
             }
-            let ranks = choose::best_rank(simd, lanes, classes).0;
-            // Backwards, so that the last seat's own rank outlasts those of the lanes left over.
-            for (&seat, &rank) in group.iter().zip(ranks.as_slice()).rev() {
-                self.ranks[seat % SEATS] = rank;
-            }
+            let [first, second] = choose::best_ranks(simd, lanes, notes);
+            first.0.store_slice(&mut self.ranks[0][turn..][..Word::<S>::LANES]);
+            second.0.store_slice(&mut self.ranks[1][turn..][..Word::<S>::LANES]);
         }
     }
 
-    /// The cell last [chosen](Self::choose) for a seat.
+    /// The best cell of one of the seats last [chosen](Self::choose) for, counting from the lowest.
     #[inline(always)]
-    pub(crate) fn choice(&self, seat: usize) -> Cell {
-        choose::ranked_cell(self.ranks[seat % SEATS])
+    pub(crate) fn choice(&self, turn: usize) -> Cell {
+        Rank(self.ranks[0][turn % SEATS]).cell()
+    }
+
+    /// Its best cell in another band and another stack, if any is open.
+    #[inline(always)]
+    pub(crate) fn second_choice(&self, turn: usize) -> Option<Cell> {
+        let rank = Rank(self.ranks[1][turn % SEATS]);
+        rank.is_open().then(|| rank.cell())
     }
 }
 

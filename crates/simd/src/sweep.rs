@@ -18,7 +18,7 @@
 use fearless_simd::Simd;
 
 use crate::lanes::{Lanes, Stack, Word, all, any, column, nine, others, several, sum, three};
-use crate::node::{DIGITS, FIELD, GUARDS};
+use crate::node::{DIGITS, FIELD, FIELD_WIDTH, GUARDS};
 
 /// A set of digits for each of a box's three triads across, or down.
 type Triads<S> = [Word<S>; 3];
@@ -27,10 +27,12 @@ type Triads<S> = [Word<S>; 3];
 pub(crate) struct Survey<S: Simd> {
     /// Guard bits, cleared once a cell has no candidate.
     filled: Word<S>,
-    /// The digits that have a place in every box, and in every column.
+    /// The digits that have a place in every box.
     in_boxes: Word<S>,
+    /// If no cell is open, the top field is full only if every column has every digit: three sets
+    /// of three digits add up to nine bits only if they have none in common.
     in_columns: Word<S>,
-    /// Zero if no cell has more than one candidate.
+    /// Zero if no digit has two places in a box. Without a contradiction, no cell is then open.
     pub(crate) open: Word<S>,
     /// The number of words that the sweep changed.
     pub(crate) changes: Word<S>,
@@ -47,19 +49,20 @@ impl<S: Simd> Survey<S> {
     fn add(&mut self, before: &Stack<S>, after: &Stack<S>) {
         self.filled = self.filled & all(three!(|r| all(three!(|c| after[r][c] + DIGITS))));
         self.in_boxes = self.in_boxes & any(across(after));
-        self.in_columns = self.in_columns & all(three!(|c| down(after)[c].in_any_band()));
-        self.open = self.open | any(three!(|r| any(three!(|c| after[r][c].without_lowest()))));
+        self.in_columns = self.in_columns & all(three!(|c| down(after)[c].summed_to_top()));
+        self.open = self.open | several(across(after)) | several(down(after));
         let unchanged = sum(three!(|r| sum(three!(|c| after[r][c].equals(before[r][c])))));
         self.changes = self.changes + unchanged + 9;
     }
 
-    /// Zero if every cell has a candidate, and every box and column a place for every digit.
+    /// Zero if every cell has a candidate, and every box a place for every digit.
     ///
-    /// With no cell open, that is the whole of the rules: the stack swept last has only the
-    /// triads across that the other two left it, so the rows are right.
+    /// With no cell open the columns are tested too, and that is the whole of the rules: the stack
+    /// swept last has only the triads across that the other two left it, so the rows are right.
     #[inline(always)]
     pub(crate) fn contradictions(&self) -> Word<S> {
-        !self.filled & GUARDS | !self.in_boxes & DIGITS | !self.in_columns & FIELD
+        let wrong_columns = !self.in_columns >> (2 * FIELD_WIDTH) & FIELD & self.open.is_zero();
+        !self.filled & GUARDS | !self.in_boxes & DIGITS | wrong_columns
     }
 }
 

@@ -32,7 +32,7 @@ impl Trace {
         self.is_recording = false;
     }
 
-    /// Records a guess in `node`, and gives its `alternative` the new case.
+    /// Records a guess that `node` has just taken, and gives its `alternative` the new case.
     #[inline(always)]
     pub(crate) fn record_guess(&mut self, node: &Node, cell: Cell, alternative: &mut Node) {
         if self.is_recording {

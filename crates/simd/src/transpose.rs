@@ -83,17 +83,25 @@ fn transposed<S: Simd>(mut square: Square<S>) -> Square<S> {
     square
 }
 
-/// AVX2 shuffles quickly only within the halves of a vector. So each half is loaded or stored on
-/// its own, and holds a 4x4 square: that takes a third of the shuffles.
+/// AVX2 shuffles quickly only within the halves of a vector. So each half is loaded on its own,
+/// and holds a 4x4 square: that takes a third of the shuffles.
 mod halves {
     use fearless_simd::prelude::*;
     use fearless_simd::{u32x4, u32x8};
 
     use crate::lanes::{Lanes, Word};
-    use crate::node::{LIVE_WORDS, Node};
+    use crate::node::{Node, PADDED_WORDS};
 
     pub(super) const LANES: usize = 8;
     const HALF: usize = LANES / 2;
+
+    /// `[f(0), f(1), f(2), f(3)]`, written out for the same reasons as `three!`.
+    #[rustfmt::skip]
+    macro_rules! four {
+        (|$i:ident| $item:expr) => {
+            [{ let $i = 0; $item }, { let $i = 1; $item }, { let $i = 2; $item }, { let $i = 3; $item }]
+        };
+    }
 
     #[inline(always)]
     pub(super) fn load<'a, S: Simd>(
@@ -101,30 +109,26 @@ mod halves {
         node_of: impl Fn(usize) -> &'a Node,
         lanes: &mut Lanes<S>,
     ) {
-        for (index, words) in lanes.0[..LIVE_WORDS].chunks_exact_mut(HALF).enumerate() {
-            let mut squares = [u32x8::splat(simd, 0); HALF];
-            for (lane, vector) in squares.iter_mut().enumerate() {
-                let low = u32x4::from_slice(simd, &node_of(lane).0[HALF * index..][..HALF]);
-                let high = u32x4::from_slice(simd, &node_of(lane + HALF).0[HALF * index..][..HALF]);
-                *vector = low.combine(high);
-            }
-            for (word, vector) in words.iter_mut().zip(transposed(squares)) {
-                *word = Word(S::u32s::from_slice(simd, vector.as_slice()));
-            }
+        for first in (0..PADDED_WORDS).step_by(HALF) {
+            let words = transposed(four!(|lane| {
+                let low = u32x4::from_slice(simd, &node_of(lane).0[first..][..HALF]);
+                low.combine(u32x4::from_slice(simd, &node_of(lane + HALF).0[first..][..HALF]))
+            }));
+            four!(|i| lanes.0[first + i] = Word(S::u32s::from_slice(simd, words[i].as_slice())));
         }
     }
 
     #[inline(always)]
     pub(super) fn store<S: Simd>(simd: S, lanes: &Lanes<S>, nodes: &mut [Node]) {
-        for (index, words) in lanes.0[..LIVE_WORDS].chunks_exact(HALF).enumerate() {
-            let mut squares = [u32x8::splat(simd, 0); HALF];
-            for (vector, word) in squares.iter_mut().zip(words) {
-                *vector = u32x8::from_slice(simd, word.0.as_slice());
-            }
-            for (lane, vector) in transposed(squares).into_iter().enumerate() {
-                let (low, high) = vector.split();
-                low.store_slice(&mut nodes[lane].0[HALF * index..][..HALF]);
-                high.store_slice(&mut nodes[lane + HALF].0[HALF * index..][..HALF]);
+        let nodes = nodes.first_chunk_mut::<LANES>().expect("there is a node for each lane");
+        for first in (0..PADDED_WORDS).step_by(LANES) {
+            for half in [0, HALF] {
+                let words = transposed(four!(|i| {
+                    let part = |word: usize| &lanes.0[word].0.as_slice()[half..][..HALF];
+                    let low = u32x4::from_slice(simd, part(first + i));
+                    low.combine(u32x4::from_slice(simd, part(first + i + HALF)))
+                }));
+                four!(|i| words[i].store_slice(&mut nodes[half + i].0[first..][..LANES]));
             }
         }
     }

@@ -41,20 +41,27 @@ impl Tree {
         self.trace.stop();
     }
 
-    /// Counts the guess that a cell of a node has its lowest candidate, and saves the node where it
-    /// has not.
+    /// Guesses that a cell of a node has its lowest candidate, and saves the node where it has not.
     #[inline(always)]
-    pub(crate) fn save_alternative(&mut self, node: &Node, cell: Cell) {
+    pub(crate) fn guess(&mut self, node: &mut Node, cell: Cell) {
         self.guesses += 1;
-        let alternative = self.open.push_mut(*node);
+        let alternative = node.split(cell, &mut self.open);
         self.trace.record_guess(node, cell, alternative);
-        alternative.strike_lowest(cell);
     }
 
     #[inline(always)]
     pub(crate) fn count_solution(&mut self, node: &Node) {
         self.solutions += 1;
         self.trace.record_solution(node);
+    }
+
+    /// Whether the guess just made is to be followed by another before the next round.
+    ///
+    /// Guesses that neither fail nor solve the grid suggest that it has many solutions. Until it
+    /// first backtracks, then, a search makes all but its first guess two at a time.
+    #[inline(always)]
+    pub(crate) fn guesses_twice(&self) -> bool {
+        (self.guesses > 1) & (self.open.len() as u64 == self.guesses)
     }
 
     #[inline(always)]
@@ -99,10 +106,14 @@ impl Tree {
             let guesses = report.stalled.len() as u64;
             meter.spend(guesses)?;
             round.choose(scratch, report.stalled);
-            for seat in report.stalled.iter() {
-                let cell = round.choice(seat);
-                self.save_alternative(&round[seat], cell);
-                self.open.push_mut(round[seat]).keep_lowest(cell);
+            for (turn, seat) in report.stalled.iter().enumerate() {
+                let (cell, second) = (round.choice(turn), round.second_choice(turn));
+                self.guess(&mut round[seat], cell);
+                if let Some(cell) = second.filter(|_| self.guesses_twice()) {
+                    meter.step()?;
+                    self.guess(&mut round[seat], cell);
+                }
+                self.open.push(round[seat]);
             }
 
             fruitless += if wide { guesses } else { 0 };
