@@ -26,6 +26,7 @@ use fearless_simd::Simd;
 use crate::lanes::{Lanes, Stack, Word, column, nine, several, sum, three, word_index};
 use crate::node::{Cell, FIELD_WIDTH, ONES};
 
+/// Points from the table above.
 const SMALL: u32 = 16;
 const PAIR_OR_UNSHARED: u32 = 8;
 

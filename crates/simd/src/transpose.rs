@@ -30,8 +30,8 @@ pub(crate) fn load<'a, S: Simd>(
         for (lane, vector) in square[..width].iter_mut().enumerate() {
             *vector = S::u32s::from_slice(simd, &node_of(lane).0[first..][..width]);
         }
-        for (word, vector) in lanes.0[first..][..width].iter_mut().zip(transposed::<S>(square)) {
-            word.0 = vector;
+        for (word, vector) in lanes.0[first..][..width].iter_mut().zip(&transposed::<S>(square)) {
+            word.0 = *vector;
         }
     }
 }
@@ -122,7 +122,7 @@ mod halves {
     pub(super) fn store<S: Simd>(simd: S, lanes: &Lanes<S>, nodes: &mut [Node]) {
         let nodes = nodes.first_chunk_mut::<LANES>().expect("there is a node for each lane");
         for first in (0..PADDED_WORDS).step_by(LANES) {
-            for half in [0, HALF] {
+            for half in (0..LANES).step_by(HALF) {
                 let words = transposed(four!(|i| {
                     let part = |word: usize| &lanes.0[word].0.as_slice()[half..][..HALF];
                     let low = u32x4::from_slice(simd, part(first + i));

@@ -65,7 +65,7 @@ fn best_cell<S: Simd>(simd: S, layout: &Layout, node: &Node) -> usize {
         more_than[0] |= places.half(simd);
     }
     let mut eligible = open;
-    for too_many in [more_than[3], more_than[2]] {
+    for &too_many in more_than[2..].iter().rev() {
         if (open & !too_many).simd_ne(0).any_true() {
             eligible = open & !too_many;
         }
@@ -73,7 +73,7 @@ fn best_cell<S: Simd>(simd: S, layout: &Layout, node: &Node) -> usize {
 
     // A word has four rows.
     let mut best = (0, 0);
-    for (word, mut rest) in words(eligible).into_iter().enumerate() {
+    for (word, &(mut rest)) in words(eligible).iter().enumerate() {
         while rest != 0 {
             let bit = rest.trailing_zeros() as usize;
             rest &= rest - 1;
