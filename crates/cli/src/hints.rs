@@ -14,6 +14,7 @@ pub fn advice(hint: &Hint) -> Option<String> {
         }
         Hint::Symbols => "see --symbols".into(),
         Hint::GridOrLine => "pass --from grid or --from line".into(),
+        Hint::PlusOne => "pass --plus-one".into(),
         Hint::Column => "choose the column with --column".into(),
         Hint::AnswersColumn => "choose the column with --answers-column".into(),
         _ => return None,

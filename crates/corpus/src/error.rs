@@ -33,6 +33,8 @@ pub enum Hint {
     Column,
     /// Choose the column of answers.
     AnswersColumn,
+    /// Say that arrays hold each digit plus one.
+    PlusOne,
 }
 
 /// What is wrong with a record.

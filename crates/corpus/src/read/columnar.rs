@@ -9,15 +9,16 @@ use super::source::{self, Source};
 use crate::batch::Store;
 use crate::columnar::scalar::{Scalar, is_cell_count};
 use crate::columnar::slot::{Slot, slots};
-use crate::columnar::source::{Fault, RowStream, TableFile, invalid};
+use crate::columnar::source::{Fault, RowStream, TableFile};
 use crate::columnar::{Leaf, NUMPY_MAGIC, NumpyFile, Schema, is_numpy_archive};
 use crate::detect::{self, Goal};
+use crate::error::Refusal;
 use crate::input::Input;
 use crate::limits::PREFIX_BYTES;
 use crate::names::{self, Role};
 use crate::record::row_fields;
 use crate::syntax::Columns;
-use crate::{Batch, Format, Layout, ReadError};
+use crate::{Batch, Format, Hint, Layout, ReadError, ReadErrorKind};
 
 /// A longer field is no puzzle, and is left out of the rows that settle the layout.
 const LONGEST_SAMPLED: usize = 1 << 14;
@@ -85,12 +86,12 @@ impl Columnar {
         goal.options.format = Some(Format::Jsonl);
         let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &name, &goal);
         if seems_plus_one(&*file, &schema, found.as_ref().ok()) {
-            return Err(failed(invalid(
-                "the arrays seem to hold each digit plus one, and 1 for a blank",
-            )));
+            let refusal = ReadErrorKind::Options
+                .because("the arrays seem to hold each digit plus one, and 1 for a blank");
+            return Err(ReadError::content(&name, refusal.hinting(Hint::PlusOne)));
         }
         let mut layout = found.map_err(|refusal| {
-            fault.take().map_or_else(|| ReadError::content(&name, refusal), failed)
+            fault.take().map_or_else(|| about_table(&name, refusal, &schema), failed)
         })?;
         // The column that cannot be decoded may be the one that really holds the puzzles.
         if let Some(fault) =
@@ -243,6 +244,20 @@ fn seems_plus_one(file: &dyn TableFile, schema: &Schema, layout: Option<&Layout>
             .iter()
             .zip(slots(&row))
             .any(|(leaf, slot)| is_shifted(schema.values(leaf, slot)))
+}
+
+/// The refusal of the sampled rows, without mention of the JSON that stood in for them.
+fn about_table(name: &str, refusal: Refusal, schema: &Schema) -> ReadError {
+    let error = ReadError::content(name, refusal);
+    if error.kind() != ReadErrorKind::NoPuzzle {
+        return error;
+    }
+    let columns: Vec<_> = schema.columns.iter().map(|column| &column.name).collect();
+    let cause = match schema.format {
+        Format::Npy => "no puzzle found: the array's first rows are not grids".into(),
+        _ => format!("no puzzle found in a table with the columns {}", names::listed(&columns)),
+    };
+    ReadError::content(name, ReadErrorKind::NoPuzzle.because(cause))
 }
 
 /// With no rows to go by, the names decide.

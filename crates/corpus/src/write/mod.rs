@@ -13,6 +13,7 @@ mod packer;
 mod picture;
 mod placement;
 mod replace;
+mod respell;
 mod rows;
 mod value;
 mod writer;

@@ -162,9 +162,9 @@ impl Packer {
     ) -> Packed {
         match answer {
             _ if self.format != OutputFormat::Npy => self.record(out, record, added),
-            Value::Grid(_) | Value::Puzzle(_) => self.value(out, answer),
+            Value::Grid(_) | Value::Puzzle(_) => self.value(out, record.layout, answer),
             _ if self.answers_with_grids || record.puzzle().is_err() => {
-                self.value(out, Value::Null)
+                self.value(out, record.layout, Value::Null)
             }
             _ => {
                 Err("a .npy file holds only grids, which these answers are not: write a .npz file"
@@ -176,9 +176,11 @@ impl Packer {
     pub(super) fn record(&self, out: &mut Vec<u8>, record: &Record, added: &[Value]) -> Packed {
         match (&self.copied, record.origin) {
             (Some(schema), Origin::Row) => {
-                self.row(out, schema, record.text, record.puzzle().ok(), added)
+                self.row(out, record.layout, schema, record.text, record.puzzle().ok(), added)
             }
-            _ => self.fields(out, || record.own_fields(), record.puzzle().ok(), added),
+            _ => {
+                self.fields(out, record.layout, || record.own_fields(), record.puzzle().ok(), added)
+            }
         }
     }
 
@@ -191,10 +193,15 @@ impl Packer {
     ) -> Packed {
         let puzzle = Some(replacement.puzzle);
         match (&self.copied, record.origin) {
-            (Some(schema), Origin::Row) => {
-                self.row(out, schema, &replacement.row(schema, record.text)?, puzzle, added)
-            }
-            _ => self.fields(out, || replacement.fields(record), puzzle, added),
+            (Some(schema), Origin::Row) => self.row(
+                out,
+                record.layout,
+                schema,
+                &replacement.row(schema, record.text)?,
+                puzzle,
+                added,
+            ),
+            _ => self.fields(out, record.layout, || replacement.fields(record), puzzle, added),
         }
     }
 
@@ -204,13 +211,14 @@ impl Packer {
             replace::set_puzzle(&self.layout, &mut fields, puzzle);
             fields
         };
-        self.fields(out, fields, Some(puzzle), added)
+        self.fields(out, &self.layout, fields, Some(puzzle), added)
     }
 
     /// Packs a row of the copied schema.
     fn row(
         &self,
         out: &mut Vec<u8>,
+        layout: &Layout,
         schema: &Schema,
         row: &[u8],
         puzzle: Option<&Puzzle>,
@@ -219,38 +227,40 @@ impl Packer {
         if self.placement.is_direct && self.steps.iter().all(|step| matches!(step, Step::Copy(_))) {
             out.extend_from_slice(row);
         } else {
-            self.take_steps(out, row, |column| Some(schema.field(row, column)), puzzle)?;
+            self.take_steps(out, layout, row, |column| Some(schema.field(row, column)), puzzle)?;
         }
-        self.added(out, added)
+        self.added(out, layout, added)
     }
 
     fn fields<'a>(
         &self,
         out: &mut Vec<u8>,
+        layout: &Layout,
         fields: impl FnOnce() -> Fields<'a>,
         puzzle: Option<&Puzzle>,
         added: &[Value],
     ) -> Packed {
         if self.format == OutputFormat::Npy {
-            return self.value(out, puzzle.map_or(Value::Null, Value::Puzzle));
+            return self.value(out, layout, puzzle.map_or(Value::Null, Value::Puzzle));
         }
         if self.copied.is_some() {
             return Err("the record is not a row of the file that its encoder was made for".into());
         }
         let mut fields = fields();
-        placement::place_others(&self.layout, &mut fields);
-        self.take_steps(out, &[], |column| fields.columns.get_mut(column)?.take(), puzzle)?;
-        self.added(out, added)
+        placement::place_others(layout, &mut fields);
+        self.take_steps(out, layout, &[], |column| fields.columns.get_mut(column)?.take(), puzzle)?;
+        self.added(out, layout, added)
     }
 
     fn take_steps<'a>(
         &self,
         out: &mut Vec<u8>,
+        layout: &Layout,
         row: &[u8],
         mut field: impl FnMut(usize) -> Option<Field<'a>>,
         puzzle: Option<&Puzzle>,
     ) -> Packed {
-        let grid = |field: &Field| self.layout.notation.grid(field.content().as_bytes()).ok();
+        let grid = |field: &Field| layout.notation.grid(field.content().as_bytes()).ok();
         let push = |out: &mut Vec<u8>, field: Option<Field>| {
             field.as_ref().map_or(Scalar::Null, Scalar::of_field).push(out)
         };
@@ -261,10 +271,12 @@ impl Packer {
                     slots(row).take(leaves.end).skip(leaves.start).for_each(|slot| slot.push(out))
                 }
                 // The region map has a column of its own.
-                Step::Puzzle if self.layout.columns.regions.is_some() => {
+                Step::Puzzle if layout.columns.regions.is_some() => {
                     push_grid(out, puzzle.map(Puzzle::givens))
                 }
-                Step::Puzzle => self.value(out, puzzle.map_or(Value::Null, Value::Puzzle))?,
+                Step::Puzzle => {
+                    self.value(out, layout, puzzle.map_or(Value::Null, Value::Puzzle))?
+                }
                 Step::Grid(column) => {
                     push_grid(out, field(column).as_ref().and_then(grid).as_ref())
                 }
@@ -273,7 +285,7 @@ impl Packer {
                         if list.is_json
                             && let Some(grid) = grid(&list) =>
                     {
-                        self.text(out, Value::Grid(&grid))
+                        push_text(out, layout, Value::Grid(&grid))
                     }
                     other => push(out, other),
                 },
@@ -283,13 +295,13 @@ impl Packer {
         Ok(())
     }
 
-    fn added(&self, out: &mut Vec<u8>, added: &[Value]) -> Packed {
+    fn added(&self, out: &mut Vec<u8>, layout: &Layout, added: &[Value]) -> Packed {
         let value = |index| added.get(index).copied().unwrap_or(Value::Null);
-        (0..self.placement.added.len()).try_for_each(|index| self.value(out, value(index)))
+        (0..self.placement.added.len()).try_for_each(|index| self.value(out, layout, value(index)))
     }
 
     #[inline]
-    fn value(&self, out: &mut Vec<u8>, value: Value) -> Packed {
+    fn value(&self, out: &mut Vec<u8>, layout: &Layout, value: Value) -> Packed {
         match value {
             Value::Null => Slot::NULL.push(out),
             Value::Bool(truth) => Scalar::Bool(truth).push(out),
@@ -297,7 +309,7 @@ impl Packer {
             Value::Decimal(number) => Scalar::Double(number).push(out),
             Value::Text(text) | Value::Json(text) => slot::push(out, Tag::Text, text.as_bytes()),
             Value::Grid(_) | Value::Puzzle(_) if self.format == OutputFormat::Parquet => {
-                self.text(out, value)
+                push_text(out, layout, value)
             }
             Value::Grid(grid) => push_grid(out, Some(grid)),
             Value::Puzzle(puzzle)
@@ -309,10 +321,11 @@ impl Packer {
         }
         Ok(())
     }
+}
 
-    fn text(&self, out: &mut Vec<u8>, value: Value) {
-        slot::push_with(out, Tag::Text, |out| value.write(out, self.layout.symbols()));
-    }
+/// `layout` is the record's own, whose symbols may differ from its file's.
+fn push_text(out: &mut Vec<u8>, layout: &Layout, value: Value) {
+    slot::push_with(out, Tag::Text, |out| value.write(out, layout.symbols()));
 }
 
 fn push_grid(out: &mut Vec<u8>, grid: Option<&Grid>) {

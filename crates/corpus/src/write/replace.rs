@@ -2,6 +2,7 @@
 
 use sudex_board::{Grid, Puzzle};
 
+use super::respell::{grid_like, grids_within, regions_like};
 use crate::columnar::scalar::{Scalar, json_field, write_joined};
 use crate::columnar::slot::{Slot, slots};
 use crate::columnar::{Leaf, Schema};
@@ -18,7 +19,7 @@ use crate::{Format, Layout, Record, Symbols, printable};
 pub struct Untransformed {
     /// Whether the stored solution was left out, for not being a grid.
     pub lost_solution: bool,
-    /// The names of the fields that seem to hold a grid, and were written as they were.
+    /// The names of the fields that seem to hold a grid, or to reason about one, that was left as it was.
     pub fields: Vec<String>,
 }
 
@@ -30,6 +31,8 @@ pub(super) struct Replacement<'a> {
     pub(super) puzzle: &'a Puzzle,
     transform: &'a dyn Fn(&Grid) -> Grid,
     keeps_notation: bool,
+    /// Whether the old puzzle has been met in some field, and replaced.
+    has_met_puzzle: bool,
     pub(super) missed: Untransformed,
 }
 
@@ -47,6 +50,7 @@ impl<'a> Replacement<'a> {
             puzzle,
             transform,
             keeps_notation,
+            has_met_puzzle: false,
             missed: Untransformed::default(),
         }
     }
@@ -98,7 +102,9 @@ impl<'a> Replacement<'a> {
                 false => schema.rewrite(&mut new, leaf, slot, values).ok_or_else(refusal)?,
             }
         }
-        Ok(new)
+        self.has_met_puzzle
+            .then_some(new)
+            .ok_or_else(|| "the puzzle cannot be replaced inside its column".into())
     }
 
     /// The new value for each in a slot that changes. `None` if the puzzle would stay behind.
@@ -162,6 +168,13 @@ impl<'a> Replacement<'a> {
         let like = Some(old).filter(|_| keeps_notation);
         let is = |meaning: Option<usize>| column.is_some() && column == meaning;
         if is(Some(columns.puzzle)) {
+            let is_plain =
+                self.puzzle.pencilmarks().is_none() && self.puzzle.shape().regions().is_none();
+            self.has_met_puzzle = false;
+            let prompt = (columns.has_prose && is_plain).then(|| self.within(name, old, false));
+            if std::mem::replace(&mut self.has_met_puzzle, true) {
+                return prompt.flatten();
+            }
             let kept = like.and_then(|old| self.puzzle_like(old));
             return Some(kept.unwrap_or_else(|| puzzle_field(self.layout, self.puzzle)));
         }
@@ -169,34 +182,50 @@ impl<'a> Replacement<'a> {
             let kept = like.and_then(|old| regions_like(self.layout, old, regions));
             return Some(kept.unwrap_or_else(|| field_of(|text| write_regions(text, regions))));
         }
-        let grid = if is(columns.solution) {
-            let grid = notation.grid(text.trim().as_bytes());
-            self.missed.lost_solution |= grid.is_err() && !text.trim().is_empty();
-            let Ok(grid) = grid else { return Some(Field::default()) };
-            grid
-        } else {
-            self.other_grid(name, text)?
+        let is_solution = is(columns.solution);
+        if text.len() < notation.cell_count() && !is_solution {
+            return None;
+        }
+        let role = if is_solution { Role::Unknown } else { Role::of(name) };
+        // Equivalent puzzles have one canonical form.
+        if role == Role::Derived && !is_mask(name) {
+            return None;
+        }
+        let is_answer = is_solution || is_answer(name, role);
+        let Ok(grid) = notation.grid(text.trim().as_bytes()) else {
+            if is_solution && self.layout.answer(text).is_none() {
+                self.missed.lost_solution |= !text.trim().is_empty();
+                return Some(Field::default());
+            }
+            return self.within(name, old, is_answer);
         };
-        let grid = (self.transform)(&grid);
+        let Some(grid) = self.moved(&grid, is_answer) else {
+            self.missed.fields.push(name.into());
+            return None;
+        };
         let kept = like.and_then(|old| grid_like(self.layout, old, &grid));
         Some(kept.unwrap_or_else(|| grid_field(self.layout.symbols(), &grid)))
     }
 
-    /// The grid in a field without a known meaning, if it has to move with the puzzle.
-    fn other_grid(&mut self, name: &str, text: &str) -> Option<Grid> {
-        let notation = &self.layout.notation;
-        (text.len() >= notation.cell_count()).then_some(())?;
-        let (role, grid) = (Role::of(name), notation.grid(text.as_bytes()));
-        match grid {
-            // Equivalent puzzles have one canonical form.
-            _ if role == Role::Derived && !is_mask(name) => {}
-            Ok(grid) if self.has_givens(&grid) || is_answer(name, role) => return Some(grid),
-            _ if grid.is_ok() || seems_to_hold_grid(self.layout, text) => {
-                self.missed.fields.push(name.into())
-            }
-            _ => {}
+    /// A prompt, a reply or a JSON value with its grids replaced where they stand, if it has any.
+    fn within(&mut self, name: &str, old: &Field, is_answer: bool) -> Option<Field<'static>> {
+        let (layout, mut has_stranger) = (self.layout, false);
+        let new = grids_within(layout, old, &mut |grid| {
+            let moved = self.moved(grid, is_answer);
+            has_stranger |= moved.is_none();
+            moved
+        });
+        let is_unread = new.is_none() && seems_to_hold_grid(layout, &old.text);
+        if has_stranger || is_unread || names_cells(&old.text) {
+            self.missed.fields.push(name.into());
         }
-        None
+        new
+    }
+
+    /// The image of a grid that belongs to the puzzle, as any answer does, however wrong.
+    fn moved(&mut self, grid: &Grid, is_answer: bool) -> Option<Grid> {
+        self.has_met_puzzle |= self.old == Some(grid);
+        (is_answer || self.has_givens(grid)).then(|| (self.transform)(grid))
     }
 
     /// Whether a grid is the puzzle, a solution of it, or a step on the way.
@@ -222,6 +251,13 @@ fn is_mask(name: &str) -> bool {
     name.to_lowercase().contains("mask")
 }
 
+/// Whether text speaks of cells as `r1c2`, as reasoning does, which then no longer fits.
+fn names_cells(text: &str) -> bool {
+    let is_cell =
+        |bytes: &[u8]| matches!(bytes, [b'r' | b'R', b'1'..=b'9', b'c' | b'C', b'1'..=b'9']);
+    text.as_bytes().windows(4).any(is_cell)
+}
+
 /// Whether text has nearly a grid's worth of cells with only separators between them.
 fn seems_to_hold_grid(layout: &Layout, text: &str) -> bool {
     let notation = &layout.notation;
@@ -231,49 +267,6 @@ fn seems_to_hold_grid(layout: &Layout, text: &str) -> bool {
         run = if is_cells(word) { run + word.len() } else { 0 };
         run + notation.size() > notation.cell_count()
     })
-}
-
-/// A grid in the notation of a field that holds another.
-fn grid_like(layout: &Layout, old: &Field, grid: &Grid) -> Option<Field<'static>> {
-    let cells = layout.notation.split(&old.text, grid.cells().len())?;
-    let blank = cells.iter().find(|cell| layout.notation.digit(cell) == Some(0)).unwrap_or(&".");
-    Some(respell(old, &cells, grid.cells(), |out, digit| match digit {
-        0 => out.extend_from_slice(blank.as_bytes()),
-        _ => layout.symbols().write_digits(out, &[digit]),
-    }))
-}
-
-/// A region map in the notation, and with the labels, of a field that holds another.
-fn regions_like(layout: &Layout, old: &Field, regions: &[u8]) -> Option<Field<'static>> {
-    let cells = cells::split(&old.text, regions.len(), layout.size())?;
-    let mut labels = cells.clone();
-    labels.sort_unstable();
-    labels.dedup();
-    let label =
-        |out: &mut Vec<u8>, region| out.extend_from_slice(labels[usize::from(region)].as_bytes());
-    (labels.len() == layout.size()).then(|| respell(old, &cells, regions, label))
-}
-
-/// A field with a value written over each of `cells`, which are parts of its text.
-fn respell(
-    old: &Field,
-    cells: &[&str],
-    values: &[u8],
-    write: impl Fn(&mut Vec<u8>, u8),
-) -> Field<'static> {
-    let text = old.text.as_bytes();
-    let field = field_of(|out| {
-        let mut copied = 0;
-        for (cell, &value) in cells.iter().zip(values) {
-            let start = cell.as_ptr().addr() - text.as_ptr().addr();
-            out.extend_from_slice(&text[copied..start]);
-            write(out, value);
-            copied = start + cell.len();
-        }
-        out.extend_from_slice(&text[copied..]);
-    });
-    // JSON has no number that starts with 0, so a puzzle that was one becomes a string.
-    Field { is_json: old.is_json && text.starts_with(b"["), ..field }
 }
 
 /// Puts a puzzle in its column, and its region map in its own if it has one.

@@ -337,3 +337,34 @@ fn the_arrow_schema_gains_the_added_columns_and_a_stale_one_goes() {
     let written = opened(&output).metadata().file_metadata().key_value_metadata().cloned();
     assert_eq!(written, Some(pairs(&[("ARROW:schema", AFTER), ("huggingface", "{}")])));
 }
+
+#[test]
+fn a_conversation_is_read_and_replaced_inside_its_list() {
+    let chat = |open: &str, full: &str| {
+        let fields =
+            "required group messages (LIST) { repeated group list { required group element {
+                      required binary role (STRING); required binary content (STRING); } } }";
+        let said = [format!("Solve {open} please"), format!("It is {full}")];
+        file(fields, &[leaf(["user", "assistant"], &[1, 1], &[0, 1]), leaf(said, &[1, 1], &[0, 1])])
+    };
+    let (open, full) = (puzzle(0), solution(0));
+    let file = read(chat(&open, &full)).holds(&[&open]);
+    let out =
+        written_with(OutputFormat::Parquet, &WriteOptions::default(), file.layout(), &[], |rows| {
+            turn_all(&file, rows);
+        });
+    assert_eq!(shown(&out), shown(&chat(&reversed(&open), &reversed(&full))));
+}
+
+#[test]
+fn each_record_is_written_in_its_own_symbols() {
+    let (small, large) = (sized(4, 0), puzzle(0));
+    let mixed =
+        read(format!("{{\"puzzle\":{}}}\n{{\"puzzle\":{}}}\n", nested(&small), nested(&large)));
+    read(joined(&[&mixed], &[], &[]).unwrap()).holds(&[&small, &large]);
+}
+
+#[test]
+fn a_table_without_puzzles_is_refused_with_its_columns() {
+    read(file("required int64 id;", &[required(["1"])])).fails("a table with the columns \"id\"");
+}

@@ -142,3 +142,27 @@ fn a_failed_write_tells_its_kind() {
     drop(reader);
     assert_eq!(writer.write(rows).unwrap_err().io_kind(), Some(io::ErrorKind::BrokenPipe));
 }
+
+#[test]
+fn grids_in_a_conversation_are_replaced_where_they_stand() {
+    let record = |open: &str, full: &str, thought: &str| {
+        let turns = [
+            ("user", format!("Solve this:\n{}Thanks.", drawn(open, " "))),
+            ("assistant", format!("{thought}<answer>{full}</answer>")),
+        ];
+        let turns = turns.map(|(role, text)| format!(r#"{{"role":"{role}","content":{text:?}}}"#));
+        format!(
+            r#"{{"messages":[{}],"meta":{{"note":"a","key":{}}}}}"#,
+            turns.join(","),
+            nested(full)
+        ) + "\n"
+    };
+    let (open, full) = (puzzle(0), solution(0));
+    for (thought, missed) in [("", &[][..]), ("So r1c2 is forced. ", &["messages"])] {
+        let file = read(record(&open, &full, thought));
+        let out = text(OutputFormat::Jsonl, file.layout(), |rows| {
+            assert_eq!(turn_all(&file, rows).fields, missed)
+        });
+        assert_eq!(out, record(&reversed(&open), &reversed(&full), thought));
+    }
+}
