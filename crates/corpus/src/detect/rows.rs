@@ -8,6 +8,9 @@ use crate::notation::{Confidence, Evidence, Probe};
 use crate::syntax::{Columns, Grids, Syntax, grid};
 use crate::{Format, ReadOptions};
 
+/// A short row suits every larger size, and trying them all on each line would be slow.
+const RAGGED_SIZES: [usize; 5] = [4, 6, 9, 12, 16];
+
 /// For each size, the rows seen since the last line that was not one.
 #[derive(Default)]
 pub(super) struct Streaks {
@@ -47,7 +50,8 @@ impl Streaks {
             let is_last = streak.rows + 1 == size;
             let remarked =
                 || Probe::row(grid::before_remark(line, size).filter(|_| is_last)?, size, options);
-            let may_be_ragged = is_delimited || streak.seen.has_blank(b' ');
+            let may_be_ragged = (is_delimited || streak.seen.has_blank(b' '))
+                && options.fixed_size().map_or(RAGGED_SIZES.contains(&size), |fixed| fixed == size);
             let (width, is_other) = match whole {
                 Some(_) => (size, !is_delimited || cells::padded(line, size).is_none()),
                 None => (counts[0], false),

@@ -238,6 +238,12 @@ impl Walk {
         let is_top = self.open.is_empty();
         let name = json::field(key).text;
         match self.open.last_mut().map_or(&mut self.top, |(container, _)| container) {
+            Container::Records if outline::is_puzzle_key(&name, options) => {
+                let mut object = out.object(line);
+                object.member("\"puzzle\"", key);
+                object.member("\"solution\"", value);
+                object.close();
+            }
             Container::Records => out.record(line, value),
             Container::Rows(names @ None) if let Some(header) = outline::header_row(value) => {
                 *names = Some(header)

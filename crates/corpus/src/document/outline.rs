@@ -126,8 +126,9 @@ fn of_object(object: &[u8], is_whole: bool, holders: &[Holder], options: &ReadOp
     };
     if holders.iter().all(|holder| holder.shape == Shape::Field) && !holders.iter().any(is_chosen) {
         let is_uniform = open == 0 || open == holders.len();
-        let has_names = holders.iter().any(|holder| holder.role != Role::Unknown);
-        if is_numbered && (is_uniform || open > 1) {
+        let has_names = holders.iter().any(|it| it.role.is_certain() || it.role != holders[0].role);
+        let has_puzzles_for_keys = is_puzzle_key(&holders[0].child.key, options);
+        if has_puzzles_for_keys || (is_numbered && (is_uniform || open > 1)) {
             return Shape::Series { is_mixed: false };
         }
         let is_mostly_grids = holders.len() >= 2 && 2 * holders.len() > children(object).count();
@@ -166,13 +167,18 @@ fn of_object(object: &[u8], is_whole: bool, holders: &[Holder], options: &ReadOp
     };
     if is_record && is_whole {
         Shape::Record
-    } else if open > 1 && open == holders.len() && holders.len() > 2 && are_rows(holders) {
+    } else if open > 1 && open == holders.len() && are_rows(holders) {
         Shape::Rows
     } else if collection.is_some() && telling.iter().all(is_column) {
         Shape::Table
     } else {
         Shape::Wrapper
     }
+}
+
+/// Whether a key is a puzzle, as in a map from puzzles to solutions. Sixteen digits could be an id.
+pub(super) fn is_puzzle_key(key: &str, options: &ReadOptions) -> bool {
+    Probe::puzzle(key, options).is_some_and(|key| key.size >= 9 && key.is_open())
 }
 
 /// The keys of the first member that is a record: the like of it are records too, sound or not.

@@ -39,7 +39,11 @@ impl Token {
 
     /// Whether this is a digit that a grid of this size cannot have.
     pub(crate) fn exceeds(self, size: usize) -> bool {
-        matches!(self, Self::Number(number) if usize::from(number) > size)
+        match self {
+            Self::Number(number) => usize::from(number) > size,
+            Self::Letter(b'x' | b'X') | Self::Blank(_) | Self::Mark(_) => false,
+            Self::Letter(letter) => usize::from(letter.to_ascii_uppercase() - b'A') >= size,
+        }
     }
 }
 

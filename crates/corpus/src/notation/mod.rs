@@ -219,24 +219,15 @@ impl Notation {
 
     /// The grid with this text in its cells.
     pub(crate) fn grid_of(&self, cells: &[&str]) -> Result<Grid, Damage> {
-        let own_blank = || {
-            let mut others =
-                cells.iter().filter(|cell| self.digit(cell).is_none_or(|digit| digit == 0));
-            let (blank, more) = (others.next()?, others.clone().count());
-            let is_blank = blank.chars().count() == 1
-                && !blank.contains(|c: char| c.is_numeric() || c.is_control());
-            (is_blank && (1..cells.len() - 1).contains(&more) && others.all(|other| other == blank))
-                .then_some(blank)
+        let digits = |blank: Option<&str>| {
+            let digit = |(index, &cell): (usize, &&str)| {
+                self.digit(cell).or((Some(cell) == blank).then_some(0)).ok_or(index)
+            };
+            cells.iter().enumerate().map(digit).collect::<Result<Vec<_>, _>>()
         };
-        // A record may have a blank of its own, if it has no other and more than a stray one of it.
-        let own_blank =
-            cells.iter().any(|cell| self.digit(cell).is_none()).then(own_blank).flatten();
-        let digit = |(index, cell): (usize, &&str)| {
-            self.digit(cell)
-                .or((Some(cell) == own_blank).then_some(0))
-                .ok_or_else(|| self.stray(cell, Position::of(index, self.size)))
-        };
-        let digits = cells.iter().enumerate().map(digit).collect::<Result<Vec<_>, _>>()?;
+        let digits = digits(None)
+            .or_else(|_| digits(self.own_blank(cells)))
+            .map_err(|index| self.stray(cells[index], Position::of(index, self.size)))?;
         if self.size > 9 {
             // Beside another blank, 0 is probably a value: this record counts from 0, unlike its file.
             let blanks = cells.iter().zip(&digits).filter(|(_, digit)| **digit == 0);
@@ -250,6 +241,15 @@ impl Notation {
             }
         }
         Grid::new(&digits).map_err(misshapen)
+    }
+
+    /// A record may have a blank of its own, if it has no other and more than a stray one of it.
+    fn own_blank<'a>(&self, cells: &[&'a str]) -> Option<&'a str> {
+        let mut others = cells.iter().filter(|cell| self.digit(cell).is_none_or(|it| it == 0));
+        let (blank, more) = (others.next()?, others.clone().count());
+        let is_mark = matches!(Token::of(blank), Some(Token::Letter(_) | Token::Mark(_)));
+        (is_mark && (1..cells.len() - 1).contains(&more) && others.all(|other| other == blank))
+            .then_some(blank)
     }
 
     /// The digit in a cell, or 0 for a blank.

@@ -132,9 +132,8 @@ fn assemble<'a>(rows: &[Row<'a>]) -> Option<Cells<'a>> {
 fn whole_grids(stretch: &str) -> Vec<Cells<'_>> {
     let is_grid = |cells: &Cells| {
         let size = cells.len().isqrt();
-        // Sixteen or twenty-five cells that stand apart are a row, unless brackets say otherwise.
+        // Sixteen or twenty-five cells may be a row of a larger grid, or a host's name.
         let is_row = size * size <= MAX_SIZE
-            && !stretch.contains(']')
             && cells.iter().any(|cell| Token::of(cell).is_some_and(|token| token.exceeds(size)));
         size * size == cells.len() && (MIN_SIZE..=MAX_SIZE).contains(&size) && !is_row
     };

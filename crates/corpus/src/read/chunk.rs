@@ -6,7 +6,7 @@ use crate::batch::{Batch, Store};
 use crate::error::{DamageKind, Doubt, WarningKind};
 use crate::interpret::Interpretation;
 use crate::layout::Layout;
-use crate::notation::{Nine, cells, prose};
+use crate::notation::{Nine, Probe, cells};
 use crate::syntax::{Json, Kind, Lines, Piece, Reading, Syntax, Table, json, table};
 use crate::text::{count_lines, decode, is_comment, past_line_end};
 use crate::window::Window;
@@ -225,7 +225,7 @@ impl<'a> Parser<'a> {
             digits
                 .is_some_and(|digits| digits.contains(&0) && digits.iter().any(|&digit| digit > 0))
         };
-        if !prose::grids(&line).is_empty() {
+        if Probe::within(&line, &self.layout.options).is_some_and(|grid| grid.seen.givens() > 0) {
             self.warn(
                 WarningKind::Skipped
                     .because("a grid is skipped, as it stands in a comment or outside the records"),

@@ -1,5 +1,7 @@
 //! Puzzles drawn over several lines.
 
+use std::borrow::Cow;
+
 use sudex_board::{Grid, Puzzle};
 
 use super::{Lines, Reading, lines};
@@ -73,7 +75,7 @@ impl Grids {
         if notation.quick_cells(line, size, &mut digits) && digits.iter().any(|&digit| digit > 0) {
             return Line::Row;
         }
-        let text = decode(line);
+        let text = row_text(notation, line);
         let cells = self.cells(notation, &text).unwrap_or_default();
         let text = before_comment(&text);
         let is_row = !cells.is_empty() && cells.iter().all(|cell| notation.digit(cell).is_some());
@@ -145,7 +147,7 @@ impl Grids {
         for line in lines {
             match (self.classify(notation, line), line) {
                 (Line::Row | Line::Doubtful | Line::Short, _) => {
-                    rows.push(decode(self.without_index(line)))
+                    rows.push(row_text(notation, self.without_index(line)))
                 }
                 (Line::Whole, line) => match Lines::default().read(notation, line) {
                     Reading::Record(puzzle) => return puzzle,
@@ -186,6 +188,16 @@ impl Grids {
             return Err(region_map_unasked());
         }
         notation.puzzle_of(notation.grid_of(givens)?, labels)
+    }
+}
+
+/// A line's text, with three dots for each ellipsis that a word processor has made of them.
+fn row_text<'a>(notation: &Notation, line: &'a [u8]) -> Cow<'a, str> {
+    match decode(line) {
+        text if text.contains('…') && notation.digit("…").is_none() => {
+            text.replace('…', "...").into()
+        }
+        text => text,
     }
 }
 

@@ -130,11 +130,15 @@ impl Table {
             return false;
         }
         let fields: Vec<_> = split(row, self.separator).collect();
-        let has_puzzle =
-            fields.get(columns.puzzle).is_some_and(|text| notation.looks_like_puzzle(text));
+        let is_grid = |text: &Cow<str>| notation.looks_like_puzzle(text);
         let id = fields[0].trim().trim_start_matches(['#', '/']);
-        let is_id = !id.contains(' ') || is_figure(id.trim());
-        columns.puzzle == 0 || !(has_puzzle || (is_id && fields.len() >= columns.names.len()))
+        let has_id =
+            (!id.contains(' ') || is_figure(id.trim())) && fields.len() >= columns.names.len();
+        match columns.puzzle {
+            // A puzzle after the mark has been commented out, but a solution without one has lost it.
+            0 => !has_id || is_grid(&id.into()) || !fields.iter().any(is_grid),
+            column => !has_id && !fields.get(column).is_some_and(is_grid),
+        }
     }
 
     /// Whether a row is the header again, as in files that were joined, or Markdown's line under it.

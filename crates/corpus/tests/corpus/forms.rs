@@ -27,6 +27,7 @@ fn any_single_mark_may_be_the_blank() {
 #[test]
 fn spaces_and_ellipses_are_blanks_or_else_damage() {
     let [a, b] = puzzles().map(|puzzle| format!("{}...", &puzzle[..78]));
+    read(format!("{}\n{}", drawn(&a, ""), drawn(&b, "").replace("...", "…"))).holds(&[&a, &b]);
     let spaced = b.replace('.', " ");
     read(format!("{spaced}\n{a}\n{}\n{}\n", b.replace("...", "…"), spaced.trim_end()))
         .holds(&[&b, &a, &b, "4: "]);
@@ -38,6 +39,9 @@ fn a_row_that_starts_like_a_comment_is_a_record_if_it_could_be_one() {
     read(format!("id,puzzle\n# 1,{a}\n//host,{b}\n# 3,lost\n# made by me, today\n"))
         .holds(&[&a, &b, "4: "])
         .warns(&[]);
+    read(format!("p,s\n{a},{x}\n# 2,{x}\n#{b},{x}\n"))
+        .holds(&[&a, "3: "])
+        .warns(&["file:4: a grid is skipped"]);
     for error in ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#WERT!"] {
         for (text, line) in [
             (format!("puzzle,solution\n{error},{x}\n{a},{x}\n"), 2),
@@ -53,7 +57,7 @@ fn a_row_that_starts_like_a_comment_is_a_record_if_it_could_be_one() {
 #[test]
 fn a_grid_that_is_passed_over_gets_a_warning() {
     let [a, b] = puzzles();
-    let file = read(format!("# easy ones\n{a}\n# 2 {b}\n"))
+    let file = read(format!("# from sites.google.com/easy\n{a}\n# 2 {b}\n"))
         .holds(&[&a])
         .warns(&["file:3: a grid is skipped"]);
     assert_eq!(file.warnings[0].kind(), WarningKind::Skipped);

@@ -49,6 +49,8 @@ fn every_orientation_of_pandas_keeps_its_solutions() {
         assert_reads(&document, puzzles, solutions);
     }
     read(format!("[\"{a}\",\"{x}\"]\n[\"{b}\",\"{y}\"]\n")).pairs(puzzles, solutions);
+    read(format!(r#"{{"{a}":"{x}","{b}":"{y}"}}"#)).pairs(puzzles, solutions);
+    read(format!(r#"{{"m":["{a}","{x}"],"n":["{b}","{y}"]}}"#)).pairs(puzzles, solutions);
     let file = read(columns("monday", "tuesday"));
     assert_eq!(file.layout().columns(), ["index", "id", "p", "s"]);
     assert_eq!(file.record(1).fields(), ["tuesday", "8", b, y]);
