@@ -45,31 +45,28 @@ impl Streaks {
             return None;
         }
         let counts = cells::counts(line);
+        let is_sparse = is_delimited && cells::padded(line, counts[0]).is_some();
         for (size, streak) in self.current.iter_mut().enumerate() {
-            let whole = counts.contains(&size).then(|| Probe::row(line, size, options)).flatten();
+            let is_whole = counts[..if is_sparse { 2 } else { 3 }].contains(&size);
+            let whole = is_whole.then(|| Probe::row(line, size, options)).flatten();
             let is_last = streak.rows + 1 == size;
             let remarked =
-                || Probe::row(grid::before_remark(line, size).filter(|_| is_last)?, size, options);
-            let may_be_ragged = (is_delimited || streak.seen.has_blank(b' '))
+                || Probe::row(is_last.then(|| grid::before_remark(line, size))??, size, options);
+            let may_be_ragged = (is_sparse || streak.seen.has_blank(b' '))
                 && options.fixed_size().map_or(RAGGED_SIZES.contains(&size), |fixed| fixed == size);
-            let (width, is_other) = match whole {
-                Some(_) => (size, !is_delimited || cells::padded(line, size).is_none()),
-                None => (counts[0], false),
-            };
+            let ragged = || may_be_ragged.then(|| Probe::padded_row(line, size, options))?;
             let row = whole.or_else(remarked);
-            let is_ragged = row.is_none();
+            let (is_ragged, is_other) = (row.is_none(), whole.is_some() && !is_sparse);
             // One grid does not have both kinds, so what went before was a title.
             if (is_ragged && streak.has_other_row) || (is_other && streak.has_ragged_row) {
                 *streak = Streak::default();
             }
-            *streak = match row
-                .or_else(|| may_be_ragged.then(|| Probe::padded_row(line, size, options))?)
-            {
+            *streak = match row.or_else(ragged) {
                 Some(row) if !is_puzzle || !repeats_a_digit(line, size) => Streak {
                     size,
                     rows: streak.rows + 1,
                     rows_that_are_puzzles: streak.rows_that_are_puzzles + usize::from(is_puzzle),
-                    width: streak.width.max(width),
+                    width: streak.width.max(if is_ragged { counts[0] } else { size }),
                     has_ragged_row: streak.has_ragged_row || is_ragged,
                     has_other_row: streak.has_other_row || is_other,
                     seen: streak.seen.with(row.seen, true),

@@ -14,11 +14,11 @@ pub(super) struct Output(pub(super) Vec<u8>);
 /// A record that is being put together.
 pub(super) struct Object<'a>(&'a mut Vec<u8>);
 
-/// JSON has line breaks only where spaces would do as well.
+/// JSON has line breaks only where any space would do. A tab still shows that it was indented.
 pub(super) fn on_one_line(text: &[u8]) -> Cow<'_, [u8]> {
-    let space = |&byte: &u8| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte };
+    let tab = |&byte: &u8| if matches!(byte, b'\n' | b'\r') { b'\t' } else { byte };
     match memchr::memchr2(b'\n', b'\r', text) {
-        Some(_) => text.iter().map(space).collect(),
+        Some(_) => text.iter().map(tab).collect(),
         None => text.into(),
     }
 }

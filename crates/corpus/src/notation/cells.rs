@@ -85,7 +85,9 @@ pub(crate) fn named_cells(line: &str) -> Option<(usize, bool)> {
 
 /// The cells of a row whose empty fields at the end were left out.
 pub(crate) fn padded(row: &str, size: usize) -> Option<Vec<&str>> {
-    let mut cells: Vec<_> = fields(row).take(size + 1).collect();
+    let mut cells: Vec<_> = fields(row).take(size + 2).collect();
+    // The last field may have a separator after it.
+    cells.pop_if(|cell| cell.is_empty());
     let is_plain = |cell: &&str| {
         cell.is_empty() || matches!(Token::of(cell), Some(Token::Number(1..) | Token::Letter(_)))
     };

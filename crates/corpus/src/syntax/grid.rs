@@ -53,12 +53,11 @@ impl Grids {
 
     /// The text of a row's cells.
     fn cells<'a>(&self, notation: &Notation, row: &'a str) -> Option<Vec<&'a str>> {
+        let is_ragged = self.seen.has_blank(b' ') && row.contains([',', ';', '\t']);
         // Where `#` is the blank, it starts no comment.
-        let row = if notation.digit("#").is_some() { row } else { before_comment(row) };
-        let may_be_ragged = self.seen.has_blank(b' ') && row.contains([',', ';', '\t']);
-        notation
-            .split(row, notation.size())
-            .or_else(|| cells::padded(row, notation.size()).filter(|_| may_be_ragged))
+        let uncommented = if notation.digit("#").is_some() { row } else { before_comment(row) };
+        let padded = is_ragged.then(|| cells::padded(row, notation.size())).flatten();
+        padded.or_else(|| notation.split(uncommented, notation.size()))
     }
 
     pub(super) fn classify(&self, notation: &Notation, line: &[u8]) -> Line {

@@ -97,9 +97,9 @@ fn json(out: &mut Vec<u8>, text: &str) {
     if text == "NaN" {
         out.extend_from_slice(b"null");
     } else if serde_json::from_str::<IgnoredAny>(text).is_ok() {
-        // Within valid JSON, a line ending can only be space between tokens.
-        text.split(['\n', '\r'])
-            .for_each(|line| escaped(out, line.trim_ascii(), |c| c != '\t' && is_unprintable(c)));
+        // Within valid JSON, a line ending or a tab can only be space between tokens.
+        text.split(['\n', '\r', '\t'])
+            .for_each(|line| escaped(out, line.trim_ascii(), is_unprintable));
     } else {
         string(out, text);
     }

@@ -143,4 +143,7 @@ fn rows_may_lack_their_empty_fields_at_the_end() {
             .collect()
     };
     read(format!("{}\n{}", ragged(&a), ragged(&b))).holds(&[&a, &b]);
+    read(ragged(&a).replace('\n', ",\n")).holds(&[&a]);
+    read(ragged(&a).replace('4', "4.0")).holds(&[&a]);
+    read(format!("{}\n{}", ragged(&b), ragged(&a).replacen(",4", ",#REF!", 1))).holds(&[&b, "1"]);
 }
