@@ -39,6 +39,7 @@ mod limits;
 mod names;
 mod notation;
 mod options;
+mod parser;
 mod read;
 mod record;
 mod rules;
@@ -54,6 +55,7 @@ pub use error::{
 };
 pub use layout::Layout;
 pub use options::{Column, Format, ReadOptions};
+pub use parser::Parser;
 pub use read::{Answer, AnswerOptions, Answers, Chunk, Reader, Records, Span, data_files};
 pub use record::{OwnedRecord, Record, StoredSolution};
 pub use symbols::Symbols;

@@ -11,6 +11,8 @@ pub enum Labels<'a> {
     Column(Column),
     /// These, by the records' indices.
     Given(&'a [String]),
+    /// The same as numbers, which take less memory.
+    Numbered(&'a [u32]),
 }
 
 /// A column that a file does not have.
@@ -28,7 +30,7 @@ pub struct MissingColumn {
 
 impl Labels<'_> {
     /// The label of each of a block's records.
-    pub(crate) fn of_block(&self, block: &Block<'_>) -> Result<Vec<String>, MissingColumn> {
+    pub fn of_block(&self, block: &Block<'_>) -> Result<Vec<String>, MissingColumn> {
         let records = block.records();
         Ok(match self {
             Self::Column(column) => {
@@ -38,6 +40,9 @@ impl Labels<'_> {
             }
             Self::Given(labels) => records
                 .map(|(index, _)| labels.get(index as usize).cloned().unwrap_or_default())
+                .collect(),
+            Self::Numbered(labels) => records
+                .map(|(index, _)| labels.get(index as usize).map_or(String::new(), u32::to_string))
                 .collect(),
         })
     }

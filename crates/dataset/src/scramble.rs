@@ -144,7 +144,11 @@ impl Scramble {
         };
         let stored = visit.and_then(|_| match record.solution() {
             StoredSolution::Grid(grid) => Some(grid),
-            _ => None,
+            StoredSolution::Absent => None,
+            StoredSolution::Malformed => {
+                done.lost_solutions += u64::from(page.rows().is_none());
+                None
+            }
         });
         for (copy, transform) in
             (0..self.copies).zip(transforms(original.shape(), self.seed, index))

@@ -8,6 +8,8 @@ mod probe;
 pub(crate) mod prose;
 mod quick;
 
+use std::sync::LazyLock;
+
 use sudex_board::{BoxSize, Digits, Grid, Position, Puzzle, Shape, ShapeError, Variant};
 
 use cells::Token;
@@ -49,7 +51,13 @@ impl Notation {
 
     /// A notation that reads grids, and puzzles only with their region maps.
     pub(crate) fn shapeless(size: usize, symbols: Symbols) -> Self {
-        Self::in_symbols(size, symbols, None)
+        // Every job on puzzles in memory needs this one, and it takes microseconds to make.
+        static PLAIN: LazyLock<Notation> =
+            LazyLock::new(|| Notation::in_symbols(9, Symbols::usual(9), None));
+        match (size, symbols) == (PLAIN.size, PLAIN.symbols) {
+            true => PLAIN.clone(),
+            false => Self::in_symbols(size, symbols, None),
+        }
     }
 
     fn in_symbols(size: usize, symbols: Symbols, other_blank: Option<char>) -> Self {

@@ -45,7 +45,8 @@ use crate::pipeline::{Input, Outlet, Pipeline, Shard, Threads};
 pub struct Job<'a> {
     source: Source<'a>,
     sink: Option<Sink<'a>>,
-    threads: Threads,
+    /// The default is not looked up until it is needed: that costs more than a small job.
+    threads: Option<Threads>,
     shard: Shard,
     reads: Reads,
     monitor: Option<&'a dyn Monitor>,
@@ -76,7 +77,7 @@ impl<'a> Job<'a> {
     /// Sets the number of threads, on which no result depends.
     #[must_use]
     pub fn with_threads(self, threads: Threads) -> Self {
-        Self { threads, ..self }
+        Self { threads: Some(threads), ..self }
     }
 
     /// Keeps only one shard of the records, which are numbered through the whole source.
@@ -112,7 +113,7 @@ impl<'a> Job<'a> {
 
     /// The number of threads.
     pub fn threads(&self) -> Threads {
-        self.threads
+        self.threads.unwrap_or_default()
     }
 
     /// The sink, if there is one.
@@ -127,9 +128,8 @@ impl<'a> Job<'a> {
 
     /// A job on all of another source, with this one's threads, monitor and listener.
     pub fn beside<'b>(&'b mut self, source: &'b Source<'_>) -> Job<'b> {
-        let job =
-            Job::new(source.by_ref()).with_threads(self.threads).with_listener(&mut self.listener);
-        Job { monitor: self.monitor, ..job }
+        let job = Job::new(source.by_ref()).with_listener(&mut self.listener);
+        Job { threads: self.threads, monitor: self.monitor, ..job }
     }
 
     /// Carries out an operation; this is what each is built on.
@@ -149,6 +149,7 @@ impl<'a> Job<'a> {
         Worker: FnMut(&Block<'_>, &mut Page<'_>, &dyn Monitor) -> T,
     {
         let Self { source, sink, threads, shard, reads, monitor, mut listener } = self;
+        let threads = threads.unwrap_or_default();
         let mut sink = sink.map(|sink| sink.with_threads(threads));
         let start = Instant::now();
         let threads = source.useful_threads(threads);

@@ -115,7 +115,7 @@ impl<'a> Source<'a> {
     }
 
     /// The same source, for a job that ends sooner.
-    pub(super) fn by_ref(&self) -> Source<'_> {
+    pub fn by_ref(&self) -> Source<'_> {
         let open =
             || Box::new(self.inputs().map(|input| -> Result<Input<'_>, _> { input })) as Inputs<'_>;
         Source { open: Arc::new(open), len: self.len }

@@ -150,7 +150,7 @@ impl<Output> Outlet<'_, Output> {
         let ControlFlow::Continue(mut state) = turn else { return 0 };
         state.accumulated_items += 1;
         state.total += count;
-        self.queue.turn(self.ticket + 1).notify_all();
+        state.wake(self.queue.turn(self.ticket + 1), Condvar::notify_all);
         state.total - count
     }
 
@@ -189,11 +189,29 @@ struct State<Output> {
     waiting: BTreeMap<u64, Output>,
     accumulated_items: u64,
     total: u64,
+    /// The threads that wait on any condition variable.
+    sleepers: usize,
 }
 
 impl<Output> Default for State<Output> {
     fn default() -> Self {
-        Self { in_flight: 0, due: 0, waiting: BTreeMap::new(), accumulated_items: 0, total: 0 }
+        Self {
+            in_flight: 0,
+            due: 0,
+            waiting: BTreeMap::new(),
+            accumulated_items: 0,
+            total: 0,
+            sleepers: 0,
+        }
+    }
+}
+
+impl<Output> State<Output> {
+    /// Notifying is a system call even if nobody waits, and would be much of a job of one puzzle.
+    fn wake(&self, signal: &Condvar, notify: fn(&Condvar)) {
+        if self.sleepers > 0 {
+            notify(signal);
+        }
     }
 }
 
@@ -217,8 +235,11 @@ impl<Output> Queue<'_, Output> {
         ready: impl Fn(&State<Output>) -> bool,
     ) -> ControlFlow<(), MutexGuard<'_, State<Output>>> {
         let must_wait = |state: &mut _| !self.stopped.load(Relaxed) && !ready(state);
-        let waited = signal.wait_while(lock(&self.state), must_wait);
-        self.unless_stopped(waited.unwrap_or_else(PoisonError::into_inner))
+        let mut state = lock(&self.state);
+        state.sleepers += 1;
+        state = signal.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        state.sleepers -= 1;
+        self.unless_stopped(state)
     }
 
     fn admit(&self) -> ControlFlow<()> {
@@ -228,8 +249,9 @@ impl<Output> Queue<'_, Output> {
 
     /// Gives back an admission that found no item.
     fn withdraw(&self) {
-        lock(&self.state).in_flight -= 1;
-        self.room.notify_one();
+        let mut state = lock(&self.state);
+        state.in_flight -= 1;
+        state.wake(&self.room, Condvar::notify_one);
     }
 
     fn finish(&self, ticket: u64, output: Output) {
@@ -246,10 +268,10 @@ impl<Output> Queue<'_, Output> {
             state = lock(&self.state);
             state.due = next;
             state.in_flight -= 1;
-            self.room.notify_one();
+            state.wake(&self.room, Condvar::notify_one);
         }
         if next > ticket {
-            self.turn(next).notify_all();
+            state.wake(self.turn(next), Condvar::notify_all);
         }
     }
 

@@ -1,5 +1,8 @@
 //! The question, and who answers and checks it.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use sudex_board::{Budget, Task};
 use sudex_simd::Level;
 
@@ -90,8 +93,13 @@ impl Solve {
 
     /// The solvers that the names stand for. Running does this too; call it to fail sooner.
     pub fn plan(&self) -> Result<CrossCheck, UnknownSolver> {
-        let mut registry = Registry::with_level(self.level);
-        self.own_engines.iter().for_each(|engine| registry.add(engine.clone()));
+        // Building a registry takes as long as solving several easy puzzles.
+        static STANDARD: LazyLock<Registry> = LazyLock::new(Registry::standard);
+        let mut registry = match self.level.name() == Level::best().name() {
+            true => Cow::Borrowed(&*STANDARD),
+            false => Cow::Owned(Registry::with_level(self.level)),
+        };
+        self.own_engines.iter().for_each(|engine| registry.to_mut().add(engine.clone()));
         let mut plan = CrossCheck::new(registry.get(&self.solver)?.clone());
         plan = match &self.cross_check {
             Checking::Off => plan,

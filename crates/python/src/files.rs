@@ -1,0 +1,228 @@
+//! `read` and `write`.
+
+use std::path::PathBuf;
+
+use numpy::IntoPyArray;
+use pyo3::prelude::*;
+use sudex::Labels;
+use sudex::board::{BoxSize, Monitor, Variant};
+use sudex::corpus::{
+    AddedColumn, Column, ColumnKind, OutputFormat, Record, StoredSolution, Value, WriteError,
+    WriteOptions,
+};
+use sudex::job::{self, Block, Page, Reads, Sink, Source, Table};
+
+use crate::column::{Borrowed, Field};
+use crate::error::{Raise, advised, cause, file_error, value_error, warn};
+use crate::keywords::Keywords;
+use crate::output::{Array, Causes, INVALID, givens};
+use crate::records::{Arguments, check_len};
+use crate::runner::Runner;
+
+const MOST_WARNINGS: usize = 10;
+
+/// What all the records in one array must have in common.
+type Rules = (Variant, Option<BoxSize>);
+
+/// Consecutive records, as columns. An array that no record has needed is empty.
+#[derive(Default)]
+struct Contents {
+    size: Option<usize>,
+    rules: Option<Rules>,
+    puzzles: Vec<u8>,
+    solutions: Vec<u8>,
+    regions: Vec<u8>,
+    kept: Vec<Vec<String>>,
+    causes: Causes,
+    warnings: Vec<String>,
+}
+
+#[derive(IntoPyObject)]
+pub struct Read<'py> {
+    size: usize,
+    variant: &'static str,
+    boxes: Option<(usize, usize)>,
+    puzzles: Array<'py, u8>,
+    solutions: Array<'py, u8>,
+    regions: Array<'py, u8>,
+    kept: Vec<Vec<String>>,
+    causes: Causes,
+}
+
+#[pyfunction]
+pub fn read<'py>(
+    py: Python<'py>,
+    paths: Vec<PathBuf>,
+    keep: Vec<String>,
+    keywords: Keywords<'py>,
+) -> PyResult<Read<'py>> {
+    let mut options = keywords.notation()?;
+    options.format = keywords.parsed("format")?;
+    options.column = keywords.parsed("column")?;
+    let runner = Runner::new(keywords.threads()?, false);
+    keywords.finish()?;
+
+    let keep: Vec<_> = keep.into_iter().map(|name| Labels::Column(Column::Name(name))).collect();
+    let mut all = Contents { kept: vec![Vec::new(); keep.len()], ..Contents::default() };
+    let worker = |block: &Block<'_>, _: &mut Page<'_>, _: &dyn Monitor| Contents::of(block, &keep);
+    runner.run(py, Source::files(paths, &options), |job| {
+        job.reading(Reads::Fields).run(
+            &Table::records(),
+            || worker,
+            |more, _| Ok::<_, Failure>(all.append(more?)?),
+        )
+    })?;
+
+    all.warnings.iter().take(MOST_WARNINGS).try_for_each(|warning| warn(py, warning))?;
+    let (variant, boxes) = all.rules.unwrap_or((options.variant, options.boxes));
+    all.pad();
+    Ok(Read {
+        size: all.size.or(boxes.map(BoxSize::size)).unwrap_or(9),
+        variant: variant.name(),
+        boxes: boxes.map(|boxes| (boxes.rows(), boxes.columns())),
+        puzzles: all.puzzles.into_pyarray(py),
+        solutions: all.solutions.into_pyarray(py),
+        regions: all.regions.into_pyarray(py),
+        kept: all.kept,
+        causes: all.causes,
+    })
+}
+
+impl Contents {
+    fn of(block: &Block<'_>, keep: &[Labels<'_>]) -> PyResult<Self> {
+        let kept = keep.iter().map(|labels| labels.of_block(block).map_err(value_error));
+        let warnings = block.batch().warnings().iter().map(|it| advised(it, it.hint())).collect();
+        let mut contents =
+            Self { kept: kept.collect::<PyResult<_>>()?, warnings, ..Self::default() };
+        block.records().try_for_each(|(index, record)| contents.push(index, &record))?;
+        Ok(contents)
+    }
+
+    fn push(&mut self, index: u64, record: &Record<'_>) -> PyResult<()> {
+        let (layout, start) = (record.layout(), self.puzzles.len());
+        let end = start + layout.size().pow(2);
+        agree(&mut self.size, Some(layout.size()))?;
+        match record.puzzle() {
+            Ok(puzzle) => {
+                let shape = puzzle.shape();
+                agree(&mut self.rules, Some((shape.variant(), shape.boxes())))?;
+                self.puzzles.extend_from_slice(givens(puzzle)?.cells());
+                place(&mut self.regions, start, shape.regions().unwrap_or_default());
+            }
+            Err(damage) => {
+                self.puzzles.resize(end, INVALID);
+                self.causes.insert(
+                    index,
+                    format!("{}:{}: {}", layout.name(), record.line(), cause(damage)),
+                );
+            }
+        }
+        match record.solution() {
+            StoredSolution::Grid(grid) => place(&mut self.solutions, start, grid.cells()),
+            StoredSolution::Malformed => {
+                place(&mut self.solutions, start, &vec![INVALID; end - start]);
+            }
+            StoredSolution::Absent => {}
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, mut more: Self) -> PyResult<()> {
+        agree(&mut self.size, more.size)?;
+        agree(&mut self.rules, more.rules)?;
+        place(&mut self.solutions, self.puzzles.len(), &more.solutions);
+        place(&mut self.regions, self.puzzles.len(), &more.regions);
+        self.puzzles.append(&mut more.puzzles);
+        self.kept.iter_mut().zip(more.kept).for_each(|(column, more)| column.extend(more));
+        self.causes.extend(more.causes);
+        self.warnings.extend(more.warnings);
+        Ok(())
+    }
+
+    /// Gives the arrays that are in use a grid for every record.
+    fn pad(&mut self) {
+        for array in [&mut self.solutions, &mut self.regions] {
+            array.resize(if array.is_empty() { 0 } else { self.puzzles.len() }, 0);
+        }
+    }
+}
+
+/// Puts any cells at `start`, after zeros for the records that had none.
+fn place(array: &mut Vec<u8>, start: usize, cells: &[u8]) {
+    if !cells.is_empty() {
+        array.resize(start, 0);
+        array.extend_from_slice(cells);
+    }
+}
+
+fn agree<T: PartialEq + Copy>(known: &mut Option<T>, new: Option<T>) -> PyResult<()> {
+    match new {
+        Some(new) if *known.get_or_insert(new) != new => {
+            Err(value_error("puzzles of different sizes or rules do not fit one array"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// An error of the job, or of what is done with its records.
+struct Failure(PyErr);
+
+impl From<job::Error> for Failure {
+    fn from(error: job::Error) -> Self {
+        Self(error.raise())
+    }
+}
+
+impl From<PyErr> for Failure {
+    fn from(error: PyErr) -> Self {
+        Self(error)
+    }
+}
+
+impl Raise for Failure {
+    fn raise(self) -> PyErr {
+        self.0
+    }
+}
+
+#[pyfunction]
+pub fn write<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    puzzles: Arguments<'py>,
+    columns: Vec<(String, Borrowed<'py>)>,
+    keywords: Keywords<'py>,
+) -> PyResult<()> {
+    let records = puzzles.records(&keywords.notation()?)?;
+    let format = match keywords.parsed::<OutputFormat>("to")? {
+        None => OutputFormat::named_by(&path).map_err(Raise::raise)?,
+        format => format,
+    };
+    let mut options = WriteOptions::default();
+    options.plus_one = keywords.flag("write_plus_one")?;
+    let runner = Runner::new(keywords.threads()?, false);
+    keywords.finish()?;
+
+    let table = columns.iter().map(|(name, _)| AddedColumn::new(name, ColumnKind::Text));
+    let table = Table::results(table);
+    let columns = columns.iter().map(|(_, it)| it.column(false)).collect::<PyResult<Vec<_>>>()?;
+    columns.iter().try_for_each(|it| check_len("values in a column", it.len(), records.len()))?;
+    let worker = |block: &Block<'_>, page: &mut Page<'_>, _: &dyn Monitor| {
+        let Some(rows) = page.rows() else { return };
+        for (index, record) in block.records() {
+            let values = columns.iter().map(|column| match column.get(index as usize) {
+                Field::Text(text) => str::from_utf8(text).map_or(Value::Null, Value::Text),
+                _ => Value::Null,
+            });
+            rows.record(&record, &values.collect::<Vec<_>>());
+        }
+    };
+    let failed = |error: WriteError| {
+        file_error(error.io_kind(), format_args!("{}: {error}", path.display()))
+    };
+    let sink = Sink::file(&path).map_err(failed)?.with_format(format).with_options(options);
+    runner.run(py, records.source(), |job| {
+        job.with_sink(sink).run(&table, || worker, |(), _| Ok::<_, job::Error>(()))
+    })?;
+    Ok(())
+}

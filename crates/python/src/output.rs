@@ -1,0 +1,204 @@
+//! Results as NumPy arrays.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyReadwriteArrayDyn};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyString;
+use serde::Serialize;
+use sudex::board::{Grid, Puzzle, Variant};
+
+use crate::column::Form;
+use crate::error::value_error;
+
+/// Fills a grid that could not be read. Zeros would pass for the empty puzzle in the next call.
+pub const INVALID: u8 = u8::MAX;
+/// The grids under one lock: few enough that two workers seldom meet.
+const PAGE_GRIDS: usize = 64;
+
+pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
+/// Givens, and the regions of jigsaws.
+pub type Puzzles<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>);
+/// What is wrong with some records, by their indices.
+pub type Causes = BTreeMap<u64, String>;
+
+/// An array of grids, all zeros to begin with.
+pub struct Grids<'py> {
+    array: PyReadwriteArrayDyn<'py, u8>,
+    cells: usize,
+    plus_one: bool,
+}
+
+/// Lets all workers fill an array of grids at once.
+pub struct GridWriter<'a> {
+    pages: Vec<Mutex<&'a mut [u8]>>,
+    cells: usize,
+    offset: u8,
+}
+
+impl<'py> Grids<'py> {
+    pub fn new(py: Python<'py>, len: usize, form: Form, plus_one: bool) -> PyResult<Self> {
+        // NumPy's own function raises where an allocation fails, and asks for huge pages.
+        static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let (zeros, dtype) = (ZEROS.import(py, "numpy", "zeros")?, u8::get_dtype(py));
+        let cells = form.size * form.size;
+        let array = match form.is_square {
+            true => zeros.call1(((len, form.size, form.size), dtype)),
+            false => zeros.call1(((len, cells), dtype)),
+        };
+        Ok(Self { array: array?.extract()?, cells, plus_one })
+    }
+
+    pub fn writer(&mut self) -> GridWriter<'_> {
+        let all = self.array.as_slice_mut().expect("a new array is contiguous");
+        let pages = all.chunks_mut(PAGE_GRIDS * self.cells).map(Mutex::new).collect();
+        GridWriter { pages, cells: self.cells, offset: self.plus_one.into() }
+    }
+
+    pub fn finish(self) -> Bound<'py, PyAny> {
+        self.array.as_any().clone()
+    }
+}
+
+impl GridWriter<'_> {
+    #[inline]
+    fn change(&self, index: u64, change: impl FnOnce(&mut [u8])) {
+        let index = index as usize;
+        let mut page = lock(&self.pages[index / PAGE_GRIDS]);
+        change(&mut page[index % PAGE_GRIDS * self.cells..][..self.cells]);
+    }
+
+    #[inline]
+    pub fn set(&self, index: u64, grid: &Grid) {
+        self.change(index, |cells| match self.offset {
+            0 => cells.copy_from_slice(grid.cells()),
+            _ => cells.iter_mut().zip(grid.cells()).for_each(|(cell, digit)| *cell = digit + 1),
+        });
+    }
+
+    pub fn set_invalid(&self, index: u64) {
+        self.change(index, |cells| cells.fill(INVALID));
+    }
+}
+
+/// The arrays of some puzzles: their givens, and for jigsaws their regions.
+pub struct PuzzleArrays<'py> {
+    givens: Grids<'py>,
+    regions: Option<Grids<'py>>,
+}
+
+pub struct PuzzleWriter<'a> {
+    givens: GridWriter<'a>,
+    regions: Option<GridWriter<'a>>,
+}
+
+impl<'py> PuzzleArrays<'py> {
+    pub fn new(
+        py: Python<'py>,
+        len: usize,
+        form: Form,
+        plus_one: bool,
+        variant: Variant,
+    ) -> PyResult<Self> {
+        let regions =
+            (variant == Variant::Jigsaw).then(|| Grids::new(py, len, form, false)).transpose()?;
+        Ok(Self { givens: Grids::new(py, len, form, plus_one)?, regions })
+    }
+
+    pub fn writer(&mut self) -> PuzzleWriter<'_> {
+        let regions = self.regions.as_mut().map(Grids::writer);
+        PuzzleWriter { givens: self.givens.writer(), regions }
+    }
+
+    pub fn finish(self) -> Puzzles<'py> {
+        (self.givens.finish(), self.regions.map(Grids::finish))
+    }
+}
+
+impl PuzzleWriter<'_> {
+    pub fn set(&self, index: u64, puzzle: &Puzzle) -> PyResult<()> {
+        self.givens.set(index, givens(puzzle)?);
+        if let Some((writer, regions)) = self.regions.as_ref().zip(puzzle.shape().regions()) {
+            writer.change(index, |cells| cells.copy_from_slice(regions));
+        }
+        Ok(())
+    }
+
+    pub fn set_invalid(&self, index: u64) {
+        self.givens.set_invalid(index);
+    }
+}
+
+/// A puzzle's givens, unless they are not all that it says of its cells.
+pub fn givens(puzzle: &Puzzle) -> PyResult<&Grid> {
+    match puzzle.pencilmarks() {
+        None => Ok(puzzle.givens()),
+        Some(_) => Err(value_error(
+            "pencilmarks do not fit an array of givens; as strings, such puzzles can be solved, \
+             counted, audited, split and scored",
+        )),
+    }
+}
+
+/// One of a few words for each record. It becomes an array of shared strings.
+#[derive(Default)]
+pub struct Words {
+    known: Vec<&'static str>,
+    codes: Vec<u8>,
+}
+
+impl Words {
+    #[inline]
+    pub fn push(&mut self, word: &'static str) {
+        let code = self.known.iter().position(|&known| known == word).unwrap_or_else(|| {
+            self.known.push(word);
+            self.known.len() - 1
+        });
+        self.codes.push(code as u8);
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Words {
+    type Target = PyArray1<Py<PyAny>>;
+    type Output = Array<'py, Py<PyAny>>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let known: Vec<_> = self.known.iter().map(|word| PyString::intern(py, word)).collect();
+        let word = |&code: &u8| known[usize::from(code)].clone().into_any().unbind();
+        Ok(PyArray1::from_iter(py, self.codes.iter().map(word)))
+    }
+}
+
+/// A value for each record. It becomes an array without being copied.
+#[derive(Default)]
+pub struct Values<T>(Vec<T>);
+
+impl<T> Values<T> {
+    pub fn push(&mut self, value: T) {
+        self.0.push(value);
+    }
+}
+
+impl<'py, T: Element> IntoPyObject<'py> for Values<T> {
+    type Target = PyArray1<T>;
+    type Output = Array<'py, T>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Ok(self.0.into_pyarray(py))
+    }
+}
+
+/// A summary, as the command line writes it.
+pub fn json(summary: &impl Serialize) -> String {
+    serde_json::to_string(summary).expect("every summary serialises")
+}
+
+/// A panic reaches the caller anyway, so poisoning has nothing to add.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,134 @@
+//! The columns of a call, as the records of a job.
+
+use pyo3::prelude::*;
+use sudex::board::{Puzzle, Shape, Variant};
+use sudex::corpus::{Damage, Parser, ReadOptions, StoredSolution};
+use sudex::job::Source;
+
+use crate::column::{Borrowed, Column, Field, Form};
+use crate::error::{cause, value_error};
+
+/// Puzzles, with any solutions and region maps, as `_columns.records` makes them.
+#[derive(FromPyObject)]
+pub struct Arguments<'py>(Borrowed<'py>, Option<Borrowed<'py>>, Option<Borrowed<'py>>);
+
+pub struct Records<'a> {
+    puzzles: Column<'a>,
+    solutions: Option<Column<'a>>,
+    /// A map for each puzzle, or one for all.
+    regions: Option<Column<'a>>,
+    pub parser: Parser,
+    /// The form in which grids go back.
+    pub form: Form,
+    pub plus_one: bool,
+    pub variant: Variant,
+}
+
+impl Arguments<'_> {
+    pub fn records(&self, options: &ReadOptions) -> PyResult<Records<'_>> {
+        let Self(puzzles, solutions, regions) = self;
+        let ReadOptions { plus_one, variant, .. } = *options;
+        let is_jigsaw = variant == Variant::Jigsaw;
+        let puzzles = puzzles.column(plus_one)?;
+        let solutions = solutions.as_ref().map(|it| it.column(plus_one)).transpose()?;
+        let regions = regions.as_ref().map(|it| it.column(false)).transpose()?;
+        if regions.is_some() && !is_jigsaw {
+            return Err(value_error("regions need variant=\"jigsaw\""));
+        }
+        if is_jigsaw && regions.is_none() && puzzles.form.is_some() {
+            return Err(value_error("an array of jigsaws needs `regions`"));
+        }
+
+        let parser = match puzzles.form {
+            Some(form) => Parser::for_size(form.size, options),
+            None => Parser::detect(puzzles.texts(), options),
+        };
+        let parser = parser.map_err(|damage| value_error(cause(&damage)))?;
+        let form = puzzles.form.unwrap_or(Form { size: parser.size(), is_square: false });
+        let records = Records { puzzles, solutions, regions, parser, form, plus_one, variant };
+        if let Some(solutions) = &records.solutions {
+            records.check("solutions", solutions, records.len())?;
+        }
+        if let Some(regions) = &records.regions {
+            records.check(
+                "regions",
+                regions,
+                if regions.len() == 1 { 1 } else { records.len() },
+            )?;
+        }
+        Ok(records)
+    }
+}
+
+impl Records<'_> {
+    pub fn len(&self) -> usize {
+        self.puzzles.len()
+    }
+
+    pub fn has_solutions(&self) -> bool {
+        self.solutions.is_some()
+    }
+
+    /// Refuses a column unless it has `len` grids of the puzzles' size.
+    pub fn check(&self, name: &str, column: &Column<'_>, len: usize) -> PyResult<()> {
+        check_len(name, column.len(), len)?;
+        match (column.form.map(|form| form.size), self.form.size) {
+            (Some(found), size) if found != size && self.len() > 0 => {
+                Err(value_error(format_args!(
+                    "expected {name} of {size}x{size} like the puzzles, not of {found}x{found}"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        let (size, len, puzzle) = (self.form.size, self.len(), |index| self.puzzle(index));
+        match self.has_solutions() {
+            false => Source::from_fn(size, len, puzzle),
+            true => Source::from_fn_with_solutions(size, len, puzzle, |index| self.solution(index)),
+        }
+    }
+
+    #[inline]
+    pub fn puzzle(&self, index: usize) -> Result<Puzzle, Damage> {
+        let givens = match self.puzzles.get(index) {
+            Field::Grid(givens) => givens,
+            Field::Text(text) if self.regions.is_none() => return self.parser.puzzle(text),
+            Field::Text(text) => self.parser.grid(text)?,
+            Field::Missing => return Err(Damage::new("the puzzle is missing")),
+            Field::Damaged(damage) => return Err(damage),
+        };
+        let Some(regions) = &self.regions else { return self.parser.puzzle_of(givens) };
+        let shape = match regions.get(index % regions.len()) {
+            Field::Grid(labels) => Shape::jigsaw(labels.cells()).map_err(Damage::new),
+            Field::Text(text) => self.parser.regions(text),
+            Field::Missing => Err(Damage::new("the region map is missing")),
+            Field::Damaged(fault) => Err(Damage::new(format_args!("in the region map, {fault}"))),
+        };
+        Puzzle::new(shape?, givens).map_err(Damage::new)
+    }
+
+    /// A grid of blanks is what a result holds where it has no solution.
+    pub fn solution(&self, index: usize) -> StoredSolution {
+        let grid = match self.solutions.as_ref().map_or(Field::Missing, |it| it.get(index)) {
+            Field::Grid(grid) => Ok(grid),
+            Field::Text(text) if !text.trim_ascii().is_empty() => self.parser.grid(text),
+            Field::Text(_) | Field::Missing => return StoredSolution::Absent,
+            Field::Damaged(damage) => Err(damage),
+        };
+        match grid {
+            Ok(grid) if grid.filled() == 0 => StoredSolution::Absent,
+            Ok(grid) => StoredSolution::Grid(grid),
+            Err(_) => StoredSolution::Malformed,
+        }
+    }
+}
+
+/// Refuses an argument that should have something for each puzzle, and has not.
+pub fn check_len(name: &str, found: usize, expected: usize) -> PyResult<()> {
+    if found == expected {
+        return Ok(());
+    }
+    Err(value_error(format_args!("expected {expected} {name}, not {found}")))
+}

@@ -1,0 +1,73 @@
+//! `solve` and `count`.
+
+use pyo3::prelude::*;
+use sudex::board::{Variant, Verdict};
+use sudex::solve::{Answer, Checking, Question, Solve};
+
+use crate::keywords::Keywords;
+use crate::output::{Causes, Grids, Values, Words, json};
+use crate::records::{Arguments, Records};
+use crate::runner::{QUICK_RECORDS, Runner, warn_unconfirmed};
+
+/// Whether more threads would only slow this solving down.
+pub fn is_small(solve: &Solve, records: &Records<'_>) -> bool {
+    let is_quick = (records.form.size, records.variant) == (9, Variant::Classic)
+        && matches!(solve.question, Question::First | Question::Unique)
+        && solve.solver == "auto"
+        && solve.cross_check == Checking::Off;
+    records.len() <= if is_quick { QUICK_RECORDS } else { 1 }
+}
+
+#[pyfunction]
+pub fn solve<'py>(
+    py: Python<'py>,
+    puzzles: Arguments<'py>,
+    first: bool,
+    keywords: Keywords<'py>,
+) -> PyResult<(Bound<'py, PyAny>, Words, Causes, String)> {
+    let solve = keywords.solving(if first { Question::First } else { Question::Unique })?;
+    let records = puzzles.records(&keywords.notation()?)?;
+    let runner = Runner::new(keywords.threads()?, is_small(&solve, &records));
+    keywords.finish()?;
+
+    let mut solutions = Grids::new(py, records.len(), records.form, records.plus_one)?;
+    let (writer, mut status, mut details) = (solutions.writer(), Words::default(), Causes::new());
+    let store = |answer: &Answer<'_>| match answer.solution() {
+        Some(solution) => {
+            writer.set(answer.index, solution);
+            (answer.status(), None)
+        }
+        None => (answer.status(), answer.detail().map(|detail| Box::new((answer.index, detail)))),
+    };
+    let (summary, _) = runner.run(py, records.source(), |job| {
+        solve.map(job, store, |(word, detail)| {
+            status.push(word);
+            details.extend(detail.map(|detail| *detail));
+        })
+    })?;
+    warn_unconfirmed(py, &summary)?;
+    Ok((solutions.finish(), status, details, json(&summary)))
+}
+
+#[pyfunction]
+pub fn count<'py>(
+    py: Python<'py>,
+    puzzles: Arguments<'py>,
+    keywords: Keywords<'py>,
+) -> PyResult<Values<i64>> {
+    let limit = keywords.positive("limit")?.unwrap_or(u64::MAX).min(i64::MAX as u64);
+    let solve = keywords.solving(Question::Count(limit))?;
+    let records = puzzles.records(&keywords.notation()?)?;
+    let runner = Runner::new(keywords.threads()?, is_small(&solve, &records));
+    keywords.finish()?;
+
+    let count = |answer: &Answer<'_>| {
+        let known = answer.outcome.filter(|outcome| outcome.verdict() != Verdict::Unknown);
+        known.map_or(-1, |outcome| outcome.count as i64)
+    };
+    let mut counts = Values::default();
+    let (summary, _) =
+        runner.run(py, records.source(), |job| solve.map(job, count, |it| counts.push(it)))?;
+    warn_unconfirmed(py, &summary)?;
+    Ok(counts)
+}

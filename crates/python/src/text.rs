@@ -1,0 +1,76 @@
+//! Grids for people: as strings, and in the detail that a picture needs.
+
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+use sudex::board::{Puzzle, Unit};
+use sudex::corpus::{
+    Layout, OutputFormat, StoredSolution, Symbols, WriteError, WriteOptions, Writer,
+};
+
+use crate::error::{Raise, cause, value_error};
+use crate::keywords::Keywords;
+use crate::records::Arguments;
+
+#[pyfunction]
+pub fn to_strings<'py>(
+    py: Python<'py>,
+    grids: Arguments<'py>,
+    keywords: Keywords<'py>,
+) -> PyResult<Bound<'py, PyList>> {
+    let notation = keywords.notation()?;
+    let blank = keywords.take::<char>("blank", "one character")?.filter(|&blank| blank != '.');
+    let records = grids.records(&notation)?;
+    let symbols = notation.symbols.unwrap_or(Symbols::usual(records.form.size));
+    keywords.threads()?;
+    keywords.finish()?;
+
+    let strings = PyList::empty(py);
+    for index in 0..records.len() {
+        let text = records.puzzle(index).ok().map(|puzzle| symbols.puzzle_text(&puzzle));
+        strings.append(text.map(|text| match blank {
+            Some(blank) => text.replace('.', blank.encode_utf8(&mut [0; 4])),
+            None => text,
+        }))?;
+        py.check_signals()?;
+    }
+    Ok(strings)
+}
+
+/// The givens, the same with the solution in their blanks, the cells of each box or region, those of
+/// the units that a variant adds, and a drawing in text.
+type Picture = (Vec<u8>, Vec<u8>, Vec<Vec<u16>>, Vec<u16>, String);
+
+/// The picture of a batch of one.
+#[pyfunction]
+pub fn picture(grid: Arguments<'_>, keywords: Keywords<'_>) -> PyResult<Picture> {
+    let records = grid.records(&keywords.notation()?)?;
+    keywords.finish()?;
+
+    let puzzle = records.puzzle(0).map_err(|damage| value_error(cause(&damage)))?;
+    let (shape, givens, mut filled) = (puzzle.shape(), puzzle.givens().cells(), puzzle.clone());
+    match records.solution(0) {
+        StoredSolution::Grid(solution) => (0..givens.len())
+            .filter(|&cell| givens[cell] == 0)
+            .for_each(|cell| filled.set(cell, solution.cells()[cell])),
+        StoredSolution::Absent => {}
+        StoredSolution::Malformed => return Err(value_error("the solution is not such a grid")),
+    }
+    let (mut regions, mut shaded) = (Vec::new(), Vec::new());
+    for (index, cells) in shape.units().enumerate() {
+        match shape.unit_name(index) {
+            Unit::Row(_) | Unit::Column(_) => {}
+            Unit::Box(_) | Unit::Region(_) => regions.push(cells.into()),
+            _ => shaded.extend_from_slice(cells),
+        }
+    }
+    let text = drawing(&filled).map_err(Raise::raise)?;
+    Ok((givens.into(), filled.givens().cells().into(), regions, shaded, text))
+}
+
+fn drawing(puzzle: &Puzzle) -> Result<String, WriteError> {
+    let mut writer = Writer::new(Vec::new(), OutputFormat::Grid, &WriteOptions::default());
+    let mut rows = writer.encoder(&Layout::for_shape(puzzle.shape()).into(), &[])?.rows(1);
+    rows.puzzle(puzzle, &[]);
+    writer.write(rows)?;
+    Ok(String::from_utf8_lossy(&writer.finish()?).into())
+}

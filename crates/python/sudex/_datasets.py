@@ -1,0 +1,225 @@
+"""Making, checking, dividing and augmenting datasets."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+
+import numpy as np
+
+from . import _native
+from ._columns import numbered
+from ._options import Batch, Grids, GroupBy, Indices, Options, Rules, SolverOptions
+from ._puzzles import Puzzles, column, records, rules_in
+from ._results import Audited, Rated
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Name = TypeVar("Name")
+
+
+def generate(
+    n: int = 1,
+    *,
+    seed: int = 0,
+    clues: int | tuple[int, int] | range | None = None,
+    min_clues: int | None = None,
+    max_clues: int | None = None,
+    difficulty: Literal["easy", "medium", "hard"] | None = None,
+    rating: float | tuple[float, float] | None = None,
+    technique: str | None = None,
+    symmetry: str | None = None,
+    size: int | None = None,
+    attempts: int | None = None,
+    solver: str = "auto",
+    vector_level: str | None = None,
+    threads: int | None = None,
+    **rules: Unpack[Rules],
+) -> Puzzles:
+    """Generate puzzles that have one solution, with their solutions.
+
+    The same arguments give the same puzzles as the command line, on any machine and in every
+    release, and a larger `n` only adds to them.
+
+    Args:
+        clues: Stop removing clues at this number, or at one drawn evenly from (first, last).
+            Without it, puzzles are minimal.
+        min_clues: Keep only minimal puzzles with at least this many clues.
+        max_clues: Keep only minimal puzzles with at most this many.
+        difficulty: Keep only those for which singles suffice, locked candidates do, or neither.
+        rating: Keep only those with this rating, or one in (first, last); see `rate`.
+        technique: Keep only those whose hardest step has this technique.
+        symmetry: The symmetry of the clues, such as "rotate180".
+        size: The rows and columns of the grid; 9, or as `box` says, unless given.
+        attempts: Give up after turning down this many candidates in a row.
+        rules: See `Options`. Each jigsaw gets regions of its own.
+
+    >>> made = generate(3, seed=1, clues=(31, 51))
+    >>> made.puzzles.shape, solve(made).status.tolist()
+    ((3, 81), ['unique', 'unique', 'unique'])
+    """
+    if isinstance(clues, range):
+        if clues.step != 1 or not clues:
+            raise ValueError(f"clues must be a range of consecutive numbers, not {clues}")
+        clues = clues[0], clues[-1]
+    keywords = dict(
+        rules,
+        n=n,
+        seed=seed,
+        clues=clues,
+        min_clues=min_clues,
+        max_clues=max_clues,
+        difficulty=difficulty,
+        rating=rating,
+        technique=technique,
+        symmetry=symmetry,
+        size=size,
+        attempts=attempts,
+        solver=solver,
+        vector_level=vector_level,
+        threads=threads,
+    )
+    (puzzles, regions), solutions = _native.generate(keywords)
+    return Puzzles(puzzles, solutions, regions, rules=rules)
+
+
+def canon(puzzles: Batch, **options: Unpack[Options]) -> Grids:
+    """The canonical form of each puzzle. Two puzzles are equivalent if their forms are equal.
+
+    An invalid record gets `INVALID` in every cell. A jigsaw's form is its givens and its regions,
+    so for jigsaws the result has an axis of two after the first.
+
+    >>> a, b = canon(["12..............", "...........4...3"])
+    >>> bool((a == b).all())
+    True
+    """
+    givens, regions = _native.canon(records(puzzles, None, options), options)
+    return givens if regions is None else np.stack([givens, regions], axis=1)
+
+
+def scramble(
+    puzzles: Batch,
+    solutions: Batch | None = None,
+    *,
+    copies: int = 1,
+    seed: int = 0,
+    keep_original: bool = False,
+    **options: Unpack[Options],
+) -> Puzzles:
+    """Turn puzzles into random equivalent ones, with their solutions changed to match.
+
+    A record's copies follow one another, and depend only on the seed and its index.
+
+    Args:
+        copies: The puzzles to make of each record.
+        keep_original: Make each record's first copy the record itself.
+        options: See `Options`.
+
+    >>> made = generate(2)
+    >>> more = scramble(made.puzzles, made.solutions, copies=5, keep_original=True)
+    >>> len(more), bool((more.puzzles[::5] == made.puzzles).all())
+    (10, True)
+    """
+    given = records(puzzles, solutions, options)
+    keywords = {"copies": copies, "seed": seed, "keep_original": keep_original, **options}
+    (givens, regions), moved, causes = _native.scramble(given, keywords)
+    columns = puzzles.columns if isinstance(puzzles, Puzzles) else {}
+    repeated = {name: np.repeat(values, copies, axis=0) for name, values in columns.items()}
+    return Puzzles(givens, moved, regions, repeated, causes, rules_in(options))
+
+
+def audit(
+    puzzles: Batch,
+    solutions: Batch | None = None,
+    *,
+    against: Batch | None = None,
+    group_by: GroupBy = "puzzle",
+    rate: bool = False,
+    max_rating: float | None = None,
+    max_findings: int = 10_000,
+    **options: Unpack[SolverOptions],
+) -> Audited:
+    """Check a dataset for improper puzzles, wrong solutions, duplicates and leaks.
+
+    Args:
+        against: Puzzles that these should not overlap, such as a training set.
+        group_by: What makes records equivalent: their puzzles, or their solution grids, which
+            also catches a puzzle with a clue added or taken away.
+        rate: Also rate the puzzles, as `rate` does within `max_rating` and `budget`.
+        max_findings: The findings of each kind that the report lists. All are counted.
+        options: See `SolverOptions`.
+
+    >>> train = generate(3)
+    >>> audit(scramble(train[1:]), against=train).overlaps.tolist()
+    [1, 2]
+    """
+    regions = options.get("regions")
+    given, reference = records(puzzles, solutions, options), None
+    if against is not None:
+        shared = {"regions": regions, "symbols": options.get("symbols"), **rules_in(options)}
+        notation: dict[str, Any] = {} if isinstance(against, Puzzles) else shared
+        reference = records(against, None, notation), notation
+    if max_rating is not None and not rate:
+        raise ValueError("max_rating needs rate=True")
+    rating = {"rate": rate, "max_rating": max_rating} if rate else {}
+    keywords = {"group_by": group_by, "max_findings": max_findings, **rating, **options}
+    annotations, ratings, report = _native.audit(given, reference, keywords)
+    rated = None if ratings is None else Rated(**ratings, causes=annotations["causes"])
+    return Audited(**annotations, rated=rated, report=json.loads(report))
+
+
+@overload
+def split(
+    puzzles: Batch,
+    parts: Mapping[Name, float],
+    *,
+    seed: int = 0,
+    stratify: Batch | str | None = None,
+    group_by: GroupBy = "puzzle",
+    **options: Unpack[Options],
+) -> dict[Name, Indices]: ...
+@overload
+def split(
+    puzzles: Batch,
+    parts: Sequence[float],
+    *,
+    seed: int = 0,
+    stratify: Batch | str | None = None,
+    group_by: GroupBy = "puzzle",
+    **options: Unpack[Options],
+) -> list[Indices]: ...
+def split(
+    puzzles: Batch,
+    parts: Mapping[Name, float] | Sequence[float],
+    *,
+    seed: int = 0,
+    stratify: Batch | str | None = None,
+    group_by: GroupBy = "puzzle",
+    **options: Unpack[Options],
+) -> dict[Name, Indices] | list[Indices]:
+    """Deal records into parts that have no equivalent puzzles in common.
+
+    Returns the ascending indices of each part's records: in a list, or by name if `parts` is a
+    mapping. Equivalent records stay together, so a part can miss its share by about one such group.
+
+    Args:
+        parts: The shares: fractions that add up to 1, or whole numbers such as 80 and 20.
+        stratify: A label for each puzzle, or the name of one of their columns. The records with
+            each label are divided as the whole is.
+        group_by: What keeps records together: equivalent puzzles, or equivalent solution grids.
+        options: See `Options`.
+
+    >>> train, test = split(generate(10), [0.8, 0.2])
+    >>> len(train), len(test)
+    (8, 2)
+    """
+    if not isinstance(parts, Iterable) or isinstance(parts, str):
+        raise TypeError(f"parts must be shares, such as [0.8, 0.2], not {parts!r}")
+    shares = list(parts.values() if isinstance(parts, Mapping) else parts)
+    given = records(puzzles, None, options)
+    labels = None if stratify is None else numbered(column(stratify, puzzles, "stratify"))[0]
+    dealt = _native.split(given, shares, labels, {"seed": seed, "group_by": group_by, **options})
+    indices = [np.flatnonzero(dealt == part) for part in range(len(shares))]
+    return dict(zip(parts, indices, strict=True)) if isinstance(parts, Mapping) else indices

@@ -1,0 +1,111 @@
+"""Puzzles together with what belongs to them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias, cast, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._columns import Part, as_list, parts
+from ._grid import Grid, gallery
+from ._options import Batch, Grids, Rules
+
+# The parts of some puzzles, of their solutions and of their region maps.
+Records: TypeAlias = tuple[list[Part], list[Part] | None, list[Part] | None]
+
+
+@dataclass(eq=False, repr=False)
+class Puzzles:
+    """A batch of puzzles with their solutions, rules and other columns.
+
+    Any call takes one in place of an array, and then needs no keywords for those. An integer index
+    gives a `Grid`; a slice, a mask or an array of indices gives those records.
+
+    Attributes:
+        puzzles: The givens. A record that could not be read has `INVALID` in every cell, so that
+            it stays invalid in the next call.
+        solutions: None if there are none at all, and otherwise zeros where there is none.
+        regions: The region of each cell of each jigsaw, from 0.
+        columns: Other values of the records, by the column's name.
+        causes: Why each invalid record is so, by its index.
+        rules: The keywords `variant`, `box` and `plus_one`.
+    """
+
+    puzzles: Grids
+    solutions: Grids | None = None
+    regions: Grids | None = None
+    columns: dict[str, NDArray[Any]] = field(default_factory=dict)
+    causes: dict[int, str] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
+
+    def __len__(self) -> int:
+        return len(self.puzzles)
+
+    def __iter__(self) -> Iterator[Grid]:
+        return (self[index] for index in range(len(self)))
+
+    @overload
+    def __getitem__(self, key: int | np.integer[Any]) -> Grid: ...
+    @overload
+    def __getitem__(self, key: slice | NDArray[Any] | list[int] | list[bool]) -> Puzzles: ...
+    def __getitem__(self, key: Any) -> Grid | Puzzles:
+        def take(grids: Grids | None) -> Grids | None:
+            return None if grids is None else grids[key]
+
+        if isinstance(key, (int, np.integer)):
+            return Grid(self.puzzles[key], regions=take(self.regions), **self.rules)
+        indices = np.arange(len(self))[key]
+        places = np.flatnonzero(np.isin(indices, list(self.causes))).tolist()
+        return Puzzles(
+            self.puzzles[key],
+            take(self.solutions),
+            take(self.regions),
+            {name: column[key] for name, column in self.columns.items()},
+            {place: self.causes[indices[place]] for place in places},
+            self.rules,
+        )
+
+    def __repr__(self) -> str:
+        held = [name for name in ("solutions", "regions") if getattr(self, name) is not None]
+        extras = "".join(f", {name}" for name in [*held, *map(repr, self.columns)])
+        invalid = f", {len(self.causes)} invalid" if self.causes else ""
+        return f"<Puzzles of shape {self.puzzles.shape}{extras}{invalid}>"
+
+    def _repr_html_(self) -> str:
+        valid = (self[index] for index in range(len(self)) if index not in self.causes)
+        return gallery(valid, repr(self))
+
+
+def records(puzzles: Batch, solutions: Batch | None, options: Any) -> Records:
+    """A call's puzzles. Their regions are taken out of `options`, and their rules put in."""
+    regions = options.pop("regions", None)
+    if isinstance(puzzles, Puzzles):
+        options.update(puzzles.rules | options)
+        solutions = puzzles.solutions if solutions is None else solutions
+        regions = puzzles.regions if regions is None else regions
+        puzzles = puzzles.puzzles
+    return (
+        parts(puzzles, "puzzles"),
+        None if solutions is None else parts(solutions, "solutions"),
+        None if regions is None else parts(regions, "regions"),
+    )
+
+
+def rules_in(options: Any) -> Rules:
+    """The rules among a call's keywords."""
+    return cast(Rules, {name: options[name] for name in Rules.__annotations__ if name in options})
+
+
+def column(values: Batch | str, puzzles: Batch, name: str) -> list[Any]:
+    """The values that a keyword gives, or those of the puzzles' column that it names."""
+    if isinstance(values, str):
+        if not isinstance(puzzles, Puzzles) or values not in puzzles.columns:
+            raise ValueError(
+                f"{name}={values!r}: the puzzles have no such column; give a value for each "
+                f"puzzle, or read them with keep=[{values!r}]"
+            )
+        values = puzzles.columns[values]
+    return as_list(values, name)
