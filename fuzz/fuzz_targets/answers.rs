@@ -5,11 +5,10 @@
 use std::io::Cursor;
 
 use libfuzzer_sys::fuzz_target;
-use sudex_board::Shape;
 use sudex_corpus::{AnswerOptions, Answers, Layout};
 
 fuzz_target!(|bytes: &[u8]| {
-    let layout = Layout::for_shape(&Shape::CLASSIC);
+    let layout = Layout::in_memory("puzzles", 9, false);
     let source = Cursor::new(bytes.to_vec());
     if let Ok(answers) = Answers::new("file", source, &layout, &AnswerOptions::default()) {
         answers.for_each(drop);

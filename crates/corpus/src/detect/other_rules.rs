@@ -37,8 +37,13 @@ pub(super) fn is_killer(text: &[u8]) -> bool {
         [&lines[..], lines.get(1..).unwrap_or_default(), lines.get(1..10).unwrap_or_default()];
     let adds_up =
         spans.iter().any(|lines| parts.iter().any(|&part| total(part, lines) == KILLER_TOTAL));
+    // The digits of a solved grid add up to the same.
+    let has_sums = lines.iter().flatten().filter(|&&number| number > 9).count() >= 9;
     let is_sumocue = text.contains("SumoCueV1=") && text.contains('+');
-    adds_up || is_sumocue || text.contains("3x3::k:") || Rules::mentioned(&text) == Some(KILLER)
+    (adds_up && has_sums)
+        || is_sumocue
+        || text.contains("3x3::k:")
+        || Rules::mentioned(&text) == Some(KILLER)
 }
 
 /// What speaks against a layout's rules: in a `record` of it, or in the `text` up to there.

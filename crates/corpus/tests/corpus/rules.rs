@@ -60,6 +60,7 @@ fn signs_of_other_rules_hint_at_them() {
 
 #[test]
 fn a_killer_is_refused_as_one() {
+    read(format!("{{\"x\":{}}}", nested(&solution(0)))).holds(&[&solution(0)]);
     let blank = "0".repeat(81);
     let sums: String = (1..=9).map(|row| format!("45 = r{row}c1 r{row}c9\n")).collect();
     for text in [
