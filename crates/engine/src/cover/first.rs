@@ -2,18 +2,19 @@
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sudex_cover::{Budget, Ending, Halt, Monitor, OptionId, Problem};
 use sudex_optimise::{Matrix, Outcome, Portfolio};
 
 use super::turns::Turns;
-use super::{Progress, Search, SearchError};
+use super::{Search, SearchError};
 use crate::pipeline::Threads;
 
 /// Restarts are poor at proving that there is no solution. After this many turns, and each time
 /// that they have doubled, a complete search is tried.
 const TURNS_BEFORE_PROOF: u64 = 64;
+/// After this many, so is a count, which may see at once that a board has no tiling.
+const TURNS_BEFORE_COUNT: u64 = 256;
 /// The longer they fail, the more steps it may take for each turn so far, up to this many.
 const MOST_PROOF_STEPS_PER_TURN: u64 = 4096;
 /// With multiplicities, a step of the complete search may cost this many times more.
@@ -166,34 +167,34 @@ impl<'a> Finder<'a> {
     fn search_completely(&self, taken: u64, turns: &mut Turns<'_>) -> Result<Outcome, SearchError> {
         let step_cost = if self.problem.has_multiplicities() { MULTIPLICITY_STEP_COST } else { 1 };
         let steps = taken * (2 * taken).min(MOST_PROOF_STEPS_PER_TURN) / step_cost;
-        let heard = AtomicU64::new(0);
-        let watcher = |progress: Progress| {
-            let fresh = progress.steps.saturating_sub(heard.fetch_max(progress.steps, Relaxed));
-            self.monitor.map_or(ControlFlow::Continue(()), |monitor| monitor.poll(fresh))
+        let search = |turns: &Turns<'_>| {
+            let search = Search::new(self.problem)
+                .with_threads(self.threads)
+                .with_budget(Budget::steps(steps).min(turns.remaining()));
+            match self.monitor {
+                Some(monitor) => search.with_monitor(monitor),
+                None => search,
+            }
         };
-        let search = Search::new(self.problem)
-            .with_threads(self.threads)
-            .with_limit(1)
-            .with_budget(Budget::steps(steps).min(turns.remaining()))
-            .with_progress(&watcher);
-        // Counting remembers subproblems, so it is the faster way to find nothing.
-        let (mut report, solution) = (search.count()?, OnceLock::new());
-        if report.ending == Ending::ReachedLimit {
-            report = search.list(|options| {
-                solution.get_or_init(|| options.to_vec());
-                ControlFlow::Continue(())
-            })?;
+        if taken >= TURNS_BEFORE_COUNT {
+            let report = search(turns).total()?;
+            turns.charge_search(&report);
+            if report.is_complete() && report.count == 0 {
+                return Ok(Outcome::NoSolution);
+            } else if turns.halt.is_some() {
+                return Ok(Outcome::Paused);
+            }
         }
-        turns.charge(report.steps);
+        let (search, solution) = (search(turns).with_limit(1), OnceLock::new());
+        let report = search.list(|options| {
+            solution.get_or_init(|| options.to_vec());
+            ControlFlow::Continue(())
+        })?;
+        turns.charge_search(&report);
         Ok(match (solution.into_inner(), report.ending) {
             (Some(options), _) => Outcome::Found(options),
             (None, Ending::Exhausted) => Outcome::NoSolution,
-            (None, ending) => {
-                if ending == Ending::Halted(Halt::Cancelled) {
-                    turns.halt = Some(Halt::Cancelled);
-                }
-                Outcome::Paused
-            }
+            (None, _) => Outcome::Paused,
         })
     }
 }

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use sudex_cover::{Budget, Halt, Meter, Monitor};
+use sudex_cover::{Budget, Ending, Halt, Meter, Monitor};
 
+use super::Report;
 use crate::pipeline::Threads;
 
 /// Charges turns to one budget, as if they had been taken one after another.
@@ -30,8 +31,16 @@ impl<'a> Turns<'a> {
         self.meter.remaining()
     }
 
+    /// Charges the steps of a search that was given part of the budget, and the monitor.
+    pub fn charge_search(&mut self, report: &Report) {
+        self.charge(report.steps);
+        if report.ending == Ending::Halted(Halt::Cancelled) {
+            self.halt = Some(Halt::Cancelled);
+        }
+    }
+
     /// Charges steps, and says whether the budget had room for them.
-    pub fn charge(&mut self, steps: u64) -> bool {
+    fn charge(&mut self, steps: u64) -> bool {
         self.halt = self.halt.or(self.meter.spend(steps).err());
         self.halt.is_none()
     }

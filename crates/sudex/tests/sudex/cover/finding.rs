@@ -157,6 +157,17 @@ fn threads_change_nothing_and_the_steps_are_just_enough() {
 }
 
 #[test]
+fn a_board_without_two_opposite_corners_is_proved_to_have_no_tiling() {
+    let problem = parse(&problems::dominoes(14, 14).to_string().replacen(
+        "\n",
+        " nw se\nnw 0,0\nse 13,13\n",
+        1,
+    ));
+    let found = finder(&problem).with_budget(Budget::steps(2_000_000)).first().unwrap();
+    assert_eq!((found.solution, found.halt), (None, None));
+}
+
+#[test]
 fn seeds_give_different_solutions() {
     let problem = problems::queens(30);
     let solution = |seed| finder(&problem).with_seed(seed).first().unwrap().solution.unwrap();
