@@ -101,6 +101,12 @@ impl Constraints {
         Ok(())
     }
 
+    /// How much a literal's value is likely to settle: the more, the fewer rivals it has left.
+    pub(crate) fn tightness(&self, literal: Literal) -> f32 {
+        let choices = |(id, _): (usize, u32)| self.constraints[id].possible.count_ones() as f32;
+        self.memberships[literal.index()].iter().map(choices).map(|n| 1.0 / (n * n)).sum()
+    }
+
     /// Hears that a literal is no longer true.
     #[inline]
     pub(crate) fn undo(&mut self, literal: Literal) {

@@ -6,11 +6,8 @@
 
 use sudex_board::{Digits, Grid, Puzzle};
 
-use crate::search::Search;
+use crate::formula::Formula;
 use crate::trail::Literal;
-
-/// Below that of any candidate, which is one over the number in its cell.
-const RUN_PRIORITY: f32 = 0.01;
 
 #[derive(Debug, Default)]
 pub(crate) struct Encoding {
@@ -23,11 +20,13 @@ pub(crate) struct Encoding {
 }
 
 impl Encoding {
-    /// Gives the search a formula whose models are the solutions, one to one.
-    pub(crate) fn encode(&mut self, puzzle: &Puzzle, search: &mut Search) {
-        search.clear();
-        search.formula.is_refuted = puzzle.clash().is_some();
-        self.encode_cells(puzzle, search);
+    /// Writes a formula whose models are the solutions, one to one. Returns the number of
+    /// candidates, whose variables come first.
+    pub(crate) fn encode(&mut self, puzzle: &Puzzle, formula: &mut Formula) -> usize {
+        formula.clear();
+        formula.is_refuted = puzzle.clash().is_some();
+        self.encode_cells(puzzle, formula);
+        let candidates = formula.trail.variables();
 
         let size = puzzle.shape().size();
         let units: Vec<_> = puzzle.shape().units().collect();
@@ -36,18 +35,19 @@ impl Encoding {
             cells.iter().for_each(|&cell| box_of[usize::from(cell)] = number);
         }
         for first_line in [0, size] {
-            self.encode_lines(first_line, &units[first_line..][..size], &box_of, search);
+            self.encode_lines(first_line, &units[first_line..][..size], &box_of, formula);
         }
         for (unit, cells) in units.iter().enumerate().skip(3 * size) {
             for digit in self.missing[unit].iter() {
                 self.gather(cells, digit);
-                search.formula.add_exactly_one(&self.literals);
+                formula.add_exactly_one(&self.literals);
             }
         }
+        candidates
     }
 
     /// Each empty cell has one of its candidates.
-    fn encode_cells(&mut self, puzzle: &Puzzle, search: &mut Search) {
+    fn encode_cells(&mut self, puzzle: &Puzzle, formula: &mut Formula) {
         let (givens, all) = (puzzle.givens().cells(), Digits::all(puzzle.shape().size()).bits());
         self.cells.clear();
         self.cells.extend((0..givens.len()).map(|cell| (puzzle.candidates(cell), 0)));
@@ -61,11 +61,10 @@ impl Encoding {
             }
         }
         for ((digits, first), _) in self.cells.iter_mut().zip(givens).filter(|it| *it.1 == 0) {
-            *first = search.formula.trail.variables();
-            let priority = 1.0 / digits.len() as f32;
+            *first = formula.trail.variables();
             self.literals.clear();
-            self.literals.extend(digits.iter().map(|_| search.add_variable(priority)));
-            search.formula.add_exactly_one(&self.literals);
+            self.literals.extend(digits.iter().map(|_| formula.add_variable()));
+            formula.add_exactly_one(&self.literals);
         }
     }
 
@@ -75,7 +74,7 @@ impl Encoding {
         first: usize,
         lines: &[&[u16]],
         box_of: &[usize],
-        search: &mut Search,
+        formula: &mut Formula,
     ) {
         let size = lines.len();
         let box_of = |cell: &u16| box_of[usize::from(*cell)];
@@ -86,16 +85,16 @@ impl Encoding {
                     continue;
                 }
                 for run in line.chunk_by(|one, next| box_of(one) == box_of(next)) {
-                    let is_in_run = self.encode_run(run, digit, search);
+                    let is_in_run = self.encode_run(run, digit, formula);
                     in_line.extend(is_in_run);
                     in_boxes[box_of(&run[0])].extend(is_in_run);
                 }
-                search.formula.add_exactly_one(&in_line);
+                formula.add_exactly_one(&in_line);
                 in_line.clear();
             }
             for (in_box, missing) in in_boxes.iter_mut().zip(&self.missing[2 * size..]) {
                 if missing.contains(digit) {
-                    search.formula.add_exactly_one(in_box);
+                    formula.add_exactly_one(in_box);
                 }
                 in_box.clear();
             }
@@ -103,14 +102,14 @@ impl Encoding {
     }
 
     /// The literal that puts a digit in one cell of a run, if it can be there.
-    fn encode_run(&mut self, run: &[u16], digit: u8, search: &mut Search) -> Option<Literal> {
+    fn encode_run(&mut self, run: &[u16], digit: u8, formula: &mut Formula) -> Option<Literal> {
         self.gather(run, digit);
         if self.literals.len() < 2 {
             return self.literals.pop();
         }
-        let is_in_run = search.add_variable(RUN_PRIORITY);
+        let is_in_run = formula.add_variable();
         self.literals.push(!is_in_run);
-        search.formula.add_exactly_one(&self.literals);
+        formula.add_exactly_one(&self.literals);
         Some(is_in_run)
     }
 
@@ -125,12 +124,12 @@ impl Encoding {
         }
     }
 
-    /// The solution that the search has just found.
-    pub(crate) fn decode(&self, puzzle: &Puzzle, search: &Search) -> Grid {
+    /// The solution that a model of the formula stands for.
+    pub(crate) fn decode(&self, puzzle: &Puzzle, formula: &Formula) -> Grid {
         let mut solution = puzzle.givens().clone();
         for (cell, &(digits, first)) in self.cells.iter().enumerate() {
             for (digit, variable) in digits.iter().zip(first..) {
-                if search.formula.trail.is_true(Literal::positive(variable)) {
+                if formula.trail.is_true(Literal::positive(variable)) {
                     solution.set(cell, digit);
                 }
             }

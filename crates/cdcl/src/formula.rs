@@ -10,7 +10,7 @@ use crate::trail::{Conflict, Literal, Reason, Trail};
 pub(crate) struct Formula {
     pub(crate) trail: Trail,
     pub(crate) clauses: Clauses,
-    constraints: Constraints,
+    pub(crate) constraints: Constraints,
     /// Whether it is known to have no model.
     pub(crate) is_refuted: bool,
 }

@@ -63,9 +63,10 @@ impl Solver for Cdcl {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        self.encoding.encode(puzzle, &mut self.search);
+        let candidates = self.encoding.encode(puzzle, &mut self.search.formula);
+        self.search.start(candidates);
         while self.search.find_model(meter)? {
-            if visit(&self.encoding.decode(puzzle, &self.search)).is_break() {
+            if visit(&self.encoding.decode(puzzle, &self.search.formula)).is_break() {
                 break;
             }
             self.search.forbid_model();

@@ -8,6 +8,9 @@ use crate::trail::{Conflict, Literal};
 
 /// How much more each conflict counts than the one before.
 const BUMP_GROWTH: f32 = 1.03;
+/// The conflicts that a candidate is credited with at the start, for each unit of tightness.
+/// Deciding tight candidates first takes a third of the work on hard 16x16 grids.
+const HEAD_START: f32 = 100.0;
 /// Activities are scaled down before they can overflow, but never to zero.
 const LARGEST_BUMP: f32 = 1e30;
 /// The conflicts of the shortest run between restarts.
@@ -34,19 +37,18 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// Starts a new formula.
-    pub(crate) fn clear(&mut self) {
-        self.formula.clear();
-        self.activities.clear();
+    /// Starts on a new formula, of which the first `candidates` variables place a digit.
+    pub(crate) fn start(&mut self, candidates: usize) {
         (self.bump, self.conflicts, self.restarts) = (1.0, 0, 0);
         (self.next_restart, self.next_forgetting) = (RESTART_UNIT, forgetting_interval(0));
-    }
+        let formula = &mut self.formula;
+        formula.is_refuted = formula.is_refuted || formula.propagate().is_err();
 
-    /// Until there are conflicts to go by, the variable with the highest `priority` is decided
-    /// first. Priorities are above 0 and at most 1.
-    pub(crate) fn add_variable(&mut self, priority: f32) -> Literal {
-        self.activities.push(priority);
-        self.formula.add_variable()
+        let tightness = |variable| formula.constraints.tightness(Literal::positive(variable));
+        self.activities.clear();
+        self.activities.extend((0..candidates).map(|it| HEAD_START * tightness(it)));
+        self.activities.resize(formula.trail.variables(), 0.0);
+        self.activities.iter_mut().for_each(|activity| *activity += f32::MIN_POSITIVE);
     }
 
     /// Searches on, and says whether there is another model.
