@@ -10,6 +10,12 @@ use std::iter::successors;
 
 use sudex_cover::{Bounds, Colour, OptionId};
 
+/// Added to the length of an item's list while the item is not an active primary one.
+const INACTIVE: u32 = 1 << 29;
+
+/// The lengths that are tested at once, in vector code, for a forced move.
+const RUN: usize = 16;
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
     /// The neighbours in the item's list (Knuth's `ULINK` and `DLINK`).
@@ -27,8 +33,6 @@ struct Item {
     /// The neighbours among the active primary items. A secondary item is its own neighbour.
     left: u32,
     right: u32,
-    /// The length of the list (`LEN`).
-    len: u32,
     /// The chosen options that hold the item. A plain search does not keep it up.
     uses: u32,
 }
@@ -53,6 +57,8 @@ pub struct Links {
     nodes: Vec<Node>,
     /// The last is the head of the list of active primary items.
     items: Vec<Item>,
+    /// The length of each item's list (`LEN`), padded with inactive items to a whole [`RUN`].
+    lens: Vec<u32>,
     /// A secondary item counts as having an upper bound of one.
     bounds: Vec<Bounds>,
     labels: Vec<Label>,
@@ -64,8 +70,10 @@ pub struct Links {
     starts: Vec<u32>,
     /// The first and last node of each node's option, if options are long and keep their rings.
     spans: Vec<(u32, u32)>,
-    /// The items before any option is listed.
-    bare_items: Vec<Item>,
+    /// The heads, the items and the lengths before any option is listed.
+    bare: (Vec<Node>, Vec<Item>, Vec<u32>),
+    /// Only colours ever change a ring.
+    has_colours: bool,
 }
 
 impl Links {
@@ -92,30 +100,40 @@ impl Links {
         self.items[item].uses >= self.bounds[item].upper
     }
 
-    pub fn allows_one_use(&self, item: usize) -> bool {
-        self.bounds[item].upper == 1
-    }
-
     /// Whether exactly one more option must hold the item.
     pub fn needs_exactly_one(&self, item: u32) -> bool {
         let (bounds, uses) = (self.bounds[item as usize], self.items[item as usize].uses);
         bounds.lower == bounds.upper && uses + 1 == bounds.upper
     }
 
-    /// The first active item with the fewest options, or the first that is forced: looking on for a
-    /// dead end costs about as much as it spares. `None` if all are covered.
+    /// The first active item that is forced, or else the first with the fewest options: looking on
+    /// for a dead end costs about as much as it spares. `None` if all are covered.
     pub fn shortest(&self) -> Option<Choice> {
         let root = self.items.len() as u32 - 1;
-        let mut best = Choice { item: root, ways: u32::MAX };
-        let mut item = self.items[root as usize].right;
-        while item != root && best.ways > 1 {
-            let Item { len, right, .. } = self.items[item as usize];
-            if len < best.ways {
-                best = Choice { item, ways: len };
-            }
-            item = right;
+        let Item { left: last, right: first, .. } = self.items[root as usize];
+        if first == root {
+            return None;
         }
-        (best.item != root).then_some(best)
+        // Most moves are forced, and reading the lengths in order beats following the links.
+        let runs = self.lens.as_chunks::<RUN>().0;
+        for run in first as usize / RUN..=last as usize / RUN {
+            // Taking two from a length of 0 or 1 sets its sign.
+            let signs = runs[run].map(|len| len.wrapping_sub(2));
+            if signs.iter().fold(0, |any, sign| any | sign) >> 31 != 0 {
+                let forced = signs.iter().rev().fold(0, |bits, sign| bits << 1 | sign >> 31);
+                let item = (run * RUN) as u32 + forced.trailing_zeros();
+                return Some(Choice { item, ways: self.lens[item as usize] });
+            }
+        }
+        let mut best = Choice { item: first, ways: self.lens[first as usize] };
+        let mut item = self.items[first as usize].right;
+        while item != root && best.ways > 2 {
+            if self.lens[item as usize] < best.ways {
+                best = Choice { item, ways: self.lens[item as usize] };
+            }
+            item = self.items[item as usize].right;
+        }
+        Some(best)
     }
 
     /// Like [`Self::shortest`] under multiplicities. An item that needs `n` more of its `len`
@@ -126,7 +144,8 @@ impl Links {
         let mut best = None;
         let mut item = self.items[root as usize].right;
         while item != root {
-            let Item { len, right, uses, .. } = self.items[item as usize];
+            let (Item { right, uses, .. }, len) =
+                (self.items[item as usize], self.lens[item as usize]);
             let Bounds { lower, upper } = self.bounds[item as usize];
             let need = lower.saturating_sub(uses);
             if len < need {
@@ -146,7 +165,7 @@ impl Links {
         let root = self.items.len() as u32 - 1;
         let right = |&item: &u32| Some(self.items[item as usize].right);
         successors(right(&root), right).take_while(|&item| item != root).all(|item| {
-            let Item { left, len, .. } = self.items[item as usize];
+            let (left, len) = (self.items[item as usize].left, self.lens[item as usize]);
             let list = successors(Some(self.down(item)), |&node| Some(self.down(node)));
             let is_listed = |&node: &u32| {
                 node != item
@@ -157,16 +176,20 @@ impl Links {
         })
     }
 
+    #[inline(always)]
     fn deactivate(&mut self, item: u32) {
         let Item { left, right, .. } = self.items[item as usize];
         self.items[left as usize].right = right;
         self.items[right as usize].left = left;
+        self.lens[item as usize] += INACTIVE;
     }
 
+    #[inline(always)]
     fn activate(&mut self, item: u32) {
         let Item { left, right, .. } = self.items[item as usize];
         self.items[left as usize].right = item;
         self.items[right as usize].left = item;
+        self.lens[item as usize] -= INACTIVE;
     }
 
     /// Deactivates an item, and hides its options from the lists of all other items.
@@ -186,15 +209,15 @@ impl Links {
         &mut self,
         item: u32,
         onward: impl Fn(Node) -> u32,
-        step: impl Fn(&mut [Node], &mut [Item], u32) + Copy,
+        step: impl Fn(&mut [Node], &mut [u32], u32) + Copy,
     ) {
         if !self.spans.is_empty() {
             return self.for_long_options(item, onward, step);
         }
-        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
+        let (nodes, lens) = (&mut self.nodes[..], &mut self.lens[..]);
         let mut node = onward(nodes[item as usize]);
         while node != item {
-            for_siblings(nodes, items, node, step);
+            for_siblings(nodes, lens, node, step);
             node = onward(nodes[node as usize]);
         }
     }
@@ -205,13 +228,13 @@ impl Links {
         &mut self,
         item: u32,
         onward: impl Fn(Node) -> u32,
-        step: impl Fn(&mut [Node], &mut [Item], u32),
+        step: impl Fn(&mut [Node], &mut [u32], u32),
     ) {
-        let (nodes, items) = (&mut self.nodes[..], &mut self.items[..]);
+        let (nodes, lens) = (&mut self.nodes[..], &mut self.lens[..]);
         let mut node = onward(nodes[item as usize]);
         while node != item {
             let (first, last) = self.spans[node as usize];
-            (first..last).for_each(|other| step(nodes, items, other + u32::from(other >= node)));
+            (first..last).for_each(|other| step(nodes, lens, other + u32::from(other >= node)));
             node = onward(nodes[node as usize]);
         }
     }
@@ -227,7 +250,7 @@ impl Links {
                 self.nodes[previous as usize].next = next;
                 self.previous[next as usize] = previous;
             } else {
-                for_siblings(&mut self.nodes, &mut self.items, node, unlink);
+                for_siblings(&mut self.nodes, &mut self.lens, node, unlink);
             }
             node = self.down(node);
         }
@@ -242,7 +265,7 @@ impl Links {
                 self.nodes[previous as usize].next = node;
                 self.previous[next as usize] = node;
             } else {
-                for_siblings(&mut self.nodes, &mut self.items, node, relink);
+                for_siblings(&mut self.nodes, &mut self.lens, node, relink);
             }
             node = self.nodes[node as usize].up;
         }
@@ -250,13 +273,13 @@ impl Links {
 
     /// Takes the node's option out of every list, its own included (Knuth's `tweak`).
     pub fn detach(&mut self, node: u32) {
-        unlink(&mut self.nodes, &mut self.items, node);
-        for_siblings(&mut self.nodes, &mut self.items, node, unlink);
+        unlink(&mut self.nodes, &mut self.lens, node);
+        for_siblings(&mut self.nodes, &mut self.lens, node, unlink);
     }
 
     pub fn attach(&mut self, node: u32) {
-        for_siblings(&mut self.nodes, &mut self.items, node, relink);
-        relink(&mut self.nodes, &mut self.items, node);
+        for_siblings(&mut self.nodes, &mut self.lens, node, relink);
+        relink(&mut self.nodes, &mut self.lens, node);
     }
 
     /// Records that a chosen option holds the node's item, and hides what that rules out.
@@ -314,30 +337,30 @@ impl Links {
 #[inline(always)]
 fn for_siblings(
     nodes: &mut [Node],
-    items: &mut [Item],
+    lens: &mut [u32],
     node: u32,
-    step: impl Fn(&mut [Node], &mut [Item], u32),
+    step: impl Fn(&mut [Node], &mut [u32], u32),
 ) {
     let mut sibling = nodes[node as usize].next;
     while sibling != node {
         let next = nodes[sibling as usize].next;
-        step(nodes, items, sibling);
+        step(nodes, lens, sibling);
         sibling = next;
     }
 }
 
 #[inline(always)]
-fn unlink(nodes: &mut [Node], items: &mut [Item], node: u32) {
+fn unlink(nodes: &mut [Node], lens: &mut [u32], node: u32) {
     let Node { up, down, item, .. } = nodes[node as usize];
     nodes[up as usize].down = down;
     nodes[down as usize].up = up;
-    items[item as usize].len -= 1;
+    lens[item as usize] -= 1;
 }
 
 #[inline(always)]
-fn relink(nodes: &mut [Node], items: &mut [Item], node: u32) {
+fn relink(nodes: &mut [Node], lens: &mut [u32], node: u32) {
     let Node { up, down, item, .. } = nodes[node as usize];
     nodes[up as usize].down = node;
     nodes[down as usize].up = node;
-    items[item as usize].len += 1;
+    lens[item as usize] += 1;
 }

@@ -21,8 +21,9 @@ enum Move {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Standing {
     Free,
-    /// Excluded, or in need of an item that a forced option uses up.
-    RuledOut,
+    /// It has an item that a forced option uses up.
+    Unlisted,
+    Excluded,
     Forced,
 }
 
@@ -64,35 +65,39 @@ impl Dlx {
         self.moves.clear();
         self.solution.clear();
         self.open_guesses = 0;
-        self.standings.fill(Standing::Free);
-        for entry in scope.forced.iter().flat_map(|&option| self.problem.entries(option)) {
-            if entry.colour.is_none() && self.links.allows_one_use(entry.item.index()) {
+        let (standings, is_plain) = (&mut self.standings[..], is_plain(&self.problem));
+        standings.fill(Standing::Free);
+        // In a plain problem, a forced option and its rivals need never be listed.
+        for &option in scope.forced.iter().filter(|_| is_plain) {
+            for entry in self.problem.entries(option) {
                 for rival in self.problem.options_with(entry.item) {
-                    self.standings[rival.index()] = Standing::RuledOut;
+                    standings[rival.index()] = Standing::Unlisted;
                 }
             }
         }
-        scope.forced.iter().for_each(|option| self.standings[option.index()] = Standing::Free);
-        scope
-            .excluded
-            .iter()
-            .for_each(|option| self.standings[option.index()] = Standing::RuledOut);
+        scope.excluded.iter().for_each(|option| standings[option.index()] = Standing::Excluded);
 
         // Without a branch, since which options are free is all but random.
-        let mut free = 0;
-        for (option, &standing) in self.problem.options().zip(&self.standings) {
-            self.listed[free] = option;
+        let (listed, mut free) = (&mut self.listed[..], 0);
+        for (option, &standing) in self.problem.options().zip(&*standings) {
+            listed[free] = option;
             free += usize::from(standing == Standing::Free);
         }
-        self.links.restart(&self.listed[..free]);
+        self.links.restart(&listed[..free]);
 
         scope.forced.iter().all(|&option| {
             match mem::replace(&mut self.standings[option.index()], Standing::Forced) {
                 Standing::Free => self.force(option),
-                Standing::RuledOut => false,
+                Standing::Unlisted => self.force_unlisted(option),
+                Standing::Excluded => false,
                 Standing::Forced => true,
             }
         })
+    }
+
+    fn force_unlisted(&mut self, option: OptionId) -> bool {
+        self.solution.push(option);
+        self.problem.entries(option).iter().all(|entry| self.links.cover_empty(entry.item.index()))
     }
 
     fn force(&mut self, option: OptionId) -> bool {
@@ -198,6 +203,10 @@ impl Dlx {
     }
 }
 
+fn is_plain(problem: &Problem) -> bool {
+    !problem.has_colours() && !problem.has_multiplicities()
+}
+
 impl Solver for Dlx {
     fn search(
         &mut self,
@@ -207,10 +216,10 @@ impl Solver for Dlx {
     ) -> Result<(), Halt> {
         let searched = if !self.enter(scope) {
             Ok(())
-        } else if self.problem.has_colours() || self.problem.has_multiplicities() {
-            self.run::<false>(meter, visit)
-        } else {
+        } else if is_plain(&self.problem) {
             self.run::<true>(meter, visit)
+        } else {
+            self.run::<false>(meter, visit)
         };
         debug_assert!(self.links.is_consistent());
         searched

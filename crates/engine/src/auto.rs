@@ -45,7 +45,7 @@ fn short_run(puzzle: &Puzzle) -> Option<u64> {
         _ if puzzle.shape().is_classic() => 2_000_000,
         ..=9 => 5_000,
         10..=12 => 1_000,
-        _ => 20,
+        _ => 10,
     };
     puzzle.as_classic().is_none().then_some(steps)
 }

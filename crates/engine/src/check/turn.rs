@@ -4,7 +4,7 @@
 //! the candidates there. Bands, stacks and the lines within them can be reordered without changing
 //! the number of solutions, so those with the fewest candidates are put first.
 
-use sudex_board::{Digits, Grid, MAX_SIZE, Outcome, Puzzle, Solver, Task, Variant};
+use sudex_board::{Grid, MAX_SIZE, Outcome, Puzzle, Solver, Task, Variant};
 
 /// A rearrangement of a puzzle's cells that keeps its rules.
 pub(super) struct Turn<'a> {
@@ -94,8 +94,8 @@ impl Lines {
         let mut seen = vec![0; givens.len()];
         for unit in shape.units() {
             let cells = unit.iter().map(|&cell| usize::from(cell));
-            let held: Digits = cells.clone().map(|cell| givens[cell]).collect();
-            cells.for_each(|cell| seen[cell] |= held.bits());
+            let held = cells.clone().fold(0, |held, cell| held | 1 << givens[cell]) >> 1;
+            cells.for_each(|cell| seen[cell] |= held);
         }
         let [mut rows, mut columns] = [Self { lines: [Line::default(); _], size }; 2];
         for (r, row) in rows.lines[..size].iter_mut().enumerate() {
