@@ -45,7 +45,7 @@ fn solutions_name_options_by_input_number_and_text() {
     folder.run("cover --list -o all.jsonl", "a\"b c\nc\na\"b\n").exits(0);
     let expected = serde_json::json!([{"number": 1, "text": "c"}, {"number": 2, "text": "a\"b"}]);
     assert_eq!(folder.json("all.jsonl"), expected);
-    assert_eq!(sudex("cover --list --to jsonl", "0:1|a").exits(0).stdout, "[]\n");
+    assert_eq!(sudex("cover --list --to jsonl --from dlx", "0:1|a").exits(0).stdout, "[]\n");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::merge::{OnPart, Stop};
 use super::split::{Cut, Part};
 use super::{Engine, Progress, Report, Search, SearchError};
 use crate::check::Tally;
-use crate::pipeline::{Outlet, in_order};
+use crate::pipeline::{Outlet, Shard, Threads, in_order};
 
 pub struct Coarse<'a> {
     search: &'a Search<'a>,
@@ -40,6 +40,7 @@ impl<'a> Coarse<'a> {
     pub fn count(&self, done: &mut Done, on_part: &mut OnPart<'_>) -> Result<Report, SearchError> {
         let Search { problem, shard, threads, budget, limit, .. } = *self.search;
         let parts = Cut::Coarse.parts(problem, shard).skip(done.parts as usize).map(Ok);
+        let threads = if shard == Shard::WHOLE { Threads::ONE } else { threads };
         let allowed = budget.less(done.steps);
         let make_worker = || {
             let mut solver = self.engine.solver(problem);
