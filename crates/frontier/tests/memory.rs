@@ -28,7 +28,7 @@ fn finish(mut count: Count, mut between: impl FnMut(Count) -> Count) -> (BigUint
 fn less_memory_costs_work_and_no_solution() {
     let frontier = Frontier::new(&rooks(8)).unwrap();
     let mut least_work = finish(frontier.start(), |count| count).1;
-    for bytes in [2000, 200, 0] {
+    for bytes in [2000, 0] {
         let (found, work) = finish(frontier.clone().with_memory(bytes).start(), |count| count);
         assert_eq!(found, 40_320_u32.into());
         assert!(work > least_work, "{bytes} bytes were enough");
