@@ -22,17 +22,16 @@ use crate::pipeline::Threads;
 const TRIAL_WORK: f64 = 16_384.0;
 /// A search whose memo spares this many times its steps gains nothing from being cut up.
 const RECURRING_GAIN: u64 = 32;
-/// Probes say nothing of a search like that, so it is credited with at most this much work.
-const RECURRING_WORK: f64 = (1 << 22) as f64;
+/// Probes can miss nearly all of a tree, so a search is credited with a tenth of a second at least.
+const LEAST_CREDIT: f64 = (1 << 22) as f64;
 /// A count whose rows each stand for this many partial solutions is far ahead of any search.
 pub const RECURRING_SHARING: f64 = 1024.0;
-/// Each turn of the search multiplies its credit by this, and brings it to at least this much work.
+/// Each turn of the search multiplies its credit by this.
 const GROWTH: u64 = 4;
-const SHORTEST_TURN: f64 = (1 << 18) as f64;
 /// A frontier count is not judged before it has done this much work.
 const GRACE: u64 = 1 << 15;
 /// Its rows are taken to stay as many for this many layers.
-const HORIZON: f64 = 32.0;
+const HORIZON: usize = 32;
 /// One with this many rows, and less sharing than this, is a search that wastes memory.
 const MANY_ROWS: usize = 1 << 20;
 pub const POOR_SHARING: f64 = 1.5;
@@ -64,7 +63,7 @@ impl Trial {
 /// A step of a search in the units of [`Count::work`]. On the benchmark problems this is right
 /// within a factor of four.
 fn work_per_step(problem: &Problem) -> f64 {
-    (problem.entry_count() as f64).sqrt().max(6.0) / 6.0
+    (problem.entry_count() as f64).sqrt().max(24.0) / 6.0
 }
 
 /// The steps that a search is taken to need.
@@ -81,19 +80,25 @@ impl Credit {
 
     /// The credit of a search that stops at `limit`, before its first turn.
     pub fn predicted(problem: &Problem, trial: Trial, limit: u64) -> Self {
-        let work_per_step = work_per_step(problem);
-        let steps = match trial {
-            Trial::Recurring => RECURRING_WORK / work_per_step,
+        let probed = match trial {
+            // Probes count every visit to a subproblem, which says nothing of such a search.
+            Trial::Recurring => 0.0,
             _ => Estimate::rough_steps(problem, &mut Cursor::new(problem)),
         };
-        Self::new(problem, (steps.max(TRIAL_WORK / work_per_step) as u64).min(limit))
+        Self::new(problem, (probed as u64).max(Self::least(problem).steps).min(limit))
     }
 
-    /// The credit that the search will have if its next turn does not finish it. A turn is long
-    /// enough to be worth starting.
-    pub fn after_turn(self, problem: &Problem) -> Self {
-        let least = (SHORTEST_TURN / self.work_per_step) as u64 + problem.items().len() as u64;
-        Self { steps: self.steps.saturating_mul(GROWTH).max(least), ..self }
+    pub fn least(problem: &Problem) -> Self {
+        Self::new(problem, (LEAST_CREDIT / work_per_step(problem)) as u64)
+    }
+
+    /// The credit that the search will have if its next turn does not finish it. The part in which
+    /// a turn ends is searched again, so turns are few, and fewer if `rival` shows no promise.
+    pub fn after_turn(self, problem: &Problem, rival: Option<&Count>) -> Self {
+        let is_promising = rival.is_some_and(|count| count.sharing() >= POOR_SHARING);
+        let growth = if is_promising { GROWTH } else { GROWTH * GROWTH };
+        let least = Self::least(problem).steps + problem.items().len() as u64;
+        Self { steps: self.steps.saturating_mul(growth).max(least), ..self }
     }
 
     fn work(self) -> f64 {
@@ -105,17 +110,15 @@ impl Credit {
     pub fn effort(self, problem: &Problem) -> Option<u64> {
         let entries = problem.entry_count() as u64;
         (self.work() > entries as f64)
-            .then(|| (self.work() as u64 / 4).max(64 * entries).min(Frontier::MOST_EFFORT))
+            .then(|| (self.work() as u64 / 16).max(64 * entries).min(Frontier::MOST_EFFORT))
     }
 
     /// Whether a frontier count should go on. It has one thread, where a search has all, so it
-    /// must look several times cheaper, unless its rows are shared or have stopped multiplying.
+    /// must look many times cheaper, unless its sharing shows that the search has far to go.
     pub fn allows(self, count: &Count) -> bool {
-        let (work, rows) = (count.work() as f64, count.rows() as f64);
-        let steadiness = (work / (rows * HORIZON + 1.0)).min(1.0);
-        let share = (count.sharing() / 4.0).clamp(steadiness, 8.0);
-        let ahead = rows * HORIZON.min(count.layers_left() as f64);
-        count.work() < GRACE || work + ahead <= self.work() * share
+        let share = (count.sharing() * count.sharing() / 16.0).min(8.0);
+        let ahead = count.rows() * count.layers_left().min(HORIZON);
+        count.work() < GRACE || count.work() as f64 + ahead as f64 <= self.work() * share
     }
 }
 
@@ -125,13 +128,13 @@ pub fn is_futile(count: &Count) -> bool {
 
 /// Whether a frontier count is far ahead of any search, as a tenth of a second can tell.
 pub fn subproblems_recur(problem: &Problem) -> bool {
-    let credit = Credit::new(problem, (RECURRING_WORK / work_per_step(problem)) as u64);
+    let credit = Credit::least(problem);
     let frontier =
         credit.effort(problem).and_then(|effort| Frontier::with_effort(problem, effort).ok());
     frontier.is_some_and(|frontier| {
         let (mut count, mut meter) = (frontier.start(), Meter::default());
         while count.sharing() < RECURRING_SHARING
-            && (count.work() as f64) < RECURRING_WORK
+            && (count.work() as f64) < LEAST_CREDIT
             && count.advance(&mut meter) == Ok(false)
         {}
         count.sharing() >= RECURRING_SHARING

@@ -63,7 +63,8 @@ impl Forecast {
     }
 
     fn try_frontier(&mut self, problem: &Problem) -> Option<()> {
-        let credit = Credit::new(problem, self.steps.value as u64);
+        let credit =
+            Credit::new(problem, (self.steps.value as u64).max(Credit::least(problem).steps));
         let effort =
             credit.effort(problem).filter(|_| (problem.entry_count() as u64) < MOST_WORK / 8)?;
         let mut count = Frontier::with_effort(problem, effort.min(MOST_WORK)).ok()?.start();

@@ -120,7 +120,8 @@ impl Counter<'_> {
                     Turn::Ended(sweep, ending) => return self.conclude(sweep, ending),
                 }
             }
-            (credit, is_sweep_due) = (credit.after_turn(problem), true);
+            credit = credit.after_turn(problem, sweep.as_ref().map(|sweep| &sweep.count));
+            is_sweep_due = true;
             let turn = Budget::steps(credit.steps);
             let report = self.search(&mut parts, turn.min(budget))?;
             match report.ending {
