@@ -49,16 +49,9 @@ impl Labels<'_> {
 }
 
 fn position(layout: &Layout, column: &Column) -> Result<usize, MissingColumn> {
-    let names = layout.columns();
-    let position = match column {
-        Column::Number(number) => number.checked_sub(1).filter(|&index| index < names.len()),
-        Column::Name(name) => (names.iter().position(|known| known == name))
-            .or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(name))),
-    };
-    let missing = || MissingColumn {
+    layout.position(column).map_err(|_| MissingColumn {
         file: layout.name().into(),
         column: column.clone(),
-        known: names.into(),
-    };
-    position.ok_or_else(missing)
+        known: layout.columns().into(),
+    })
 }
