@@ -70,6 +70,7 @@ pub fn advised(message: impl Display, hint: Option<&Hint>) -> String {
         Some(Hint::Symbols) => "`symbols`".into(),
         Some(Hint::GridOrLine) => "format=\"grid\" or format=\"line\"".into(),
         Some(Hint::Column) => "`column`".into(),
+        Some(Hint::PlusOne) => "plus_one=True".into(),
         _ => return message.to_string(),
     };
     format!("{message}; pass {advice}")
