@@ -39,13 +39,15 @@ pub fn solve<'py>(
         }
         None => (answer.status(), answer.detail().map(|detail| Box::new((answer.index, detail)))),
     };
-    let (summary, _) = runner.run(py, records.source(), |job| {
+    let (summary, causes) = runner.run(py, records.source(), |job| {
         solve.map(job, store, |(word, detail)| {
             status.push(word);
             details.extend(detail.map(|detail| *detail));
         })
     })?;
     warn_unconfirmed(py, &summary)?;
+    // These say the same of the invalid records, and add any advice.
+    details.extend(causes);
     Ok((solutions.finish(), status, details, json(&summary)))
 }
 

@@ -29,24 +29,30 @@ def test_every_public_name_has_a_docstring():
         assert [it for it in things if callable(it) and not inspect.getdoc(it)] == []
 
 
-def run_page(page, folder):
-    """A page's Python blocks make one script. It prints the `text` blocks that follow them."""
+def examples(page):
+    """A page's Python blocks, each with the `text` block that follows it."""
     text = (ROOT / page).read_text()
-    blocks = re.findall(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", text, re.DOTALL)
+    return re.findall(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", text, re.DOTALL)
+
+
+def run(blocks, folder):
     (folder / "page.py").write_text("".join(code for code, _ in blocks))
-    assert script(["page.py"], cwd=folder) == "".join(printed for _, printed in blocks)
-    return text
+    assert script(["page.py"], cwd=folder) == "".join(printed for _, printed in blocks) != ""
 
 
 @pytest.mark.parametrize("page", ["README.md", "crates/python/README.md", "docs/python.md"])
 def test_pages(page, tmp_path):
-    """The manual's code includes the Dask recipe, which runs on a local cluster."""
     (tmp_path / "data").symlink_to(ROOT / "data")
-    run_page(page, tmp_path)
+    run([block for block in examples(page) if "dask" not in block[0]], tmp_path)
+
+
+def test_the_dask_recipe_on_a_local_cluster(tmp_path):
+    run([block for block in examples("docs/python.md") if "dask" in block[0]], tmp_path)
 
 
 def test_the_walkthrough_in_python_and_in_the_shell(tmp_path):
-    text = run_page("docs/walkthrough.md", tmp_path)
+    run(examples("docs/walkthrough.md"), tmp_path)
+    text = (ROOT / "docs/walkthrough.md").read_text()
     from_python = [sudex.read(tmp_path / name) for name in ["train.parquet", "test.csv"]]
 
     [commands] = re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
