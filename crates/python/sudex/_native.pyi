@@ -11,6 +11,35 @@ from ._options import Grids, Indices, Words
 from ._puzzles import Records
 from ._statement import Statement
 
+__all__ = [
+    "INVALID",
+    "VERSION",
+    "DisputeError",
+    "OutOfBudgetError",
+    "SudexWarning",
+    "audit",
+    "canon",
+    "command",
+    "count",
+    "cover_count",
+    "cover_first",
+    "cover_minimize",
+    "cover_sample",
+    "cover_solutions",
+    "explain",
+    "explain_html",
+    "generate",
+    "picture",
+    "rate",
+    "read",
+    "score",
+    "scramble",
+    "solve",
+    "split",
+    "to_strings",
+    "write",
+]
+
 _Keywords: TypeAlias = Mapping[str, object]
 _Causes: TypeAlias = dict[int, str]
 _Counts: TypeAlias = NDArray[np.int32]
@@ -61,10 +90,10 @@ def to_strings(grids: Records, keywords: _Keywords) -> list[str | None]: ...
 def picture(
     grid: Records, keywords: _Keywords
 ) -> tuple[bytes, bytes, list[list[int]], list[int], str]: ...
-def cover_count(problem: _Problem, keywords: _Keywords) -> bytes: ...
-def cover_solutions(problem: _Problem, keywords: _Keywords) -> Iterator[list[list[int]]]: ...
-def cover_sample(problem: _Problem, keywords: _Keywords) -> list[list[int]]: ...
-def cover_first(problem: _Problem, keywords: _Keywords) -> list[int] | None: ...
+def cover_count(numbered: _Problem, keywords: _Keywords) -> bytes: ...
+def cover_solutions(numbered: _Problem, keywords: _Keywords) -> Iterator[list[list[int]]]: ...
+def cover_sample(numbered: _Problem, keywords: _Keywords) -> list[list[int]]: ...
+def cover_first(numbered: _Problem, keywords: _Keywords) -> list[int] | None: ...
 def cover_minimize(
-    problem: _Problem, keywords: _Keywords
+    numbered: _Problem, keywords: _Keywords
 ) -> tuple[int, list[int], bool] | None: ...

@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _native
-from ._options import Batch, Options, Words
+from ._options import Batch, Options
 from ._puzzles import records
 from ._results import Rated
 
