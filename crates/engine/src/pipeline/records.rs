@@ -182,7 +182,8 @@ where
                 && let size = pace.chunk_size(input.bytes_left())
                 && let Some(chunk) = input.next_chunk(size).map_err(self.read_error)?
             {
-                let source_bytes = input.bytes_read() - self.bytes_counted;
+                // A reader gives back what it had read ahead when the workers take over the reading.
+                let source_bytes = input.bytes_read().saturating_sub(self.bytes_counted);
                 self.bytes_counted += source_bytes;
                 return Ok(Some(Piece { chunk, context: Arc::clone(context), source_bytes }));
             }
