@@ -27,7 +27,7 @@ pub enum Command {
     Solve(solve::Solve),
     /// Count or list the solutions of puzzles
     Count(count::Count),
-    /// Count or list the solutions of an exact-cover problem
+    /// Count, list, sample or optimise the solutions of an exact-cover problem
     Cover(cover::Cover),
     /// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
     Audit(audit::AuditCommand),

@@ -224,3 +224,13 @@ fn the_datasets_own_solutions_are_scored_only_if_they_are_named() {
         folder.run("audit all.csv --answers all.csv --answers-column solution", "").exits(0);
     assert!(named.stdout.contains("from the column solution"));
 }
+
+#[test]
+fn a_header_of_cell_numbers_is_no_answer_in_a_csv_file() {
+    let folder = Folder::new();
+    let header = (0..81).map(|cell| cell.to_string()).collect::<Vec<_>>().join(",");
+    let cells = SOLUTION.chars().map(String::from).collect::<Vec<_>>().join(",");
+    folder.write("answers.csv", file_of(&[&header, &cells]));
+    let report = parsed(&folder.run("audit --answers answers.csv --json", PROPER).exits(0));
+    assert_eq!([&report["answers"]["right"], &report["answers"]["surplus"]], [1, 0]);
+}

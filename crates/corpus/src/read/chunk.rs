@@ -7,6 +7,7 @@ use crate::error::{DamageKind, Doubt, WarningKind};
 use crate::interpret::Interpretation;
 use crate::layout::Layout;
 use crate::notation::{Nine, Probe, cells};
+use crate::syntax::lines::numbers_the_cells;
 use crate::syntax::{Json, Kind, Lines, Piece, Reading, Syntax, Table, json, table};
 use crate::text::{count_lines, decode, is_comment, past_line_end};
 use crate::window::Window;
@@ -135,7 +136,8 @@ impl<'a> Parser<'a> {
             return self.skip(row);
         }
         let mut record = self.batch.variations.fields(self.layout, &table.fields(columns, row));
-        if record.puzzle.is_err() && table.repeats_header(columns, row) {
+        let is_header = || table.repeats_header(columns, row) || numbers_the_cells(notation, row);
+        if record.puzzle.is_err() && is_header() {
             self.batch.skipped += 1;
             return;
         }

@@ -101,12 +101,8 @@ impl Lines {
         if is_comment(line) {
             return Reading::Note;
         }
-        let is_header = || {
-            cells::named_cells(&decode(line))
-                .is_some_and(|(count, _)| count == notation.cell_count())
-        };
         match self.locate(notation, line) {
-            Err(_) | Ok(None) if is_header() => Reading::Header,
+            Err(_) | Ok(None) if numbers_the_cells(notation, line) => Reading::Header,
             Ok(Some(parts)) => {
                 Reading::Record(notation.puzzle(&line[parts.puzzle], &line[parts.regions]))
             }
@@ -301,4 +297,9 @@ fn trimmed(text: &[u8]) -> &[u8] {
     let is_text = |byte: &u8| !byte.is_ascii_whitespace() && !b";:,|".contains(byte);
     let start = text.iter().position(is_text).unwrap_or(text.len());
     &text[start..text.iter().rposition(is_text).map_or(start, |last| last + 1)]
+}
+
+/// Whether a line is a header with a name for each cell.
+pub(crate) fn numbers_the_cells(notation: &Notation, line: &[u8]) -> bool {
+    cells::named_cells(&decode(line)).is_some_and(|(count, _)| count == notation.cell_count())
 }
