@@ -116,9 +116,10 @@ impl Links {
         }
         // Most moves are forced, and reading the lengths in order beats following the links.
         let runs = self.lens.as_chunks::<RUN>().0;
-        for run in first as usize / RUN..=last as usize / RUN {
+        let live = first as usize / RUN..=last as usize / RUN;
+        for (run, lens) in live.clone().zip(&runs[live]) {
             // Taking two from a length of 0 or 1 sets its sign.
-            let signs = runs[run].map(|len| len.wrapping_sub(2));
+            let signs = lens.map(|len| len.wrapping_sub(2));
             if signs.iter().fold(0, |any, sign| any | sign) >> 31 != 0 {
                 let forced = signs.iter().rev().fold(0, |bits, sign| bits << 1 | sign >> 31);
                 let item = (run * RUN) as u32 + forced.trailing_zeros();

@@ -104,7 +104,11 @@ fn check_puzzle(puzzle: &Puzzle, solution: &Grid, last: Technique, used: &mut BT
 #[test]
 fn no_step_of_any_technique_removes_a_true_candidate() {
     let mut used = BTreeSet::new();
-    for seed in 0..400 {
+    // The puzzles follow the solver's first solutions, so which of them need a rare technique varies.
+    for seed in 0..10_000 {
+        if seed >= 400 && used.len() == Technique::ALL.len() {
+            break;
+        }
         let last = match seed {
             0..3 => Technique::DoublyNestedChains,
             3..30 => Technique::DynamicChainsPlus,

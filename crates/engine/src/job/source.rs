@@ -115,6 +115,7 @@ impl<'a> Source<'a> {
     }
 
     /// The same source, for a job that ends sooner.
+    #[expect(clippy::map_identity, reason = "the map shortens each input's lifetime")]
     pub fn by_ref(&self) -> Source<'_> {
         let open =
             || Box::new(self.inputs().map(|input| -> Result<Input<'_>, _> { input })) as Inputs<'_>;

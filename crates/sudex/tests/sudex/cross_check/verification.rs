@@ -138,7 +138,7 @@ impl Forgery {
         Self { outcome: outcomes.remove(0), guesses: guesses.unwrap(), solved_cases }
     }
 
-    fn is_confirmed(self, puzzle: &Puzzle, task: &Task<'_>) -> bool {
+    fn gets_confirmed(self, puzzle: &Puzzle, task: &Task<'_>) -> bool {
         let checked =
             verified(Engine::new("forger", move || self.clone()), slice::from_ref(puzzle), task);
         assert_eq!(checked.verified.confirmed + checked.verified.disputed, 1);
@@ -187,7 +187,7 @@ fn a_false_answer_is_disputed_whatever_true_evidence_comes_with_it() {
                 if solution.is_some() == (count > 0) {
                     let outcome = Outcome::new(count, solution, 0, Ending::Exhausted);
                     let forgery = Forgery { outcome, ..Forgery::honest(puzzle, task) };
-                    assert!(!forgery.is_confirmed(puzzle, &all), "{puzzle} has not {count}");
+                    assert!(!forgery.gets_confirmed(puzzle, &all), "{puzzle} has not {count}");
                     lies += 1;
                 }
             }
@@ -207,10 +207,10 @@ fn one_solution_cannot_pass_for_two() {
         let mut forgery = Forgery { outcome: outcome.clone(), ..honest.clone() };
         forgery.guesses.push(Guess { case: solved, cell, digit });
         forgery.solved_cases = Some(vec![solved, forgery.guesses.len() as u16]);
-        assert!(!forgery.is_confirmed(puzzle, &task));
+        assert!(!forgery.gets_confirmed(puzzle, &task));
     }
     let twice = Forgery { outcome, solved_cases: Some(vec![solved; 2]), ..honest };
-    assert!(!twice.is_confirmed(puzzle, &task));
+    assert!(!twice.gets_confirmed(puzzle, &task));
 }
 
 #[test]
@@ -229,14 +229,14 @@ fn damaged_evidence_is_disputed_though_the_answer_is_right() {
     ];
     for (puzzle, other) in puzzles.iter().zip(&puzzles[1..]) {
         let honest = Forgery::honest(puzzle, &task);
-        assert!(honest.clone().is_confirmed(puzzle, &task));
+        assert!(honest.clone().gets_confirmed(puzzle, &task));
         for (index, damage) in damages.iter().enumerate() {
             let mut forgery = honest.clone();
             damage(&mut forgery);
-            assert!(!forgery.is_confirmed(puzzle, &task), "damage {index} to {puzzle}");
+            assert!(!forgery.gets_confirmed(puzzle, &task), "damage {index} to {puzzle}");
         }
         let borrowed = Forgery { guesses: Forgery::honest(other, &task).guesses, ..honest };
-        assert!(!borrowed.is_confirmed(puzzle, &task));
+        assert!(!borrowed.gets_confirmed(puzzle, &task));
     }
 }
 
@@ -254,7 +254,7 @@ fn unsound_pruning_is_disputed_whenever_it_changes_the_answer() {
 
         let forgery = Forgery::honest(&narrower, &task);
         if forgery.outcome.count != solver("dlx").solve(&puzzle, &task).count {
-            assert!(!forgery.is_confirmed(&puzzle, &task), "{puzzle} without {lost} at {cell}");
+            assert!(!forgery.gets_confirmed(&puzzle, &task), "{puzzle} without {lost} at {cell}");
             wrong_answers += 1;
         }
     }
