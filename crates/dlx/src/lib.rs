@@ -17,6 +17,7 @@
 //! # Ok::<(), sudex_cover::BuildError>(())
 //! ```
 
+mod available;
 mod links;
 mod search;
 

@@ -4,6 +4,7 @@ use std::mem;
 
 use sudex_cover::{Colour, Entry, Halt, Meter, OptionId, Problem, Scope, Solver, Visitor};
 
+use crate::available::Available;
 use crate::links::{Choice, Links};
 
 /// A step on the way to the current position, by the node through which it was made.
@@ -21,8 +22,6 @@ enum Move {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Standing {
     Free,
-    /// It has an item that a forced option uses up.
-    Unlisted,
     Excluded,
     Forced,
 }
@@ -39,7 +38,8 @@ pub struct Dlx {
     open_guesses: usize,
     /// What the scope makes of each option.
     standings: Vec<Standing>,
-    /// Room for the options that a search starts with.
+    /// The options that a search starts with, and room to list them.
+    available: Available,
     listed: Vec<OptionId>,
     /// The colour that the forced options give each item that they use up.
     colours: Vec<Option<Colour>>,
@@ -55,7 +55,8 @@ impl Dlx {
             solution: Vec::new(),
             open_guesses: 0,
             standings: vec![Standing::Free; problem.options().len()],
-            listed: problem.options().collect(),
+            available: Available::new(problem),
+            listed: Vec::with_capacity(problem.options().len()),
             colours: vec![None; problem.items().len()],
         }
     }
@@ -65,30 +66,24 @@ impl Dlx {
         self.moves.clear();
         self.solution.clear();
         self.open_guesses = 0;
-        let (standings, is_plain) = (&mut self.standings[..], is_plain(&self.problem));
-        standings.fill(Standing::Free);
+        let is_plain = is_plain(&self.problem);
+        self.standings.fill(Standing::Free);
+        self.available.fill();
         // In a plain problem, a forced option and its rivals need never be listed.
         for &option in scope.forced.iter().filter(|_| is_plain) {
-            for entry in self.problem.entries(option) {
-                for rival in self.problem.options_with(entry.item) {
-                    standings[rival.index()] = Standing::Unlisted;
-                }
-            }
+            self.problem.entries(option).iter().for_each(|it| self.available.remove_item(it.item));
         }
-        scope.excluded.iter().for_each(|option| standings[option.index()] = Standing::Excluded);
-
-        // Without a branch, since which options are free is all but random.
-        let (listed, mut free) = (&mut self.listed[..], 0);
-        for (option, &standing) in self.problem.options().zip(&*standings) {
-            listed[free] = option;
-            free += usize::from(standing == Standing::Free);
+        for &option in scope.excluded {
+            self.standings[option.index()] = Standing::Excluded;
+            self.available.remove(option);
         }
-        self.links.restart(&listed[..free]);
+        self.available.list(&mut self.listed);
+        self.links.restart(&self.listed);
 
         scope.forced.iter().all(|&option| {
             match mem::replace(&mut self.standings[option.index()], Standing::Forced) {
+                Standing::Free if is_plain => self.force_unlisted(option),
                 Standing::Free => self.force(option),
-                Standing::Unlisted => self.force_unlisted(option),
                 Standing::Excluded => false,
                 Standing::Forced => true,
             }

@@ -53,8 +53,10 @@ impl<'a> Turn<'a> {
         let mut outcome = solver.solve(&self.turned_puzzle(), task);
         // A grid of the wrong size is left for the rules check to report.
         if let Some(solution) = outcome.solution.as_mut().filter(|it| it.size() == self.rows.size) {
-            let turned = solution.clone();
-            self.for_each_cell(|cell, origin| solution.set(origin, turned.cells()[cell]));
+            let (turned, mut cells) = (solution.cells(), [0; MAX_SIZE * MAX_SIZE]);
+            self.for_each_cell(|cell, origin| cells[origin] = turned[cell]);
+            *solution =
+                Grid::new(&cells[..turned.len()]).expect("a turn keeps the size and the digits");
         }
         outcome
     }

@@ -130,15 +130,13 @@ impl sudex_board::Solver for Reduction {
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
         let Loaded { solver, forced, excluded, placements, cells, .. } = self.load(puzzle)?;
-        let mut grid = puzzle.givens().clone();
         solver.search(Scope { forced, excluded }, meter, &mut |solution| {
             // Start from blanks, so that the rules check sees whatever the solver left out.
             cells.fill(0);
             for &(cell, digit) in solution.iter().filter_map(|o| placements.get(o.index())) {
                 cells[usize::from(cell)] = digit;
             }
-            cells.iter().enumerate().for_each(|(cell, &digit)| grid.set(cell, digit));
-            visit(&grid)
+            visit(&Grid::new(cells).expect("the placements are the shape's cells and digits"))
         })
     }
 
