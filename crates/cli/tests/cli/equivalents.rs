@@ -106,8 +106,9 @@ fn scramble_leaves_no_stale_solution_after_solve() {
 #[test]
 fn scramble_warns_of_a_grid_that_it_cannot_transform() {
     let unrelated: String = SOLUTION.chars().rev().collect();
-    let record =
-        format!("{{\"puzzle\":\"{PROPER}\",\"trace\":\"I get {unrelated} in the end\"}}\n");
+    let record = format!(
+        "{{\"puzzle\":\"{PROPER}\",\"solution\":\"{SOLUTION}\",\"trace\":\"I get {unrelated} in the end\"}}\n"
+    );
     sudex("scramble --to jsonl", record).exits(0).says("warning: trace");
 }
 
