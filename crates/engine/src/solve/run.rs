@@ -14,7 +14,11 @@ use crate::job::{Block, Error, Event, Job, Page, Reads, Table};
 impl Solve {
     /// Answers every record of a job, and writes the answers to its sink.
     pub fn run(&self, job: Job<'_>) -> Result<Summary, Error> {
-        self.map(job.reading(Reads::Puzzles), |_| (), |_| ())
+        let worker =
+            |block: &Block<'_>, outcomes: &[Outcome], page: &mut Page<'_>, _: &dyn Monitor| {
+                self.write(block, outcomes, page);
+            };
+        self.run_with(job.reading(Reads::Puzzles), &self.table(), || worker, |(), _| Ok(()))
     }
 
     /// Runs, and also returns each record's outcome, or why it has no puzzle.
@@ -37,33 +41,34 @@ impl Solve {
         map: impl Fn(&Answer<'_>) -> T + Sync,
         mut collect: impl FnMut(T) + Send,
     ) -> Result<Summary, Error> {
-        let added = match self.question {
+        let worker =
+            |block: &Block<'_>, outcomes: &[Outcome], page: &mut Page<'_>, _: &dyn Monitor| {
+                self.write(block, outcomes, page);
+                Answer::all(block.records(), outcomes).map(|answer| map(&answer)).collect()
+            };
+        let collect_all = |values: Vec<T>, _: Option<&mut Rows>| {
+            values.into_iter().for_each(&mut collect);
+            Ok(())
+        };
+        self.run_with(job, &self.table(), || worker, collect_all)
+    }
+
+    fn table(&self) -> Table {
+        Table::results(match self.question {
             Question::First | Question::Unique => Answer::columns(Answer::SOLUTION),
             Question::Count(_) => Answer::columns(Answer::COUNT),
             Question::List(_) => list::columns(),
-        };
-        let worker = |block: &Block<'_>,
-                      outcomes: &[Outcome],
-                      page: &mut Page<'_>,
-                      _: &dyn Monitor| {
-            let answers = || Answer::all(block.records(), outcomes);
-            match (page.rows(), self.question) {
-                (None, _) | (_, Question::List(_)) => {}
-                (Some(rows), Question::Count(_)) => answers().for_each(|it| it.write_count(rows)),
-                (Some(rows), _) => answers().for_each(|it| it.write_solution(rows)),
-            }
-            answers().map(|answer| map(&answer)).collect::<Vec<_>>()
-        };
-        let table = Table::results(added);
-        self.run_with(
-            job,
-            &table,
-            || worker,
-            |values, _| {
-                values.into_iter().for_each(&mut collect);
-                Ok(())
-            },
-        )
+        })
+    }
+
+    /// Writes a block's answers. Listed solutions have been written as they were found.
+    fn write(&self, block: &Block<'_>, outcomes: &[Outcome], page: &mut Page<'_>) {
+        let answers = Answer::all(block.records(), outcomes);
+        match (page.rows(), self.question) {
+            (None, _) | (_, Question::List(_)) => {}
+            (Some(rows), Question::Count(_)) => answers.for_each(|it| it.write_count(rows)),
+            (Some(rows), _) => answers.for_each(|it| it.write_solution(rows)),
+        }
     }
 
     /// [`Job::run`] for an operation that builds on the answers: with each block, its worker also
