@@ -47,6 +47,8 @@ pub(super) fn verifying(task: &Task<'_>) -> Budget {
 struct Class {
     /// The most [upper candidates](super::turn::Turn::upper_candidates) of a puzzle in the class.
     candidates: u32,
+    /// The most guesses that the answer may have taken.
+    guesses: u64,
     /// One record in this many is tried.
     period: u64,
     steps: u64,
@@ -56,11 +58,11 @@ struct Class {
 /// sized to cost about half of what Dancing Links does on the standard corpora.
 const CLASSES: [Class; 3] = [
     // Easy puzzles.
-    Class { candidates: 86, period: 1, steps: 4_000 },
+    Class { candidates: 86, guesses: u64::MAX, period: 1, steps: 4_000 },
     // Most minimal puzzles, and the hardest known.
-    Class { candidates: 124, period: 7, steps: 16_000 },
-    // The few with 17 clues that are within reach.
-    Class { candidates: 135, period: 3, steps: 250_000 },
+    Class { candidates: 124, guesses: u64::MAX, period: 7, steps: 16_000 },
+    // The few with 17 clues that are within reach. One that also needs guessing costs too much.
+    Class { candidates: 135, guesses: 1, period: 3, steps: 250_000 },
 ];
 
 /// What a sampled puzzle gets besides for each guess of the answerer.
@@ -79,7 +81,8 @@ pub(super) fn sampled(answer: &Outcome, upper_candidates: u32, rank: u64) -> Opt
         MOST_STEPS
     } else {
         let class = CLASSES.iter().find(|class| upper_candidates <= class.candidates);
-        let class = class.filter(|class| rank.is_multiple_of(class.period))?;
+        let class =
+            class.filter(|it| answer.guesses <= it.guesses && rank.is_multiple_of(it.period))?;
         Rate { base: class.steps, per_guess: STEPS_PER_GUESS }.steps(answer.guesses).min(MOST_STEPS)
     };
     Some(Budget::steps(Rate { base: steps, per_guess: STEPS_PER_SOLUTION }.steps(answer.count)))
@@ -94,11 +97,13 @@ mod tests {
     #[test]
     fn a_sample_has_a_share_of_each_class_and_no_record_holds_up_a_run() {
         let answer = Outcome::new(0, None, u64::MAX, Ending::Exhausted);
-        for (candidates, expected) in [(0, 8190), (100, 1170), (130, 2730), (5000, 2)] {
+        for (candidates, expected) in [(0, 8190), (100, 1170), (130, 2), (5000, 2)] {
             let budgets: Vec<_> =
                 (0..8190).filter_map(|rank| sampled(&answer, candidates, rank)).collect();
             assert_eq!(budgets.len(), expected);
             assert_eq!(budgets.iter().max(), Some(&Budget::steps(MOST_STEPS)));
         }
+        let deduced = Outcome::new(0, None, 0, Ending::Exhausted);
+        assert_eq!((0..8190).filter_map(|rank| sampled(&deduced, 130, rank)).count(), 2730);
     }
 }

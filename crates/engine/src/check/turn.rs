@@ -4,7 +4,7 @@
 //! the candidates there. Bands, stacks and the lines within them can be reordered without changing
 //! the number of solutions, so those with the fewest candidates are put first.
 
-use sudex_board::{Grid, MAX_SIZE, Outcome, Puzzle, Solver, Task, Variant};
+use sudex_board::{Digits, Grid, MAX_SIZE, Outcome, Puzzle, Solver, Task, Variant};
 
 /// A rearrangement of a puzzle's cells that keeps its rules.
 pub(super) struct Turn<'a> {
@@ -93,20 +93,29 @@ impl Lines {
     fn of(puzzle: &Puzzle) -> [Self; 2] {
         let (shape, givens) = (puzzle.shape(), puzzle.givens().cells());
         let size = shape.size();
-        let mut seen = vec![0; givens.len()];
+        let mut seen = vec![0u32; givens.len()];
         for unit in shape.units() {
             let cells = unit.iter().map(|&cell| usize::from(cell));
             let held = cells.clone().fold(0, |held, cell| held | 1 << givens[cell]) >> 1;
             cells.for_each(|cell| seen[cell] |= held);
         }
+        // Passes without branches compile to vector code. A given is left no digit.
+        match puzzle.pencilmarks() {
+            Some(marks) => seen.iter_mut().zip(marks).for_each(|(it, marks)| *it |= !marks.bits()),
+            None => seen.iter_mut().zip(givens).for_each(|(it, &given)| {
+                *it |= u32::from(given != 0).wrapping_neg();
+            }),
+        }
+        let all = Digits::all(size).bits();
+        let left: Vec<_> = seen.into_iter().map(|seen| (all & !seen).count_ones()).collect();
+
         let [mut rows, mut columns] = [Self { lines: [Line::default(); _], size }; 2];
-        for (r, row) in rows.lines[..size].iter_mut().enumerate() {
-            for (c, column) in columns.lines[..size].iter_mut().enumerate() {
-                // A given has seen its own digit, and so counts nothing.
-                let left = puzzle.candidates(r * size + c).bits() & !seen[r * size + c];
-                row.candidates += left.count_ones() as u16;
-                column.candidates += left.count_ones() as u16;
-                (row.first_cell, column.first_cell) = ((r * size) as u16, c as u16);
+        for (index, cells) in left.chunks_exact(size).enumerate() {
+            rows.lines[index].candidates = cells.iter().sum::<u32>() as u16;
+            rows.lines[index].first_cell = (index * size) as u16;
+            columns.lines[index].first_cell = index as u16;
+            for (column, &candidates) in columns.lines.iter_mut().zip(cells) {
+                column.candidates += candidates as u16;
             }
         }
         [rows, columns]

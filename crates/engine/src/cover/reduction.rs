@@ -79,9 +79,14 @@ impl Loaded {
     fn restrict_to(&mut self, puzzle: &Puzzle) {
         let size = self.shape.size();
         let option = |cell: usize, digit: u8| OptionId::new(cell * size + usize::from(digit) - 1);
-        let givens = puzzle.givens().cells().iter().enumerate().filter(|&(_, &digit)| digit != 0);
-        self.forced.clear();
-        self.forced.extend(givens.map(|(cell, &digit)| option(cell, digit)));
+        // Without a branch, since which cells are given is all but random.
+        let (givens, mut count) = (puzzle.givens().cells(), 0);
+        self.forced.resize(givens.len(), OptionId::new(0));
+        for (cell, &digit) in givens.iter().enumerate() {
+            self.forced[count] = option(cell, digit.max(1));
+            count += usize::from(digit != 0);
+        }
+        self.forced.truncate(count);
         self.excluded.clear();
         for (cell, marks) in puzzle.pencilmarks().unwrap_or_default().iter().enumerate() {
             let missing = Digits::from_bits(Digits::all(size).bits() & !marks.bits());
