@@ -1,7 +1,7 @@
 //! Parsed records, stored so that a solver gets its puzzles side by side.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use sudex_board::{Puzzle, Shape};
 
@@ -48,8 +48,10 @@ pub(crate) struct Entry {
 
 impl Default for Batch {
     fn default() -> Self {
+        static CLASSIC: LazyLock<Arc<Layout>> =
+            LazyLock::new(|| Arc::new(Layout::for_shape(&Shape::CLASSIC)));
         Self {
-            layout: Arc::new(Layout::for_shape(&Shape::CLASSIC)),
+            layout: Arc::clone(&CLASSIC),
             text: Vec::new(),
             entries: Vec::new(),
             puzzles: Vec::new(),
@@ -63,30 +65,41 @@ impl Default for Batch {
 }
 
 impl Batch {
-    /// Replaces what the batch holds with records from memory, numbered from `first_line`. The
-    /// first of the `solutions` goes with the first record, and so on while they last.
+    /// Replaces what the batch holds with the records from memory that have these indices. Their
+    /// lines are numbered from 1. The first of the `solutions` goes with the first record, and so on
+    /// while they last.
+    ///
+    /// `write` overwrites a puzzle with that of an index. Returning one instead would cost a tenth
+    /// of the time that it takes to solve.
     ///
     /// ```
     /// use std::sync::Arc;
     /// use sudex_corpus::{Batch, Damage, Layout};
     ///
-    /// let layout = Arc::new(Layout::in_memory("my puzzles", 4, false));
-    /// let puzzles = [Ok("1.....1..1.....1".parse()?), Err(Damage::new("it was lost"))];
-    /// let mut batch = Batch::default();
-    /// batch.fill(&layout, 1, puzzles, []);
+    /// let layout = Arc::new(Layout::in_memory("my puzzles", 9, false));
+    /// let (grids, mut batch) = ([[0; 81], [10; 81]], Batch::default());
+    /// batch.fill(&layout, 0..2, [], |index, puzzle| {
+    ///     puzzle.set_classic(&grids[index]).map_err(Damage::new)
+    /// });
     /// assert_eq!((batch.len(), batch.puzzles().len()), (2, 1));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn fill(
         &mut self,
         layout: &Arc<Layout>,
-        first_line: u64,
-        puzzles: impl IntoIterator<Item = Result<Puzzle, Damage>>,
+        indices: Range<usize>,
         solutions: impl IntoIterator<Item = StoredSolution>,
+        mut write: impl FnMut(usize, &mut Puzzle) -> Result<(), Damage>,
     ) {
         self.reset(layout, Store::Memory(solutions.into_iter().collect()));
-        for (index, puzzle) in puzzles.into_iter().enumerate() {
-            self.push(first_line + index as u64, index..index, puzzle.into());
+        for (position, index) in indices.enumerate() {
+            let (line, span) = (index as u64 + 1, position..position);
+            match write(index, self.puzzles.push_mut(Puzzle::BLANK_CLASSIC)) {
+                Ok(()) => self.push_entry(line, span),
+                Err(damage) => {
+                    self.puzzles.pop();
+                    self.push(line, span, Err(damage).into());
+                }
+            }
         }
     }
 

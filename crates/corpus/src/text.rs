@@ -11,7 +11,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 /// assert_eq!(sudex_corpus::printable("red\x1b[31m\n"), r"red\u{1b}[31m\n");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_unprintable) {
         return text.into();
     }
     let mut shown = String::new();

@@ -1,12 +1,12 @@
 //! When two records count as the same.
 
 use sudex_board::{Monitor, Outcome, Puzzle, Verdict};
-use sudex_corpus::{Batch, Rows};
+use sudex_corpus::{Batch, ReadError, Rows};
 use sudex_engine::job::{self, Block, Job, Page, Reads, Table, Totals};
 use sudex_engine::solve::{Answer, Solve};
 
 use crate::canon::Fingerprint;
-use crate::labels::{Labels, MissingColumn};
+use crate::labels::Labels;
 
 /// What two records must have equivalent for one to give the other away.
 #[derive(
@@ -47,7 +47,7 @@ impl GroupBy {
     }
 
     /// Gives `collect` each batch of a job in order, with a key for each of its records.
-    pub(crate) fn classify<E: From<job::Error> + From<MissingColumn> + Send>(
+    pub(crate) fn classify<E: From<job::Error> + Send>(
         self,
         job: Job<'_>,
         labels: Option<&Labels<'_>>,
@@ -65,8 +65,8 @@ impl GroupBy {
             };
             Ok((block.batch().clone(), Answer::all(block.records(), outcomes).map(key).collect()))
         };
-        let collect = |keyed: Result<(Batch, Vec<Key>), MissingColumn>, _: Option<&mut Rows>| {
-            let (batch, keys) = keyed?;
+        let collect = |keyed: Result<(Batch, Vec<Key>), ReadError>, _: Option<&mut Rows>| {
+            let (batch, keys) = keyed.map_err(job::Error::from)?;
             collect(&batch, keys)
         };
         let unsolved = |block: &Block<'_>, page: &mut Page<'_>, monitor: &dyn Monitor| {

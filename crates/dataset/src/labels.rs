@@ -1,6 +1,6 @@
 //! A label for each record, to stratify or to break a score down by.
 
-use sudex_corpus::{Column, Layout, Record, printable};
+use sudex_corpus::{Column, ReadError, Record};
 use sudex_engine::job::Block;
 
 /// Where each record's label comes from. A record without one has the empty label.
@@ -15,26 +15,13 @@ pub enum Labels<'a> {
     Numbered(&'a [u32]),
 }
 
-/// A column that a file does not have.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", printable(&format!("{file}: there is no column {column}, only {}", known.join(", "))))]
-#[non_exhaustive]
-pub struct MissingColumn {
-    /// The file's name.
-    pub file: String,
-    /// The column asked for.
-    pub column: Column,
-    /// The columns that there are.
-    pub known: Vec<String>,
-}
-
 impl Labels<'_> {
     /// The label of each of a block's records.
-    pub fn of_block(&self, block: &Block<'_>) -> Result<Vec<String>, MissingColumn> {
+    pub fn of_block(&self, block: &Block<'_>) -> Result<Vec<String>, ReadError> {
         let records = block.records();
         Ok(match self {
             Self::Column(column) => {
-                let position = position(block.batch().layout(), column)?;
+                let position = block.batch().layout().position(column)?;
                 let label = |record: Record<'_>| record.field(position).map(|it| it.trim().into());
                 records.map(|(_, record)| label(record).unwrap_or_default()).collect()
             }
@@ -46,12 +33,4 @@ impl Labels<'_> {
                 .collect(),
         })
     }
-}
-
-fn position(layout: &Layout, column: &Column) -> Result<usize, MissingColumn> {
-    layout.position(column).map_err(|_| MissingColumn {
-        file: layout.name().into(),
-        column: column.clone(),
-        known: layout.columns().into(),
-    })
 }

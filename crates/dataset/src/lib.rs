@@ -13,4 +13,4 @@ pub mod scramble;
 pub mod split;
 
 pub use grouping::GroupBy;
-pub use labels::{Labels, MissingColumn};
+pub use labels::Labels;

@@ -32,7 +32,7 @@ pub(crate) const MANY: u64 = 100;
 pub struct Auto {
     simd: Simd,
     units: Units,
-    bitset: Reduction,
+    bitset: Option<Reduction>,
     cdcl: Cdcl,
     /// The name of the solver that was asked last.
     latest: Option<&'static str>,
@@ -61,7 +61,7 @@ impl Auto {
         Self {
             simd: Simd::with_level(level),
             units: Units::with_level(level),
-            bitset: Reduction::new(cover::Engine::bitset()),
+            bitset: None,
             cdcl: Cdcl::new(),
             latest: None,
         }
@@ -73,7 +73,7 @@ impl Auto {
         } else if self.units.supports(puzzle) {
             ("units", &mut self.units)
         } else {
-            ("bitset", &mut self.bitset)
+            ("bitset", self.bitset.get_or_insert_with(|| Reduction::new(cover::Engine::bitset())))
         };
         self.latest = Some(name);
         searcher

@@ -10,7 +10,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBytes, PyFloat, PyList, PyString};
-use sudex::board::{Grid, MAX_SIZE, Position};
+use sudex::board::{Grid, MAX_SIZE, Position, Puzzle};
 use sudex::corpus::Damage;
 
 use crate::error::value_error;
@@ -54,6 +54,11 @@ trait Fields: Sync {
     fn len(&self) -> usize;
 
     fn get(&self, index: usize) -> Field<'_>;
+
+    /// Makes a puzzle the classic one with a field's givens, if there is a quick way to.
+    fn set_classic(&self, _index: usize, _puzzle: &mut Puzzle) -> bool {
+        false
+    }
 }
 
 impl<'py> FromPyObject<'_, 'py> for Borrowed<'py> {
@@ -94,11 +99,24 @@ impl Column<'_> {
         self.parts.last().map_or(0, |&(end, _)| end)
     }
 
-    #[inline]
     pub fn get(&self, index: usize) -> Field<'_> {
+        let (fields, index) = self.locate(index);
+        fields.get(index)
+    }
+
+    /// The short cut for 9x9 digits that lie in order. Whatever it declines is for [`Self::get`].
+    #[inline]
+    pub fn set_classic(&self, index: usize, puzzle: &mut Puzzle) -> bool {
+        let (fields, index) = self.locate(index);
+        fields.set_classic(index, puzzle)
+    }
+
+    /// The part with a record, and the record's index in it.
+    #[inline]
+    fn locate(&self, index: usize) -> (&dyn Fields, usize) {
         let part = self.parts.partition_point(|&(end, _)| end <= index);
         let start = part.checked_sub(1).map_or(0, |previous| self.parts[previous].0);
-        self.parts[part].1.get(index - start)
+        (&*self.parts[part].1, index - start)
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &[u8]> + Clone {
@@ -157,16 +175,16 @@ impl<T: Integer> Fields for Integers<'_, T> {
     }
 
     fn get(&self, index: usize) -> Field<'_> {
-        // Whatever is out of range becomes too large a digit.
-        let digit = |value: T| value.try_into().unwrap_or(u8::MAX).wrapping_sub(self.offset);
-        let grid = match self.nines {
-            Some(nines) => Grid::from_9x9(std::array::from_fn(|cell| digit(nines[index][cell]))),
+        let grid = match self.nine(index) {
+            Some(digits) => Grid::from_9x9(digits),
             None => {
                 let values = self.grids.index_axis(Axis(0), index);
                 let (mut cells, mut filled) = ([0; MAX_SIZE * MAX_SIZE], 0);
                 for row in values.rows() {
                     let cells = cells.iter_mut().skip(filled);
-                    cells.zip(0..row.len()).for_each(|(cell, column)| *cell = digit(row[column]));
+                    cells
+                        .zip(0..row.len())
+                        .for_each(|(cell, column)| *cell = self.digit(row[column]));
                     filled += row.len();
                 }
                 Grid::new(cells.get(..filled).unwrap_or_default())
@@ -174,9 +192,25 @@ impl<T: Integer> Fields for Integers<'_, T> {
         };
         grid.map_or_else(|_| self.explain(index), Field::Grid)
     }
+
+    fn set_classic(&self, index: usize, puzzle: &mut Puzzle) -> bool {
+        self.nine(index).is_some_and(|digits| puzzle.set_classic(&digits).is_ok())
+    }
 }
 
 impl<T: Integer> Integers<'_, T> {
+    /// Whatever is out of range becomes too large a digit.
+    #[inline(always)]
+    fn digit(&self, value: T) -> u8 {
+        value.try_into().unwrap_or(u8::MAX).wrapping_sub(self.offset)
+    }
+
+    #[inline(always)]
+    fn nine(&self, index: usize) -> Option<[u8; 81]> {
+        let values = &self.nines?[index];
+        Some(std::array::from_fn(|cell| self.digit(values[cell])))
+    }
+
     #[cold]
     fn explain(&self, index: usize) -> Field<'static> {
         let values = self.grids.index_axis(Axis(0), index).map(|&value| value.into());

@@ -51,7 +51,7 @@ mod _native {
         generate::generate,
         rate::{explain, explain_html, rate},
         score::score,
-        solve::{count, solve},
+        solve::{Summary, count, solve},
         text::{picture, to_strings},
     };
 

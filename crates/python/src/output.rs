@@ -1,6 +1,7 @@
 //! Results as NumPy arrays.
 
 use std::collections::BTreeMap;
+use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use numpy::prelude::*;
@@ -153,7 +154,8 @@ pub struct Words {
 impl Words {
     #[inline]
     pub fn push(&mut self, word: &'static str) {
-        let code = self.known.iter().position(|&known| known == word).unwrap_or_else(|| {
+        let is_same = |&known: &&str| ptr::eq(known, word) || known == word;
+        let code = self.known.iter().position(is_same).unwrap_or_else(|| {
             self.known.push(word);
             self.known.len() - 1
         });

@@ -1,7 +1,7 @@
 //! The columns of a call, as the records of a job.
 
 use pyo3::prelude::*;
-use sudex::board::{Puzzle, Shape, Variant};
+use sudex::board::{Grid, Puzzle, Shape, Variant};
 use sudex::corpus::{Damage, Parser, ReadOptions, StoredSolution};
 use sudex::job::Source;
 
@@ -22,6 +22,8 @@ pub struct Records<'a> {
     pub form: Form,
     pub plus_one: bool,
     pub variant: Variant,
+    /// Whether the puzzles are 9x9 with the usual boxes and rules.
+    pub is_classic: bool,
 }
 
 impl Arguments<'_> {
@@ -45,7 +47,9 @@ impl Arguments<'_> {
         };
         let parser = parser.map_err(|damage| value_error(cause(&damage)))?;
         let form = puzzles.form.unwrap_or(Form { size: parser.size(), is_square: false });
-        let records = Records { puzzles, solutions, regions, parser, form, plus_one, variant };
+        let is_classic = parser.puzzle_of(Grid::BLANK_9X9).is_ok_and(|it| it.shape().is_classic());
+        let records =
+            Records { puzzles, solutions, regions, parser, form, plus_one, variant, is_classic };
         if let Some(solutions) = &records.solutions {
             records.check("solutions", solutions, records.len())?;
         }
@@ -83,14 +87,20 @@ impl Records<'_> {
     }
 
     pub fn source(&self) -> Source<'_> {
-        let (size, len, puzzle) = (self.form.size, self.len(), |index| self.puzzle(index));
+        let (size, len) = (self.form.size, self.len());
+        let is_classic = self.is_classic;
+        let write = move |index, puzzle: &mut Puzzle| {
+            if !(is_classic && self.puzzles.set_classic(index, puzzle)) {
+                *puzzle = self.puzzle(index)?;
+            }
+            Ok(())
+        };
         match self.has_solutions() {
-            false => Source::from_fn(size, len, puzzle),
-            true => Source::from_fn_with_solutions(size, len, puzzle, |index| self.solution(index)),
+            false => Source::from_fn(size, len, write),
+            true => Source::from_fn_with_solutions(size, len, write, |index| self.solution(index)),
         }
     }
 
-    #[inline]
     pub fn puzzle(&self, index: usize) -> Result<Puzzle, Damage> {
         let givens = match self.puzzles.get(index) {
             Field::Grid(givens) => givens,

@@ -2,12 +2,14 @@
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyTuple;
-use sudex::audit::{Flaw, Mark, Score};
+use sudex::audit::{Flaw, Join, Mark, Score};
 use sudex::board::Grid;
 use sudex::solve::{Answer, Question};
 
 use crate::column::{Borrowed, Field};
+use crate::error::value_error;
 use crate::keywords::Keywords;
 use crate::output::{Values, Words, json};
 use crate::records::{Arguments, Records, check_len};
@@ -40,13 +42,13 @@ impl Marks {
 
 /// Marks an answer for each puzzle, and gives the score of all and then of each label.
 ///
-/// If the answers are not in order, `joined` has the index of each puzzle's answer or -1, and the
-/// number of the answers' ids. `labels` are numbered from 0.
+/// If the answers are not in order, `ids` has those of the puzzles and those of the answers.
+/// `labels` are numbered from 0.
 #[pyfunction]
 pub fn score<'py>(
     puzzles: Arguments<'py>,
     answers: Borrowed<'py>,
-    joined: Option<(PyReadonlyArray1<'py, i64>, usize)>,
+    ids: Option<[Vec<PyBackedStr>; 2]>,
     labels: Option<PyReadonlyArray1<'py, u32>>,
     keywords: Keywords<'py>,
     py: Python<'py>,
@@ -56,14 +58,14 @@ pub fn score<'py>(
     let runner = Runner::new(keywords.threads()?, is_small(&solve, &records));
     keywords.finish()?;
     let answers = answers.column(records.plus_one)?;
-    let places = joined.as_ref().map(|(places, _)| places.as_slice()).transpose()?;
     let labels = labels.as_ref().map(|labels| labels.as_slice()).transpose()?;
-    records.check("answers", &answers, joined.as_ref().map_or(records.len(), |&(_, ids)| ids))?;
-    check_len("ids", places.map_or(records.len(), <[_]>::len), records.len())?;
+    records.check("answers", &answers, ids.as_ref().map_or(records.len(), |[_, ids]| ids.len()))?;
+    check_len("ids", ids.as_ref().map_or(records.len(), |[ids, _]| ids.len()), records.len())?;
     check_len("labels", labels.map_or(records.len(), <[_]>::len), records.len())?;
+    let (places, surplus) = ids.map(|[own, answers]| join(&own, &answers)).transpose()?.unzip();
 
     let mark = |&Answer { index, ref record, outcome, .. }: &Answer<'_>| {
-        let place = places.map_or(Some(index as usize), |it| it[index as usize].try_into().ok());
+        let place = places.as_ref().map_or(Some(index as usize), |it| it[index as usize]);
         let grid = read(&records, place.map_or(Field::Missing, |place| answers.get(place)));
         Mark::of(record, outcome?, grid.as_ref().map_err(|&flaw| flaw))
     };
@@ -81,8 +83,29 @@ pub fn score<'py>(
     })?;
     warn_unconfirmed(py, &summary)?;
     let Marks { right, status, cells, right_cells, all_cells, right_of_all_cells } = marks;
-    (right, status, cells, right_cells, all_cells, right_of_all_cells, causes, json(&scores))
+    let (scores, surplus) = (json(&scores), surplus.unwrap_or(0));
+    (right, status, cells, right_cells, all_cells, right_of_all_cells, causes, scores, surplus)
         .into_pyobject(py)
+}
+
+/// The index of each puzzle's answer, and the number of answers left over.
+fn join(ids: &[PyBackedStr], answer_ids: &[PyBackedStr]) -> PyResult<(Vec<Option<usize>>, u64)> {
+    let repeated = |owners, cause| value_error(format_args!("among the {owners}, {cause}"));
+    let mut join = Join::default();
+    for (place, id) in answer_ids.iter().enumerate() {
+        join.add(id, place).map_err(|cause| repeated("answers", cause))?;
+    }
+    let places: Result<_, _> = ids.iter().map(|id| join.take(id)).collect();
+    let places = places.map_err(|cause| repeated("puzzles", cause))?;
+    if let ([id, ..], [answer_id, ..]) = (ids, answer_ids)
+        && join.is_untouched()
+    {
+        return Err(value_error(format_args!(
+            "no answer has the id of a puzzle: the first are {:?} and {:?}",
+            &**answer_id, &**id
+        )));
+    }
+    Ok((places, join.surplus()))
 }
 
 fn read(records: &Records<'_>, answer: Field<'_>) -> Result<Grid, Flaw> {

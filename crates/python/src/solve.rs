@@ -1,7 +1,8 @@
 //! `solve` and `count`.
 
 use pyo3::prelude::*;
-use sudex::board::{Variant, Verdict};
+use pyo3::types::{PyString, PyType};
+use sudex::board::Verdict;
 use sudex::solve::{Answer, Checking, Question, Solve};
 
 use crate::keywords::Keywords;
@@ -9,9 +10,25 @@ use crate::output::{Causes, Grids, Values, Words, json};
 use crate::records::{Arguments, Records};
 use crate::runner::{QUICK_RECORDS, Runner, warn_unconfirmed};
 
+/// A run's summary, which stands for its JSON. Writing that is a tenth of a call on one puzzle, so
+/// it waits until it is read or pickled.
+#[pyclass(frozen, module = "sudex._native")]
+pub struct Summary(sudex::solve::Summary);
+
+#[pymethods]
+impl Summary {
+    fn __str__(&self) -> String {
+        json(&self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<PyString>(), (self.__str__(),))
+    }
+}
+
 /// Whether more threads would only slow this solving down.
 pub fn is_small(solve: &Solve, records: &Records<'_>) -> bool {
-    let is_quick = (records.form.size, records.variant) == (9, Variant::Classic)
+    let is_quick = records.is_classic
         && matches!(solve.question, Question::First | Question::Unique)
         && solve.solver == "auto"
         && solve.cross_check == Checking::Off;
@@ -24,7 +41,7 @@ pub fn solve<'py>(
     puzzles: Arguments<'py>,
     first: bool,
     keywords: Keywords<'py>,
-) -> PyResult<(Bound<'py, PyAny>, Words, Causes, String)> {
+) -> PyResult<(Bound<'py, PyAny>, Words, Causes, Summary)> {
     let solve = keywords.solving(if first { Question::First } else { Question::Unique })?;
     let records = puzzles.records(&keywords.notation()?)?;
     let runner = Runner::new(keywords.threads()?, is_small(&solve, &records));
@@ -48,7 +65,7 @@ pub fn solve<'py>(
     warn_unconfirmed(py, &summary)?;
     // These say the same of the invalid records, and add any advice.
     details.extend(causes);
-    Ok((solutions.finish(), status, details, json(&summary)))
+    Ok((solutions.finish(), status, details, Summary(summary)))
 }
 
 #[pyfunction]

@@ -60,7 +60,7 @@ def _checked(array: NDArray[Any], name: str) -> NDArray[Any]:
 
 def _list_parts(rows: list[Any], name: str) -> list[Part]:
     first = next((row for row in rows if hasattr(row, "__len__")), None)
-    if isinstance(first, (str, bytes)) or all(map(_is_missing, rows)):
+    if isinstance(first, (str, bytes)) or all(map(is_missing, rows)):
         return [rows]
     array = _integers(rows)
     if array is not None:
@@ -74,7 +74,7 @@ def _list_parts(rows: list[Any], name: str) -> list[Part]:
 
     def read(row: object, grid: NDArray[Any] | None) -> object:
         if grid is None:
-            return None if _is_missing(row) else ValueError("the record is not a grid of integers")
+            return None if is_missing(row) else ValueError("the record is not a grid of integers")
         if grid.shape != shape:
             return ValueError(f"expected a grid of shape {shape}, found {grid.shape}")
         return grid
@@ -91,7 +91,7 @@ def _integers(values: object) -> NDArray[Any] | None:
     return array if array.dtype.kind in "iu" else None
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
@@ -154,7 +154,7 @@ def numbered(labels: list[Hashable]) -> tuple[NDArray[np.uint32], list[Hashable]
     """The number of each label, and the label of each number. NaN counts as None."""
     distinct: dict[Hashable, int] = {}
     numbers = {
-        label: distinct.setdefault(None if _is_missing(label) else label, len(distinct))
+        label: distinct.setdefault(None if is_missing(label) else label, len(distinct))
         for label in dict.fromkeys(labels)
     }
     return np.fromiter(map(numbers.__getitem__, labels), np.uint32, len(labels)), list(distinct)

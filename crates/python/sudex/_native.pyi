@@ -1,13 +1,13 @@
 """The native module. A function empties its `keywords`, and refuses those it does not know."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._columns import Part
-from ._options import Grids, Indices, Words
+from ._options import Grids, Words
 from ._puzzles import Records
 from ._statement import Statement
 
@@ -54,18 +54,22 @@ class DisputeError(RuntimeError): ...
 class OutOfBudgetError(RuntimeError): ...
 class SudexWarning(RuntimeWarning): ...
 
+@final
+class Summary:
+    def __reduce__(self) -> tuple[type[str], tuple[str]]: ...
+
 def command(interpreter: str, arguments: list[str]) -> int: ...
 def solve(
     puzzles: Records, first: bool, keywords: _Keywords
-) -> tuple[Grids, Words, _Causes, str]: ...
+) -> tuple[Grids, Words, _Causes, Summary]: ...
 def count(puzzles: Records, keywords: _Keywords) -> NDArray[np.int64]: ...
 def score(
     puzzles: Records,
     answers: list[Part],
-    joined: tuple[Indices, int] | None,
+    ids: tuple[list[str], list[str]] | None,
     labels: _Labels | None,
     keywords: _Keywords,
-) -> tuple[NDArray[np.bool_], Words, _Counts, _Counts, _Counts, _Counts, _Causes, str]: ...
+) -> tuple[NDArray[np.bool_], Words, _Counts, _Counts, _Counts, _Counts, _Causes, str, int]: ...
 def audit(
     puzzles: Records, against: tuple[Records, _Keywords] | None, keywords: _Keywords
 ) -> tuple[dict[str, Any], dict[str, Any] | None, str]: ...

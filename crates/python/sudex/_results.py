@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._grid import Grid, gallery
+from ._native import Summary
 from ._options import Grids, Indices, Rules, Words
 
 _DEFECTS = [
@@ -44,13 +45,13 @@ class Solved:
     solutions: Grids
     status: Words
     causes: dict[int, str]
-    _summary: str
+    _summary: Summary | str
     _rules: Rules
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The totals, and what each check confirmed, as the command line's JSON summary."""
-        return dict(json.loads(self._summary))
+        return dict(json.loads(str(self._summary)))
 
     def __len__(self) -> int:
         return len(self.status)
@@ -88,8 +89,8 @@ class Scored:
     right_of_all_cells: NDArray[np.int32]
     causes: dict[int, str]
     _scores: str
-    _labels: list[Hashable]
     _surplus: int
+    _labels: list[Hashable]
 
     @cached_property
     def summary(self) -> dict[str, Any]:

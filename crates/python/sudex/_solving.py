@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._columns import as_list, numbered, parts
-from ._options import Batch, Indices, SolverOptions
+from ._columns import as_list, is_missing, numbered, parts
+from ._options import Batch, SolverOptions
 from ._puzzles import column, records, rules_in
 from ._results import Scored, Solved
 
@@ -67,7 +66,7 @@ def score(
             solutions. Otherwise they are not needed.
         by: A label for each puzzle, or the name of one of their columns, to break the score down.
         join: The ids of the puzzles and the ids of the answers, if those are in another order or
-            incomplete. Ids are compared as text.
+            incomplete. Ids are compared as text, with 7.0 the same as 7.
         options: See `SolverOptions`.
 
     >>> scored = score(["..31...44....2.."] * 2, ["2431312443121243", "2431312443121234"])
@@ -76,31 +75,14 @@ def score(
     """
     given = records(puzzles, solutions, options)
     numbers, labels = (None, []) if by is None else numbered(column(by, puzzles, "by"))
-    joined, surplus = None, 0
+    ids = None
     if join is not None:
         if not isinstance(join, (tuple, list)) or len(join) != 2:
             raise TypeError("join must be a pair: the ids of the puzzles, and those of the answers")
-        answer_ids = as_list(join[1], "join")
-        places = _places(column(join[0], puzzles, "join"), answer_ids)
-        joined, surplus = (places, len(answer_ids)), len(answer_ids) - int((places >= 0).sum())
-    marks = _native.score(given, parts(answers, "answers"), joined, numbers, options)
-    return Scored(*marks, labels, surplus)
+        ids = _ids(column(join[0], puzzles, "join")), _ids(as_list(join[1], "join"))
+    marks = _native.score(given, parts(answers, "answers"), ids, numbers, options)
+    return Scored(*marks, labels)
 
 
-def _places(ids: list[Any], answer_ids: list[Any]) -> Indices:
-    """The index of each puzzle's answer, or -1."""
-    puzzles, answers = _indexed(ids, "puzzles"), _indexed(answer_ids, "answers")
-    places = np.fromiter(map(answers.get, puzzles, repeat(-1)), np.int64, len(ids))
-    if ids and answer_ids and (places < 0).all():
-        raise ValueError(
-            f"no answer has the id of a puzzle: the first are {answer_ids[0]!r} and {ids[0]!r}"
-        )
-    return places
-
-
-def _indexed(ids: list[Any], owners: str) -> dict[str, int]:
-    indices = dict(zip(map(str, ids), range(len(ids)), strict=True))
-    if len(indices) < len(ids):
-        repeated = next(it for index, it in enumerate(ids) if indices[str(it)] != index)
-        raise ValueError(f"two {owners} have the id {repeated!r}, so they cannot be joined by it")
-    return indices
+def _ids(values: list[Any]) -> list[str]:
+    return ["" if is_missing(value) else str(value) for value in values]

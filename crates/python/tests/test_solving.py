@@ -143,6 +143,13 @@ def test_answers_are_joined_by_id(hard):
     assert (scored.summary["missing"], scored.summary["surplus"]) == (7, 1)
 
 
+def test_ids_from_a_column_with_gaps_are_joined(hard):
+    answer_ids = np.array([2, np.nan, 0, np.nan])
+    scored = sudex.score(hard[:3], hard.solutions[[2, 1, 0, 1]], join=(range(3), answer_ids))
+    assert scored.status.tolist() == ["right", "missing", "right"]
+    assert scored.summary["surplus"] == 2
+
+
 @pytest.mark.parametrize(
     ("answers", "keywords", "words"),
     [
@@ -152,7 +159,7 @@ def test_answers_are_joined_by_id(hard):
         ([SOLUTION] * 2, {"by": "source"}, "no such column"),
         ([SOLUTION] * 2, {"join": ([1], [1, 2])}, "expected 2 ids, not 1"),
         ([SOLUTION] * 2, {"join": ([1, 2], [1, 2, 3])}, "expected 3 answers, not 2"),
-        ([SOLUTION] * 2, {"join": ([1, 2], [2, 2])}, "two answers have the id 2"),
+        ([SOLUTION] * 2, {"join": ([1, 2], [2, 2])}, 'among the answers, the id "2" is not'),
         ([SOLUTION] * 2, {"join": ([1, 2], [3, 4])}, "no answer has the id"),
     ],
 )

@@ -4,7 +4,6 @@
 //! wide. A seat that falls vacant goes to the next puzzle, so no search waits for another.
 
 use std::iter::Enumerate;
-use std::ops::ControlFlow;
 use std::slice;
 
 use fearless_simd::{Simd, dispatch};
@@ -181,22 +180,7 @@ impl<'a, 's> Batch<'a, 's> {
     fn go_wide(&mut self, seat: usize) {
         let Search { tree, puzzle } = &mut self.table.searches[seat];
         let first = &mut self.outcomes[*puzzle].solution;
-        let mut meter = self.task.meter();
-        let mut wanted = self.task.limit() - tree.solutions;
-        let mut visit = |node: &Node| {
-            first.get_or_insert_with(|| node.solution(self.level));
-            wanted -= 1;
-            if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let searched = meter
-            .spend(tree.guesses)
-            .and_then(|()| tree.explore(self.level, self.spare, &mut meter, &mut visit));
-        tree.guesses = meter.spent();
-        let ending = match searched {
-            Err(halt) => Ending::Halted(halt),
-            Ok(()) if wanted == 0 => Ending::ReachedLimit,
-            Ok(()) => Ending::Exhausted,
-        };
+        let ending = tree.run_to_end(self.level, self.spare, &self.task, first);
         self.finish(seat, ending);
     }
 

@@ -38,9 +38,8 @@ mod trace;
 mod transpose;
 mod tree;
 
-use std::{fmt, slice};
+use std::fmt;
 
-use fearless_simd::dispatch;
 use sudex_board::{EvidenceSink, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
 
 use crate::batch::{Batch, Table};
@@ -58,7 +57,8 @@ pub struct Simd {
     level: Level,
     tree: Tree,
     round: Box<Round>,
-    table: Box<Table>,
+    /// Making it takes longer than solving a puzzle, so it waits for the first batch.
+    table: Option<Box<Table>>,
 }
 
 impl fmt::Debug for Simd {
@@ -92,7 +92,8 @@ impl Simd {
         sink: Option<&mut EvidenceSink<'_>>,
     ) {
         let Self { level, table, round, .. } = self;
-        Batch::new(*level, table, round, puzzles, *task, outcomes, sink).run();
+        Batch::new(*level, table.get_or_insert_default(), round, puzzles, *task, outcomes, sink)
+            .run();
     }
 }
 
@@ -117,20 +118,27 @@ impl Solver for Simd {
         if !self.supports(puzzle) {
             return Err(Halt::Unsupported);
         }
-        self.tree.clear();
-        let (level, root) = (self.level, self.tree.open.push_mut(Node::default()));
-        dispatch!(level.token(), simd => root.load(simd, puzzle));
+        let level = self.level;
+        self.tree.start(level, puzzle);
         self.tree.explore(level, &mut self.round, meter, &mut |node| visit(&node.solution(level)))
     }
 
     fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
         let mut outcome = Outcome::halted(Halt::Unsupported);
-        self.answer(slice::from_ref(puzzle), task, slice::from_mut(&mut outcome), None);
+        if self.supports(puzzle) {
+            let Self { level, tree, round, .. } = self;
+            tree.start(*level, puzzle);
+            outcome.ending = tree.run_to_end(*level, round, task, &mut outcome.solution);
+            (outcome.count, outcome.guesses) = (tree.solutions, tree.guesses);
+        }
         outcome
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut Vec<Outcome>) {
-        self.answer(puzzles, task, append_unsupported(outcomes, puzzles.len()), None);
+        match puzzles {
+            [only] => outcomes.push(self.solve(only, task)),
+            _ => self.answer(puzzles, task, append_unsupported(outcomes, puzzles.len()), None),
+        }
     }
 
     fn solve_batch_with_evidence(

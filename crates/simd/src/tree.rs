@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 
 use fearless_simd::{Simd, dispatch};
-use sudex_board::{Halt, Meter};
+use sudex_board::{Ending, Grid, Halt, Meter, Puzzle, Task};
 
 use crate::node::{Cell, Node};
 use crate::round::{Round, SEATS, Scratch};
@@ -41,6 +41,13 @@ impl Tree {
         self.trace.stop();
     }
 
+    /// Starts afresh, with the root of a puzzle that a node can hold.
+    pub(crate) fn start(&mut self, level: Level, puzzle: &Puzzle) {
+        self.clear();
+        let root = self.open.push_mut(Node::default());
+        dispatch!(level.token(), simd => root.load(simd, puzzle));
+    }
+
     /// Guesses that a cell of a node has its lowest candidate, and saves the node where it has not.
     #[inline(always)]
     pub(crate) fn guess(&mut self, node: &mut Node, cell: Cell) {
@@ -67,6 +74,31 @@ impl Tree {
     #[inline(always)]
     pub(crate) fn is_wide(&self) -> bool {
         self.guesses >= WIDE_AFTER_GUESSES || self.solutions >= WIDE_AFTER_SOLUTIONS
+    }
+
+    /// Does what is left of a task, and keeps its `first` solution unless that is known.
+    pub(crate) fn run_to_end(
+        &mut self,
+        level: Level,
+        round: &mut Round,
+        task: &Task<'_>,
+        first: &mut Option<Grid>,
+    ) -> Ending {
+        let (mut meter, mut wanted) = (task.meter(), task.limit() - self.solutions);
+        let mut visit = |node: &Node| {
+            first.get_or_insert_with(|| node.solution(level));
+            wanted -= 1;
+            if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let searched = meter
+            .spend(self.guesses)
+            .and_then(|()| self.explore(level, round, &mut meter, &mut visit));
+        self.guesses = meter.spent();
+        match searched {
+            Err(halt) => Ending::Halted(halt),
+            Ok(()) if wanted == 0 => Ending::ReachedLimit,
+            Ok(()) => Ending::Exhausted,
+        }
     }
 
     /// Shows every solution under the open nodes to `visit`, until it breaks.

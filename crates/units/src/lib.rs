@@ -25,7 +25,7 @@ mod layout;
 mod node;
 
 use fearless_simd::{Level, Simd, dispatch};
-use sudex_board::{Halt, Meter, Puzzle, Shape, Solver, Visitor};
+use sudex_board::{Halt, Meter, Puzzle, Solver, Visitor};
 
 use crate::choose::Chooser;
 use crate::layout::{Layout, MAX_SIZE};
@@ -38,7 +38,7 @@ use crate::node::{Node, State};
 pub struct Units {
     level: Level,
     /// The layout of the latest puzzle.
-    layout: Box<Layout>,
+    layout: Option<Box<Layout>>,
     /// The nodes that are yet to be searched, the deepest last.
     stack: Vec<Node>,
 }
@@ -51,8 +51,7 @@ impl Units {
 
     /// A solver at a chosen vector level, such as a `sudex_simd::Level`.
     pub fn with_level(level: impl Into<Level>) -> Self {
-        let layout = Box::new(Layout::new(&Shape::CLASSIC));
-        Self { level: level.into(), layout, stack: Vec::new() }
+        Self { level: level.into(), layout: None, stack: Vec::new() }
     }
 
     #[inline(always)]
@@ -64,9 +63,10 @@ impl Units {
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
         let Self { layout, stack, .. } = self;
-        if layout.shape != *puzzle.shape() {
-            **layout = Layout::new(puzzle.shape());
-        }
+        let layout = match layout {
+            Some(layout) if layout.shape == *puzzle.shape() => layout,
+            _ => layout.insert(Box::new(Layout::new(puzzle.shape()))),
+        };
         let mut chooser = Chooser::default();
         stack.clear();
         stack.push(Node::root(simd, layout, puzzle));

@@ -90,8 +90,10 @@ fn records_from_memory_are_like_those_of_a_file() {
     let (open, full) = (puzzle(0), solution(0));
     let (layout, mut batch) = (Arc::new(Layout::in_memory("slice", 9, true)), Batch::default());
     let stored = StoredSolution::Grid(full.parse().unwrap());
-    let puzzles = [Err(Damage::new("lost")), Ok(open.parse().unwrap()), Ok(open.parse().unwrap())];
-    batch.fill(&layout, 10, puzzles, [StoredSolution::Absent, stored.clone()]);
+    batch.fill(&layout, 9..12, [StoredSolution::Absent, stored.clone()], |index, puzzle| {
+        *puzzle = open.parse().unwrap();
+        if index == 9 { Err(Damage::new("lost")) } else { Ok(()) }
+    });
     batch.retain(|position| position > 0);
 
     let first = batch.records().next().unwrap().into_owned();

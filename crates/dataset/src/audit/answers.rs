@@ -1,12 +1,12 @@
 //! Pairing a file's answers with the records: in order, or by their ids.
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::PathBuf;
 
 use sudex_corpus::{Answer, AnswerOptions, Answers, Column, Layout, Record};
 
 use super::error::AuditError;
+use super::join::Join;
 
 /// A file of answers to score, such as a model's predictions.
 pub struct AnswerFile {
@@ -42,14 +42,14 @@ impl AnswerFile {
             Origin::Path(path) => Answers::open_with(path, puzzles, &options)?,
             Origin::Stream(name, stream) => Answers::new(name, stream, puzzles, &options)?,
         };
-        let join = options.id.map(|_| Join::read(&mut answers)).transpose()?;
+        let join = options.id.map(|_| read_all(&mut answers)).transpose()?;
         Ok(Pairing { answers, join, records: 0 })
     }
 }
 
 pub(super) struct Pairing {
     answers: Answers,
-    join: Option<Join>,
+    join: Option<Join<Answer>>,
     records: u64,
 }
 
@@ -62,7 +62,11 @@ impl Pairing {
     ) -> Result<Option<Answer>, AuditError> {
         self.records += 1;
         match &mut self.join {
-            Some(join) => join.take(record, id),
+            Some(join) => join.take(id).map_err(|cause| AuditError::RepeatedId {
+                file: record.layout().name().into(),
+                line: record.line(),
+                cause,
+            }),
             None => Ok(self.answers.next().transpose()?),
         }
     }
@@ -82,46 +86,24 @@ impl Pairing {
             self.answers.check_count(self.records)?;
             return Ok(left);
         };
-        let left = join.by_id.values().flatten().count() as u64 + join.without_id;
-        if self.records > 0 && left > 0 && join.by_id.values().all(Option::is_some) {
+        if self.records > 0 && join.is_untouched() {
             return Err(AuditError::NothingJoined(self.answers.name().into()));
         }
-        Ok(left)
+        Ok(join.surplus())
     }
 }
 
-#[derive(Default)]
-struct Join {
-    /// `None` once a record has taken the answer.
-    by_id: HashMap<String, Option<Answer>>,
-    without_id: u64,
-}
-
-impl Join {
-    fn read(answers: &mut Answers) -> Result<Self, AuditError> {
-        let mut join = Self::default();
-        while let Some(mut answer) = answers.next().transpose()? {
-            let (id, line) = (answer.id.take().unwrap_or_default(), answer.line);
-            if key(&id).is_empty() {
-                join.without_id += u64::from(!answer.is_empty_line);
-            } else if join.by_id.insert(key(&id).into(), Some(answer)).is_some() {
-                return Err(AuditError::RepeatedId { file: answers.name().into(), line, id });
-            }
+fn read_all(answers: &mut Answers) -> Result<Join<Answer>, AuditError> {
+    let mut join = Join::default();
+    while let Some(mut answer) = answers.next().transpose()? {
+        let (id, line) = (answer.id.take().unwrap_or_default(), answer.line);
+        if !answer.is_empty_line {
+            join.add(&id, answer).map_err(|cause| AuditError::RepeatedId {
+                file: answers.name().into(),
+                line,
+                cause,
+            })?;
         }
-        Ok(join)
     }
-
-    fn take(&mut self, record: &Record<'_>, id: &str) -> Result<Option<Answer>, AuditError> {
-        let repeated = || {
-            let file = record.layout().name().into();
-            AuditError::RepeatedId { file, line: record.line(), id: id.into() }
-        };
-        self.by_id.get_mut(key(id)).map(|answer| answer.take().ok_or_else(repeated)).transpose()
-    }
-}
-
-/// An id as it is compared. Data frames write whole numbers as `7.0` once a column has a gap.
-fn key(id: &str) -> &str {
-    let id = id.trim();
-    id.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(id)
+    Ok(join)
 }

@@ -3,7 +3,7 @@
 use sudex_corpus::{OutputFormat, ReadError};
 use sudex_engine::job;
 
-use crate::labels::MissingColumn;
+use super::RepeatedId;
 use crate::rate::RateError;
 
 /// Why an audit could not run to its end.
@@ -13,16 +13,11 @@ pub enum AuditError {
     /// The sink is to get annotated records, in a format without columns.
     #[error("the {0} format has no room for annotations")]
     NoRoom(OutputFormat),
-    /// There is no column to join by, or to break the score down by.
-    #[error(transparent)]
-    Column(#[from] MissingColumn),
     /// A puzzle cannot be rated.
     #[error(transparent)]
     Rate(#[from] RateError),
     /// Two records, or two answers, have one id.
-    #[error(
-        "{file}:{line}: the id {id:?} is not the first of its kind, so answers cannot be joined by it"
-    )]
+    #[error("{file}:{line}: {cause}")]
     #[non_exhaustive]
     RepeatedId {
         /// The name of the file with the second.
@@ -30,7 +25,7 @@ pub enum AuditError {
         /// Its line.
         line: u64,
         /// The id.
-        id: String,
+        cause: RepeatedId,
     },
     /// No answer has the id of any record.
     #[error("{0}: no answer has the id of a record")]

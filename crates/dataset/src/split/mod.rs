@@ -25,7 +25,7 @@ use sudex_engine::job::{self, Block, Job, Page, Sink, Summary, Table};
 use self::deal::Group;
 use crate::canon::FirstSeen;
 use crate::grouping::{GroupBy, Key};
-use crate::labels::{Labels, MissingColumn};
+use crate::labels::Labels;
 
 const MOST_PARTS: usize = 256;
 /// How far fractions may miss a sum of 1, as three of 0.33 do.
@@ -54,9 +54,6 @@ pub enum SplitError {
     /// The shares do not say how to divide everything.
     #[error("shares are positive, and either fractions that add up to 1 or whole numbers")]
     Shares,
-    /// There is no column to stratify by.
-    #[error(transparent)]
-    Column(#[from] MissingColumn),
     /// The dataset is too large.
     #[error("a split takes at most {} records", u32::MAX)]
     TooManyRecords,

@@ -14,7 +14,7 @@ use super::done::Done;
 use super::split::{Cut, Part};
 use super::worker::{Allowance, Delivery, Page, PartResult, Worker};
 use super::{Engine, Progress, Report, Search, SearchError};
-use crate::pipeline::{Outlet, in_order_within};
+use crate::pipeline::{Outlet, try_in_order};
 
 /// How many parts each thread may run ahead of a slow one. Parts differ a hundredfold in cost, and
 /// a count takes little room; a list takes up to a page.
@@ -106,13 +106,13 @@ impl<'a, T: Send> Run<'a, T> {
         let make_worker = || {
             let mut worker = Worker::new(run);
             move |job, outlet: &Outlet<'_, Delivery<T>>| {
-                worker.search(job, outlet, &|delivery| outlet.send(delivery))
+                Ok(worker.search(job, outlet, &|delivery| outlet.send(delivery)))
             }
         };
         let in_flight = if encode.is_some() { PAGES_IN_FLIGHT } else { COUNTS_IN_FLIGHT };
         let mut merger = Merger { run, output, done, on_part, written: 0, unfinished: None };
         let merged =
-            in_order_within(in_flight, search.threads, jobs, make_worker, |it| merger.merge(it));
+            try_in_order(in_flight, search.threads, jobs, make_worker, |it| merger.merge(it));
         let ending = Stop::ending(merged)?;
         let mut reached = merger.unfinished.unwrap_or_else(|| merger.done.clone());
         reached.add_solutions(merger.written.into());

@@ -3,14 +3,12 @@
 use std::iter;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use sudex_board::Puzzle;
 use sudex_corpus::{Batch, Damage, Layout, ReadError, ReadOptions, Reader, StoredSolution};
 
 use crate::pipeline::{Input, Memory, Threads};
-
-const MEMORY_NAME: &str = "<memory>";
 
 type Inputs<'a> = Box<dyn Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a>;
 
@@ -74,19 +72,22 @@ impl<'a> Source<'a> {
     /// A record for each puzzle. Its place in messages is `<memory>`, and its number from 1.
     pub fn puzzles(puzzles: &'a [Puzzle]) -> Self {
         let size = puzzles.iter().map(|puzzle| puzzle.shape().size()).max().unwrap_or(9);
-        Self::from_fn(size, puzzles.len(), |index| Ok(puzzles[index].clone()))
+        Self::from_fn(size, puzzles.len(), |index, puzzle| {
+            puzzle.clone_from(&puzzles[index]);
+            Ok(())
+        })
     }
 
-    /// `len` records with grids of this size, which the workers make from their indices as they
-    /// need them.
+    /// `len` records with grids of this size, which the workers make as they need them: `write`
+    /// overwrites a puzzle with that of an index.
     pub fn from_fn(
         size: usize,
         len: usize,
-        puzzle: impl Fn(usize) -> Result<Puzzle, Damage> + Send + Sync + 'a,
+        write: impl Fn(usize, &mut Puzzle) -> Result<(), Damage> + Send + Sync + 'a,
     ) -> Self {
-        let layout = Arc::new(Layout::in_memory(MEMORY_NAME, size, false));
+        let layout = memory_layout(size, false);
         Self::memory(Arc::clone(&layout), len, move |batch, indices| {
-            batch.fill(&layout, indices.start as u64 + 1, indices.map(&puzzle), []);
+            batch.fill(&layout, indices, [], &write);
         })
     }
 
@@ -94,13 +95,12 @@ impl<'a> Source<'a> {
     pub fn from_fn_with_solutions(
         size: usize,
         len: usize,
-        puzzle: impl Fn(usize) -> Result<Puzzle, Damage> + Send + Sync + 'a,
+        write: impl Fn(usize, &mut Puzzle) -> Result<(), Damage> + Send + Sync + 'a,
         solution: impl Fn(usize) -> StoredSolution + Send + Sync + 'a,
     ) -> Self {
-        let layout = Arc::new(Layout::in_memory(MEMORY_NAME, size, true));
+        let layout = memory_layout(size, true);
         Self::memory(Arc::clone(&layout), len, move |batch, indices| {
-            let solutions = indices.clone().map(&solution);
-            batch.fill(&layout, indices.start as u64 + 1, indices.map(&puzzle), solutions);
+            batch.fill(&layout, indices.clone(), indices.map(&solution), &write);
         })
     }
 
@@ -129,5 +129,16 @@ impl<'a> Source<'a> {
     /// Starting a thread costs as much as many easy puzzles, so one with no record is not started.
     pub(super) fn useful_threads(&self, threads: Threads) -> Threads {
         self.len.map_or(threads, |len| threads.min(Threads::new(len.max(1))))
+    }
+}
+
+/// The usual layout is kept, since making one takes as long as solving a few puzzles.
+fn memory_layout(size: usize, has_solutions: bool) -> Arc<Layout> {
+    const NAME: &str = "<memory>";
+    static USUAL: LazyLock<Arc<Layout>> =
+        LazyLock::new(|| Layout::in_memory(NAME, 9, false).into());
+    match (size, has_solutions) {
+        (9, false) => Arc::clone(&USUAL),
+        _ => Layout::in_memory(NAME, size, has_solutions).into(),
     }
 }

@@ -10,7 +10,7 @@ mod shard;
 mod threads;
 
 pub(crate) use input::{Input, Memory};
-pub(crate) use ordered::in_order_within;
+pub(crate) use ordered::try_in_order;
 pub use ordered::{Outlet, in_order};
 pub use records::{Block, Pipeline};
 pub use shard::{Shard, ShardError};

@@ -45,31 +45,15 @@ where
     Error: Send,
     Worker: FnMut(Item, &Outlet<'_, Output>) -> Output,
 {
-    in_order_within(ITEMS_IN_FLIGHT_PER_THREAD, threads, source, make_worker, sink)
-}
-
-/// [`in_order`] with this many items in flight for each thread, for items of very uneven cost.
-pub(crate) fn in_order_within<Item, Output, Error, Worker>(
-    items_per_thread: u64,
-    threads: Threads,
-    source: impl IntoIterator<Item = Result<Item, Error>, IntoIter: Send>,
-    make_worker: impl Fn() -> Worker + Sync,
-    sink: impl FnMut(Output) -> Result<(), Error> + Send,
-) -> Result<(), Error>
-where
-    Output: Send,
-    Error: Send,
-    Worker: FnMut(Item, &Outlet<'_, Output>) -> Output,
-{
     let make_fallible = || {
         let mut worker = make_worker();
         move |item, outlet: &Outlet<'_, Output>| Ok(worker(item, outlet))
     };
-    try_in_order(items_per_thread, threads, source, make_fallible, sink)
+    try_in_order(ITEMS_IN_FLIGHT_PER_THREAD, threads, source, make_fallible, sink)
 }
 
-/// [`in_order_within`] for workers that can fail.
-pub(super) fn try_in_order<Item, Output, Error, Worker>(
+/// [`in_order`] for workers that can fail, with this many items in flight for each thread.
+pub(crate) fn try_in_order<Item, Output, Error, Worker>(
     items_per_thread: u64,
     threads: Threads,
     source: impl IntoIterator<Item = Result<Item, Error>, IntoIter: Send>,
@@ -256,12 +240,12 @@ impl<Output> Queue<'_, Output> {
 
     fn finish(&self, ticket: u64, output: Output) {
         let mut state = lock(&self.state);
-        state.waiting.insert(ticket, output);
-        let mut next = ticket;
-        while !self.stopped.load(Relaxed)
-            && state.due == next
-            && let Some(output) = state.waiting.remove(&next)
-        {
+        if state.due != ticket {
+            state.waiting.insert(ticket, output);
+            return;
+        }
+        let (mut next, mut ready) = (ticket, Some(output));
+        while let Some(output) = ready.filter(|_| !self.stopped.load(Relaxed)) {
             drop(state);
             let _ = self.deliver(output);
             next += 1;
@@ -269,10 +253,9 @@ impl<Output> Queue<'_, Output> {
             state.due = next;
             state.in_flight -= 1;
             state.wake(&self.room, Condvar::notify_one);
+            ready = state.waiting.remove(&next);
         }
-        if next > ticket {
-            state.wake(self.turn(next), Condvar::notify_all);
-        }
+        state.wake(self.turn(next), Condvar::notify_all);
     }
 
     fn deliver(&self, output: Output) -> ControlFlow<()> {

@@ -27,7 +27,10 @@ impl Threads {
     /// A thread must be running to start the next. So threads come quickly while cores are idle,
     /// and slowly once they have to queue for one.
     pub(crate) fn run_in_chain(self, work: impl Fn(&dyn Fn()) + Sync) {
-        thread::scope(|scope| run_link(scope, self.get() - 1, &work));
+        match self.get() - 1 {
+            0 => work(&|| {}),
+            more => thread::scope(|scope| run_link(scope, more, &work)),
+        }
     }
 }
 

@@ -50,7 +50,8 @@ impl Solve {
             values.into_iter().for_each(&mut collect);
             Ok(())
         };
-        self.run_with(job, &self.table(), || worker, collect_all)
+        let table = if job.sink().is_some() { self.table() } else { Table::results([]) };
+        self.run_with(job, &table, || worker, collect_all)
     }
 
     fn table(&self) -> Table {

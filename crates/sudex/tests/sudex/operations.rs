@@ -58,9 +58,9 @@ fn a_file_and_a_slice_are_written_alike() {
 #[test]
 fn an_invalid_record_is_reported_and_spoils_no_other() {
     let puzzles = hard(3);
-    let puzzle = |index: usize| match index {
-        1 => Err(Damage::new("lost")),
-        _ => Ok(puzzles[index].clone()),
+    let puzzle = |index: usize, puzzle: &mut Puzzle| {
+        puzzle.clone_from(&puzzles[index]);
+        if index == 1 { Err(Damage::new("lost")) } else { Ok(()) }
     };
     let mut reported = Vec::new();
     let job = Job::new(Source::from_fn(9, 3, puzzle)).with_listener(|event| {
