@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use numpy::prelude::*;
-use numpy::{Element, PyArray1, PyReadwriteArrayDyn};
+use numpy::{Element, PyArray1, PyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyString;
@@ -42,15 +42,15 @@ pub struct GridWriter<'a> {
 
 impl<'py> Grids<'py> {
     pub fn new(py: Python<'py>, len: usize, form: Form, plus_one: bool) -> PyResult<Self> {
-        // NumPy's own function raises where an allocation fails, and asks for huge pages.
         static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let (zeros, dtype) = (ZEROS.import(py, "numpy", "zeros")?, u8::get_dtype(py));
         let cells = form.size * form.size;
-        let array = match form.is_square {
-            true => zeros.call1(((len, form.size, form.size), dtype)),
-            false => zeros.call1(((len, cells), dtype)),
+        let shape: &[_] = if form.is_square { &[len, form.size, form.size] } else { &[len, cells] };
+        // NumPy's Python function is slower, but raises where a large allocation fails.
+        let array = match len <= PAGE_GRIDS {
+            true => PyArrayDyn::zeros(py, shape, false).readwrite(),
+            false => ZEROS.import(py, "numpy", "zeros")?.call1((shape, "uint8"))?.extract()?,
         };
-        Ok(Self { array: array?.extract()?, cells, plus_one })
+        Ok(Self { array, cells, plus_one })
     }
 
     pub fn writer(&mut self) -> GridWriter<'_> {
@@ -64,24 +64,45 @@ impl<'py> Grids<'py> {
     }
 }
 
-impl GridWriter<'_> {
-    #[inline]
-    fn change(&self, index: u64, change: impl FnOnce(&mut [u8])) {
-        let index = index as usize;
-        let mut page = lock(&self.pages[index / PAGE_GRIDS]);
-        change(&mut page[index % PAGE_GRIDS * self.cells..][..self.cells]);
+impl<'a> GridWriter<'a> {
+    pub fn cursor(&self) -> Cursor<'_, 'a> {
+        Cursor { writer: self, page: None }
     }
 
-    #[inline]
     pub fn set(&self, index: u64, grid: &Grid) {
-        self.change(index, |cells| match self.offset {
-            0 => cells.copy_from_slice(grid.cells()),
-            _ => cells.iter_mut().zip(grid.cells()).for_each(|(cell, digit)| *cell = digit + 1),
-        });
+        self.cursor().set(index, grid);
     }
 
     pub fn set_invalid(&self, index: u64) {
-        self.change(index, |cells| cells.fill(INVALID));
+        self.cursor().cells(index).fill(INVALID);
+    }
+}
+
+/// Writes neighbouring grids, and keeps their page locked from one to the next.
+pub struct Cursor<'w, 'a> {
+    writer: &'w GridWriter<'a>,
+    page: Option<(usize, MutexGuard<'w, &'a mut [u8]>)>,
+}
+
+impl Cursor<'_, '_> {
+    #[inline(always)]
+    pub fn set(&mut self, index: u64, grid: &Grid) {
+        let offset = self.writer.offset;
+        let cells = self.cells(index);
+        match offset {
+            0 => cells.copy_from_slice(grid.cells()),
+            _ => cells.iter_mut().zip(grid.cells()).for_each(|(cell, digit)| *cell = digit + 1),
+        }
+    }
+
+    #[inline(always)]
+    fn cells(&mut self, index: u64) -> &mut [u8] {
+        let GridWriter { pages, cells, .. } = self.writer;
+        let (number, place) = (index as usize / PAGE_GRIDS, index as usize % PAGE_GRIDS);
+        // One page is let go before the next is taken, so no two threads wait for each other.
+        self.page.take_if(|(held, _)| *held != number);
+        let (_, page) = self.page.get_or_insert_with(|| (number, lock(&pages[number])));
+        &mut page[place * cells..][..*cells]
     }
 }
 
@@ -123,7 +144,7 @@ impl PuzzleWriter<'_> {
     pub fn set(&self, index: u64, puzzle: &Puzzle) -> PyResult<()> {
         self.givens.set(index, givens(puzzle)?);
         if let Some((writer, regions)) = self.regions.as_ref().zip(puzzle.shape().regions()) {
-            writer.change(index, |cells| cells.copy_from_slice(regions));
+            writer.cursor().cells(index).copy_from_slice(regions);
         }
         Ok(())
     }
@@ -154,12 +175,25 @@ pub struct Words {
 impl Words {
     #[inline]
     pub fn push(&mut self, word: &'static str) {
+        let code = self.code(word);
+        self.codes.push(code);
+    }
+
+    pub fn append(&mut self, more: Self) {
+        if self.codes.is_empty() {
+            return *self = more;
+        }
+        let own: Vec<_> = more.known.iter().map(|word| self.code(word)).collect();
+        self.codes.extend(more.codes.iter().map(|&code| own[usize::from(code)]));
+    }
+
+    #[inline]
+    fn code(&mut self, word: &'static str) -> u8 {
         let is_same = |&known: &&str| ptr::eq(known, word) || known == word;
-        let code = self.known.iter().position(is_same).unwrap_or_else(|| {
+        self.known.iter().position(is_same).unwrap_or_else(|| {
             self.known.push(word);
             self.known.len() - 1
-        });
-        self.codes.push(code as u8);
+        }) as u8
     }
 }
 

@@ -2,7 +2,9 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
-use sudex::board::Verdict;
+use sudex::board::{Monitor, Outcome, Verdict};
+use sudex::corpus::Rows;
+use sudex::job::{self, Block, Page, Table};
 use sudex::solve::{Answer, Checking, Question, Solve};
 
 use crate::keywords::Keywords;
@@ -49,18 +51,25 @@ pub fn solve<'py>(
 
     let mut solutions = Grids::new(py, records.len(), records.form, records.plus_one)?;
     let (writer, mut status, mut details) = (solutions.writer(), Words::default(), Causes::new());
-    let store = |answer: &Answer<'_>| match answer.solution() {
-        Some(solution) => {
-            writer.set(answer.index, solution);
-            (answer.status(), None)
-        }
-        None => (answer.status(), answer.detail().map(|detail| Box::new((answer.index, detail)))),
+    let worker = |block: &Block<'_>, outcomes: &[Outcome], _: &mut Page<'_>, _: &dyn Monitor| {
+        let (mut words, mut details) = (Words::default(), Causes::new());
+        let mut cursor = writer.cursor();
+        Answer::all(block.records(), outcomes).for_each(|answer| {
+            words.push(answer.status());
+            match answer.solution() {
+                Some(solution) => cursor.set(answer.index, solution),
+                None => details.extend(answer.detail().map(|detail| (answer.index, detail))),
+            }
+        });
+        (words, details)
+    };
+    let collect = |(words, more): (Words, Causes), _: Option<&mut Rows>| {
+        status.append(words);
+        details.extend(more);
+        Ok::<_, job::Error>(())
     };
     let (summary, causes) = runner.run(py, records.source(), |job| {
-        solve.map(job, store, |(word, detail)| {
-            status.push(word);
-            details.extend(detail.map(|detail| *detail));
-        })
+        solve.run_with(job, &Table::results([]), || worker, collect)
     })?;
     warn_unconfirmed(py, &summary)?;
     // These say the same of the invalid records, and add any advice.

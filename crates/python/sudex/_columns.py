@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 # In a list, None is a missing record and a ValueError is one that cannot be read.
 Part: TypeAlias = NDArray[Any] | tuple[NDArray[np.int64], NDArray[np.uint8]] | list[Any]
 
+_BYTES = np.dtype(np.uint8)
 _SIZES = range(4, 26)
 _SHAPES = {shape for size in _SIZES for shape in [(size * size,), (size, size)]}
 _EXPECTED = "an integer array of shape (N, cells) or (N, size, size), or a sequence of strings"
@@ -24,6 +25,8 @@ _EXPECTED = "an integer array of shape (N, cells) or (N, size, size), or a seque
 def parts(values: object, name: str) -> list[Part]:
     """A batch of grids, without a copy where its memory can be read as it is."""
     if type(values) is np.ndarray:
+        if values.dtype is _BYTES and values.shape[1:] in _SHAPES:
+            return [values]
         if values.dtype.kind in "OSTU" and values.ndim > 0:
             return _list_parts(values.tolist(), name)
         return [_checked(values, name)]

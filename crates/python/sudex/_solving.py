@@ -30,7 +30,8 @@ def solve(puzzles: Batch, *, first: bool = False, **options: Unpack[SolverOption
     """
     given = records(puzzles, None, options)
     rules = rules_in(options) if options else {}
-    return Solved(*_native.solve(given, first, options), rules)
+    solutions, status, causes, summary = _native.solve(given, first, options)
+    return Solved(solutions, status, causes, summary, rules)
 
 
 def count(

@@ -12,8 +12,9 @@ use sudex_board::{Ending, EvidenceSink, Grid, Halt, Outcome, Puzzle, Task};
 use crate::Level;
 use crate::convert::Spelling;
 use crate::node::{Cell, Node};
-use crate::round::{Round, SEATS, Scratch, Seats};
-use crate::tree::Tree;
+use crate::round::{Round, Scratch};
+use crate::seats::{SEATS, Seats};
+use crate::tree::{SpareRound, Tree};
 
 /// The memory of a batch, which is kept from one to the next.
 #[derive(Debug)]
@@ -47,7 +48,7 @@ pub(crate) struct Batch<'a, 's> {
     level: Level,
     table: &'a mut Table,
     /// For a search that goes wide.
-    spare: &'a mut Round,
+    spare: &'a mut SpareRound,
     task: Task<'a>,
     waiting: Enumerate<slice::Iter<'a, Puzzle>>,
     outcomes: &'a mut [Outcome],
@@ -63,7 +64,7 @@ impl<'a, 's> Batch<'a, 's> {
     pub(crate) fn new(
         level: Level,
         table: &'a mut Table,
-        spare: &'a mut Round,
+        spare: &'a mut SpareRound,
         puzzles: &'a [Puzzle],
         task: Task<'a>,
         outcomes: &'a mut [Outcome],

@@ -44,10 +44,10 @@ impl Rank {
     const PLACE: u32 = u32::BITS - FIELD_WIDTH;
     const BOX_BITS: u32 = 0b111_111;
 
-    /// Whether it names an open cell.
+    /// The cell, if it is open.
     #[inline(always)]
-    pub(crate) fn is_open(self) -> bool {
-        self.0 >> Self::PLACE != 0
+    pub(crate) fn open_cell(self) -> Option<Cell> {
+        (self.0 >> Self::PLACE != 0).then(|| self.cell())
     }
 
     #[inline(always)]

@@ -20,7 +20,7 @@
 //! | `convert` | Puzzles into nodes, and nodes into grids |
 //! | `lanes`, `transpose` | Several nodes side by side in vectors |
 //! | `sweep`, `choose` | Deduction and the choice of a guess, in all lanes at once |
-//! | `round` | Those two steps for up to 64 nodes, whatever the vector width |
+//! | `round`, `seats` | Those two steps for up to 64 nodes, whatever the vector width |
 //! | `tree`, `pigeonhole` | The search of one puzzle, and its way out of dead ends |
 //! | `trace` | The guesses of a search, kept as evidence for its answer |
 //! | `batch` | Many searches in step |
@@ -33,6 +33,7 @@ mod level;
 mod node;
 mod pigeonhole;
 mod round;
+mod seats;
 mod sweep;
 mod trace;
 mod transpose;
@@ -45,8 +46,7 @@ use sudex_board::{EvidenceSink, Halt, Meter, Outcome, Puzzle, Solver, Task, Visi
 use crate::batch::{Batch, Table};
 pub use crate::level::{Level, UnavailableLevel};
 use crate::node::Node;
-use crate::round::Round;
-use crate::tree::Tree;
+use crate::tree::{SpareRound, Tree};
 
 /// The vector solver, for classic 9x9 puzzles with givens or pencilmarks.
 ///
@@ -56,7 +56,7 @@ use crate::tree::Tree;
 pub struct Simd {
     level: Level,
     tree: Tree,
-    round: Box<Round>,
+    round: SpareRound,
     /// Making it takes longer than solving a puzzle, so it waits for the first batch.
     table: Option<Box<Table>>,
 }

@@ -10,7 +10,7 @@ use fearless_simd::{Simd, dispatch};
 use sudex_board::{Ending, Grid, Halt, Meter, Puzzle, Task};
 
 use crate::node::{Cell, Node};
-use crate::round::{Round, SEATS, Scratch};
+use crate::round::{Round, Scratch, Settled};
 use crate::trace::Trace;
 use crate::{Level, pigeonhole};
 
@@ -22,6 +22,9 @@ const WIDE_AFTER_SOLUTIONS: u64 = 8;
 const PATIENCE: u64 = 256;
 
 type NodeVisitor<'a> = dyn FnMut(&Node) -> ControlFlow<()> + 'a;
+
+/// The round of a wide search. It is made when the first needs it.
+pub(crate) type SpareRound = Option<Box<Round>>;
 
 /// A search in progress.
 #[derive(Debug, Default)]
@@ -80,7 +83,7 @@ impl Tree {
     pub(crate) fn run_to_end(
         &mut self,
         level: Level,
-        round: &mut Round,
+        round: &mut SpareRound,
         task: &Task<'_>,
         first: &mut Option<Grid>,
     ) -> Ending {
@@ -105,15 +108,49 @@ impl Tree {
     pub(crate) fn explore(
         &mut self,
         level: Level,
-        round: &mut Round,
+        round: &mut SpareRound,
         meter: &mut Meter<'_>,
         visit: &mut NodeVisitor<'_>,
     ) -> Result<(), Halt> {
-        dispatch!(level.token(), simd => self.explore_with(simd, round, meter, visit))
+        dispatch!(level.token(), simd => self.explore_narrow(simd, meter, visit))?;
+        if self.open.is_empty() {
+            return Ok(());
+        }
+        let round = round.get_or_insert_default();
+        dispatch!(level.token(), simd => self.explore_wide(simd, round, meter, visit))
+    }
+
+    /// Leaves nodes open only if the search goes wide.
+    #[inline(always)]
+    fn explore_narrow<S: Simd>(
+        &mut self,
+        simd: S,
+        meter: &mut Meter<'_>,
+        visit: &mut NodeVisitor<'_>,
+    ) -> Result<(), Halt> {
+        let scratch = &mut Scratch::new(simd);
+        while !self.is_wide()
+            && let Some(mut node) = self.open.pop()
+        {
+            match scratch.settle(&mut node) {
+                Settled::Failed => {}
+                Settled::Solved => {
+                    self.count_solution(&node);
+                    if visit(&node).is_break() {
+                        self.open.clear();
+                    }
+                }
+                Settled::Stalled(cell, second) => {
+                    meter.step()?;
+                    self.branch(&mut node, cell, second, meter)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn explore_with<S: Simd>(
+    fn explore_wide<S: Simd>(
         &mut self,
         simd: S,
         round: &mut Round,
@@ -122,8 +159,7 @@ impl Tree {
     ) -> Result<(), Halt> {
         let (scratch, mut fruitless) = (&mut Scratch::new(simd), 0);
         while !self.open.is_empty() {
-            let wide = self.is_wide();
-            let seated = round.seat_last(&mut self.open, if wide { SEATS } else { 1 });
+            let seated = round.seat_last(&mut self.open);
             let report = round.deduce(scratch, seated);
             for seat in report.solved.iter() {
                 self.count_solution(&round[seat]);
@@ -140,20 +176,33 @@ impl Tree {
             round.choose(scratch, report.stalled);
             for (turn, seat) in report.stalled.iter().enumerate() {
                 let (cell, second) = (round.choice(turn), round.second_choice(turn));
-                self.guess(&mut round[seat], cell);
-                if let Some(cell) = second.filter(|_| self.guesses_twice()) {
-                    meter.step()?;
-                    self.guess(&mut round[seat], cell);
-                }
-                self.open.push(round[seat]);
+                self.branch(&mut round[seat], cell, second, meter)?;
             }
 
-            fruitless += if wide { guesses } else { 0 };
+            fruitless += guesses;
             if fruitless >= PATIENCE {
                 fruitless = 0;
                 self.back_out();
             }
         }
+        Ok(())
+    }
+
+    /// Guesses in a stalled node, and leaves it open. Its first guess has been paid for.
+    #[inline(always)]
+    fn branch(
+        &mut self,
+        node: &mut Node,
+        cell: Cell,
+        second: Option<Cell>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Halt> {
+        self.guess(node, cell);
+        if let Some(cell) = second.filter(|_| self.guesses_twice()) {
+            meter.step()?;
+            self.guess(node, cell);
+        }
+        self.open.push(*node);
         Ok(())
     }
 

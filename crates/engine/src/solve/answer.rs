@@ -35,6 +35,7 @@ impl<'a> Answer<'a> {
     }
 
     /// The verdict's name, or `invalid`.
+    #[inline]
     pub fn status(&self) -> &'static str {
         self.outcome.map_or("invalid", |outcome| outcome.verdict().name())
     }
