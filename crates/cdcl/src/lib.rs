@@ -22,6 +22,7 @@
 //! | `constraints`, `clauses` | The rules and what has been learnt, and what each implies |
 //! | `formula` | Those three together |
 //! | `analysis` | From a conflict to a clause |
+//! | `target` | The best partial solution so far |
 //! | `search` | Decisions, restarts and forgetting |
 
 mod analysis;
@@ -30,6 +31,7 @@ mod constraints;
 mod encoding;
 mod formula;
 mod search;
+mod target;
 mod trail;
 
 use sudex_board::{Halt, Meter, Puzzle, Solver, Visitor};

@@ -4,6 +4,7 @@ use sudex_board::{Halt, Meter};
 
 use crate::analysis::Analysis;
 use crate::formula::Formula;
+use crate::target::Target;
 use crate::trail::{Conflict, Literal};
 
 /// How much more each conflict counts than the one before.
@@ -25,6 +26,7 @@ fn forgetting_interval(conflicts: u64) -> u64 {
 pub(crate) struct Search {
     pub(crate) formula: Formula,
     analysis: Analysis,
+    target: Target,
     /// How much each variable has had to do with conflicts, the recent ones above all.
     activities: Vec<f32>,
     /// What the next conflict adds to an activity.
@@ -49,6 +51,7 @@ impl Search {
         self.activities.extend((0..candidates).map(|it| HEAD_START * tightness(it)));
         self.activities.resize(formula.trail.variables(), 0.0);
         self.activities.iter_mut().for_each(|activity| *activity += f32::MIN_POSITIVE);
+        self.target.reset(formula.trail.variables());
     }
 
     /// Searches on, and says whether there is another model.
@@ -58,9 +61,9 @@ impl Search {
                 self.learn_from(conflict);
             } else if self.conflicts >= self.next_restart {
                 self.restart();
-            } else if let Some(variable) = self.most_active() {
+            } else if let Some(variable) = self.next_variable() {
                 meter.step()?;
-                // Placing a digit tells far more than ruling one out, and beats saving phases.
+                // Placing a digit tells far more than ruling one out.
                 self.formula.trail.decide(Literal::positive(variable));
             } else {
                 return Ok(true);
@@ -77,11 +80,12 @@ impl Search {
     }
 
     fn learn_from(&mut self, conflict: Conflict) {
-        let Self { formula, analysis, activities, bump, .. } = self;
+        let Self { formula, analysis, target, activities, bump, .. } = self;
         if formula.trail.level() == 0 {
             formula.is_refuted = true;
             return;
         }
+        target.consider(formula.trail.earlier_literals());
         let (clause, glue) = analysis.learn(conflict, formula, |it| activities[it] += *bump);
         formula.add_clause(clause, glue);
 
@@ -105,13 +109,16 @@ impl Search {
         }
     }
 
-    /// The open variable with the highest activity. A decision sets so many others that looking at
-    /// them all costs less than keeping a heap.
-    fn most_active(&self) -> Option<usize> {
+    /// The most active open variable that is true in the target, or else the most active of all. A
+    /// decision sets so many others that looking at them all costs less than keeping a heap.
+    fn next_variable(&self) -> Option<usize> {
         // Positive floats are in the order of their bits, and a maximum of integers is vector code.
+        let score = |((activity, &is_in_target), is_open): ((&f32, &bool), bool)| {
+            (i32::from(is_in_target) << 30 | activity.to_bits() as i32 >> 1) & -i32::from(is_open)
+        };
         let scores = || {
-            (self.activities.iter().zip(self.formula.trail.open_variables()))
-                .map(|(activity, is_open)| activity.to_bits() as i32 & -i32::from(is_open))
+            let variables = self.activities.iter().zip(self.target.values());
+            variables.zip(self.formula.trail.open_variables()).map(score)
         };
         let best = scores().max().filter(|&best| best > 0)?;
         scores().position(|score| score == best)

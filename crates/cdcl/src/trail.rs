@@ -18,6 +18,10 @@ impl Literal {
         self.index() / 2
     }
 
+    pub(crate) fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
     /// The literal's place in a table that has both of each variable.
     pub(crate) fn index(self) -> usize {
         self.0 as usize
@@ -96,6 +100,11 @@ impl Trail {
 
     pub(crate) fn literals(&self) -> &[Literal] {
         &self.literals
+    }
+
+    /// The literals from before the latest decision.
+    pub(crate) fn earlier_literals(&self) -> &[Literal] {
+        &self.literals[..self.decisions.last().copied().unwrap_or(0)]
     }
 
     pub(crate) fn decisions(&self) -> impl DoubleEndedIterator<Item = Literal> {

@@ -49,7 +49,7 @@ fn each_stratum_is_divided_as_the_whole_is() {
     folder
         .run("split all.csv --part c=1 --part d=1 --stratify colour", "")
         .exits(2)
-        .says("kind, puzzle");
+        .says(r#""kind", "puzzle""#);
 }
 
 #[test]
