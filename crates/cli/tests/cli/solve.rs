@@ -77,6 +77,30 @@ fn shards_deal_out_the_records_of_all_files() {
 }
 
 #[test]
+fn shards_of_bare_lines_keep_their_numbers_past_lines_of_other_kinds() {
+    let folder = Folder::new();
+    for ending in ["\n", "\r\n"] {
+        let damaged = PROPER.replacen('.', "?", 1);
+        let comment = format!("#{}", "-".repeat(80));
+        let line = |number| match number {
+            1500 => damaged.as_str(),
+            2500 => comment.as_str(),
+            _ => [PROPER, CLASHING, EMPTY][number % 3],
+        };
+        folder.write("a.txt", (0..6000).flat_map(|it| [line(it), ending]).collect::<String>());
+        let whole = folder.run("solve a.txt --to jsonl", "");
+        assert_eq!(whole.lines().len(), 5999);
+        for (part, parts) in [(1, 2), (7, 7), (5000, 5001), (1501, usize::MAX)] {
+            let shard = folder.run(&format!("solve a.txt --to jsonl --shard {part}/{parts}"), "");
+            let expected: Vec<_> =
+                whole.lines().into_iter().skip(part - 1).step_by(parts).collect();
+            assert_eq!(shard.lines(), expected);
+        }
+        folder.run("solve a.txt --shard 3/7", "").says("a.txt:1501:");
+    }
+}
+
+#[test]
 fn structured_output_says_which_cells_clash() {
     let run = sudex("solve --to jsonl", file_of(&[PROPER, CLASHING])).exits(0);
     let rows: Vec<serde_json::Value> =

@@ -34,6 +34,15 @@ impl Notation {
         dispatch!(Level::new(), simd => read_nine(simd, text, digits))
     }
 
+    /// The length of each line with its ending, if the text is nothing but whole lines that are
+    /// all alike: a puzzle for [`Notation::quick_nine`] and [`Notation::push_nine`], and no more.
+    pub(crate) fn uniform_line_len(&self, text: &[u8]) -> Option<usize> {
+        let ending: &[u8] = if text.get(81) == Some(&b'\r') { b"\r\n" } else { b"\n" };
+        let may_be_uniform = self.is_plain && !self.is_jigsaw();
+        (may_be_uniform && dispatch!(Level::new(), simd => are_nines(simd, text, ending)))
+            .then_some(81 + ending.len())
+    }
+
     /// Appends the puzzle of a grid from [`Notation::quick_nine`], unless it needs a region map.
     #[inline(always)]
     pub(crate) fn push_nine(&self, puzzles: &mut Vec<Puzzle>, digits: &Nine) -> bool {
@@ -78,19 +87,36 @@ const DIGIT_BY_LOW_BITS: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0
 /// No store overlaps another, so that the digits can be read back at once without a stall.
 #[inline(always)]
 fn read_nine<S: Simd>(simd: S, text: &[u8; 81], digits: &mut Nine) -> bool {
+    let (values, is_nine) = (u8x16::from_slice(simd, &DIGIT_BY_LOW_BITS), is_nine(simd, text));
+    for (run, bytes) in digits.chunks_exact_mut(16).zip(text.chunks_exact(16)) {
+        let low_bits = u8x16::from_slice(simd, bytes) & 15;
+        values.swizzle_dyn_within_blocks(low_bits).store_slice(run);
+    }
+    digits[80] = DIGIT_BY_LOW_BITS[usize::from(text[80] & 15)];
+    is_nine
+}
+
+/// Whether every byte is a digit or a blank.
+#[inline(always)]
+fn is_nine<S: Simd>(simd: S, text: &[u8; 81]) -> bool {
     let symbols = u8x32::block_splat(u8x16::from_slice(simd, SYMBOL_BY_LOW_BITS));
-    let values = u8x32::block_splat(u8x16::from_slice(simd, &DIGIT_BY_LOW_BITS));
     let mut strays = u8x32::splat(simd, 0);
     for start in [0, 32, 81 - 32] {
         let bytes = u8x32::from_slice(simd, &text[start..][..32]);
         strays |= bytes ^ symbols.swizzle_dyn_within_blocks(bytes & 15);
     }
-    for (run, bytes) in digits.chunks_exact_mut(16).zip(text.chunks_exact(16)) {
-        let low_bits = u8x16::from_slice(simd, bytes) & 15;
-        values.split().0.swizzle_dyn_within_blocks(low_bits).store_slice(run);
-    }
-    digits[80] = DIGIT_BY_LOW_BITS[usize::from(text[80] & 15)];
     strays.simd_eq(0).all_true()
+}
+
+#[inline(always)]
+fn are_nines<S: Simd>(simd: S, text: &[u8], ending: &[u8]) -> bool {
+    for line in text.chunks(81 + ending.len()) {
+        let Some((cells, rest)) = line.split_first_chunk() else { return false };
+        if !is_nine(simd, cells) || !rest.iter().eq(ending) {
+            return false;
+        }
+    }
+    true
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Parsing a chunk into records. This runs on the workers.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use crate::batch::{Batch, Store};
@@ -48,6 +49,30 @@ impl Chunk {
         if let Some((line, doubt)) = layout.doubt.as_ref().filter(|_| self.is_first) {
             batch.warnings.insert(0, doubt.clone().at(layout.name(), *line));
         }
+    }
+
+    /// See [`Span::parse_every`](super::Span::parse_every).
+    pub(super) fn parse_every(
+        self,
+        batch: &mut Batch,
+        step: NonZeroUsize,
+        first: impl FnOnce(usize) -> usize,
+    ) {
+        let Layout { syntax, schema, notation, .. } = &*self.layout;
+        let may_skip = matches!(syntax, Syntax::Lines(_)) && schema.is_none() && !self.is_first;
+        let Some(len) = may_skip.then(|| notation.uniform_line_len(&self.text)).flatten() else {
+            self.parse(batch);
+            let first = first(batch.len());
+            return batch.retain(|position| position >= first && (position - first) % step == 0);
+        };
+        batch.reset(&self.layout, Store::Text);
+        let count = self.text.len() / len;
+        for position in (first(count)..count).step_by(step.get()) {
+            let (offset, line) = (position * len, self.first_line + position as u64);
+            let mut parser = Parser { layout: &self.layout, text: &self.text, batch, offset, line };
+            parser.add_quickly(81, |digits| notation.quick_nine(&self.text[offset..], digits));
+        }
+        batch.text = self.text;
     }
 }
 

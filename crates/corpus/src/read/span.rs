@@ -6,6 +6,7 @@
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::mem;
+use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
 
 use memchr::memchr2;
@@ -92,14 +93,29 @@ impl Span {
 
     /// Reads the records, and replaces what the batch holds with them.
     pub fn parse(self, batch: &mut Batch) -> Result<(), ReadError> {
-        let chunk = match self.0 {
-            Content::Read(chunk) => chunk,
+        self.read(batch).map(|chunk| chunk.parse(batch))
+    }
+
+    /// [`parse`](Self::parse), keeping one record in every `step`. `first` is told how many there
+    /// are in all, and gives the position of the first to keep. Bare 9x9 lines that are not kept are
+    /// not parsed.
+    pub fn parse_every(
+        self,
+        batch: &mut Batch,
+        step: NonZeroUsize,
+        first: impl FnOnce(usize) -> usize,
+    ) -> Result<(), ReadError> {
+        self.read(batch).map(|chunk| chunk.parse_every(batch, step, first))
+    }
+
+    /// Reads into the batch's memory.
+    fn read(self, batch: &mut Batch) -> Result<Chunk, ReadError> {
+        match self.0 {
+            Content::Read(chunk) => Ok(chunk),
             Content::Unread(part) => {
-                part.read(mem::take(&mut batch.text)).inspect_err(|_| *batch = Batch::default())?
+                part.read(mem::take(&mut batch.text)).inspect_err(|_| *batch = Batch::default())
             }
-        };
-        chunk.parse(batch);
-        Ok(())
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Workers turn records into [`Rows`], in parallel, and one [`Writer`] takes those in order.
 
+mod bulk;
 mod clash;
 mod csv;
 mod encoder;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
+use super::bulk::BulkFile;
+
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -14,7 +16,8 @@ const MAX_LINKS: usize = 40;
 /// previous one intact, and a run may replace its own input.
 ///
 /// Symbolic links are followed, and an existing file's permissions are kept. Pipes and devices are
-/// written directly. A name that ends in `.gz` or `.zst` is compressed. Writes are not buffered.
+/// written directly. A name that ends in `.gz` or `.zst` is compressed. Small writes are not
+/// buffered.
 ///
 /// ```
 /// use std::io::Write;
@@ -35,7 +38,8 @@ pub struct Output {
 }
 
 enum Sink {
-    Plain(File),
+    Direct(File),
+    Bulk(BulkFile),
     Gzip(Box<GzEncoder<File>>),
     #[cfg(feature = "zstd")]
     Zstd(zstd::Encoder<'static, File>),
@@ -52,7 +56,7 @@ impl Output {
             }
             None => (File::options().append(true).open(path)?, None),
         };
-        Ok(Self { sink: Sink::for_path(path, file)?, pending })
+        Ok(Self { sink: Sink::for_path(path, file, pending.is_some())?, pending })
     }
 
     /// The file being written in the meantime, for a signal handler to remove.
@@ -114,7 +118,7 @@ fn temporary_beside(target: &Path) -> io::Result<(File, TempPath)> {
 }
 
 impl Sink {
-    fn for_path(path: &Path, file: File) -> io::Result<Self> {
+    fn for_path(path: &Path, file: File, is_new: bool) -> io::Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             // Compression is serial, and higher levels gain little on digits.
             Some("gz") => Ok(Self::Gzip(GzEncoder::new(file, flate2::Compression::new(2)).into())),
@@ -126,13 +130,15 @@ impl Sink {
             }
             #[cfg(not(feature = "zstd"))]
             Some("zst") => Err(io::Error::other("writing zstd needs the `zstd` feature")),
-            _ => Ok(Self::Plain(file)),
+            _ if is_new => Ok(Self::Bulk(BulkFile::new(file))),
+            _ => Ok(Self::Direct(file)),
         }
     }
 
     fn finish(self) -> io::Result<File> {
         match self {
-            Self::Plain(file) => Ok(file),
+            Self::Direct(file) => Ok(file),
+            Self::Bulk(file) => file.finish(),
             Self::Gzip(encoder) => encoder.finish(),
             #[cfg(feature = "zstd")]
             Self::Zstd(encoder) => encoder.finish(),
@@ -141,7 +147,8 @@ impl Sink {
 
     fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::Plain(file) => file,
+            Self::Direct(file) => file,
+            Self::Bulk(file) => file,
             Self::Gzip(encoder) => encoder,
             #[cfg(feature = "zstd")]
             Self::Zstd(encoder) => encoder,

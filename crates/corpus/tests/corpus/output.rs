@@ -112,3 +112,22 @@ fn a_report_replaces_an_earlier_one_but_no_puzzles() {
         assert_eq!(check_files([(&path, FileRole::Report)]).is_err(), is_refused, "{content}");
     }
 }
+
+#[test]
+fn writes_of_any_sizes_arrive_in_order_and_take_no_spare_space() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.txt");
+    let (mut output, mut expected) = (Output::create(&path).unwrap(), Vec::new());
+    for len in [1, 70_000, 0, 65_536, 3, 65_535, 131_118, 5_000_000, 200_001] {
+        let start = expected.len();
+        expected.extend((start..start + len).map(|offset| (offset % 251) as u8));
+        output.write_all(&expected[start..]).unwrap();
+    }
+    output.commit().unwrap();
+    assert!(fs::read(&path).unwrap() == expected);
+    #[cfg(unix)]
+    {
+        let taken = 512 * std::os::unix::fs::MetadataExt::blocks(&path.metadata().unwrap());
+        assert!(taken < expected.len() as u64 + (1 << 20), "{taken} bytes on the disk");
+    }
+}

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use sudex_corpus::{Batch, Layout, ReadError, Reader, Span};
 
+use super::Shard;
+
 /// Replaces what a batch holds with the records that have these indices.
 pub(crate) type Fill<'a> = dyn Fn(&mut Batch, Range<usize>) + Send + Sync + 'a;
 
@@ -86,11 +88,32 @@ impl Chunk<'_> {
         }
     }
 
-    pub(super) fn parse(self, batch: &mut Batch) -> Result<(), ReadError> {
+    /// Replaces what the batch holds with a shard's records. `number` is told how many there are in
+    /// all, and gives the index of the first. Returns that index.
+    pub(super) fn parse(
+        self,
+        batch: &mut Batch,
+        shard: Shard,
+        number: impl FnOnce(u64) -> u64,
+    ) -> Result<u64, ReadError> {
         match self {
-            Self::File(span) => span.parse(batch)?,
-            Self::Memory(memory) => (memory.fill)(batch, memory.indices),
+            Self::File(span) if shard != Shard::WHOLE => {
+                let mut first_index = 0;
+                span.parse_every(batch, shard.step(), |count| {
+                    first_index = number(count as u64);
+                    shard.distance(first_index)
+                })?;
+                Ok(first_index)
+            }
+            Self::File(span) => span.parse(batch).map(|()| number(batch.len() as u64)),
+            Self::Memory(memory) => {
+                (memory.fill)(batch, memory.indices);
+                let first_index = number(batch.len() as u64);
+                if shard != Shard::WHOLE {
+                    batch.retain(|position| shard.contains(first_index + position as u64));
+                }
+                Ok(first_index)
+            }
         }
-        Ok(())
     }
 }

@@ -91,11 +91,9 @@ impl Pipeline {
             let (mut worker, mut batch) = (make_worker(), Batch::default());
             move |piece: Piece<'a, Context>, outlet: &Outlet<'_, Output>| {
                 let (size, start) = (piece.chunk.size(), Instant::now());
-                piece.chunk.parse(&mut batch).map_err(read_error)?;
-                let first_index = outlet.accumulate(batch.len() as u64);
-                if shard != Shard::WHOLE {
-                    batch.retain(|position| shard.contains(first_index + position as u64));
-                }
+                let number = |count| outlet.accumulate(count);
+                let first_index =
+                    piece.chunk.parse(&mut batch, shard, number).map_err(read_error)?;
                 let (context, source_bytes) = (&*piece.context, piece.source_bytes);
                 let block = Block {
                     batch: &batch,

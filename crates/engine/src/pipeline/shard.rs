@@ -1,6 +1,7 @@
 //! Dealing work out to several machines.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 /// Part `K` of `N`, written `K/N` with `K` from 1: the things whose index is `K - 1` modulo `N`.
@@ -44,6 +45,18 @@ impl Shard {
     /// Whether the thing with this index, from 0, belongs to the shard.
     pub const fn contains(self, index: u64) -> bool {
         index % self.parts == self.part - 1
+    }
+
+    /// From one member to the next. Past a `usize`, no two are in memory together anyway.
+    pub(super) fn step(self) -> NonZeroUsize {
+        usize::try_from(self.parts).ok().and_then(NonZeroUsize::new).unwrap_or(NonZeroUsize::MAX)
+    }
+
+    /// From an index to the first member that is not below it.
+    pub(super) fn distance(self, index: u64) -> usize {
+        let (own, place) = (self.part - 1, index % self.parts);
+        let distance = own.checked_sub(place).unwrap_or_else(|| self.parts - place + own);
+        distance.try_into().unwrap_or(usize::MAX)
     }
 
     /// How many of the shard's indices lie below `index`.
@@ -94,6 +107,7 @@ mod tests {
                 let rank = members.iter().filter(|&&member| member < index).count();
                 assert_eq!(shard.rank(index), rank as u64);
                 assert_eq!(shard.index(rank as u64), members[rank]);
+                assert_eq!(shard.distance(index) as u64, members[rank] - index);
             }
         }
     }
