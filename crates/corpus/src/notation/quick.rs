@@ -30,8 +30,14 @@ impl Notation {
     /// Reads the first 81 bytes if they are a 9x9 grid in digits and blanks.
     #[inline(always)]
     pub(crate) fn quick_nine(&self, text: &[u8], digits: &mut Nine) -> bool {
+        dispatch!(Level::new(), simd => self.quick_nine_with(simd, text, digits))
+    }
+
+    /// The same, for a loop that has chosen its vector level.
+    #[inline(always)]
+    pub(crate) fn quick_nine_with<S: Simd>(&self, simd: S, text: &[u8], digits: &mut Nine) -> bool {
         let Some(text) = text.first_chunk().filter(|_| self.is_plain) else { return false };
-        dispatch!(Level::new(), simd => read_nine(simd, text, digits))
+        read_nine(simd, text, digits)
     }
 
     /// The length of each line with its ending, if the text is nothing but whole lines that are

@@ -3,6 +3,8 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use crate::batch::{Batch, Store};
 use crate::error::{DamageKind, Doubt, WarningKind};
 use crate::interpret::Interpretation;
@@ -88,13 +90,7 @@ impl<'a> Parser<'a> {
     fn lines(&mut self, lines: &Lines) {
         let notation = &self.layout.notation;
         loop {
-            // Most files are nothing but 81 cells and a line ending, over and over.
-            while let text = self.rest().text
-                && let Some(b'\n' | b'\r') = text.get(81)
-                && self.add_quickly(81, |digits| notation.quick_nine(text, digits))
-            {
-                self.advance(past_line_end(text, 81), 1);
-            }
+            dispatch!(Level::new(), simd => self.bare_lines(simd));
             let Some((line, len)) = self.rest().line() else { break };
             if !self.add_quickly(line.len(), |digits| lines.quick(notation, line, digits)) {
                 match lines.read(notation, line) {
@@ -106,6 +102,20 @@ impl<'a> Parser<'a> {
                 }
             }
             self.advance(len, 1);
+        }
+    }
+
+    /// Most files are nothing but 81 cells and a line ending, over and over.
+    #[inline(always)]
+    fn bare_lines<S: Simd>(&mut self, simd: S) {
+        let (notation, mut digits) = (&self.layout.notation, [0; 81]);
+        while let text = self.rest().text
+            && let Some(b'\n' | b'\r') = text.get(81)
+            && notation.quick_nine_with(simd, text, &mut digits)
+            && notation.push_nine(&mut self.batch.puzzles, &digits)
+        {
+            self.batch.push_entry(self.line, self.offset..self.offset + 81);
+            self.advance(past_line_end(text, 81), 1);
         }
     }
 

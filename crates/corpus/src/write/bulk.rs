@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, IoSlice, Write};
 
 /// Large writes end at a multiple of this, so that the page cache can hold them in large pieces.
-const BLOCK: u64 = 1 << 16;
+const BLOCK: u64 = 1 << 17;
 /// How much space is reserved at a time, once the file is this long.
 const RESERVATION: u64 = 1 << 22;
 

@@ -12,7 +12,7 @@ use super::{ColumnMismatch, OutputFormat, Value, WriteOptions, picture, replace}
 use crate::record::Origin;
 use crate::syntax::{Fields, Syntax};
 use crate::text::decode;
-use crate::{Layout, Record, printable};
+use crate::{Layout, Record, Symbols, printable};
 
 /// Turns the records of one file into text. It can be shared among threads. A
 /// [`Writer`](crate::Writer) does the same for every format.
@@ -110,12 +110,11 @@ impl Encoder {
 
     /// Writes an answer to a record. Lines and grids show the answer alone; the structured formats
     /// show the record's own columns and the added ones instead.
-    #[inline]
+    #[inline(always)]
     pub fn answer(&self, out: &mut Vec<u8>, record: &Record, answer: Value, added: &[Value]) {
         match self.style {
-            Style::Line | Style::Grid { .. } => {
-                self.show(out, record.layout, answer, record.puzzle().ok())
-            }
+            Style::Line => write_line(out, answer, record.layout.symbols()),
+            Style::Grid { .. } => self.show(out, record.layout, answer, record.puzzle().ok()),
             Style::Csv(_) | Style::Jsonl(_) => self.record(out, record, added),
         }
     }
@@ -212,7 +211,6 @@ impl Encoder {
     }
 
     /// Writes a value alone, as a line or a picture. A grid may be the solution of a `puzzle`.
-    #[inline]
     fn show(&self, out: &mut Vec<u8>, layout: &Layout, value: Value, puzzle: Option<&Puzzle>) {
         let symbols = layout.symbols();
         match (&self.style, value) {
@@ -223,12 +221,15 @@ impl Encoder {
             (&Style::Grid { colour }, Value::Puzzle(puzzle)) => {
                 picture::puzzle(out, puzzle, symbols, colour)
             }
-            (Style::Grid { .. }, _) => {
-                value.write(out, symbols);
-                out.push(b'\n');
-            }
+            (Style::Grid { .. }, _) => write_line(out, value, symbols),
             _ => value.write(out, symbols),
         }
         out.push(b'\n');
     }
+}
+
+#[inline(always)]
+fn write_line(out: &mut Vec<u8>, value: Value, symbols: &Symbols) {
+    value.write(out, symbols);
+    out.push(b'\n');
 }

@@ -120,7 +120,7 @@ impl Rows {
 
     /// Adds an answer to a record. The structured formats show the record's own columns and the
     /// added ones, and the others the answer alone.
-    #[inline]
+    #[inline(always)]
     pub fn answer(&mut self, record: &Record, answer: Value, added: &[Value]) {
         match self.encoder.style() {
             Style::Text(encoder) => encoder.answer(&mut self.bytes, record, answer, added),

@@ -72,7 +72,7 @@ pub enum Value<'a> {
 
 impl Value<'_> {
     /// Writes the value on one line. Only text and JSON can need quotes in another format.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(self, out: &mut Vec<u8>, symbols: &Symbols) {
         match self {
             Self::Null => {}

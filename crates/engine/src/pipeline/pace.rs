@@ -9,8 +9,9 @@ use super::Threads;
 const CHUNK_TIME: Duration = Duration::from_millis(20);
 /// The size of the first chunks, and of the last.
 const SMALL_SIZE: usize = 1 << 10;
-/// A chunk, its puzzles and their answers then fit in a core's own cache.
-const LARGEST_SIZE: usize = 1 << 17;
+/// Each write has a fixed cost in the serial stage. Larger chunks would gain little more, and would
+/// outgrow the caches.
+const LARGEST_SIZE: usize = 1 << 19;
 const LARGEST_GROWTH: f64 = 4.0;
 
 /// Sizes chunks by how fast the last one went, and by how much is left.

@@ -68,7 +68,7 @@ impl<'a> Answer<'a> {
     }
 
     /// Writes `line`, or in a structured format a row with the operation's `own` values.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, rows: &mut Rows, line: Value<'_>, own: &[Value<'_>]) {
         if rows.format().is_structured() {
             self.write_columns(rows, line, own);
@@ -91,7 +91,7 @@ impl<'a> Answer<'a> {
     pub(super) const SOLUTION: &'static [(&'static str, ColumnKind)] =
         &[("solution", ColumnKind::Grid)];
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_solution(&self, rows: &mut Rows) {
         match self.solution() {
             Some(solution) => self.write(rows, Value::Grid(solution), &[Value::Grid(solution)]),
