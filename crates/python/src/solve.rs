@@ -51,6 +51,14 @@ pub fn solve<'py>(
 
     let mut solutions = Grids::new(py, records.len(), records.form, records.plus_one)?;
     let (writer, mut status, mut details) = (solutions.writer(), Words::default(), Causes::new());
+    if let Some((outcome, summary)) = py.detach(|| solve_alone(&solve, &records)) {
+        status.push(outcome.verdict().name());
+        if let (1, Some(solution)) = (outcome.count, &outcome.solution) {
+            writer.set(0, solution);
+        }
+        warn_unconfirmed(py, &summary.0)?;
+        return Ok((solutions.finish(), status, details, summary));
+    }
     let worker = |block: &Block<'_>, outcomes: &[Outcome], _: &mut Page<'_>, _: &dyn Monitor| {
         let (mut words, mut details) = (Words::default(), Causes::new());
         let mut cursor = writer.cursor();
@@ -75,6 +83,19 @@ pub fn solve<'py>(
     // These say the same of the invalid records, and add any advice.
     details.extend(causes);
     Ok((solutions.finish(), status, details, Summary(summary)))
+}
+
+/// The short cut for a batch of one classic puzzle, which is over too soon to need interrupting.
+/// If no solution is found, a job must run after all, to give the cause.
+fn solve_alone(solve: &Solve, records: &Records<'_>) -> Option<(Outcome, Summary)> {
+    if records.len() != 1 || !is_small(solve, records) {
+        return None;
+    }
+    let puzzle = records.puzzle(0).ok().filter(|puzzle| puzzle.as_classic().is_some())?;
+    let (mut checked, summary) = solve.answer(&[puzzle]).ok()?;
+    let is_found =
+        |outcome: &mut Outcome| !matches!(outcome.verdict(), Verdict::None | Verdict::Unknown);
+    Some((checked.outcomes.pop_if(is_found)?, Summary(summary)))
 }
 
 #[pyfunction]

@@ -1,15 +1,18 @@
 //! Running the solvers over a job.
 
-use sudex_board::{Ending, Halt, Monitor, Outcome};
+use std::time::Instant;
+
+use sudex_board::{Ending, Halt, Monitor, Outcome, Puzzle};
 use sudex_corpus::{Damage, Record, Rows};
 
 use super::answer::Answer;
 use super::list;
 use super::options::{Checking, Question, Solve};
 use super::summary::{Subtotal, Summary};
+use crate::UnknownSolver;
 use crate::check::{Checked, CrossCheck, VERIFIER};
 use crate::checkers::{Checker, Checkers};
-use crate::job::{Block, Error, Event, Job, Page, Reads, Table};
+use crate::job::{Block, Error, Event, Job, Page, Reads, Table, Totals};
 
 impl Solve {
     /// Answers every record of a job, and writes the answers to its sink.
@@ -115,10 +118,31 @@ impl Solve {
             all.add(&subtotal);
             collect(result, rows)
         })?;
+        Ok(self.summary(plan, threads, totals, all))
+    }
 
+    /// Answers some puzzles on this thread. Setting up a job takes longer than an easy one does.
+    ///
+    /// ```
+    /// use sudex_engine::solve::Solve;
+    ///
+    /// let (checked, summary) = Solve::unique().answer(&["..31 ...4 4... .2..".parse()?])?;
+    /// assert_eq!((checked.outcomes[0].count, summary.counts.unique), (1, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn answer(&self, puzzles: &[Puzzle]) -> Result<(Checked, Summary), UnknownSolver> {
+        let (start, plan) = (Instant::now(), self.plan()?);
+        let (mut solver, mut all) = (plan.solver(), Subtotal::new(&plan));
+        let checked = solver.solve_batch(puzzles, 0.., &self.task());
+        all.add_batch(checked);
+        let totals = Totals::made(puzzles.len() as u64, start.elapsed().as_secs_f64());
+        Ok((checked.clone(), self.summary(&plan, 1, totals, all)))
+    }
+
+    fn summary(&self, plan: &CrossCheck, threads: usize, totals: Totals, all: Subtotal) -> Summary {
         let names = plan.checkers().iter().map(|checker| checker.name());
         let is_named = matches!(self.cross_check, Checking::Named(_));
-        Ok(Summary {
+        Summary {
             solver: self.solver.clone(),
             vector_level: self.level.name(),
             threads,
@@ -127,7 +151,7 @@ impl Solve {
             verification: self.verify.then(|| Checker::new(VERIFIER, all.verified)),
             cross_check: (self.cross_check != Checking::Off)
                 .then(|| Checkers::new(names.zip(all.tallies), is_named)),
-        })
+        }
     }
 }
 
