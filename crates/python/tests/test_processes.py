@@ -66,8 +66,13 @@ def test_results_pickle(hard):
     easy = sudex.generate(clues=70)
     results = [few, sudex.solve(few), sudex.score(few, few.puzzles, by=["a", "b"])]
     results += [sudex.audit(few), sudex.rate(easy), *sudex.explain(easy), few[0]]
+
+    def fields(result):
+        return {name: str(it) if name == "_summary" else it for name, it in vars(result).items()}
+
     for result in results:
-        np.testing.assert_equal(vars(pickle.loads(pickle.dumps(result))), vars(result))
+        np.testing.assert_equal(fields(pickle.loads(pickle.dumps(result))), fields(result))
+    assert pickle.loads(pickle.dumps(sudex.solve(few))).summary["unique"] == 2
     for kind in [sudex.DisputeError, sudex.OutOfBudgetError, sudex.SudexWarning]:
         assert type(pickle.loads(pickle.dumps(kind("text")))) is kind
 

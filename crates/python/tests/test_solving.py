@@ -21,9 +21,11 @@ def test_solve_agrees_with_the_command(lines, threads):
     assert repr(solved) == "<Solved: 300 unique, 1 multiple, 1 none, 1 invalid>"
 
 
-@pytest.mark.parametrize("keywords", [{}, {"first": True}, {"verify": True}, {"budget": 2}], ids=str)
+@pytest.mark.parametrize(
+    "keywords", [{}, {"first": True}, {"verify": True}, {"budget": 2}], ids=str
+)
 def test_a_puzzle_alone_is_answered_as_in_a_batch(lines, keywords):
-    batch = [lines[0], "." * 81, "11" + "." * 79, "1" * 80 + "?"]
+    batch = [lines[0], "." * 81, "11" + "." * 79, "1" * 80]
     together = sudex.solve(batch, **keywords)
     for index, puzzle in enumerate(batch):
         alone, twice = sudex.solve([puzzle], **keywords), sudex.solve([puzzle] * 2, **keywords)
