@@ -17,6 +17,7 @@ __all__ = [
     "DisputeError",
     "OutOfBudgetError",
     "SudexWarning",
+    "Summary",
     "audit",
     "canon",
     "command",
