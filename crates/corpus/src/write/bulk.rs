@@ -1,7 +1,7 @@
 //! Writing a new file in the way that costs the kernel least.
 //!
 //! A file takes one write at a time, so on easy puzzles this cost limits how many cores can be
-//! used. On ext4, writes that end between blocks take a third longer, and writes to space that has
+//! used. On ext4, writes that end inside a block take a third longer, and writes to space that has
 //! not been reserved a quarter.
 
 use std::fs::File;
