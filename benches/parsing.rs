@@ -26,8 +26,8 @@ fn main() {
     group.throughput(Throughput::Elements(records().count() as u64));
     for &format in OutputFormat::ALL {
         let layout = Arc::new(Layout::for_shape(&Shape::CLASSIC));
-        let (encoder, mut text) =
-            (Encoder::new(format, &WriteOptions::default(), &layout, &["solution"]), Vec::new());
+        let encoder = Encoder::new(format, &WriteOptions::default(), &layout, &["solution"]);
+        let mut text = Vec::new();
         encoder.header(&mut text);
         records().for_each(|(solution, puzzle)| {
             encoder.puzzle(&mut text, puzzle, &[Value::Grid(solution)])
@@ -48,7 +48,8 @@ fn count_puzzles(text: &Arc<[u8]>) -> usize {
     let source = Cursor::new(Arc::clone(text));
     let mut reader =
         Reader::new("memory", source, &ReadOptions::default()).expect("the format is known");
-    let (mut batch, mut puzzles) = (Batch::default(), 0);
+    let mut batch = Batch::default();
+    let mut puzzles = 0;
     while let Some(chunk) = reader.next_chunk(1 << 17).expect("memory reads") {
         chunk.parse(&mut batch);
         puzzles += batch.puzzles().len();

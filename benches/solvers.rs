@@ -26,11 +26,13 @@ fn main() {
 }
 
 fn corpus(criterion: &mut Criterion, registry: &Registry, name: &str) {
-    let (all, task) = (load(name), Task::unique());
+    let all = load(name);
+    let task = Task::unique();
     let mut group = criterion.benchmark_group(name);
     group.sampling_mode(SamplingMode::Flat);
     for engine in registry.engines() {
-        let (mut solver, mut puzzles) = (engine.solver(), all.clone());
+        let mut solver = engine.solver();
+        let mut puzzles = all.clone();
         puzzles.retain(|puzzle| solver.supports(puzzle));
         if engine.name() == "backtrack" {
             puzzles.truncate(REFERENCE_PUZZLES);

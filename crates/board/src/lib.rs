@@ -19,7 +19,6 @@ mod grid;
 mod jigsaw;
 mod outcome;
 mod puzzle;
-mod rng;
 mod shape;
 mod solver;
 mod transform;
@@ -30,10 +29,9 @@ pub use evidence::{Evidence, EvidenceSink, Guess};
 pub use grid::{Grid, GridError, Position};
 pub use outcome::{Outcome, Verdict};
 pub use puzzle::{Puzzle, PuzzleError};
-pub use rng::SeededRng;
 pub use shape::{BoxSize, Shape, ShapeError, Unit, Variant};
 pub use solver::{Solver, Task, Visitor};
-pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor};
+pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor, SeededRng};
 pub use transform::Transform;
 
 /// The side of the smallest grid.

@@ -234,7 +234,9 @@ impl Geometry {
     }
 
     fn boxed(boxes: BoxSize, variant: Variant) -> Self {
-        let (size, height, width) = (boxes.size(), boxes.rows(), boxes.columns());
+        let size = boxes.size();
+        let height = boxes.rows();
+        let width = boxes.columns();
         let mut cells: Vec<_> =
             (0..size).flat_map(|i| boxes.block(i / height * height, i % height * width)).collect();
         if variant == Variant::Diagonal {

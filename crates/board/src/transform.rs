@@ -49,7 +49,8 @@ impl Transform {
     /// A symmetry of a shape, each as likely as any other. A stream gives the same one in every
     /// release.
     pub fn random(shape: &Shape, rng: &mut SeededRng) -> Self {
-        let (group, size) = (Group::of(shape), shape.size());
+        let group = Group::of(shape);
+        let size = shape.size();
         let transposed = group.transposes() && rng.below(2) == 1;
         let mut placement = Placement::default();
         for _ in 0..2 * size {

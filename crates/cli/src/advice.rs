@@ -10,7 +10,7 @@ use sudex::split::SplitError;
 use crate::hints;
 
 /// What to try after this error, if a flag helps.
-pub fn on(error: &anyhow::Error) -> Option<String> {
+pub(crate) fn on(error: &anyhow::Error) -> Option<String> {
     match error.downcast_ref() {
         Some(RateError::Job(error)) => return on_job(error),
         Some(RateError::SecondRecord { .. }) => return Some("give --html a single puzzle".into()),

@@ -12,7 +12,7 @@ use sudex::corpus::printable;
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Runs `write` while no progress bar is in its way.
-pub fn without_progress<T>(write: impl FnOnce() -> T) -> T {
+pub(crate) fn without_progress<T>(write: impl FnOnce() -> T) -> T {
     let bar = BAR.lock().unwrap_or_else(PoisonError::into_inner).clone();
     match bar {
         Some(bar) => bar.suspend(write),
@@ -21,40 +21,40 @@ pub fn without_progress<T>(write: impl FnOnce() -> T) -> T {
 }
 
 /// Takes the progress bar off the terminal for good.
-pub fn erase_progress() {
+pub(crate) fn erase_progress() {
     if let Some(bar) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
         bar.finish_and_clear();
     }
 }
 
 /// Writes one line, with any control characters in it escaped.
-pub fn say(line: impl Display) {
+pub(crate) fn say(line: impl Display) {
     let line = format!("{}\n", printable(&line.to_string()));
     // With standard error gone, there is nowhere left to complain.
     let _ = without_progress(|| io::stderr().write_all(line.as_bytes()));
 }
 
 /// Says why a command could not run.
-pub fn error(cause: impl Display) {
+pub(crate) fn error(cause: impl Display) {
     say(format_args!("error: {cause}"));
 }
 
 /// Says what a user should know of a run that goes on.
-pub fn warning(cause: impl Display) {
+pub(crate) fn warning(cause: impl Display) {
     say(format_args!("warning: {cause}"));
 }
 
 /// A number with thousands separators and its noun, such as `1,200 records`.
-pub fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 /// A progress bar that shows only on a terminal, and is erased when dropped.
-pub struct Progress(Option<ProgressBar>);
+pub(crate) struct Progress(Option<ProgressBar>);
 
 impl Progress {
     /// A bar that is full at `total`; without one, a spinner.
-    pub fn new(total: Option<u64>, quiet: bool) -> Self {
+    pub(crate) fn new(total: Option<u64>, quiet: bool) -> Self {
         if quiet || !io::stderr().is_terminal() {
             return Self(None);
         }
@@ -71,7 +71,7 @@ impl Progress {
     }
 
     /// Moves the bar on and replaces its text, which is only worked out if it will be seen.
-    pub fn advance(&self, by: u64, text: impl FnOnce() -> String) {
+    pub(crate) fn advance(&self, by: u64, text: impl FnOnce() -> String) {
         if let Some(bar) = &self.0 {
             bar.set_message(printable(&text()).into_owned());
             bar.inc(by);
@@ -79,7 +79,7 @@ impl Progress {
     }
 
     /// Like [`advance`](Self::advance), to a position. The bar never moves back.
-    pub fn advance_to(&self, position: u64, text: impl FnOnce() -> String) {
+    pub(crate) fn advance_to(&self, position: u64, text: impl FnOnce() -> String) {
         if let Some(bar) = &self.0 {
             bar.update(|state| state.set_pos(position.max(state.pos())));
             self.advance(0, text);
@@ -96,7 +96,7 @@ impl Drop for Progress {
 }
 
 /// Messages of one kind, of which only the first few are shown.
-pub struct MessageLimiter {
+pub(crate) struct MessageLimiter {
     noun: &'static str,
     seen: u64,
 }
@@ -106,12 +106,12 @@ impl MessageLimiter {
     const CAP: u64 = 20;
 
     /// Messages that each tell of one `noun`.
-    pub const fn new(noun: &'static str) -> Self {
+    pub(crate) const fn new(noun: &'static str) -> Self {
         Self { noun, seen: 0 }
     }
 
     /// Counts a message, and runs `show` unless the cap has been reached.
-    pub fn report(&mut self, show: impl FnOnce()) {
+    pub(crate) fn report(&mut self, show: impl FnOnce()) {
         self.seen += 1;
         if self.seen <= Self::CAP {
             show();

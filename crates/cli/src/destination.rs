@@ -12,7 +12,7 @@ use crate::{console, interrupt};
 
 /// The reader of the output has gone away, which ends a command quietly.
 #[derive(Debug)]
-pub struct ClosedPipe;
+pub(crate) struct ClosedPipe;
 
 impl fmt::Display for ClosedPipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -23,7 +23,7 @@ impl fmt::Display for ClosedPipe {
 impl std::error::Error for ClosedPipe {}
 
 /// An unbuffered sink whose errors name it. Dropped without a commit, it leaves no file behind.
-pub enum Destination {
+pub(crate) enum Destination {
     Stdout { terminal: bool },
     File(Box<Output>, PathBuf),
 }
@@ -31,7 +31,7 @@ pub enum Destination {
 impl Destination {
     /// Opens a file, or standard output for `-` or no path. A path that cannot be written fails
     /// now rather than after the work.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
+    pub(crate) fn open(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != "-") else {
             return Ok(Self::Stdout { terminal: io::stdout().is_terminal() });
         };
@@ -46,22 +46,22 @@ impl Destination {
     }
 
     /// Whether a person is looking at it.
-    pub fn is_terminal(&self) -> bool {
+    pub(crate) fn is_terminal(&self) -> bool {
         matches!(self, Self::Stdout { terminal: true })
     }
 
     /// Whether escape codes for colour are welcome.
-    pub fn wants_colour(&self) -> bool {
+    pub(crate) fn wants_colour(&self) -> bool {
         self.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
     }
 
     /// Writes bytes through to the reader.
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.write_all(bytes).map_err(|error| write_error(self.name(), error))
     }
 
     /// What to call it in a message.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         match self {
             Self::Stdout { .. } => "standard output".into(),
             Self::File(_, path) => path.display().to_string(),
@@ -69,7 +69,7 @@ impl Destination {
     }
 
     /// Finishes the output; only now does a file get its name.
-    pub fn commit(self) -> Result<()> {
+    pub(crate) fn commit(self) -> Result<()> {
         // Ctrl-C also ends the program that feeds this one, which looks like the end of the input.
         interrupt::stop_if_interrupted();
         match self {
@@ -81,13 +81,13 @@ impl Destination {
     }
 
     /// Writes all of the output at once.
-    pub fn commit_bytes(mut self, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn commit_bytes(mut self, bytes: &[u8]) -> Result<()> {
         self.write(bytes)?;
         self.commit()
     }
 
     /// Writes a JSON document as all of the output.
-    pub fn commit_json(self, document: &impl Serialize) -> Result<()> {
+    pub(crate) fn commit_json(self, document: &impl Serialize) -> Result<()> {
         self.commit_bytes((serde_json::to_string_pretty(document)? + "\n").as_bytes())
     }
 }
@@ -110,7 +110,7 @@ impl Write for Destination {
 }
 
 /// The error of a failed write to the destination of this name.
-pub fn write_error(name: impl fmt::Display, error: impl Into<WriteError>) -> Error {
+pub(crate) fn write_error(name: impl fmt::Display, error: impl Into<WriteError>) -> Error {
     match error.into() {
         error if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => ClosedPipe.into(),
         WriteError::Columns(mismatch) => mismatch.into(),

@@ -6,7 +6,12 @@ use sudex::corpus::Symbols;
 use sudex::solve::{Question, Solve};
 
 /// The lines that show a dispute: the record, each solver's answer, and a command to repeat it.
-pub fn describe(solve: &Solve, place: &str, puzzle: &Puzzle, dispute: &Dispute) -> Vec<String> {
+pub(crate) fn describe(
+    solve: &Solve,
+    place: &str,
+    puzzle: &Puzzle,
+    dispute: &Dispute,
+) -> Vec<String> {
     let symbols = Symbols::usual(puzzle.shape().size());
     let headline = match dispute.claims.iter().find(|claim| claim.fault.is_some()) {
         Some(claim) => format!("{} gave a wrong answer", claim.solver),
@@ -108,7 +113,8 @@ mod tests {
         let solution =
             "623519874841237965759468321416372598572894136398651742237186459165943287984725613";
         let text = format!("..{}", &solution[2..]);
-        let (puzzles, mut lines) = ([text.parse().unwrap()], Vec::new());
+        let puzzles = [text.parse().unwrap()];
+        let mut lines = Vec::new();
         let job = Job::new(Source::puzzles(&puzzles)).with_listener(|event| {
             if let Event::Dispute { dispute, .. } = event {
                 lines = describe(&solve, "in.txt:1", &puzzles[0], &dispute);

@@ -8,13 +8,13 @@ use crate::{advice, console};
 static DISPUTED: AtomicBool = AtomicBool::new(false);
 
 /// A dispute outranks any error that ends the command after it, even a closed pipe.
-pub fn note_dispute() {
+pub(crate) fn note_dispute() {
     DISPUTED.store(true, Relaxed);
 }
 
 /// How a command ended. When several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+pub(crate) enum Exit {
     /// Every record was answered, or the reader closed the pipe.
     Success = 0,
     /// Finished, but something was invalid, unknown or unconfirmed, or an audit has findings.
@@ -27,7 +27,7 @@ pub enum Exit {
 
 impl Exit {
     /// Shows the error that ended a command, unless it is only that the reader has gone.
-    pub fn reporting(error: &anyhow::Error) -> Self {
+    pub(crate) fn reporting(error: &anyhow::Error) -> Self {
         let is_failure = !error.is::<ClosedPipe>();
         if is_failure {
             let advice = advice::on(error).map(|advice| format!("; {advice}"));
@@ -37,7 +37,7 @@ impl Exit {
     }
 
     /// This code if `condition` holds, and otherwise success.
-    pub fn when(self, condition: bool) -> Self {
+    pub(crate) fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::Success }
     }
 }

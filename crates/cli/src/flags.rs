@@ -22,7 +22,9 @@ use crate::destination::Destination;
 const MAX_THREADS: u64 = 1024;
 
 /// A parser of one of these names, which also lists them in help and in shell completions.
-pub fn one_of<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+pub(crate) fn one_of<T>(
+    names: impl IntoIterator<Item = &'static str>,
+) -> impl TypedValueParser<Value = T>
 where
     T: FromStr<Err: std::error::Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
 {
@@ -30,7 +32,7 @@ where
 }
 
 /// Parses a number of steps, or `unlimited`.
-pub fn budget(text: &str) -> Result<Budget, &'static str> {
+pub(crate) fn budget(text: &str) -> Result<Budget, &'static str> {
     match text {
         "unlimited" => Ok(Budget::UNLIMITED),
         _ => text
@@ -41,7 +43,7 @@ pub fn budget(text: &str) -> Result<Budget, &'static str> {
 }
 
 /// Parses `A..B`, which includes both ends, or one value that is both.
-pub fn range<T: FromStr + PartialOrd>(text: &str) -> Option<RangeInclusive<T>> {
+pub(crate) fn range<T: FromStr + PartialOrd>(text: &str) -> Option<RangeInclusive<T>> {
     let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
     Some(first.parse().ok()?..=last.parse().ok()?).filter(|range| !range.is_empty())
 }
@@ -49,7 +51,7 @@ pub fn range<T: FromStr + PartialOrd>(text: &str) -> Option<RangeInclusive<T>> {
 /// How hard and how loudly to work.
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
-pub struct RunFlags {
+pub(crate) struct RunFlags {
     /// Worker threads; the output is the same for any number [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_THREADS))]
     threads: Option<u64>,
@@ -64,12 +66,12 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn threads(&self) -> Threads {
+    pub(crate) fn threads(&self) -> Threads {
         Threads::new(self.threads.unwrap_or(0) as usize)
     }
 
     /// The file for the JSON summary. Open it before the work, so that a bad path fails early.
-    pub fn open_summary(&self) -> Result<Option<Destination>> {
+    pub(crate) fn open_summary(&self) -> Result<Option<Destination>> {
         self.summary.as_deref().map(|path| Destination::open(Some(path))).transpose()
     }
 }
@@ -77,7 +79,7 @@ impl RunFlags {
 /// Which part of the work to do.
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
-pub struct ShardFlag {
+pub(crate) struct ShardFlag {
     /// Do only part K of N, to spread the work over machines
     #[arg(long, value_name = "K/N", default_value_t, hide_default_value = true)]
     pub shard: Shard,
@@ -86,19 +88,19 @@ pub struct ShardFlag {
 /// Which vector instructions to use.
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
-pub struct LevelFlag {
+pub(crate) struct LevelFlag {
     /// Vector instructions for the simd solver [default: the best that this CPU has]
     #[arg(long, value_name = "LEVEL")]
     vector_level: Option<Level>,
 }
 
 impl LevelFlag {
-    pub fn level(&self) -> Level {
+    pub(crate) fn level(&self) -> Level {
         self.vector_level.unwrap_or_else(Level::best)
     }
 
     /// The built-in Sudoku solvers at this level.
-    pub fn registry(&self) -> Registry {
+    pub(crate) fn registry(&self) -> Registry {
         Registry::with_level(self.level())
     }
 }
@@ -106,7 +108,7 @@ impl LevelFlag {
 /// Who answers, who checks, and at what cost.
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
-pub struct SolverFlags {
+pub(crate) struct SolverFlags {
     /// The solver that answers; `sudex solvers` lists them
     #[arg(long, value_name = "NAME", default_value = "auto")]
     pub solver: String,
@@ -127,7 +129,7 @@ pub struct SolverFlags {
 /// The same for Sudoku.
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
-pub struct SudokuFlags {
+pub(crate) struct SudokuFlags {
     #[command(flatten)]
     solvers: SolverFlags,
 
@@ -141,7 +143,7 @@ pub struct SudokuFlags {
 
 impl SudokuFlags {
     /// A solver that does not exist is refused now, rather than after waiting for input.
-    pub fn ask(&self, question: Question) -> Result<Solve> {
+    pub(crate) fn ask(&self, question: Question) -> Result<Solve> {
         let mut solve = Solve::new(question);
         solve.solver = self.solvers.solver.clone();
         solve.level = self.level.level();
@@ -161,7 +163,7 @@ impl SudokuFlags {
 /// The rules of the puzzles.
 #[derive(Args)]
 #[command(next_help_heading = "Shape")]
-pub struct ShapeFlags {
+pub(crate) struct ShapeFlags {
     /// The rules [default: as a file's `variant` column says, or classic]
     #[arg(long, value_parser = one_of::<Variant>(Variant::ALL.iter().map(|it| it.name())))]
     pub variant: Option<Variant>,
@@ -174,7 +176,7 @@ pub struct ShapeFlags {
 /// How to read files.
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
-pub struct ReadFlags {
+pub(crate) struct ReadFlags {
     /// Format of the input [default: recognised by content]
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(Format::ALL.iter().map(|it| it.name())))]
     from: Option<Format>,
@@ -196,7 +198,7 @@ pub struct ReadFlags {
 }
 
 impl ReadFlags {
-    pub fn options(&self) -> ReadOptions {
+    pub(crate) fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.format = self.from;
         options.column = self.column.clone();
@@ -209,7 +211,7 @@ impl ReadFlags {
     }
 
     /// Opens a file, or standard input for `-`.
-    pub fn open(&self, path: &Path) -> Result<Reader, ReadError> {
+    pub(crate) fn open(&self, path: &Path) -> Result<Reader, ReadError> {
         if path == "-" {
             Reader::new("<stdin>", io::stdin(), &self.options())
         } else {
@@ -220,7 +222,7 @@ impl ReadFlags {
 
 /// Which files to read, and how.
 #[derive(Args)]
-pub struct InputFlags {
+pub(crate) struct InputFlags {
     /// Files of puzzles, or folders of them; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::AnyPath, help_heading = None::<&str>)]
     pub files: Vec<PathBuf>,
@@ -232,18 +234,18 @@ pub struct InputFlags {
 /// Where results go.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct OutputFlag {
+pub(crate) struct OutputFlag {
     /// Write to this file, whole or not at all; .gz and .zst compress it
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub output: Option<PathBuf>,
 }
 
 impl OutputFlag {
-    pub fn open(&self) -> Result<Destination> {
+    pub(crate) fn open(&self) -> Result<Destination> {
         Destination::open(self.output.as_deref())
     }
 
-    pub fn role(&self) -> (&Path, FileRole) {
+    pub(crate) fn role(&self) -> (&Path, FileRole) {
         (self.output.as_deref().unwrap_or(Path::new("-")), FileRole::Result)
     }
 }
@@ -251,7 +253,7 @@ impl OutputFlag {
 /// Where records go, and in what format.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct WriteFlags {
+pub(crate) struct WriteFlags {
     #[command(flatten)]
     pub file: OutputFlag,
     #[command(flatten)]
@@ -261,7 +263,7 @@ pub struct WriteFlags {
 /// The format in which records are written.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct FormatFlags {
+pub(crate) struct FormatFlags {
     /// Format of the output [default: by the file's extension]
     #[arg(long, value_name = "FORMAT")]
     #[arg(value_parser = one_of::<OutputFormat>(OutputFormat::WRITABLE.iter().map(|it| it.name())))]

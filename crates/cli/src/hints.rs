@@ -5,7 +5,7 @@ use std::fmt::Display;
 use sudex::corpus::Hint;
 
 /// What to pass.
-pub fn advice(hint: &Hint) -> Option<String> {
+pub(crate) fn advice(hint: &Hint) -> Option<String> {
     Some(match hint {
         Hint::Variant(variant) => format!("pass --variant {variant}"),
         Hint::Boxes(boxes) => format!("pass --box {boxes}"),
@@ -22,7 +22,7 @@ pub fn advice(hint: &Hint) -> Option<String> {
 }
 
 /// A message, and then any advice.
-pub fn advised(message: impl Display, hint: Option<&Hint>) -> String {
+pub(crate) fn advised(message: impl Display, hint: Option<&Hint>) -> String {
     match hint.and_then(advice) {
         Some(advice) => format!("{message}; {advice}"),
         None => message.to_string(),

@@ -12,7 +12,7 @@ use sudex::job::Source;
 use crate::flags::ReadFlags;
 
 /// Files that are known to exist, with each folder's files in its place.
-pub struct Inputs {
+pub(crate) struct Inputs {
     files: Vec<Input>,
     /// The size of them all together, unless one is a stream.
     pub total_bytes: Option<u64>,
@@ -29,7 +29,7 @@ struct Input {
 
 impl Inputs {
     /// A file that is not there is reported now, rather than after the work on those before it.
-    pub fn find(paths: &[PathBuf], role: FileRole) -> Result<Self> {
+    pub(crate) fn find(paths: &[PathBuf], role: FileRole) -> Result<Self> {
         let mut files = Vec::new();
         for path in paths {
             if path == "-" {
@@ -48,7 +48,7 @@ impl Inputs {
     }
 
     /// Copies the streams to temporary files, for a command that reads its input more than once.
-    pub fn copy_streams(&mut self) -> Result<()> {
+    pub(crate) fn copy_streams(&mut self) -> Result<()> {
         for file in self.files.iter_mut().filter(|file| file.size.is_none()) {
             let failed = || format!("cannot keep a copy of {}", file.name());
             file.copy = Some(copy_stream(&file.path).with_context(failed)?.into());
@@ -56,11 +56,11 @@ impl Inputs {
         Ok(())
     }
 
-    pub fn roles(&self) -> impl Iterator<Item = (&Path, FileRole)> {
+    pub(crate) fn roles(&self) -> impl Iterator<Item = (&Path, FileRole)> {
         self.files.iter().map(|file| (&*file.path, file.role))
     }
 
-    pub fn source<'a>(&'a self, flags: &'a ReadFlags) -> Source<'a> {
+    pub(crate) fn source<'a>(&'a self, flags: &'a ReadFlags) -> Source<'a> {
         let open = |file: &'a Input| {
             let options = flags.options();
             let stream = match &file.copy {

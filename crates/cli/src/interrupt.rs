@@ -12,14 +12,14 @@ static CLEANING_UP: Mutex<()> = Mutex::new(());
 static UNFINISHED_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// The files to remove if the process is interrupted. It does not end while they are locked.
-pub fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
+pub(crate) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
     signals::catch_all();
     lock(&UNFINISHED_FILES)
 }
 
 /// Runs `work`, which must watch the flag, and clean up and return soon after it is raised. If it
 /// was raised, the process then ends.
-pub fn postponed<T>(work: impl FnOnce(&'static AtomicBool) -> T) -> T {
+pub(crate) fn postponed<T>(work: impl FnOnce(&'static AtomicBool) -> T) -> T {
     signals::catch_all();
     let cleaning_up = lock(&CLEANING_UP);
     let result = work(&INTERRUPTED);
@@ -29,7 +29,7 @@ pub fn postponed<T>(work: impl FnOnce(&'static AtomicBool) -> T) -> T {
 }
 
 /// Never returns once a signal has arrived.
-pub fn stop_if_interrupted() {
+pub(crate) fn stop_if_interrupted() {
     while INTERRUPTED.load(SeqCst) {
         std::thread::park();
     }
@@ -39,12 +39,12 @@ pub fn stop_if_interrupted() {
 /// there is something to clean up, which keeps short runs short.
 ///
 /// Where this is impossible, a signal ends the process as usual and may leave a temporary file.
-pub fn listen() {
+pub(crate) fn listen() {
     signals::catch_usual();
 }
 
 /// Reports an error and ends the process, without waiting for input that may never come.
-pub fn abandon(error: &anyhow::Error) -> ! {
+pub(crate) fn abandon(error: &anyhow::Error) -> ! {
     let exit = Exit::reporting(error);
     end(|| exit as i32)
 }
@@ -53,7 +53,8 @@ pub fn abandon(error: &anyhow::Error) -> ! {
 #[expect(clippy::exit, reason = "the other threads may be blocked on input")]
 fn end(last_step: impl FnOnce() -> i32) -> ! {
     INTERRUPTED.store(true, SeqCst);
-    let (_cleaned_up, files) = (lock(&CLEANING_UP), lock(&UNFINISHED_FILES));
+    let _cleaned_up = lock(&CLEANING_UP);
+    let files = lock(&UNFINISHED_FILES);
     for path in files.iter() {
         let _ = std::fs::remove_file(path);
     }

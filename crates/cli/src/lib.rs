@@ -70,7 +70,8 @@ mod tests {
     #[test]
     fn flags_are_consistent_and_every_command_has_examples() {
         Cli::command().debug_assert();
-        let (listed, mut built) = (Cli::command(), Cli::command());
+        let listed = Cli::command();
+        let mut built = Cli::command();
         built.build();
         for (listed, command) in listed.get_subcommands().zip(built.get_subcommands()) {
             assert_eq!(listed.get_about(), command.get_about());

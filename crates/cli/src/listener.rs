@@ -9,7 +9,7 @@ use sudex::solve::Solve;
 use crate::console::{self, MessageLimiter, Progress};
 use crate::{dispute, exit, hints};
 
-pub struct Listener<'a> {
+pub(crate) struct Listener<'a> {
     progress: Progress,
     invalid: MessageLimiter,
     warnings: MessageLimiter,
@@ -19,7 +19,7 @@ pub struct Listener<'a> {
 
 impl<'a> Listener<'a> {
     /// `solve` is how the job's puzzles are solved, if not in the usual way.
-    pub fn new(total_bytes: Option<u64>, quiet: bool, solve: Option<&'a Solve>) -> Self {
+    pub(crate) fn new(total_bytes: Option<u64>, quiet: bool, solve: Option<&'a Solve>) -> Self {
         // Someone typing puzzles would be interrupted by a spinner.
         let typing = total_bytes.is_none() && io::stdin().is_terminal();
         Self {
@@ -31,7 +31,7 @@ impl<'a> Listener<'a> {
         }
     }
 
-    pub fn show(&mut self, event: Event) {
+    pub(crate) fn show(&mut self, event: Event) {
         match event {
             Event::Progress { records, more_bytes, .. } => {
                 self.progress.advance(more_bytes, || console::counted(records, "record"));
@@ -49,7 +49,8 @@ impl<'a> Listener<'a> {
             Event::Dispute { record, dispute, .. } => {
                 exit::note_dispute();
                 self.disputes.report(|| {
-                    let (record, usual) = (record.view(), Solve::unique());
+                    let record = record.view();
+                    let usual = Solve::unique();
                     if let Ok(puzzle) = record.puzzle() {
                         let solve = self.solve.unwrap_or(&usual);
                         dispute::describe(solve, &place(&record), puzzle, &dispute)

@@ -19,7 +19,7 @@ use crate::{console, summary};
 
 /// The flags of a command that turns files of records into one output.
 #[derive(Args)]
-pub struct JobFlags {
+pub(crate) struct JobFlags {
     #[command(flatten)]
     pub input: InputFlags,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub struct JobFlags {
 impl JobFlags {
     /// Has `operation` carry out the job that the flags describe, and commits its output. What is
     /// returned then closes the command. `solve` is how the puzzles are solved, if they are.
-    pub fn run<T, E>(
+    pub(crate) fn run<T, E>(
         &self,
         solve: Option<&Solve>,
         operation: impl FnOnce(Job<'_>) -> Result<T, E>,
@@ -57,14 +57,14 @@ impl JobFlags {
 }
 
 /// A command under way. It ends with its summary, on standard error and in a file, and its exit code.
-pub struct Run<'a> {
+pub(crate) struct Run<'a> {
     flags: &'a RunFlags,
     summary_file: Option<Destination>,
 }
 
 impl<'a> Run<'a> {
     /// Refuses a run whose outputs would destroy a file, given all its files but the summary.
-    pub fn open<'f>(
+    pub(crate) fn open<'f>(
         flags: &'a RunFlags,
         files: impl IntoIterator<Item = (&'f Path, FileRole)>,
     ) -> Result<Self> {
@@ -75,7 +75,7 @@ impl<'a> Run<'a> {
     }
 
     /// A job with the flags' threads, whose events are shown.
-    pub fn job<'j>(
+    pub(crate) fn job<'j>(
         &self,
         source: Source<'j>,
         total_bytes: Option<u64>,
@@ -88,7 +88,11 @@ impl<'a> Run<'a> {
     }
 
     /// Closes a command that shows no verdicts, with its own `counts` in the closing line.
-    pub fn close(self, summary: &Summary<impl Serialize>, counts: &[(u64, &str)]) -> Result<Exit> {
+    pub(crate) fn close(
+        self,
+        summary: &Summary<impl Serialize>,
+        counts: &[(u64, &str)],
+    ) -> Result<Exit> {
         if !self.flags.quiet {
             console::say(summary::line(&summary.totals, counts));
         }
@@ -97,7 +101,7 @@ impl<'a> Run<'a> {
     }
 
     /// Closes a command that solves.
-    pub fn close_solving(self, summary: &solve::Summary) -> Result<Exit> {
+    pub(crate) fn close_solving(self, summary: &solve::Summary) -> Result<Exit> {
         if !self.flags.quiet {
             summary::show_solving(summary);
         }
@@ -108,7 +112,7 @@ impl<'a> Run<'a> {
     }
 
     /// Writes the summary to its file, if one was asked for.
-    pub fn write_file(self, summary: &impl Serialize) -> Result<()> {
+    pub(crate) fn write_file(self, summary: &impl Serialize) -> Result<()> {
         self.summary_file.map_or(Ok(()), |file| file.commit_json(summary))
     }
 }

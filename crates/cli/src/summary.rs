@@ -1,14 +1,14 @@
 //! The closing summary, as people read it.
 
 use indicatif::HumanCount;
-use sudex::checkers::{Abstention, Checkers};
+use sudex::check::{Abstention, Checkers};
 use sudex::job::Totals;
 use sudex::solve::Summary;
 
 use crate::console::{self, counted};
 
 /// A closing line: the records, their rate, and those of `counts` that are not zero.
-pub fn line(totals: &Totals, counts: &[(u64, &str)]) -> String {
+pub(crate) fn line(totals: &Totals, counts: &[(u64, &str)]) -> String {
     let own = [(totals.invalid, "invalid"), (totals.skipped, "skipped as titles or notes")];
     let parts: Vec<_> = (counts.iter().chain(&own).filter(|(count, _)| *count > 0))
         .map(|&(count, label)| format!("{} {label}", HumanCount(count)))
@@ -27,7 +27,7 @@ pub fn line(totals: &Totals, counts: &[(u64, &str)]) -> String {
 }
 
 /// The closing line of a command that solves, and a line for each checker.
-pub fn show_solving(summary: &Summary) {
+pub(crate) fn show_solving(summary: &Summary) {
     let counts = summary.counts;
     let verdicts = [
         (counts.unique, "unique"),
@@ -49,7 +49,7 @@ pub fn show_solving(summary: &Summary) {
 }
 
 /// Warns of the checks that were asked for and did not happen.
-pub fn warn_unchecked(summary: &Summary) {
+pub(crate) fn warn_unchecked(summary: &Summary) {
     if let unverified @ 1.. = summary.unverified() {
         console::warning(format_args!("{} could not be verified", counted(unverified, "answer")));
     }
@@ -59,7 +59,7 @@ pub fn warn_unchecked(summary: &Summary) {
 }
 
 /// Warns of each solver of a cross-check that confirmed nothing.
-pub fn warn_unconfirmed(checkers: &Checkers) {
+pub(crate) fn warn_unconfirmed(checkers: &Checkers) {
     if checkers.is_empty() {
         console::warning(
             "nothing was cross-checked: no solver checks its own answers, so list another",

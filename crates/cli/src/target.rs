@@ -12,7 +12,7 @@ use crate::flags::FormatFlags;
 use crate::interrupt;
 
 /// A destination with the format to write there.
-pub struct Target {
+pub(crate) struct Target {
     destination: Destination,
     format: Option<OutputFormat>,
     pub options: WriteOptions,
@@ -20,7 +20,7 @@ pub struct Target {
 
 impl Target {
     /// Opens a file, or standard output for `-` or no path.
-    pub fn open(path: Option<&Path>, flags: &FormatFlags) -> Result<Self> {
+    pub(crate) fn open(path: Option<&Path>, flags: &FormatFlags) -> Result<Self> {
         let format = match (flags.to, path) {
             (None, Some(path)) => OutputFormat::named_by(path)?,
             (to, _) => to,
@@ -36,12 +36,12 @@ impl Target {
         Ok(Self { destination, format, options })
     }
 
-    pub fn sink(&mut self) -> Sink<'_> {
+    pub(crate) fn sink(&mut self) -> Sink<'_> {
         let sink = Sink::new(ExitOnError(&mut self.destination));
         sink.with_format(self.format).with_options(self.options.clone())
     }
 
-    pub fn commit(self) -> Result<()> {
+    pub(crate) fn commit(self) -> Result<()> {
         self.destination.commit()
     }
 }

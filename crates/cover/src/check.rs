@@ -62,8 +62,10 @@ impl Checker {
     /// Whether these options, in any order, are a solution.
     pub fn check(&mut self, solution: &[OptionId]) -> Result<(), Violation> {
         self.round += 1;
-        let (problem, round) = (&self.problem, self.round);
-        let (mut satisfied, mut overfull) = (0, false);
+        let problem = &self.problem;
+        let round = self.round;
+        let mut satisfied = 0;
+        let mut overfull = false;
         for &option in solution {
             let chosen_in =
                 self.chosen_in.get_mut(option.index()).ok_or(Violation::UnknownOption(option))?;

@@ -37,7 +37,7 @@ pub use parts::{Bounds, Colour, Entry, ItemId, OptionId};
 pub use problem::Problem;
 pub use read::{Fault, Format, Instance, LoadError, ReadError};
 pub use solver::{Scope, Solver, Tally, Total, Unsupported, Visitor};
-pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor};
+pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor, SeededRng};
 
 /// The most items, and the most entries of all options together, that a problem may have.
 /// Solvers can therefore link with 32-bit indices and have bits to spare.

@@ -2,7 +2,7 @@
 
 use sudex_board::{Monitor, Outcome, Puzzle, Verdict};
 use sudex_corpus::{Batch, ReadError, Rows};
-use sudex_engine::job::{self, Block, Job, Page, Reads, Table, Totals};
+use sudex_engine::job::{self, Block, Contents, Job, Page, Reads, Totals};
 use sudex_engine::solve::{Answer, Solve};
 
 use crate::canon::Fingerprint;
@@ -74,9 +74,9 @@ impl GroupBy {
         };
         let job = job.reading(if labels.is_some() { Reads::Fields } else { Reads::Puzzles });
         match self {
-            Self::Puzzle => job.run(&Table::records(), || unsolved, collect),
+            Self::Puzzle => job.run(&Contents::records(), || unsolved, collect),
             Self::Solution => {
-                Ok(Solve::unique().run_with(job, &Table::records(), || worker, collect)?.totals)
+                Ok(Solve::unique().run_with(job, &Contents::records(), || worker, collect)?.totals)
             }
         }
     }

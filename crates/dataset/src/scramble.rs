@@ -20,7 +20,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use sudex_board::{Grid, Monitor, Puzzle, SeededRng, Shape, Transform};
 use sudex_corpus::{AddedColumn, ColumnKind, Record, StoredSolution, Untransformed, Value};
-use sudex_engine::job::{Block, Error, Job, Page, Reads, Summary, Table};
+use sudex_engine::job::{Block, Contents, Error, Job, Page, Reads, Summary};
 
 /// The transforms, without end, that make the copies of the record with this index, from 0.
 ///
@@ -99,7 +99,7 @@ impl Scramble {
         job: Job<'_>,
         visit: Option<Visitor<'_>>,
     ) -> Result<Summary<Scrambled>, Error> {
-        let table = Table::results(
+        let table = Contents::results(
             ["record", "copy"].map(|name| AddedColumn::new(name, ColumnKind::Number)),
         );
         let worker = |block: &Block<'_>, page: &mut Page<'_>, monitor: &dyn Monitor| {

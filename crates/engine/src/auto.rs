@@ -10,7 +10,7 @@ use sudex_cdcl::Cdcl;
 use sudex_simd::{Level, Simd};
 use sudex_units::Units;
 
-use crate::cover::{self, Reduction};
+use crate::reduction::Reduction;
 
 /// With this many solutions a puzzle is a counting job, at which search is far better than
 /// clause learning.
@@ -73,7 +73,10 @@ impl Auto {
         } else if self.units.supports(puzzle) {
             ("units", &mut self.units)
         } else {
-            ("bitset", self.bitset.get_or_insert_with(|| Reduction::new(cover::Engine::bitset())))
+            (
+                "bitset",
+                self.bitset.get_or_insert_with(|| Reduction::new(sudex_search::Engine::bitset())),
+            )
         };
         self.latest = Some(name);
         searcher
@@ -98,8 +101,8 @@ impl Auto {
         let batch_start = outcomes.len();
         for run in puzzles.split_inclusive(is_other) {
             let other = run.last().filter(|last| is_other(last));
-            let (classics, start) =
-                (&run[..run.len() - usize::from(other.is_some())], outcomes.len());
+            let classics = &run[..run.len() - usize::from(other.is_some())];
+            let start = outcomes.len();
             match &mut sink {
                 Some(sink) => self.simd.solve_batch_with_evidence(
                     classics,

@@ -1,16 +1,11 @@
-//! What runs the solvers: the registry, the checks of their answers, the ordered pipeline and the
-//! parallel exact-cover search.
+//! What runs the Sudoku solvers: the registry, the checks of their answers, and jobs on records.
 
 mod auto;
 pub mod check;
-pub mod checkers;
-pub mod cover;
 pub mod job;
-pub mod named;
-pub mod pipeline;
+mod reduction;
 mod registry;
 pub mod solve;
 
 pub use auto::Auto;
-pub use named::UnknownSolver;
 pub use registry::{Engine, Registry};

@@ -5,7 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use sudex_engine::{Engine, Registry, cover};
+use sudex_engine::{Engine, Registry};
+use sudex_search as cover;
 use sudex_simd::Level;
 
 use crate::contender::{self, RunLimits, nanos};
@@ -184,7 +185,8 @@ impl Bench {
         let inputs = corpora.iter().map(|corpus| {
             let mut workload = Workload::shuffled(corpus.cases.clone(), self.seed);
             let start = Instant::now();
-            let (clock, interrupted) = (&move || start.elapsed(), &*self.settings.interrupted);
+            let clock = &move || start.elapsed();
+            let interrupted = &*self.settings.interrupted;
             let limits = RunLimits { count: limit, timeout: probe::TIMEOUT, clock, interrupted };
             Input {
                 source: corpus.source(),

@@ -1,7 +1,8 @@
 //! What each solver supports. A solver is asked about an example, so no list can go out of date.
 
 use sudex_board::{BoxSize, Digits, Puzzle, Shape, Variant};
-use sudex_engine::{Engine, cover};
+use sudex_engine::Engine;
+use sudex_search as cover;
 
 const VALID: &str = "the examples are valid";
 

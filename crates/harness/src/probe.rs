@@ -47,7 +47,8 @@ pub(crate) fn add_for_sudoku(
     };
 
     let mut rng = SeededRng::new(seed, u64::MAX - 1);
-    let (mut solvable, mut unsolvable) = (Vec::new(), Vec::new());
+    let mut solvable = Vec::new();
+    let mut unsolvable = Vec::new();
     for _ in 0..PROBES {
         let case = |problem| Case { line: source.line, problem };
         let thinned = thinned(&source.problem, &grid, &mut rng);
@@ -101,7 +102,8 @@ fn with_two_digits_open(puzzle: &Puzzle, solution: &Grid, rng: &mut SeededRng) -
 
 /// Changes one cell, and blanks the givens that would clash with it. It most likely has no solution.
 fn with_a_false_given(puzzle: &Puzzle, solution: &Grid, rng: &mut SeededRng) -> Puzzle {
-    let (size, cells) = (solution.size(), solution.cells());
+    let size = solution.size();
+    let cells = solution.cells();
     let cell = rng.below(cells.len());
     let digit = ((usize::from(cells[cell]) + rng.below(size - 1)) % size + 1) as u8;
     let mut probe = puzzle.clone();

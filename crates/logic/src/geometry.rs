@@ -83,7 +83,8 @@ impl House {
     #[inline]
     pub(crate) const fn cells(self) -> Cells {
         static CELLS: [Cells; 27] = table!(Cells::NONE; 27, |house| {
-            let (mut cells, mut position) = (0, 0);
+            let mut cells = 0;
+            let mut position = 0;
             while position < 9 {
                 cells |= 1 << House(house as u8).cell(position);
                 position += 1;

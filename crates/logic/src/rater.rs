@@ -100,7 +100,8 @@ impl Rater {
     ) -> Result<Ratings, Unrated> {
         let givens = puzzle.as_classic().ok_or(Unrated::NotClassic)?;
         let mut marks = Marks::new(givens).ok_or(Unrated::NotUnique)?;
-        let (mut ratings, mut has_placed) = (Ratings::default(), false);
+        let mut ratings = Ratings::default();
+        let mut has_placed = false;
         while !marks.empty.is_empty() {
             let Some(step) = self.next_step(&marks, ratings.er, meter)? else {
                 ratings.count(Rating::MAX, None, has_placed);

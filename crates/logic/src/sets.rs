@@ -81,7 +81,8 @@ macro_rules! bit_set {
 
             #[inline]
             fn $op(self, other: Self) -> Self {
-                let ($a, $b) = (self.0, other.0);
+                let $a = self.0;
+                let $b = other.0;
                 Self($word)
             }
         }

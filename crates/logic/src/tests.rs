@@ -13,7 +13,8 @@ use crate::{Candidate, Inference, Literal, Rater, Rating, Step, Technique};
 
 /// A minimal puzzle and its solution.
 fn seeded_puzzle(seed: u64) -> (Puzzle, Grid) {
-    let (mut rng, mut solver) = (SeededRng::new(seed, 0), Simd::new());
+    let mut rng = SeededRng::new(seed, 0);
+    let mut solver = Simd::new();
     let mut puzzle = Puzzle::BLANK_CLASSIC;
     for corner in [0, 30, 60] {
         let mut digits = [1, 2, 3, 4, 5, 6, 7, 8, 9];
@@ -35,8 +36,10 @@ fn seeded_puzzle(seed: u64) -> (Puzzle, Grid) {
 
 /// The four groups of rivals that a candidate is in, worked out without the crate's tables.
 fn groups(of: Candidate) -> [(usize, u8); 4] {
-    let (row, column) = (of.position().row, of.position().column);
-    let (its_box, digit) = (row / 3 * 3 + column / 3, of.digit());
+    let row = of.position().row;
+    let column = of.position().column;
+    let its_box = row / 3 * 3 + column / 3;
+    let digit = of.digit();
     [(of.cell(), 0), (row, digit), (9 + column, digit), (18 + its_box, digit)]
 }
 
@@ -81,7 +84,8 @@ fn check_step(step: &Step, marks: &Marks, solution: &Grid) {
 /// all later stages up to `last`, so that rare techniques get their turn.
 fn check_puzzle(puzzle: &Puzzle, solution: &Grid, last: Technique, used: &mut BTreeSet<Technique>) {
     let mut marks = Marks::new(puzzle.as_classic().unwrap()).unwrap();
-    let (mut chains, meter) = (Chains::default(), &mut Meter::default());
+    let mut chains = Chains::default();
+    let meter = &mut Meter::default();
     chains.start_puzzle(true);
     while !marks.empty.is_empty() {
         let mut first: Option<Step> = None;
@@ -135,7 +139,8 @@ fn inner_chains_are_sound() {
     let is_easier = |step: &&Step| step.rating < explanation.ratings.unwrap().er;
     explanation.steps.iter().take_while(is_easier).for_each(|step| step.apply(&mut marks));
 
-    let (mut chains, mut inner) = (Chains::default(), BTreeSet::new());
+    let mut chains = Chains::default();
+    let mut inner = BTreeSet::new();
     chains.start_puzzle(true);
     for stage in stages().filter(|&stage| stage >= Technique::NestedChains) {
         let mut next = chains.branching(&marks, stage, Rating::MAX, meter).unwrap();

@@ -1,4 +1,5 @@
-//! Step budgets, progress and cancellation, shared by the Sudoku and exact-cover solvers.
+//! What makes a search repeatable, for Sudoku and exact cover alike: step budgets and seeded
+//! randomness. A monitor can watch a search and cancel it.
 //!
 //! Work is limited by counting steps, never by a clock, so a search ends at the same point on
 //! every machine. A *step* is a guess: a choice that a solver makes without having deduced it.
@@ -11,8 +12,12 @@
 //! assert_eq!(meter.spent(), 2);
 //! ```
 
+mod rng;
+
 use std::fmt;
 use std::ops::ControlFlow;
+
+pub use rng::SeededRng;
 
 /// Steps between two polls of a monitor: rare enough to be free, often enough to feel immediate.
 const POLL_INTERVAL: u64 = 1024;

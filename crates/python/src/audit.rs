@@ -12,7 +12,7 @@ use crate::runner::{Runner, warn_unconfirmed};
 
 /// The columns of the annotated table. Where that is empty, a word is `""` and a number is -1.
 #[derive(Default, IntoPyObject)]
-pub struct Annotations {
+pub(crate) struct Annotations {
     status: Words,
     clean: Values<bool>,
     clues: Values<i32>,
@@ -42,7 +42,7 @@ impl Annotations {
 }
 
 #[pyfunction]
-pub fn audit<'py>(
+pub(crate) fn audit<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     against: Option<(Arguments<'py>, Keywords<'py>)>,

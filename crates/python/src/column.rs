@@ -17,7 +17,7 @@ use crate::error::value_error;
 use crate::output::INVALID;
 
 /// What a column holds for one record.
-pub enum Field<'a> {
+pub(crate) enum Field<'a> {
     Grid(Grid),
     Text(&'a [u8]),
     Missing,
@@ -26,19 +26,19 @@ pub enum Field<'a> {
 
 /// How an array lays out each grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Form {
+pub(crate) struct Form {
     pub size: usize,
     /// Whether a grid has two axes.
     pub is_square: bool,
 }
 
 /// The parts of a column, as `_columns.parts` makes them.
-pub struct Borrowed<'py> {
+pub(crate) struct Borrowed<'py> {
     parts: Vec<Box<dyn Part + 'py>>,
     form: Option<Form>,
 }
 
-pub struct Column<'a> {
+pub(crate) struct Column<'a> {
     /// The index after each part's last record, and its fields.
     parts: Vec<(usize, Box<dyn Fields + 'a>)>,
     /// The form of the grids, unless they are text.
@@ -65,7 +65,8 @@ impl<'py> FromPyObject<'_, 'py> for Borrowed<'py> {
     type Error = PyErr;
 
     fn extract(list: pyo3::Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (mut parts, mut form) = (Vec::<Box<dyn Part>>::new(), None);
+        let mut parts = Vec::<Box<dyn Part>>::new();
+        let mut form = None;
         for part in list.cast::<PyList>()?.iter() {
             parts.push(if let Ok(array) = part.cast::<PyUntypedArray>() {
                 let shape = array.shape();
@@ -83,8 +84,9 @@ impl<'py> FromPyObject<'_, 'py> for Borrowed<'py> {
 }
 
 impl Borrowed<'_> {
-    pub fn column(&self, plus_one: bool) -> PyResult<Column<'_>> {
-        let (mut parts, mut end) = (Vec::new(), 0);
+    pub(crate) fn column(&self, plus_one: bool) -> PyResult<Column<'_>> {
+        let mut parts = Vec::new();
+        let mut end = 0;
         for part in &self.parts {
             let fields = part.fields(plus_one.into())?;
             end += fields.len();
@@ -95,18 +97,18 @@ impl Borrowed<'_> {
 }
 
 impl Column<'_> {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.parts.last().map_or(0, |&(end, _)| end)
     }
 
-    pub fn get(&self, index: usize) -> Field<'_> {
+    pub(crate) fn get(&self, index: usize) -> Field<'_> {
         let (fields, index) = self.locate(index);
         fields.get(index)
     }
 
     /// The short cut for 9x9 digits that lie in order. Whatever it declines is for [`Self::get`].
     #[inline]
-    pub fn set_classic(&self, index: usize, puzzle: &mut Puzzle) -> bool {
+    pub(crate) fn set_classic(&self, index: usize, puzzle: &mut Puzzle) -> bool {
         let (fields, index) = self.locate(index);
         fields.set_classic(index, puzzle)
     }
@@ -119,7 +121,7 @@ impl Column<'_> {
         (&*self.parts[part].1, index - start)
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &[u8]> + Clone {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &[u8]> + Clone {
         (0..self.len()).filter_map(|index| match self.get(index) {
             Field::Text(text) => Some(text),
             _ => None,
@@ -179,7 +181,8 @@ impl<T: Integer> Fields for Integers<'_, T> {
             Some(digits) => Grid::from_9x9(digits),
             None => {
                 let values = self.grids.index_axis(Axis(0), index);
-                let (mut cells, mut filled) = ([0; MAX_SIZE * MAX_SIZE], 0);
+                let mut cells = [0; MAX_SIZE * MAX_SIZE];
+                let mut filled = 0;
                 for row in values.rows() {
                     let cells = cells.iter_mut().skip(filled);
                     cells
@@ -214,7 +217,8 @@ impl<T: Integer> Integers<'_, T> {
     #[cold]
     fn explain(&self, index: usize) -> Field<'static> {
         let values = self.grids.index_axis(Axis(0), index).map(|&value| value.into());
-        let (size, least) = (values.len().isqrt(), i128::from(self.offset));
+        let size = values.len().isqrt();
+        let least = i128::from(self.offset);
         let most = least + size as i128;
         match values.iter().enumerate().find(|&(_, value)| !(least..=most).contains(value)) {
             Some((cell, value))

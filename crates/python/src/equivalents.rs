@@ -17,7 +17,7 @@ fn arrays<'py>(py: Python<'py>, len: usize, like: &Records<'_>) -> PyResult<Puzz
 }
 
 #[pyfunction]
-pub fn canon<'py>(
+pub(crate) fn canon<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     keywords: Keywords<'py>,
@@ -27,7 +27,8 @@ pub fn canon<'py>(
     keywords.finish()?;
 
     let mut forms = arrays(py, records.len(), &records)?;
-    let (writer, mut index) = (forms.writer(), 0);
+    let writer = forms.writer();
+    let mut index = 0;
     runner.run(py, records.source(), |job| {
         sudex::canon::forms(job, |form| {
             match form {
@@ -41,7 +42,7 @@ pub fn canon<'py>(
 }
 
 #[pyfunction]
-pub fn scramble<'py>(
+pub(crate) fn scramble<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     keywords: Keywords<'py>,
@@ -51,7 +52,8 @@ pub fn scramble<'py>(
     scramble.seed = keywords.seed()?;
     scramble.keep_original = keywords.flag("keep_original")?;
     let records = puzzles.records(&keywords.notation()?)?;
-    let (copies, len) = (scramble.copies, records.len().saturating_mul(scramble.copies as usize));
+    let copies = scramble.copies;
+    let len = records.len().saturating_mul(scramble.copies as usize);
     let runner = Runner::new(keywords.threads()?, len <= QUICK_RECORDS);
     keywords.finish()?;
 
@@ -83,7 +85,7 @@ pub fn scramble<'py>(
 
 /// The index of each record's part.
 #[pyfunction]
-pub fn split<'py>(
+pub(crate) fn split<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     shares: Vec<f64>,

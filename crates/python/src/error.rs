@@ -38,16 +38,16 @@ create_exception!(
 /// The line that a warning points at is that of the package's caller.
 const CALLER: i32 = 2;
 
-pub fn value_error(message: impl Display) -> PyErr {
+pub(crate) fn value_error(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
 }
 
-pub fn warn(py: Python<'_>, message: impl Display) -> PyResult<()> {
+pub(crate) fn warn(py: Python<'_>, message: impl Display) -> PyResult<()> {
     PyErr::warn(py, &py.get_type::<SudexWarning>(), &CString::new(message.to_string())?, CALLER)
 }
 
 /// The `OSError` of this kind, or a `ValueError` if a file's content is at fault.
-pub fn file_error(kind: Option<io::ErrorKind>, message: impl Display) -> PyErr {
+pub(crate) fn file_error(kind: Option<io::ErrorKind>, message: impl Display) -> PyErr {
     match kind {
         Some(kind) => io::Error::new(kind, message.to_string()).into(),
         None => value_error(message),
@@ -55,12 +55,12 @@ pub fn file_error(kind: Option<io::ErrorKind>, message: impl Display) -> PyErr {
 }
 
 /// Why a record is invalid.
-pub fn cause(damage: &Damage) -> String {
+pub(crate) fn cause(damage: &Damage) -> String {
     advised(damage, damage.hint())
 }
 
 /// A message of the reader's, and then the keyword that its hint stands for.
-pub fn advised(message: impl Display, hint: Option<&Hint>) -> String {
+pub(crate) fn advised(message: impl Display, hint: Option<&Hint>) -> String {
     let advice = match hint {
         Some(Hint::Variant(variant)) => format!("variant=\"{variant}\""),
         Some(Hint::Boxes(boxes)) => format!("box=({}, {})", boxes.rows(), boxes.columns()),
@@ -77,7 +77,7 @@ pub fn advised(message: impl Display, hint: Option<&Hint>) -> String {
 }
 
 /// An error of the library.
-pub trait Raise {
+pub(crate) trait Raise {
     fn raise(self) -> PyErr;
 }
 

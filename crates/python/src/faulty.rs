@@ -11,6 +11,6 @@ impl Solver for FindsNothing {
     }
 }
 
-pub fn engine() -> Engine {
+pub(crate) fn engine() -> Engine {
     Engine::new("faulty", || FindsNothing)
 }

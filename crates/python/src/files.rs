@@ -10,7 +10,7 @@ use sudex::corpus::{
     AddedColumn, Column, ColumnKind, OutputFormat, Record, StoredSolution, Value, WriteError,
     WriteOptions,
 };
-use sudex::job::{self, Block, Page, Reads, Sink, Source, Table};
+use sudex::job::{self, Block, Contents, Page, Reads, Sink, Source};
 
 use crate::column::{Borrowed, Field};
 use crate::error::{Raise, advised, cause, file_error, value_error, warn};
@@ -22,13 +22,13 @@ use crate::runner::Runner;
 const MOST_WARNINGS: usize = 10;
 
 /// What all the records in one array must have in common.
-type Rules = (Variant, Option<BoxSize>);
+type SharedShape = (Variant, Option<BoxSize>);
 
 /// Consecutive records, as columns. An array that no record has needed is empty.
 #[derive(Default)]
-struct Contents {
+struct Loaded {
     size: Option<usize>,
-    rules: Option<Rules>,
+    rules: Option<SharedShape>,
     puzzles: Vec<u8>,
     solutions: Vec<u8>,
     regions: Vec<u8>,
@@ -38,7 +38,7 @@ struct Contents {
 }
 
 #[derive(IntoPyObject)]
-pub struct Read<'py> {
+pub(crate) struct Read<'py> {
     size: usize,
     variant: &'static str,
     boxes: Option<(usize, usize)>,
@@ -50,7 +50,7 @@ pub struct Read<'py> {
 }
 
 #[pyfunction]
-pub fn read<'py>(
+pub(crate) fn read<'py>(
     py: Python<'py>,
     paths: Vec<PathBuf>,
     keep: Vec<String>,
@@ -63,11 +63,11 @@ pub fn read<'py>(
     keywords.finish()?;
 
     let keep: Vec<_> = keep.into_iter().map(|name| Labels::Column(Column::Name(name))).collect();
-    let mut all = Contents { kept: vec![Vec::new(); keep.len()], ..Contents::default() };
-    let worker = |block: &Block<'_>, _: &mut Page<'_>, _: &dyn Monitor| Contents::of(block, &keep);
+    let mut all = Loaded { kept: vec![Vec::new(); keep.len()], ..Loaded::default() };
+    let worker = |block: &Block<'_>, _: &mut Page<'_>, _: &dyn Monitor| Loaded::of(block, &keep);
     runner.run(py, Source::files(paths, &options), |job| {
         job.reading(Reads::Fields).run(
-            &Table::records(),
+            &Contents::records(),
             || worker,
             |more, _| Ok::<_, Failure>(all.append(more?)?),
         )
@@ -88,7 +88,7 @@ pub fn read<'py>(
     })
 }
 
-impl Contents {
+impl Loaded {
     fn of(block: &Block<'_>, keep: &[Labels<'_>]) -> PyResult<Self> {
         let kept = keep.iter().map(|labels| labels.of_block(block).map_err(value_error));
         let warnings = block.batch().warnings().iter().map(|it| advised(it, it.hint())).collect();
@@ -99,7 +99,8 @@ impl Contents {
     }
 
     fn push(&mut self, index: u64, record: &Record<'_>) -> PyResult<()> {
-        let (layout, start) = (record.layout(), self.puzzles.len());
+        let layout = record.layout();
+        let start = self.puzzles.len();
         let end = start + layout.size().pow(2);
         agree(&mut self.size, Some(layout.size()))?;
         match record.puzzle() {
@@ -186,7 +187,7 @@ impl Raise for Failure {
 }
 
 #[pyfunction]
-pub fn write<'py>(
+pub(crate) fn write<'py>(
     py: Python<'py>,
     path: PathBuf,
     puzzles: Arguments<'py>,
@@ -204,7 +205,7 @@ pub fn write<'py>(
     keywords.finish()?;
 
     let table = columns.iter().map(|(name, _)| AddedColumn::new(name, ColumnKind::Text));
-    let table = Table::results(table);
+    let table = Contents::results(table);
     let columns = columns.iter().map(|(_, it)| it.column(false)).collect::<PyResult<Vec<_>>>()?;
     columns.iter().try_for_each(|it| check_len("values in a column", it.len(), records.len()))?;
     let worker = |block: &Block<'_>, page: &mut Page<'_>, _: &dyn Monitor| {

@@ -14,7 +14,7 @@ use crate::output::{Grids, PuzzleArrays, Puzzles};
 use crate::rate::rating;
 
 #[pyfunction]
-pub fn generate<'py>(
+pub(crate) fn generate<'py>(
     py: Python<'py>,
     keywords: Keywords<'py>,
 ) -> PyResult<(Puzzles<'py>, Bound<'py, PyAny>)> {
@@ -22,13 +22,17 @@ pub fn generate<'py>(
     let variant = keywords.parsed("variant")?.unwrap_or_default();
     let request = request(&keywords, variant)?;
     let form = Form { size: request.size(), is_square: false };
-    let (solver, level) = (keywords.parsed("solver")?, keywords.parsed("vector_level")?);
-    let (threads, plus_one) = (keywords.threads()?.unwrap_or_default(), keywords.flag("plus_one")?);
+    let solver = keywords.parsed("solver")?;
+    let level = keywords.parsed("vector_level")?;
+    let threads = keywords.threads()?.unwrap_or_default();
+    let plus_one = keywords.flag("plus_one")?;
     keywords.finish()?;
 
     let mut puzzles = PuzzleArrays::new(py, count, form, plus_one, variant)?;
     let mut solutions = Grids::new(py, count, form, plus_one)?;
-    let (writer, solution_writer, mut index) = (puzzles.writer(), solutions.writer(), 0);
+    let writer = puzzles.writer();
+    let solution_writer = solutions.writer();
+    let mut index = 0;
     let store = |Generated { puzzle, solution, .. }| {
         writer.set(index, &puzzle).expect("a generated puzzle has no pencilmarks");
         solution_writer.set(index, &solution);
@@ -46,7 +50,8 @@ pub fn generate<'py>(
 }
 
 fn request(keywords: &Keywords<'_>, variant: Variant) -> PyResult<Request> {
-    let (size, boxes) = (keywords.number("size")?, keywords.boxes()?);
+    let size = keywords.number("size")?;
+    let boxes = keywords.boxes()?;
     let mut request = Request::for_variant(variant, size, boxes).map_err(value_error)?;
     request.seed = keywords.seed()?;
     request.symmetry = keywords.parsed("symmetry")?.unwrap_or(request.symmetry);
@@ -57,7 +62,8 @@ fn request(keywords: &Keywords<'_>, variant: Variant) -> PyResult<Request> {
     }
     request.attempts = keywords.positive("attempts")?.unwrap_or(request.attempts);
 
-    let (fewest, most) = (keywords.number("min_clues")?, keywords.number("max_clues")?);
+    let fewest = keywords.number("min_clues")?;
+    let most = keywords.number("max_clues")?;
     request.clues = match keywords.range::<usize>("clues")? {
         None => Clues::Minimal(fewest.unwrap_or(0)..=most.unwrap_or(usize::MAX)),
         Some(_) if fewest.or(most).is_some() => {

@@ -19,7 +19,7 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// Python runs handlers only on its main thread, and one worker among several may wait for the
 /// others without polling. So the calling thread works only if it works alone. No thread outlives
 /// the call, which keeps forking safe.
-pub fn run<T: Send>(
+pub(crate) fn run<T: Send>(
     py: Python<'_>,
     threads: Threads,
     work: impl FnOnce(&dyn Monitor) -> T + Send,
@@ -60,7 +60,7 @@ pub fn run<T: Send>(
 }
 
 /// Waits without the GIL for a channel's next message; `None` once its sender has gone.
-pub fn receive<T: Send>(py: Python<'_>, receiver: &mut Receiver<T>) -> PyResult<Option<T>> {
+pub(crate) fn receive<T: Send>(py: Python<'_>, receiver: &mut Receiver<T>) -> PyResult<Option<T>> {
     loop {
         let receiver = &mut *receiver;
         match py.detach(move || receiver.recv_timeout(CHECK_INTERVAL)) {

@@ -18,7 +18,7 @@ use crate::error::value_error;
 const MAX_THREADS: usize = 1024;
 
 /// The keywords of a call that have not been taken yet. One whose value is `None` counts as absent.
-pub struct Keywords<'py>(Bound<'py, PyDict>);
+pub(crate) struct Keywords<'py>(Bound<'py, PyDict>);
 
 impl<'py> FromPyObject<'_, 'py> for Keywords<'py> {
     type Error = PyErr;
@@ -30,7 +30,7 @@ impl<'py> FromPyObject<'_, 'py> for Keywords<'py> {
 
 impl<'py> Keywords<'py> {
     /// Takes a keyword, which should be what `expected` says.
-    pub fn take<T: FromPyObjectOwned<'py>>(
+    pub(crate) fn take<T: FromPyObjectOwned<'py>>(
         &self,
         name: &str,
         expected: &str,
@@ -49,15 +49,15 @@ impl<'py> Keywords<'py> {
         })
     }
 
-    pub fn flag(&self, name: &str) -> PyResult<bool> {
+    pub(crate) fn flag(&self, name: &str) -> PyResult<bool> {
         Ok(self.take(name, "True or False")?.unwrap_or(false))
     }
 
-    pub fn number<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
+    pub(crate) fn number<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
         self.take(name, "an integer from 0 to 2**64 - 1")
     }
 
-    pub fn positive(&self, name: &str) -> PyResult<Option<u64>> {
+    pub(crate) fn positive(&self, name: &str) -> PyResult<Option<u64>> {
         match self.take(name, "an integer from 1 to 2**64 - 1")? {
             Some(0) => Err(value_error(format_args!("{name} must be at least 1"))),
             number => Ok(number),
@@ -65,7 +65,7 @@ impl<'py> Keywords<'py> {
     }
 
     /// Takes a string, and reads it as the command line would.
-    pub fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
+    pub(crate) fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
         let parse = |text: String| {
             text.parse().map_err(|error| value_error(format_args!("{name}={text:?}: {error}")))
         };
@@ -73,7 +73,7 @@ impl<'py> Keywords<'py> {
     }
 
     /// Takes one value, or a first and a last.
-    pub fn range<T>(&self, name: &str) -> PyResult<Option<RangeInclusive<T>>>
+    pub(crate) fn range<T>(&self, name: &str) -> PyResult<Option<RangeInclusive<T>>>
     where
         T: FromPyObjectOwned<'py> + Copy + PartialOrd,
     {
@@ -91,7 +91,7 @@ impl<'py> Keywords<'py> {
         }
     }
 
-    pub fn group_by(&self) -> PyResult<GroupBy> {
+    pub(crate) fn group_by(&self) -> PyResult<GroupBy> {
         let expected = GroupBy::NAMES.join(" or ");
         let parse = |name: String| {
             let unknown = format!("group_by must be {expected}, not {name:?}");
@@ -100,12 +100,12 @@ impl<'py> Keywords<'py> {
         self.take("group_by", &expected)?.map_or(Ok(GroupBy::default()), parse)
     }
 
-    pub fn seed(&self) -> PyResult<u64> {
+    pub(crate) fn seed(&self) -> PyResult<u64> {
         Ok(self.number("seed")?.unwrap_or(0))
     }
 
     /// The number of threads, if one is asked for.
-    pub fn threads(&self) -> PyResult<Option<Threads>> {
+    pub(crate) fn threads(&self) -> PyResult<Option<Threads>> {
         match self.take("threads", "a positive integer, or None for one on each core")? {
             Some(count) if count > MAX_THREADS => {
                 Err(value_error(format_args!("threads must be at most {MAX_THREADS}")))
@@ -114,11 +114,11 @@ impl<'py> Keywords<'py> {
         }
     }
 
-    pub fn budget(&self, name: &str) -> PyResult<Option<Budget>> {
+    pub(crate) fn budget(&self, name: &str) -> PyResult<Option<Budget>> {
         Ok(self.number(name)?.map(Budget::steps))
     }
 
-    pub fn boxes(&self) -> PyResult<Option<BoxSize>> {
+    pub(crate) fn boxes(&self) -> PyResult<Option<BoxSize>> {
         #[derive(FromPyObject)]
         enum Boxes {
             Text(String),
@@ -132,7 +132,7 @@ impl<'py> Keywords<'py> {
         boxes.transpose().map_err(value_error)
     }
 
-    pub fn cross_check(&self) -> PyResult<Checking> {
+    pub(crate) fn cross_check(&self) -> PyResult<Checking> {
         #[derive(FromPyObject)]
         enum Checkers {
             Usual(bool),
@@ -151,7 +151,7 @@ impl<'py> Keywords<'py> {
     }
 
     /// The rules of the puzzles, and how they are written.
-    pub fn notation(&self) -> PyResult<ReadOptions> {
+    pub(crate) fn notation(&self) -> PyResult<ReadOptions> {
         let mut options = ReadOptions::default();
         let variant = self.parsed("variant")?;
         (options.variant, options.variant_is_fixed) =
@@ -163,7 +163,7 @@ impl<'py> Keywords<'py> {
     }
 
     /// Who answers a question, and who checks.
-    pub fn solving(&self, question: Question) -> PyResult<Solve> {
+    pub(crate) fn solving(&self, question: Question) -> PyResult<Solve> {
         let mut solve = Solve::new(question);
         solve.solver = self.parsed("solver")?.unwrap_or(solve.solver);
         solve.level = self.parsed("vector_level")?.unwrap_or(solve.level);
@@ -177,7 +177,7 @@ impl<'py> Keywords<'py> {
     }
 
     /// Refuses any keyword that was not taken.
-    pub fn finish(self) -> PyResult<()> {
+    pub(crate) fn finish(self) -> PyResult<()> {
         self.0.iter().next().map_or(Ok(()), |(name, _)| {
             Err(PyTypeError::new_err(format!("unexpected keyword argument {name:?}")))
         })

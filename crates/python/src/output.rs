@@ -16,32 +16,32 @@ use crate::column::Form;
 use crate::error::value_error;
 
 /// Fills a grid that could not be read. Zeros would pass for the empty puzzle in the next call.
-pub const INVALID: u8 = u8::MAX;
+pub(crate) const INVALID: u8 = u8::MAX;
 /// The grids under one lock: few enough that two workers seldom meet.
 const PAGE_GRIDS: usize = 64;
 
-pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
+pub(crate) type Array<'py, T> = Bound<'py, PyArray1<T>>;
 /// Givens, and the regions of jigsaws.
-pub type Puzzles<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>);
+pub(crate) type Puzzles<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>);
 /// What is wrong with some records, by their indices.
-pub type Causes = BTreeMap<u64, String>;
+pub(crate) type Causes = BTreeMap<u64, String>;
 
 /// An array of grids, all zeros to begin with.
-pub struct Grids<'py> {
+pub(crate) struct Grids<'py> {
     array: PyReadwriteArrayDyn<'py, u8>,
     cells: usize,
     plus_one: bool,
 }
 
 /// Lets all workers fill an array of grids at once.
-pub struct GridWriter<'a> {
+pub(crate) struct GridWriter<'a> {
     pages: Vec<Mutex<&'a mut [u8]>>,
     cells: usize,
     offset: u8,
 }
 
 impl<'py> Grids<'py> {
-    pub fn new(py: Python<'py>, len: usize, form: Form, plus_one: bool) -> PyResult<Self> {
+    pub(crate) fn new(py: Python<'py>, len: usize, form: Form, plus_one: bool) -> PyResult<Self> {
         static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let cells = form.size * form.size;
         let shape: &[_] = if form.is_square { &[len, form.size, form.size] } else { &[len, cells] };
@@ -53,40 +53,40 @@ impl<'py> Grids<'py> {
         Ok(Self { array, cells, plus_one })
     }
 
-    pub fn writer(&mut self) -> GridWriter<'_> {
+    pub(crate) fn writer(&mut self) -> GridWriter<'_> {
         let all = self.array.as_slice_mut().expect("a new array is contiguous");
         let pages = all.chunks_mut(PAGE_GRIDS * self.cells).map(Mutex::new).collect();
         GridWriter { pages, cells: self.cells, offset: self.plus_one.into() }
     }
 
-    pub fn finish(self) -> Bound<'py, PyAny> {
+    pub(crate) fn finish(self) -> Bound<'py, PyAny> {
         self.array.as_any().clone()
     }
 }
 
 impl<'a> GridWriter<'a> {
-    pub fn cursor(&self) -> Cursor<'_, 'a> {
+    pub(crate) fn cursor(&self) -> Cursor<'_, 'a> {
         Cursor { writer: self, page: None }
     }
 
-    pub fn set(&self, index: u64, grid: &Grid) {
+    pub(crate) fn set(&self, index: u64, grid: &Grid) {
         self.cursor().set(index, grid);
     }
 
-    pub fn set_invalid(&self, index: u64) {
+    pub(crate) fn set_invalid(&self, index: u64) {
         self.cursor().cells(index).fill(INVALID);
     }
 }
 
 /// Writes neighbouring grids, and keeps their page locked from one to the next.
-pub struct Cursor<'w, 'a> {
+pub(crate) struct Cursor<'w, 'a> {
     writer: &'w GridWriter<'a>,
     page: Option<(usize, MutexGuard<'w, &'a mut [u8]>)>,
 }
 
 impl Cursor<'_, '_> {
     #[inline(always)]
-    pub fn set(&mut self, index: u64, grid: &Grid) {
+    pub(crate) fn set(&mut self, index: u64, grid: &Grid) {
         let offset = self.writer.offset;
         let cells = self.cells(index);
         match offset {
@@ -107,18 +107,18 @@ impl Cursor<'_, '_> {
 }
 
 /// The arrays of some puzzles: their givens, and for jigsaws their regions.
-pub struct PuzzleArrays<'py> {
+pub(crate) struct PuzzleArrays<'py> {
     givens: Grids<'py>,
     regions: Option<Grids<'py>>,
 }
 
-pub struct PuzzleWriter<'a> {
+pub(crate) struct PuzzleWriter<'a> {
     givens: GridWriter<'a>,
     regions: Option<GridWriter<'a>>,
 }
 
 impl<'py> PuzzleArrays<'py> {
-    pub fn new(
+    pub(crate) fn new(
         py: Python<'py>,
         len: usize,
         form: Form,
@@ -130,18 +130,18 @@ impl<'py> PuzzleArrays<'py> {
         Ok(Self { givens: Grids::new(py, len, form, plus_one)?, regions })
     }
 
-    pub fn writer(&mut self) -> PuzzleWriter<'_> {
+    pub(crate) fn writer(&mut self) -> PuzzleWriter<'_> {
         let regions = self.regions.as_mut().map(Grids::writer);
         PuzzleWriter { givens: self.givens.writer(), regions }
     }
 
-    pub fn finish(self) -> Puzzles<'py> {
+    pub(crate) fn finish(self) -> Puzzles<'py> {
         (self.givens.finish(), self.regions.map(Grids::finish))
     }
 }
 
 impl PuzzleWriter<'_> {
-    pub fn set(&self, index: u64, puzzle: &Puzzle) -> PyResult<()> {
+    pub(crate) fn set(&self, index: u64, puzzle: &Puzzle) -> PyResult<()> {
         self.givens.set(index, givens(puzzle)?);
         if let Some((writer, regions)) = self.regions.as_ref().zip(puzzle.shape().regions()) {
             writer.cursor().cells(index).copy_from_slice(regions);
@@ -149,13 +149,13 @@ impl PuzzleWriter<'_> {
         Ok(())
     }
 
-    pub fn set_invalid(&self, index: u64) {
+    pub(crate) fn set_invalid(&self, index: u64) {
         self.givens.set_invalid(index);
     }
 }
 
 /// A puzzle's givens, unless they are not all that it says of its cells.
-pub fn givens(puzzle: &Puzzle) -> PyResult<&Grid> {
+pub(crate) fn givens(puzzle: &Puzzle) -> PyResult<&Grid> {
     match puzzle.pencilmarks() {
         None => Ok(puzzle.givens()),
         Some(_) => Err(value_error(
@@ -167,19 +167,19 @@ pub fn givens(puzzle: &Puzzle) -> PyResult<&Grid> {
 
 /// One of a few words for each record. It becomes an array of shared strings.
 #[derive(Default)]
-pub struct Words {
+pub(crate) struct Words {
     known: Vec<&'static str>,
     codes: Vec<u8>,
 }
 
 impl Words {
     #[inline]
-    pub fn push(&mut self, word: &'static str) {
+    pub(crate) fn push(&mut self, word: &'static str) {
         let code = self.code(word);
         self.codes.push(code);
     }
 
-    pub fn append(&mut self, more: Self) {
+    pub(crate) fn append(&mut self, more: Self) {
         if self.codes.is_empty() {
             return *self = more;
         }
@@ -211,10 +211,10 @@ impl<'py> IntoPyObject<'py> for Words {
 
 /// A value for each record. It becomes an array without being copied.
 #[derive(Default)]
-pub struct Values<T>(Vec<T>);
+pub(crate) struct Values<T>(Vec<T>);
 
 impl<T> Values<T> {
-    pub fn push(&mut self, value: T) {
+    pub(crate) fn push(&mut self, value: T) {
         self.0.push(value);
     }
 }
@@ -230,11 +230,11 @@ impl<'py, T: Element> IntoPyObject<'py> for Values<T> {
 }
 
 /// A summary, as the command line writes it.
-pub fn json(summary: &impl Serialize) -> String {
+pub(crate) fn json(summary: &impl Serialize) -> String {
     serde_json::to_string(summary).expect("every summary serialises")
 }
 
 /// A panic reaches the caller anyway, so poisoning has nothing to add.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

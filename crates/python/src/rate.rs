@@ -12,7 +12,7 @@ use crate::runner::Runner;
 
 /// Where there is no rating, a number is NaN and the technique is `""`.
 #[derive(Default, IntoPyObject)]
-pub struct RatingColumns {
+pub(crate) struct RatingColumns {
     status: Words,
     er: Values<f64>,
     ep: Values<f64>,
@@ -21,11 +21,11 @@ pub struct RatingColumns {
 }
 
 impl RatingColumns {
-    pub fn push(&mut self, result: Result<Ratings, NoRating>) {
+    pub(crate) fn push(&mut self, result: Result<Ratings, NoRating>) {
         self.push_row(result.map_or_else(NoRating::name, |_| "rated"), result.ok());
     }
 
-    pub fn push_row(&mut self, status: &'static str, ratings: Option<Ratings>) {
+    pub(crate) fn push_row(&mut self, status: &'static str, ratings: Option<Ratings>) {
         let number =
             |rating: fn(Ratings) -> Rating| ratings.map_or(f64::NAN, |it| rating(it).into());
         self.status.push(status);
@@ -36,11 +36,11 @@ impl RatingColumns {
     }
 }
 
-pub fn rating(number: f64) -> PyResult<Rating> {
+pub(crate) fn rating(number: f64) -> PyResult<Rating> {
     number.try_into().map_err(|error| value_error(format_args!("{error}, not {number}")))
 }
 
-pub fn limits(keywords: &Keywords<'_>) -> PyResult<Rate> {
+pub(crate) fn limits(keywords: &Keywords<'_>) -> PyResult<Rate> {
     let mut rate = Rate::default();
     rate.budget = keywords.budget("budget")?.unwrap_or_default();
     rate.max_rating = keywords.take("max_rating", "a number")?.map(rating).transpose()?;
@@ -48,12 +48,13 @@ pub fn limits(keywords: &Keywords<'_>) -> PyResult<Rate> {
 }
 
 #[pyfunction]
-pub fn rate<'py>(
+pub(crate) fn rate<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     keywords: Keywords<'py>,
 ) -> PyResult<(RatingColumns, Causes)> {
-    let (rate, records) = (limits(&keywords)?, puzzles.records(&keywords.notation()?)?);
+    let rate = limits(&keywords)?;
+    let records = puzzles.records(&keywords.notation()?)?;
     let runner = Runner::new(keywords.threads()?, records.len() <= 1);
     keywords.finish()?;
 
@@ -67,7 +68,7 @@ pub fn rate<'py>(
 type Steps = (String, String, Vec<String>);
 
 #[pyfunction]
-pub fn explain<'py>(
+pub(crate) fn explain<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     keywords: Keywords<'py>,
@@ -78,7 +79,8 @@ pub fn explain<'py>(
     let runner = Runner::new(keywords.threads()?, records.len() <= 1);
     keywords.finish()?;
 
-    let (mut columns, mut all) = (RatingColumns::default(), Vec::new());
+    let mut columns = RatingColumns::default();
+    let mut all = Vec::new();
     let (_, causes) = runner.run(py, records.source(), |job| {
         explain.run(job, |found| {
             columns.push(found.as_ref().map_or_else(|&word| Err(word), |it| Ok(it.ratings?)));
@@ -93,7 +95,7 @@ pub fn explain<'py>(
 
 /// The page that shows the steps of a batch of one.
 #[pyfunction]
-pub fn explain_html<'py>(
+pub(crate) fn explain_html<'py>(
     py: Python<'py>,
     puzzle: Arguments<'py>,
     keywords: Keywords<'py>,

@@ -10,9 +10,9 @@ use crate::error::{cause, value_error};
 
 /// Puzzles, with any solutions and region maps, as `_columns.records` makes them.
 #[derive(FromPyObject)]
-pub struct Arguments<'py>(Borrowed<'py>, Option<Borrowed<'py>>, Option<Borrowed<'py>>);
+pub(crate) struct Arguments<'py>(Borrowed<'py>, Option<Borrowed<'py>>, Option<Borrowed<'py>>);
 
-pub struct Records<'a> {
+pub(crate) struct Records<'a> {
     puzzles: Column<'a>,
     solutions: Option<Column<'a>>,
     /// A map for each puzzle, or one for all.
@@ -27,7 +27,7 @@ pub struct Records<'a> {
 }
 
 impl Arguments<'_> {
-    pub fn records(&self, options: &ReadOptions) -> PyResult<Records<'_>> {
+    pub(crate) fn records(&self, options: &ReadOptions) -> PyResult<Records<'_>> {
         let Self(puzzles, solutions, regions) = self;
         let ReadOptions { plus_one, variant, .. } = *options;
         let is_jigsaw = variant == Variant::Jigsaw;
@@ -65,16 +65,16 @@ impl Arguments<'_> {
 }
 
 impl Records<'_> {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.puzzles.len()
     }
 
-    pub fn has_solutions(&self) -> bool {
+    pub(crate) fn has_solutions(&self) -> bool {
         self.solutions.is_some()
     }
 
     /// Refuses a column unless it has `len` grids of the puzzles' size.
-    pub fn check(&self, name: &str, column: &Column<'_>, len: usize) -> PyResult<()> {
+    pub(crate) fn check(&self, name: &str, column: &Column<'_>, len: usize) -> PyResult<()> {
         check_len(name, column.len(), len)?;
         match (column.form.map(|form| form.size), self.form.size) {
             (Some(found), size) if found != size && self.len() > 0 => {
@@ -86,8 +86,9 @@ impl Records<'_> {
         }
     }
 
-    pub fn source(&self) -> Source<'_> {
-        let (size, len) = (self.form.size, self.len());
+    pub(crate) fn source(&self) -> Source<'_> {
+        let size = self.form.size;
+        let len = self.len();
         let is_classic = self.is_classic;
         let write = move |index, puzzle: &mut Puzzle| {
             if !(is_classic && self.puzzles.set_classic(index, puzzle)) {
@@ -101,7 +102,7 @@ impl Records<'_> {
         }
     }
 
-    pub fn puzzle(&self, index: usize) -> Result<Puzzle, Damage> {
+    pub(crate) fn puzzle(&self, index: usize) -> Result<Puzzle, Damage> {
         let givens = match self.puzzles.get(index) {
             Field::Grid(givens) => givens,
             Field::Text(text) if self.regions.is_none() => return self.parser.puzzle(text),
@@ -120,7 +121,7 @@ impl Records<'_> {
     }
 
     /// A grid of blanks is what a result holds where it has no solution.
-    pub fn solution(&self, index: usize) -> StoredSolution {
+    pub(crate) fn solution(&self, index: usize) -> StoredSolution {
         let grid = match self.solutions.as_ref().map_or(Field::Missing, |it| it.get(index)) {
             Field::Grid(grid) => Ok(grid),
             Field::Text(text) if !text.trim_ascii().is_empty() => self.parser.grid(text),
@@ -136,7 +137,7 @@ impl Records<'_> {
 }
 
 /// Refuses an argument that should have something for each puzzle, and has not.
-pub fn check_len(name: &str, found: usize, expected: usize) -> PyResult<()> {
+pub(crate) fn check_len(name: &str, found: usize, expected: usize) -> PyResult<()> {
     if found == expected {
         return Ok(());
     }

@@ -17,10 +17,10 @@ use crate::interrupt;
 use crate::output::Causes;
 
 /// One thread does this many records of a microsecond or so before a second could be of help.
-pub const QUICK_RECORDS: usize = 256;
+pub(crate) const QUICK_RECORDS: usize = 256;
 
 /// Runs an operation without the GIL.
-pub struct Runner {
+pub(crate) struct Runner {
     threads: Threads,
     /// The first reason to give up.
     failure: OnceLock<PyErr>,
@@ -28,20 +28,20 @@ pub struct Runner {
 
 impl Runner {
     /// A runner with the threads asked for, unless the work `is_small`.
-    pub fn new(threads: Option<Threads>, is_small: bool) -> Self {
+    pub(crate) fn new(threads: Option<Threads>, is_small: bool) -> Self {
         let threads = if is_small { Threads::ONE } else { threads.unwrap_or_default() };
         Self { threads, failure: OnceLock::new() }
     }
 
     /// Ends the run with this error, if it is one. Any worker may call this.
-    pub fn require(&self, result: PyResult<()>) {
+    pub(crate) fn require(&self, result: PyResult<()>) {
         if let Err(error) = result {
             self.failure.get_or_init(|| error);
         }
     }
 
     /// The operation's result, and the causes of the invalid records. A dispute raises.
-    pub fn run<T: Send, E: Raise + Send>(
+    pub(crate) fn run<T: Send, E: Raise + Send>(
         &self,
         py: Python<'_>,
         source: Source<'_>,
@@ -76,7 +76,8 @@ fn describe(index: u64, record: Record<'_>, dispute: &Dispute) -> String {
     let puzzle = record.puzzle().map(ToString::to_string).unwrap_or_default();
     let mut text = format!("solvers disagree on the puzzle at index {index}, {puzzle}");
     for claim in &dispute.claims {
-        let (solver, outcome) = (&claim.solver, &claim.outcome);
+        let solver = &claim.solver;
+        let outcome = &claim.outcome;
         let more = if outcome.ending == Ending::Exhausted { "" } else { "+" };
         let _ = write!(text, "\n  {solver}: {}, count {}{more}", outcome.verdict(), outcome.count);
         text.extend(outcome.solution.iter().map(|solution| format!(", {solution}")));
@@ -86,7 +87,7 @@ fn describe(index: u64, record: Record<'_>, dispute: &Dispute) -> String {
 }
 
 /// Warns of checks that were asked for, and could not be made.
-pub fn warn_unconfirmed(py: Python<'_>, summary: &Summary) -> PyResult<()> {
+pub(crate) fn warn_unconfirmed(py: Python<'_>, summary: &Summary) -> PyResult<()> {
     if let unverified @ 1.. = summary.unverified() {
         warn(
             py,

@@ -45,7 +45,7 @@ impl Marks {
 /// If the answers are not in order, `ids` has those of the puzzles and those of the answers.
 /// `labels` are numbered from 0.
 #[pyfunction]
-pub fn score<'py>(
+pub(crate) fn score<'py>(
     puzzles: Arguments<'py>,
     answers: Borrowed<'py>,
     ids: Option<[Vec<PyBackedStr>; 2]>,
@@ -70,7 +70,8 @@ pub fn score<'py>(
         Mark::of(record, outcome?, grid.as_ref().map_err(|&flaw| flaw))
     };
     let label_count = labels.and_then(|it| it.iter().max()).map_or(0, |&last| last as usize + 1);
-    let (mut marks, mut scores) = (Marks::default(), vec![Score::default(); 1 + label_count]);
+    let mut marks = Marks::default();
+    let mut scores = vec![Score::default(); 1 + label_count];
     let mut labels = labels.into_iter().flatten();
     let (summary, causes) = runner.run(py, records.source(), |job| {
         solve.map(job, mark, |mark| {
@@ -83,7 +84,8 @@ pub fn score<'py>(
     })?;
     warn_unconfirmed(py, &summary)?;
     let Marks { right, status, cells, right_cells, all_cells, right_of_all_cells } = marks;
-    let (scores, surplus) = (json(&scores), surplus.unwrap_or(0));
+    let scores = json(&scores);
+    let surplus = surplus.unwrap_or(0);
     (right, status, cells, right_cells, all_cells, right_of_all_cells, causes, scores, surplus)
         .into_pyobject(py)
 }

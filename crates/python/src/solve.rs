@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 use sudex::board::{Monitor, Outcome, Verdict};
 use sudex::corpus::Rows;
-use sudex::job::{self, Block, Page, Table};
+use sudex::job::{self, Block, Contents, Page};
 use sudex::solve::{Answer, Checking, Question, Solve};
 
 use crate::keywords::Keywords;
@@ -29,7 +29,7 @@ impl Summary {
 }
 
 /// Whether more threads would only slow this solving down.
-pub fn is_small(solve: &Solve, records: &Records<'_>) -> bool {
+pub(crate) fn is_small(solve: &Solve, records: &Records<'_>) -> bool {
     let is_quick = records.is_classic
         && matches!(solve.question, Question::First | Question::Unique)
         && solve.solver == "auto"
@@ -38,7 +38,7 @@ pub fn is_small(solve: &Solve, records: &Records<'_>) -> bool {
 }
 
 #[pyfunction]
-pub fn solve<'py>(
+pub(crate) fn solve<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     first: bool,
@@ -50,7 +50,9 @@ pub fn solve<'py>(
     keywords.finish()?;
 
     let mut solutions = Grids::new(py, records.len(), records.form, records.plus_one)?;
-    let (writer, mut status, mut details) = (solutions.writer(), Words::default(), Causes::new());
+    let writer = solutions.writer();
+    let mut status = Words::default();
+    let mut details = Causes::new();
     if let Some((outcome, summary)) = py.detach(|| solve_alone(&solve, &records)) {
         status.push(outcome.verdict().name());
         if let (1, Some(solution)) = (outcome.count, &outcome.solution) {
@@ -60,7 +62,8 @@ pub fn solve<'py>(
         return Ok((solutions.finish(), status, details, summary));
     }
     let worker = |block: &Block<'_>, outcomes: &[Outcome], _: &mut Page<'_>, _: &dyn Monitor| {
-        let (mut words, mut details) = (Words::default(), Causes::new());
+        let mut words = Words::default();
+        let mut details = Causes::new();
         let mut cursor = writer.cursor();
         Answer::all(block.records(), outcomes).for_each(|answer| {
             words.push(answer.status());
@@ -77,7 +80,7 @@ pub fn solve<'py>(
         Ok::<_, job::Error>(())
     };
     let (summary, causes) = runner.run(py, records.source(), |job| {
-        solve.run_with(job, &Table::results([]), || worker, collect)
+        solve.run_with(job, &Contents::results([]), || worker, collect)
     })?;
     warn_unconfirmed(py, &summary)?;
     // These say the same of the invalid records, and add any advice.
@@ -99,7 +102,7 @@ fn solve_alone(solve: &Solve, records: &Records<'_>) -> Option<(Outcome, Summary
 }
 
 #[pyfunction]
-pub fn count<'py>(
+pub(crate) fn count<'py>(
     py: Python<'py>,
     puzzles: Arguments<'py>,
     keywords: Keywords<'py>,

@@ -12,7 +12,7 @@ use crate::keywords::Keywords;
 use crate::records::Arguments;
 
 #[pyfunction]
-pub fn to_strings<'py>(
+pub(crate) fn to_strings<'py>(
     py: Python<'py>,
     grids: Arguments<'py>,
     keywords: Keywords<'py>,
@@ -42,12 +42,14 @@ type Picture = (Vec<u8>, Vec<u8>, Vec<Vec<u16>>, Vec<u16>, String);
 
 /// The picture of a batch of one.
 #[pyfunction]
-pub fn picture(grid: Arguments<'_>, keywords: Keywords<'_>) -> PyResult<Picture> {
+pub(crate) fn picture(grid: Arguments<'_>, keywords: Keywords<'_>) -> PyResult<Picture> {
     let records = grid.records(&keywords.notation()?)?;
     keywords.finish()?;
 
     let puzzle = records.puzzle(0).map_err(|damage| value_error(cause(&damage)))?;
-    let (shape, givens, mut filled) = (puzzle.shape(), puzzle.givens().cells(), puzzle.clone());
+    let shape = puzzle.shape();
+    let givens = puzzle.givens().cells();
+    let mut filled = puzzle.clone();
     match records.solution(0) {
         StoredSolution::Grid(solution) => (0..givens.len())
             .filter(|&cell| givens[cell] == 0)
@@ -55,7 +57,8 @@ pub fn picture(grid: Arguments<'_>, keywords: Keywords<'_>) -> PyResult<Picture>
         StoredSolution::Absent => {}
         StoredSolution::Malformed => return Err(value_error("the solution is not such a grid")),
     }
-    let (mut regions, mut shaded) = (Vec::new(), Vec::new());
+    let mut regions = Vec::new();
+    let mut shaded = Vec::new();
     for (index, cells) in shape.units().enumerate() {
         match shape.unit_name(index) {
             Unit::Row(_) | Unit::Column(_) => {}

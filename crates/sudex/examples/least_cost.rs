@@ -43,8 +43,8 @@ fn crews() -> Result<Problem, BuildError> {
         let from_base = (0..FLIGHTS.len()).filter(|&first| FLIGHTS[first].0 == base);
         let mut duties: Vec<_> = from_base.map(|first| vec![first]).collect();
         while let Some(duty) = duties.pop() {
-            let (starts, (_, airport, _, ends)) =
-                (FLIGHTS[duty[0]].2, FLIGHTS[duty[duty.len() - 1]]);
+            let starts = FLIGHTS[duty[0]].2;
+            let (_, airport, _, ends) = FLIGHTS[duty[duty.len() - 1]];
             let option =
                 builder.option_of([crew].into_iter().chain(duty.iter().map(|&it| flights[it])))?;
             let lodging = if airport == base { 0 } else { HOTEL };

@@ -20,7 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let registry = Registry::standard();
     let mine = Engine::new("mine", || FewestCandidates);
-    let (simd, dlx) = (registry.get("simd")?.clone(), registry.get("dlx")?.clone());
+    let simd = registry.get("simd")?.clone();
+    let dlx = registry.get("dlx")?.clone();
 
     let check = CrossCheck::new(mine.clone()).with_checkers([simd.clone(), dlx.clone()]);
     let disputes = check.solver().solve_batch(&puzzles, 0.., &Task::unique()).disputes.len();

@@ -23,7 +23,8 @@ fn queens(n: usize) -> Result<Problem, BuildError> {
     }
     for row in 0..n {
         for column in 0..n {
-            let (rising, falling) = (row + column, n - 1 + row - column);
+            let rising = row + column;
+            let falling = n - 1 + row - column;
             builder.option([
                 format!("r{row}"),
                 format!("c{column}"),

@@ -21,7 +21,7 @@
 //! | Get a solver by name, or add your own | [`Registry`], [`Engine`] |
 //! | Have answers checked and cross-checked | [`check`] |
 //! | Read and write files | [`corpus`] |
-//! | Stream a corpus through every core | [`pipeline`] |
+//! | Solve a corpus on every core | [`solve`], [`job`] |
 //! | Solve general exact cover | [`cover`] |
 //! | Work on datasets | [`audit`], [`canon`], [`scramble`], [`generate`], [`difficulty`] |
 //! | Race solvers | [`mod@bench`] |
@@ -40,13 +40,17 @@ pub use sudex_backtrack as backtrack;
 pub use sudex_board as board;
 pub use sudex_corpus as corpus;
 pub use sudex_dataset::*;
-pub use sudex_engine::{
-    Auto, Engine, Registry, UnknownSolver, check, checkers, cover, job, pipeline, solve,
-};
+pub use sudex_engine::{Auto, Engine, Registry, check, job, solve};
 pub use sudex_harness as bench;
 pub use sudex_logic as logic;
+pub use sudex_roster::UnknownSolver;
+pub use sudex_search as cover;
 pub use sudex_simd as simd;
-pub use sudex_verify as verify;
+
+/// How many threads an operation uses, and which share of its input it takes.
+pub mod pipeline {
+    pub use sudex_pipeline::{Shard, ShardError, Threads};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

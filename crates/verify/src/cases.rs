@@ -33,7 +33,8 @@ impl Cases {
         // each side has the lanes of all the cases that later guesses made of it.
         for (index, guess) in guesses.iter().enumerate().rev() {
             let case = usize::from(guess.case);
-            let (with, without) = (lanes_by_case[case], lanes_by_case[index + 1]);
+            let with = lanes_by_case[case];
+            let without = lanes_by_case[index + 1];
             self.split(guess.cell.into(), guess.digit.into(), with, without);
             lanes_by_case[case] |= without;
         }

@@ -32,7 +32,8 @@ pub(crate) struct Settled {
 /// Applies the rules until every case is settled or nothing more can follow, and empties `cases`.
 #[inline(always)]
 pub(crate) fn settle<S: Simd>(simd: S, cases: &mut Cases) -> Settled {
-    let (none, all) = (Bits::splat(simd, 0), Bits::splat(simd, u64::MAX));
+    let none = Bits::splat(simd, 0);
+    let all = Bits::splat(simd, u64::MAX);
     let mut boxes = [[[none; 9]; 9]; 9];
     let mut lines = [[Lines { rows: [all; 3], columns: [all; 3] }; 9]; 9];
     for cell in 0..81 {
@@ -42,7 +43,8 @@ pub(crate) fn settle<S: Simd>(simd: S, cases: &mut Cases) -> Settled {
 
     // If a sweep leaves no cell with two digits and no box without a digit, every box is complete.
     // The last box of each band and stack has then obeyed rule 3, so every row and column is too.
-    let (mut possible, mut open) = (all, all);
+    let mut possible = all;
+    let mut open = all;
     for _ in 0..MOST_SWEEPS {
         open = none;
         for (own, cells) in boxes.iter_mut().enumerate() {
@@ -73,11 +75,16 @@ fn sweep_box<S: Simd>(
     cells: &mut [[Bits<S>; 9]; 9],
     lines: &mut [[Lines<S>; 9]; 9],
 ) -> (Bits<S>, Bits<S>) {
-    let (none, all) = (Bits::splat(simd, 0), Bits::splat(simd, u64::MAX));
-    let (mut possible, mut open) = (all, none);
-    let (band, stack) = (own / 3 * 3, own % 3);
-    let (left, right) = (band + (own + 1) % 3, band + (own + 2) % 3);
-    let (above, below) = (stack + (band + 3) % 9, stack + (band + 6) % 9);
+    let none = Bits::splat(simd, 0);
+    let all = Bits::splat(simd, u64::MAX);
+    let mut possible = all;
+    let mut open = none;
+    let band = own / 3 * 3;
+    let stack = own % 3;
+    let left = band + (own + 1) % 3;
+    let right = band + (own + 2) % 3;
+    let above = stack + (band + 3) % 9;
+    let below = stack + (band + 6) % 9;
 
     let mut has_several_places = [none; 9];
     for digit in 0..9 {
@@ -146,7 +153,8 @@ struct Count<S: Simd> {
 
 #[inline(always)]
 fn count<S: Simd>([first, second, rest @ ..]: [Bits<S>; 9]) -> Count<S> {
-    let (mut any, mut several) = (first | second, first & second);
+    let mut any = first | second;
+    let mut several = first & second;
     for candidate in rest {
         several |= any & candidate;
         any |= candidate;

@@ -120,7 +120,8 @@ impl Replay {
                 self.lanes_by_case[case].insert(lane);
                 self.taken += 1;
             }
-            let (table, lanes_by_case) = (&mut self.cases, &mut self.lanes_by_case);
+            let table = &mut self.cases;
+            let lanes_by_case = &mut self.lanes_by_case;
             let lanes = dispatch!(self.level, _ => table.load(puzzle, guesses, lanes_by_case));
             self.owners.push((self.proofs.len() - 1, lanes));
             if self.taken == Lanes::COUNT {

@@ -22,7 +22,8 @@ fn solves_at(level: Level, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
 /// Whether no cell is blank, and every given is kept.
 #[inline(always)]
 fn fills_in<S: Simd>(simd: S, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
-    let (mut least, mut changed) = (u8x32::splat(simd, 1), u8x32::splat(simd, 0));
+    let mut least = u8x32::splat(simd, 1);
+    let mut changed = u8x32::splat(simd, 0);
     for start in [0, 32, 81 - 32] {
         let given = u8x32::from_slice(simd, &givens[start..][..32]);
         let digit = u8x32::from_slice(simd, &cells[start..][..32]);
@@ -36,7 +37,8 @@ fn fills_in<S: Simd>(simd: S, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
 #[inline(always)]
 fn has_whole_units<S: Simd>(simd: S, cells: &[u8; 81]) -> bool {
     let bit_of_digit = u8x16::from_slice(simd, &BIT_OF_DIGIT);
-    let (mut rows, mut boxes) = (u8x32::splat(simd, u8::MAX), u8x16::splat(simd, u8::MAX));
+    let mut rows = u8x32::splat(simd, u8::MAX);
+    let mut boxes = u8x16::splat(simd, u8::MAX);
     let mut columns = u8x16::splat(simd, 0);
     for top in [0, 3, 6] {
         let upper = row(simd, cells, top).combine(row(simd, cells, top + 1));

@@ -12,7 +12,7 @@ pub(super) type Opening = (usize, [u8; 9]);
 /// The openings that allow the least second row. The lines are the rows and then the columns, and
 /// each holds every digit.
 pub(super) fn openings(lines: &[[u8; 9]; 18]) -> Vec<Opening> {
-    let mut search = Search { first: 0, above: [0; 9], least: u64::MAX, openings: Vec::new() };
+    let mut search = LeastGrid { first: 0, above: [0; 9], least: u64::MAX, openings: Vec::new() };
     for first in 0..18 {
         let mut column_of = [0; 10];
         for (column, digit) in lines[first].into_iter().enumerate() {
@@ -53,7 +53,7 @@ impl Order {
     }
 }
 
-struct Search {
+struct LeastGrid {
     first: usize,
     /// For each column, the one in which the first row has the second row's digit.
     above: [usize; 9],
@@ -62,7 +62,7 @@ struct Search {
     openings: Vec<Opening>,
 }
 
-impl Search {
+impl LeastGrid {
     /// Fills in the positions from `position` on, after those that gave `row`.
     fn extend(&mut self, order: Order, position: usize, row: u64) {
         if position == 9 {

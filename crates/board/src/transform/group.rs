@@ -124,7 +124,8 @@ impl Group {
     }
 
     fn keeping_runs(&self, placed: &Placement) -> Lines {
-        let (axis, position) = (placed.axis(), placed.count / 2);
+        let axis = placed.axis();
+        let position = placed.count / 2;
         let run = |line| self.run(axis, line);
         let allowed = if self.cuts[axis] >> position & 1 == 0 {
             run(placed.line(axis, position - 1))

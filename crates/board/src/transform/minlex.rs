@@ -128,7 +128,8 @@ impl Line {
     fn profile(&self) -> u32 {
         const ONES: [u32; 8] = [0, 1, 1, 2, 1, 2, 2, 3];
         let [a, b, c] = [0, 3, 6].map(|first| ONES[usize::from(self.clues >> first & 7)]);
-        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        let least = a.min(b).min(c);
+        let most = a.max(b).max(c);
         least << 4 | (a + b + c - least - most) << 2 | most
     }
 

@@ -19,9 +19,10 @@ type Colours = [[u64; MAX_SIZE]; 3];
 
 /// A transform that gives the canonical form.
 pub(super) fn transform(puzzle: &Puzzle) -> Transform {
-    let (group, size) = (Group::of(puzzle.shape()), puzzle.shape().size());
+    let group = Group::of(puzzle.shape());
+    let size = puzzle.shape().size();
     let mut search =
-        Search { puzzle, size, group, transposed: false, marks: Vec::new(), seen: HashMap::new() };
+        Refiner { puzzle, size, group, transposed: false, marks: Vec::new(), seen: HashMap::new() };
     for transposed in [false, true] {
         if !transposed || search.group.transposes() {
             search.orient(transposed);
@@ -46,7 +47,7 @@ struct Leaf {
     transform: Transform,
 }
 
-struct Search<'a> {
+struct Refiner<'a> {
     puzzle: &'a Puzzle,
     size: usize,
     group: Group,
@@ -56,7 +57,7 @@ struct Search<'a> {
     seen: HashMap<Puzzle, Leaf>,
 }
 
-impl Search<'_> {
+impl Refiner<'_> {
     fn orient(&mut self, transposed: bool) {
         self.transposed = transposed;
         self.marks.clear();
@@ -86,7 +87,8 @@ impl Search<'_> {
     /// worth keeping: meeting an image again proves that the two branches which led to it are
     /// alike, so the later one is abandoned. That is what keeps symmetric grids cheap.
     fn descend(&mut self, placement: Placement, mut colours: Colours) -> Option<usize> {
-        let (step, axis) = (placement.count(), placement.axis());
+        let step = placement.count();
+        let axis = placement.axis();
         if step == 2 * self.size {
             return self.visit(placement);
         }
@@ -96,7 +98,8 @@ impl Search<'_> {
             choices = least_coloured(choices, &colours[axis]);
         }
         for line in members(choices) {
-            let (mut placement, mut colours) = (placement, colours);
+            let mut placement = placement;
+            let mut colours = colours;
             placement.push(line);
             colours[axis][line] = mix(colours[axis][line], step as u64);
             let kept = self.descend(placement, colours);

@@ -36,12 +36,14 @@ fn from_fn(shape: &Shape, mut digit: impl FnMut(usize, usize) -> usize) -> Puzzl
 
 /// A full grid with a great many automorphisms.
 fn cyclic(shape: &Shape) -> Puzzle {
-    let (size, width) = (shape.size(), shape.boxes().map_or(1, BoxSize::columns));
+    let size = shape.size();
+    let width = shape.boxes().map_or(1, BoxSize::columns);
     from_fn(shape, |row, column| (row * width + row * width / size + column) % size + 1)
 }
 
 fn thinned(puzzle: &Puzzle, percent: usize, rng: &mut SeededRng) -> Puzzle {
-    let (cells, size) = (puzzle.givens().cells(), puzzle.shape().size());
+    let cells = puzzle.givens().cells();
+    let size = puzzle.shape().size();
     from_fn(puzzle.shape(), |row, column| {
         usize::from(cells[row * size + column]) * usize::from(rng.below(100) < percent)
     })
@@ -113,7 +115,8 @@ fn the_groups_have_their_known_orders() {
 
 #[test]
 fn random_transforms_cover_the_group() {
-    let (shape, mut rng) = (shape(2, 2, Variant::Classic), SeededRng::new(2, 0));
+    let shape = shape(2, 2, Variant::Classic);
+    let mut rng = SeededRng::new(2, 0);
     let random = |_| {
         let Transform { transposed, lines, labels, .. } = Transform::random(&shape, &mut rng);
         (transposed, lines, labels)
@@ -149,7 +152,9 @@ fn least_by_brute_force(cells: &[u8]) -> [u8; 81] {
     for (down, across) in [(9, 1), (1, 9)] {
         for rows in &orders {
             'image: for columns in &orders {
-                let (mut labels, mut given, mut is_less) = ([0; 10], 0, false);
+                let mut labels = [0; 10];
+                let mut given = 0;
+                let mut is_less = false;
                 for cell in 0..81 {
                     let digit = cells[rows[cell / 9] * down + columns[cell % 9] * across] as usize;
                     if digit != 0 && labels[digit] == 0 {
@@ -186,7 +191,8 @@ fn stirred(span: usize, rng: &mut SeededRng) -> Puzzle {
     for _ in 0..40 {
         puzzle = Transform::random(&Shape::CLASSIC, rng).puzzle(&puzzle);
         let cells = puzzle.givens().cells().to_vec();
-        let (other, start) = (9 * (1 + rng.below(span)), rng.below(9));
+        let other = 9 * (1 + rng.below(span));
+        let start = rng.below(9);
         let next = |&column: &usize| {
             cells[..9]
                 .iter()

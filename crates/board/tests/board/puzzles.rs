@@ -84,7 +84,8 @@ fn the_fast_check_of_classic_puzzles_agrees_with_the_general_one() {
         let given = rng.below(81);
         puzzle.set(given, cells[given]);
 
-        let (a, b) = (rng.below(9), rng.below(9));
+        let a = rng.below(9);
+        let b = rng.below(9);
         match rng.below(5) {
             0 => cells[a * 9 + b] = rng.below(10) as u8,
             1 => cells.swap(a * 9 + b, a * 9 + rng.below(9)),
@@ -93,8 +94,8 @@ fn the_fast_check_of_classic_puzzles_agrees_with_the_general_one() {
             _ => (0..9).for_each(|row| cells.swap(row * 9 + a, row * 9 + b)),
         }
         let marks: Vec<_> = (0..81).map(|cell| puzzle.candidates(cell)).collect();
-        let (general, grid) =
-            (Puzzle::with_pencilmarks(Shape::CLASSIC, &marks).unwrap(), Grid::new(&cells).unwrap());
+        let general = Puzzle::with_pencilmarks(Shape::CLASSIC, &marks).unwrap();
+        let grid = Grid::new(&cells).unwrap();
         assert_eq!(puzzle.check(&grid), general.check(&grid));
         verdicts[usize::from(puzzle.check(&grid).is_ok())] += 1;
     }

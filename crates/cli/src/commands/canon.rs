@@ -20,7 +20,7 @@ Examples:
 /// reading order, with blanks lowest. A puzzle need not be proper.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Canon {
+pub(crate) struct Canon {
     /// Print the first record of each class, whole, in place of the forms
     #[arg(long)]
     dedup: bool,
@@ -30,7 +30,7 @@ pub struct Canon {
 }
 
 impl Canon {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         if self.dedup {
             let (summary, run) = self.job.run(None, |job| canon::deduplicate(job, drop))?;
             run.close(&summary, &[(summary.own.kept, "kept"), (summary.own.dropped, "dropped")])

@@ -15,13 +15,13 @@ Examples:
 /// Print a completion script for a shell
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Completions {
+pub(crate) struct Completions {
     /// The shell to complete for
     shell: Shell,
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut crate::Cli::command(), "sudex", &mut script);
         Destination::open(None)?.commit_bytes(&script)?;

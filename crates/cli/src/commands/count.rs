@@ -20,7 +20,7 @@ Examples:
 /// `unknown` (out of budget) or `invalid` (unreadable).
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Count {
+pub(crate) struct Count {
     /// Stop at this many solutions of a puzzle
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     limit: u64,
@@ -36,7 +36,7 @@ pub struct Count {
 }
 
 impl Count {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let question = if self.list { Question::List } else { Question::Count };
         let solve = self.solver.ask(question(self.limit))?;
         let (summary, run) = self.job.run(Some(&solve), |job| solve.run(job))?;

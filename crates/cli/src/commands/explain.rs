@@ -26,7 +26,7 @@ Examples:
 /// sentence with its technique and rating, or in formats with columns as JSON under `steps`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Explain {
+pub(crate) struct Explain {
     /// Show the candidates at each step: * marks its cells, + the digit placed, - those removed
     #[arg(long)]
     grid: bool,
@@ -42,7 +42,7 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let mut explain = rate::Explain::default();
         explain.rate = self.limits.rate();
         explain.grids = self.grid;

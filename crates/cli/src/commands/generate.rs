@@ -32,7 +32,7 @@ Examples:
 /// release, and a larger -n only adds to them. Formats with columns hold the solutions too.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Generate {
+pub(crate) struct Generate {
     /// How many puzzles
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
     count: u64,
@@ -108,7 +108,7 @@ fn ratings(text: &str) -> Result<RangeInclusive<Rating>, &'static str> {
 }
 
 impl Generate {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let request = self.request().map_err(|error| self.explain(&error, 0))?;
         let mut generate = generate::Generate::new(request, self.count);
         generate.solver = self.solver.clone();
@@ -117,7 +117,8 @@ impl Generate {
         let run = Run::open(&self.run, [self.write.file.role()])?;
         let mut target = Target::open(self.write.file.output.as_deref(), &self.write.format)?;
 
-        let (progress, mut found) = (Progress::new(Some(self.count), self.run.quiet), 0);
+        let progress = Progress::new(Some(self.count), self.run.quiet);
+        let mut found = 0;
         let generated = generate.run(Some(target.sink()), move |_| {
             found += 1;
             progress.advance(1, || console::counted(found, "puzzle"));

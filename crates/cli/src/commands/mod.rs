@@ -22,7 +22,7 @@ use crate::exit::Exit;
 // then needs their summaries here.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     /// Solve puzzles, and prove each solution unique
     Solve(solve::Solve),
     /// Count or list the solutions of puzzles
@@ -52,7 +52,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         match self {
             Self::Solve(command) => command.run(),
             Self::Count(command) => command.run(),

@@ -23,7 +23,7 @@ Examples:
 /// `none`, `unknown` (out of budget) or `invalid`. Formats with columns add the hardest technique.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Rate {
+pub(crate) struct Rate {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub struct Rate {
 /// When to give up on a puzzle.
 #[derive(Args)]
 #[command(next_help_heading = "Rating")]
-pub struct LimitFlags {
+pub(crate) struct LimitFlags {
     /// Stop on a puzzle, as `above R`, once it needs a harder step
     #[arg(long, value_name = "R")]
     max_rating: Option<Rating>,
@@ -44,7 +44,7 @@ pub struct LimitFlags {
 }
 
 impl LimitFlags {
-    pub fn rate(&self) -> rate::Rate {
+    pub(crate) fn rate(&self) -> rate::Rate {
         let mut rate = rate::Rate::default();
         rate.budget = self.budget;
         rate.max_rating = self.max_rating;
@@ -53,7 +53,7 @@ impl LimitFlags {
 }
 
 impl Rate {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let (summary, run) = self.job.run(None, |job| self.limits.rate().run(job, drop))?;
         run.close_solving(&summary)
     }

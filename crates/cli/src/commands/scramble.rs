@@ -21,7 +21,7 @@ Examples:
 /// A record's copies depend only on the seed and its place in the input.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Scramble {
+pub(crate) struct Scramble {
     /// Puzzles to make of each record
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     copies: u64,
@@ -43,7 +43,7 @@ pub struct Scramble {
 }
 
 impl Scramble {
-    pub fn run(mut self) -> Result<Exit> {
+    pub(crate) fn run(mut self) -> Result<Exit> {
         let mut scramble = scramble::Scramble::default();
         scramble.copies = self.copies;
         scramble.seed = self.seed;

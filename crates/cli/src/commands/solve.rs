@@ -22,7 +22,7 @@ Examples:
 /// has passed the rules check.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Solve {
+pub(crate) struct Solve {
     /// Print any solution, and skip the uniqueness proof
     #[arg(long)]
     first: bool,
@@ -34,7 +34,7 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let solve = self.solver.ask(if self.first { Question::First } else { Question::Unique })?;
         let (summary, run) = self.job.run(Some(&solve), |job| solve.run(job))?;
         run.close_solving(&summary)

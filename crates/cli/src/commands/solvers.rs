@@ -20,19 +20,22 @@ fn examples() -> String {
 /// List the solvers, what each supports, and the vector level in use
 #[derive(Args)]
 #[command(after_help = examples())]
-pub struct Solvers {
+pub(crate) struct Solvers {
     #[command(flatten)]
     level: LevelFlag,
 }
 
 impl Solvers {
-    pub fn run(self) -> Result<Exit> {
-        let (sudoku, cover) = (self.level.registry(), cover::Registry::standard());
+    pub(crate) fn run(self) -> Result<Exit> {
+        let sudoku = self.level.registry();
+        let cover = cover::Registry::standard();
         let sudoku = sudoku.engines().iter().map(|it| (it.name(), sudoku_features(it), it.about()));
         let cover = cover.engines().iter().map(|it| (it.name(), cover_features(it), it.about()));
-        let (sudoku, cover) = (table("Sudoku", sudoku), table("Exact cover", cover));
+        let sudoku = table("Sudoku", sudoku);
+        let cover = table("Exact cover", cover);
         let levels: Vec<_> = Level::available().into_iter().map(Level::name).collect();
-        let (level, levels) = (self.level.level().name(), levels.join(", "));
+        let level = self.level.level().name();
+        let levels = levels.join(", ");
         let text =
             format!("{sudoku}\n\n{cover}\n\nVector level: {level} (this CPU has {levels})\n");
         Destination::open(None)?.commit_bytes(text.as_bytes())?;

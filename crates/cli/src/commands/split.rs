@@ -26,7 +26,7 @@ Examples:
 /// so a part's size can miss its share by about the size of one such group.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Split {
+pub(crate) struct Split {
     /// A file to write and its share: fractions that add up to 1, or whole numbers; give two or more
     #[arg(long, value_name = "FILE=SHARE", required = true, value_parser = part)]
     part: Vec<(PathBuf, f64)>,
@@ -58,7 +58,7 @@ fn part(text: &str) -> Result<(PathBuf, f64), &'static str> {
 }
 
 impl Split {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let mut split = split::Split::new(self.part.iter().map(|&(_, share)| share))?;
         split.seed = self.seed;
         split.group_by = self.group_by;

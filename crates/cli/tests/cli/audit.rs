@@ -21,7 +21,8 @@ fn relabelled(grid: &str) -> String {
 
 /// A folder with `data.csv`, which has a fault in every record but the first.
 fn faulty() -> Folder {
-    let (twin, its_solution) = (relabelled(PROPER), relabelled(SOLUTION));
+    let twin = relabelled(PROPER);
+    let its_solution = relabelled(SOLUTION);
     let rows = [
         "id,puzzle,solution".into(),
         format!("a,{PROPER},{SOLUTION}"),

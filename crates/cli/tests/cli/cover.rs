@@ -50,7 +50,8 @@ fn solutions_name_options_by_input_number_and_text() {
 
 #[test]
 fn a_limit_is_an_answer_and_a_spent_budget_is_not() {
-    let (folder, queens) = (Folder::new(), data("queens-8.dlx"));
+    let folder = Folder::new();
+    let queens = data("queens-8.dlx");
     assert_eq!(sudex("cover --limit 92", &queens).exits(0).lines(), ["92+"]);
     assert_eq!(sudex("cover --limit 93 -q", &queens).exits(0).stderr, "");
     let run = folder.run("cover --budget 100 --summary s.json", &queens).exits(1);
@@ -62,7 +63,8 @@ fn a_limit_is_an_answer_and_a_spent_budget_is_not() {
 
 #[test]
 fn a_count_of_any_size_is_exact_and_the_64_bit_members_are_full() {
-    let (folder, total) = (Folder::new(), "36893488147419103232");
+    let folder = Folder::new();
+    let total = "36893488147419103232";
     assert_eq!(folder.run("cover --summary s.json", coins(65)).exits(0).lines(), [total]);
     let summary = folder.json("s.json");
     assert_eq!((&summary["total"], &summary["complete"]), (&total.into(), &true.into()));
@@ -85,7 +87,8 @@ fn one_solution_or_the_cheapest() {
 #[test]
 fn samples_are_written_as_a_list_is() {
     let run = sudex("cover --sample 40 --seed 1 --to jsonl", MENU).exits(0);
-    let (mut drawn, listed) = (run.lines(), sudex("cover --list --to jsonl", MENU));
+    let mut drawn = run.lines();
+    let listed = sudex("cover --list --to jsonl", MENU);
     assert_eq!(drawn.len(), 40);
     drawn.sort();
     drawn.dedup();
@@ -145,7 +148,8 @@ fn the_list_is_the_same_for_any_threads_and_shards_add_up() {
 
 #[test]
 fn a_cross_check_accounts_for_each_checker() {
-    let (folder, queens) = (Folder::new(), data("queens-8.dlx"));
+    let folder = Folder::new();
+    let queens = data("queens-8.dlx");
     folder
         .run("cover --cross-check --summary s.json", &queens)
         .exits(0)

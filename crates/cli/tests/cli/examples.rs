@@ -17,7 +17,9 @@ const PUZZLES_PER_FILE: usize = 20;
 
 #[test]
 fn every_example_runs() {
-    let (mut commands, mut failures, mut examples) = (vec![String::new()], Vec::new(), 0);
+    let mut commands = vec![String::new()];
+    let mut failures = Vec::new();
+    let mut examples = 0;
     while let Some(command) = commands.pop() {
         let help = sudex(&format!("{command} --help"), "").exits(0).stdout;
         // A summary that wraps goes on in a more deeply indented line.
@@ -25,7 +27,8 @@ fn every_example_runs() {
         let names = names.filter(|&name| !matches!(name, "" | "help"));
         commands.extend(names.map(|name| format!("{command} {name}")));
 
-        let (folder, mut supplied) = (Folder::new(), Vec::new());
+        let folder = Folder::new();
+        let mut supplied = Vec::new();
         assert_ne!(section(&help, "Examples:").count(), 0, "sudex{command} has no example");
         for example in section(&help, "Examples:").map(str::trim) {
             prepare(&folder, example, &mut supplied);

@@ -93,7 +93,8 @@ fn steps_as_data_lead_to_the_solution() {
 #[test]
 fn a_limit_keeps_the_steps_before_it() {
     let steps = |arguments| json_lines(&sudex(arguments, HARD).stdout)[0]["steps"].clone();
-    let (all, easy) = (steps("explain --to jsonl"), steps("explain --to jsonl --max-rating 5"));
+    let all = steps("explain --to jsonl");
+    let easy = steps("explain --to jsonl --max-rating 5");
     let easy = easy.as_array().unwrap();
     assert!(!easy.is_empty() && all.as_array().unwrap().starts_with(easy));
     assert!(all[easy.len()]["rating"].as_f64().unwrap() > 5.0);

@@ -208,10 +208,12 @@ fn the_sample_corpora_have_the_answers_that_their_note_gives() {
     for row in rows {
         let cells: Vec<_> =
             row.split('|').map(|cell| cell.trim().replace(['`', ','], "")).collect();
-        let (name, count, answer) = (&cells[1], cells[2].parse::<u64>().unwrap(), &cells[3]);
+        let name = &cells[1];
+        let count = cells[2].parse::<u64>().unwrap();
+        let answer = &cells[3];
         let variant = if name.contains("jigsaw") { "jigsaw" } else { "classic" };
-        let (folder, puzzles) =
-            (Folder::new(), std::fs::read(repository("data").join(name)).unwrap());
+        let folder = Folder::new();
+        let puzzles = std::fs::read(repository("data").join(name)).unwrap();
         folder
             .run(&format!("solve --variant {variant} --cross-check=dlx --summary s.json"), puzzles)
             .exits(0);

@@ -16,9 +16,11 @@ fn rows(text: &str) -> Vec<&str> {
 
 #[test]
 fn every_record_goes_whole_to_one_part_with_its_equivalents() {
-    let (folder, table) = (Folder::new(), table());
+    let folder = Folder::new();
+    let table = table();
     folder.run("split --part a.csv=0.8 --part b.csv=0.2 --summary s.json", &table).exits(0);
-    let (a, b) = (folder.read("a.csv"), folder.read("b.csv"));
+    let a = folder.read("a.csv");
+    let b = folder.read("b.csv");
     assert_eq!(folder.json("s.json")["parts"], serde_json::json!([240, 60]));
     let (in_a, in_b): (Vec<_>, Vec<_>) = rows(&table).into_iter().partition(|row| a.contains(row));
     assert_eq!((rows(&a), rows(&b)), (in_a, in_b));

@@ -16,7 +16,7 @@ const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
 
 /// Whether a first line starts such a matrix, perhaps after `name =` or the name of a function.
-pub fn opens(line: &str) -> bool {
+pub(super) fn opens(line: &str) -> bool {
     let Some((before, after)) = without_assignment(line).split_once(OPENING) else { return false };
     let is_function = |name: &str| name.chars().all(|c| c.is_alphabetic() || "._!".contains(c));
     let first = after.split(is_separator).next().unwrap_or("").trim();
@@ -24,7 +24,7 @@ pub fn opens(line: &str) -> bool {
         && (first.is_empty() || first.starts_with(['#', '/']) || bit(first).is_some())
 }
 
-pub fn rows<'a>(
+pub(super) fn rows<'a>(
     mut lines: impl Iterator<Item = (usize, &'a str)>,
 ) -> impl Iterator<Item = Result<Row, ReadError>> {
     let mut parser = Parser::default();

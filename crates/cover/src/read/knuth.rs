@@ -4,7 +4,7 @@ use super::text::{self, is_blank};
 use super::{Draft, Fault, Instance, ReadError};
 use crate::BuildError;
 
-pub fn read(text: &str) -> Result<Instance, ReadError> {
+pub(super) fn read(text: &str) -> Result<Instance, ReadError> {
     let mut draft = Draft::default();
     let mut lines = text::lines(text).map(|(number, line)| (number, text::printable(line)));
     let (line, items) = lines.next().ok_or(Fault::NoItems.at(1))?;

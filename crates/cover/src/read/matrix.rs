@@ -13,8 +13,8 @@ use super::rows::{Row, Syntax, bit, is_failed_formula};
 use super::{Draft, Fault, Instance, ReadError, text};
 use crate::{BuildError, ItemId};
 
-pub fn read(text: &str, syntax: Syntax) -> Result<Instance, ReadError> {
-    let table = Table::survey(text, syntax)?;
+pub(super) fn read(text: &str, syntax: Syntax) -> Result<Instance, ReadError> {
+    let table = Sheet::survey(text, syntax)?;
     let mut rows = table.rows();
     let first = rows.next().ok_or(Fault::NoItems.at(1))??;
     let second = rows.next().transpose()?;
@@ -47,7 +47,8 @@ pub fn read(text: &str, syntax: Syntax) -> Result<Instance, ReadError> {
         let added = draft.builder.option_of(items);
         draft.record(row.line, added)?;
     }
-    let (rows, columns) = (table.height - 1, names.len());
+    let rows = table.height - 1;
+    let columns = names.len();
     match top {
         Top::Size if !gives_size(&first, rows, columns) => {
             Err(Fault::WrongSize { rows, columns }.at(first.line))
@@ -57,16 +58,17 @@ pub fn read(text: &str, syntax: Syntax) -> Result<Instance, ReadError> {
 }
 
 /// The rows of a text, without the empty rows and columns that a spreadsheet leaves around them.
-struct Table<'a> {
+struct Sheet<'a> {
     text: &'a str,
     syntax: Syntax,
     is_filled: Vec<bool>,
     height: usize,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Sheet<'a> {
     fn survey(text: &'a str, syntax: Syntax) -> Result<Self, ReadError> {
-        let (mut is_filled, mut height) = (Vec::new(), 0);
+        let mut is_filled = Vec::new();
+        let mut height = 0;
         for row in syntax.rows(text) {
             let fields = row?.fields;
             is_filled.resize(is_filled.len().max(fields.len()), false);
@@ -104,9 +106,10 @@ enum Top {
 }
 
 impl Top {
-    fn of(first: &Row, second: Option<&Row>, table: &Table<'_>) -> Self {
+    fn of(first: &Row, second: Option<&Row>, table: &Sheet<'_>) -> Self {
         let Some(second) = second else { return Self::Row };
-        let (rows, columns) = (table.height - 1, second.width());
+        let rows = table.height - 1;
+        let columns = second.width();
         let is_all_bits = first.entries().all(|entry| bit(entry).is_some());
         let is_numbers = first.fields.iter().all(|field| field.parse::<usize>().is_ok());
         if is_all_bits && first.width() == columns {
@@ -146,7 +149,9 @@ fn is_header(row: &Row) -> bool {
 
 /// Whether the first column names the rows: with distinct words, or by counting them past 1.
 fn are_labels(rows: impl Iterator<Item = Row>) -> bool {
-    let (mut words, mut counts_from, mut height) = (HashSet::new(), [true; 2], 0);
+    let mut words = HashSet::new();
+    let mut counts_from = [true; 2];
+    let mut height = 0;
     for row in rows {
         let label = &row.fields[0];
         for (start, counts) in counts_from.iter_mut().enumerate() {
@@ -171,7 +176,8 @@ fn headings(header: &Row, labels: usize) -> Vec<String> {
 }
 
 fn items_of(row: &Row, labels: usize, columns: usize) -> Result<Vec<ItemId>, Fault> {
-    let (mut items, mut found) = (Vec::new(), labels);
+    let mut items = Vec::new();
+    let mut found = labels;
     for entry in row.entries().skip(labels) {
         if bit(entry).ok_or_else(|| Fault::NotABit(entry.into()))? {
             items.push(ItemId::new(found - labels));

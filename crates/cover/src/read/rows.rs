@@ -10,14 +10,14 @@ use super::{Fault, ReadError, brackets};
 const MOST_TITLE_LINES: usize = 6;
 
 /// A row as it is written, which may yet prove to be a header or a size.
-pub struct Row {
+pub(super) struct Row {
     pub line: usize,
     pub fields: StringRecord,
 }
 
 impl Row {
     /// The fields; or the characters, of a row such as `0110` that has no separators.
-    pub fn entries(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = &str> {
         let is_packed = self.fields.len() == 1
             && self.fields[0].starts_with(['0', '1'])
             && bit(&self.fields[0]).is_none();
@@ -27,16 +27,16 @@ impl Row {
         })
     }
 
-    pub fn width(&self) -> usize {
+    pub(super) fn width(&self) -> usize {
         self.entries().count()
     }
 }
 
-pub type Rows<'a> = Box<dyn Iterator<Item = Result<Row, ReadError>> + 'a>;
+pub(super) type Rows<'a> = Box<dyn Iterator<Item = Result<Row, ReadError>> + 'a>;
 
 /// What separates the fields of a matrix.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub(super) enum Syntax {
     /// Blanks, or nothing at all.
     Blanks,
     /// This character, with the quoting of CSV.
@@ -47,7 +47,7 @@ pub enum Syntax {
 
 impl Syntax {
     /// The syntax of the matrix that the text starts like, if any.
-    pub fn resembled_by(text: &str) -> Option<Self> {
+    pub(super) fn resembled_by(text: &str) -> Option<Self> {
         let mut lines = lines(text).map(|(_, line)| line);
         let first = lines.next()?;
         let second = lines.next().unwrap_or(first);
@@ -67,7 +67,7 @@ impl Syntax {
         }
     }
 
-    pub fn of_matrix(text: &str) -> Self {
+    pub(super) fn of_matrix(text: &str) -> Self {
         if lines(text).next().is_some_and(|(_, first)| brackets::opens(first)) {
             Self::Brackets
         } else if is_tab_separated(text) {
@@ -77,14 +77,14 @@ impl Syntax {
         }
     }
 
-    pub fn of_csv(text: &str) -> Self {
+    pub(super) fn of_csv(text: &str) -> Self {
         let last = lines(text).last().map_or("", |(_, line)| line);
         Self::Delimited(
             b";,\t".iter().copied().find(|&it| last.contains(it as char)).unwrap_or(b','),
         )
     }
 
-    pub fn rows(self, text: &str) -> Rows<'_> {
+    pub(super) fn rows(self, text: &str) -> Rows<'_> {
         match self {
             Self::Blanks => Box::new(lines(text).map(|(line, row)| {
                 let words = row.split(is_blank).filter(|word| !word.is_empty());
@@ -97,14 +97,14 @@ impl Syntax {
 }
 
 /// The line on which a matrix starts, if that is soon after the first.
-pub fn late_start(text: &str) -> Option<usize> {
+pub(super) fn late_start(text: &str) -> Option<usize> {
     let is_row = |line| words(line).nth(1).is_some() && words(line).all(|word| bit(word).is_some());
     let mut lines = lines(text).skip(1).take(MOST_TITLE_LINES);
     lines.find(|&(_, line)| is_row(line) || line.starts_with("[[")).map(|(number, _)| number)
 }
 
 /// The value of an entry, written as a digit, a float or a truth value.
-pub fn bit(field: &str) -> Option<bool> {
+pub(super) fn bit(field: &str) -> Option<bool> {
     match field {
         "0" | "false" | "False" | "FALSE" => Some(false),
         "1" | "true" | "True" | "TRUE" => Some(true),
@@ -118,7 +118,7 @@ pub fn bit(field: &str) -> Option<bool> {
 }
 
 /// Whether a field is what a spreadsheet writes for a failed formula, such as `#REF!`.
-pub fn is_failed_formula(field: &str) -> bool {
+pub(super) fn is_failed_formula(field: &str) -> bool {
     field == "#N/A"
         || field.starts_with('#') && field.ends_with(['!', '?']) && field == field.to_uppercase()
 }
@@ -139,7 +139,8 @@ fn is_comment(line: &str) -> bool {
         return line.starts_with("// ");
     }
     let words: Vec<_> = words(line).collect();
-    let (first, rest) = (words[0], &words[1..]);
+    let first = words[0];
+    let rest = &words[1..];
     let ends_like_a_row = rest.iter().all(|word| bit(word).is_some() || *word == first);
     let is_a_field = first.contains(char::is_alphabetic) && rest.len() > 1;
     !(is_failed_formula(first) || is_a_field && ends_like_a_row)

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use super::{Fault, ReadError};
 
 /// The text, and whether any bytes had to be replaced. Comments have no say in the encoding.
-pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     for line in bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
         if !line.is_ascii() && !line.trim_ascii_start().starts_with(b"|") {
@@ -22,7 +22,7 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
 }
 
 /// Refuses replaced bytes, which could make two names alike.
-pub fn decode_checked(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
+pub(super) fn decode_checked(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     let (text, replaced) = decode(bytes);
     let is_damaged = |line: &str| line.contains('\0') || (replaced && line.contains('\u{fffd}'));
     let damaged = lines(&text).find(|(_, line)| is_damaged(line)).map(|(number, _)| number);
@@ -30,7 +30,7 @@ pub fn decode_checked(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
 }
 
 /// The lines that are neither blank nor one of Knuth's comments, numbered from 1.
-pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     // Classic Mac OS ended lines with a lone carriage return.
     let end = if text.contains('\n') { '\n' } else { '\r' };
     let has_content = |line: &str| line.chars().find(|&c| !is_blank(c)).is_some_and(|c| c != '|');
@@ -38,12 +38,12 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// What separates words in Knuth's programs: C's `isspace`.
-pub fn is_blank(c: char) -> bool {
+pub(super) fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r')
 }
 
 /// Spells out the characters that a name may not hold as they are, as in `\u{1b}`.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(super) fn printable(text: &str) -> Cow<'_, str> {
     let is_hidden = |c: char| (c.is_control() || c.is_whitespace()) && !is_blank(c);
     if !text.contains(is_hidden) {
         return text.into();

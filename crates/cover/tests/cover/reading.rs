@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use sudex_cover::{BuildError, Fault, Format, Instance, LoadError};
 
-pub fn read(text: impl AsRef<[u8]>) -> String {
+pub(crate) fn read(text: impl AsRef<[u8]>) -> String {
     Instance::read_any(text.as_ref()).unwrap().problem().to_string()
 }
 
-pub fn complaint(text: impl AsRef<[u8]>) -> String {
+pub(crate) fn complaint(text: impl AsRef<[u8]>) -> String {
     Instance::read_any(text.as_ref()).unwrap_err().to_string()
 }
 

@@ -96,7 +96,8 @@ impl Pairing {
 fn read_all(answers: &mut Answers) -> Result<Join<Answer>, AuditError> {
     let mut join = Join::default();
     while let Some(mut answer) = answers.next().transpose()? {
-        let (id, line) = (answer.id.take().unwrap_or_default(), answer.line);
+        let id = answer.id.take().unwrap_or_default();
+        let line = answer.line;
         if !answer.is_empty_line {
             join.add(&id, answer).map_err(|cause| AuditError::RepeatedId {
                 file: answers.name().into(),

@@ -65,7 +65,8 @@ impl<'a> Examiner<'a> {
         let of_block = |labels: &Option<Labels<'_>>| {
             labels.as_ref().map_or(Ok(Vec::new()), |labels| labels.of_block(block))
         };
-        let (ids, labels) = (of_block(&self.ids)?, of_block(&self.labels)?);
+        let ids = of_block(&self.ids)?;
+        let labels = of_block(&self.labels)?;
         let mut examined =
             Examined::of_block(block, outcomes, grader, self.group_by, self.scored.as_deref());
         if let Some((rate, rater)) = self.rate.zip(rater) {

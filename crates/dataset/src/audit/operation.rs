@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use sudex_board::{Monitor, Outcome, Shape};
 use sudex_corpus::{Layout, Rows};
-use sudex_engine::job::{self, Block, Job, Page, Reads, Sink, Source, Table};
+use sudex_engine::job::{self, Block, Contents, Job, Page, Reads, Sink, Source};
 use sudex_engine::solve::{Question, Solve};
 
 use super::answers::{AnswerFile, Pairing};
@@ -72,7 +72,7 @@ impl DatasetAudit<'_> {
         let annotations =
             Annotations { marks: self.answers.is_some(), ratings: self.rate.is_some() };
         let table = match job.sink().and_then(Sink::format) {
-            _ if self.clean_only => Table::records(),
+            _ if self.clean_only => Contents::records(),
             Some(format) if !format.is_structured() => return Err(AuditError::NoRoom(format)),
             _ => annotations.table(),
         };
@@ -98,7 +98,8 @@ impl DatasetAudit<'_> {
                        mut rows: Option<&mut Rows>| {
             let Examination { batch, examined, ids, labels } = examination?;
             scorer.open(batch.layout())?;
-            let (mut ids, mut labels) = (ids.into_iter(), labels.into_iter());
+            let mut ids = ids.into_iter();
+            let mut labels = labels.into_iter();
             for (record, examined) in batch.records().zip(&examined) {
                 let examined = examined.as_ref();
                 let standing = audit.enter(&record, examined);
@@ -167,7 +168,8 @@ impl Scorer {
     fn finish(mut self, total: Score) -> Result<Option<Scores>, AuditError> {
         self.open(&Layout::for_shape(&Shape::CLASSIC))?;
         let Some(pairing) = self.pairing else { return Ok(None) };
-        let (column, by) = (pairing.column(), summary::in_order(self.by));
+        let column = pairing.column();
+        let by = summary::in_order(self.by);
         Ok(Some(Scores { total, surplus: pairing.surplus()?, column, by }))
     }
 }

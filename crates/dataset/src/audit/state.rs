@@ -157,7 +157,8 @@ impl Audit {
     }
 
     fn compare(&mut self, examined: &Examined) -> Standing {
-        let (number, puzzle) = (self.report.records, examined.puzzle);
+        let number = self.report.records;
+        let puzzle = examined.puzzle;
         let first = self.classes.insert_if_new(examined.class, (number, puzzle)).copied();
         let duplicate_of = first.and_then(|(first, its_puzzle)| match its_puzzle == puzzle {
             true => Some(first),

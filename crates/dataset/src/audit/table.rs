@@ -1,7 +1,7 @@
 //! What an audit makes of one record, and its row in the annotated table.
 
 use sudex_corpus::{ColumnKind, Format, OutputFormat, Record, Rows, Value};
-use sudex_engine::job::Table;
+use sudex_engine::job::Contents;
 use sudex_engine::solve::Answer;
 
 use super::examine::{Examined, Flaw};
@@ -45,11 +45,11 @@ pub(super) struct Annotations {
 }
 
 impl Annotations {
-    pub(super) fn table(self) -> Table {
+    pub(super) fn table(self) -> Contents {
         let marks = MARKS.iter().filter(|_| self.marks);
         let ratings = RATING_COLUMNS.iter().filter(|_| self.ratings);
         let own: Vec<_> = ANNOTATIONS.iter().chain(marks).chain(ratings).copied().collect();
-        Table::results(Answer::columns(&own)).with_default_format(structured_like)
+        Contents::results(Answer::columns(&own)).with_default_format(structured_like)
     }
 
     pub(super) fn write(self, rows: &mut Rows, audited: &Audited<'_>) {

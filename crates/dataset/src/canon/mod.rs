@@ -21,7 +21,7 @@ pub use fingerprint::{Fingerprint, FirstSeen};
 use serde::Serialize;
 use sudex_board::{Monitor, Puzzle, Transform};
 use sudex_corpus::{AddedColumn, ColumnKind, Value};
-use sudex_engine::job::{Block, Error, Job, Page, Reads, Summary, Table};
+use sudex_engine::job::{Block, Contents, Error, Job, Page, Reads, Summary};
 
 /// The one puzzle that stands for all those equivalent to this; see [`Transform::canonical`].
 pub fn form(puzzle: &Puzzle) -> Puzzle {
@@ -34,7 +34,7 @@ pub fn forms(
     job: Job<'_>,
     mut each: impl FnMut(Option<Puzzle>) + Send,
 ) -> Result<Summary<()>, Error> {
-    let table = Table::results([
+    let table = Contents::results([
         AddedColumn::new("record", ColumnKind::Number),
         AddedColumn::new("canonical", ColumnKind::Grid),
     ]);
@@ -86,9 +86,10 @@ pub fn deduplicate(
         }
         records().map(|record| record.puzzle().ok().map(Fingerprint::of_class)).collect::<Vec<_>>()
     };
-    let (mut seen, mut counts) = (FirstSeen::new(), Deduplicated::default());
+    let mut seen = FirstSeen::new();
+    let mut counts = Deduplicated::default();
     let totals = job.reading(Reads::Puzzles).run(
-        &Table::records(),
+        &Contents::records(),
         || worker,
         |classes, rows| {
             let mut is_first = |class| seen.insert_if_new(class, ()).is_none();

@@ -17,14 +17,17 @@ type Side = [u32; 9];
 
 /// A puzzle that is equivalent to this one, and the same for all that are.
 pub(super) fn of(givens: &[u8; 81]) -> Option<[u8; 81]> {
-    let (mut clues, mut count) = ([(0, 0, 0); 81], 0);
+    let mut clues = [(0, 0, 0); 81];
+    let mut count = 0;
     for (cell, &digit) in (0u8..).zip(givens) {
         clues[count] = (cell / 9, cell % 9, digit);
         count += usize::from(digit != 0);
     }
     let clues = || clues[..count].iter().map(|&(r, c, d)| (r as usize, c as usize, d as usize));
 
-    let (mut sides, mut digits, mut boxes) = ([[0; 9]; 2], [0u32; 10], [[0u32; 3]; 3]);
+    let mut sides = [[0; 9]; 2];
+    let mut digits = [0u32; 10];
+    let mut boxes = [[0u32; 3]; 3];
     for (row, column, digit) in clues() {
         sides[0][row] += 1;
         sides[1][column] += 1;

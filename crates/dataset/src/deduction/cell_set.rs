@@ -67,7 +67,8 @@ macro_rules! word_by_word {
             #[inline]
             fn $assign(&mut self, other: Self) {
                 for i in 0..WORDS {
-                    let ($a, $b) = (self.0[i], other.0[i]);
+                    let $a = self.0[i];
+                    let $b = other.0[i];
                     self.0[i] = $word;
                 }
             }

@@ -13,7 +13,7 @@ pub(crate) use cell_set::CellSet;
 use sudex_board::{Digits, Grid, Puzzle, Shape};
 
 /// A shape's units as sets.
-pub(crate) struct Rules<const WORDS: usize> {
+pub(crate) struct UnitSets<const WORDS: usize> {
     shape: Shape,
     cells: CellSet<WORDS>,
     units: Vec<CellSet<WORDS>>,
@@ -24,7 +24,7 @@ pub(crate) struct Rules<const WORDS: usize> {
     overlaps: Vec<[CellSet<WORDS>; 2]>,
 }
 
-impl<const WORDS: usize> Rules<WORDS> {
+impl<const WORDS: usize> UnitSets<WORDS> {
     pub(crate) fn new(shape: &Shape) -> Self {
         let units: Vec<CellSet<WORDS>> =
             shape.units().map(|unit| unit.iter().map(|&cell| cell.into()).collect()).collect();
@@ -92,7 +92,7 @@ pub(crate) struct Candidates<const DIGITS: usize, const WORDS: usize> {
 impl<const DIGITS: usize, const WORDS: usize> Candidates<DIGITS, WORDS> {
     /// These cells hold the digits that `holders` gives them, and the others are blank.
     pub(crate) fn with_clues(
-        rules: &Rules<WORDS>,
+        rules: &UnitSets<WORDS>,
         holders: &[CellSet<WORDS>; DIGITS],
         clues: CellSet<WORDS>,
     ) -> Self {
@@ -103,11 +103,11 @@ impl<const DIGITS: usize, const WORDS: usize> Candidates<DIGITS, WORDS> {
         Self { places, open: rules.cells }
     }
 
-    pub(crate) fn blank(rules: &Rules<WORDS>) -> Self {
+    pub(crate) fn blank(rules: &UnitSets<WORDS>) -> Self {
         Self::with_clues(rules, &[CellSet::EMPTY; DIGITS], CellSet::EMPTY)
     }
 
-    pub(crate) fn of(rules: &Rules<WORDS>, puzzle: &Puzzle) -> Self {
+    pub(crate) fn of(rules: &UnitSets<WORDS>, puzzle: &Puzzle) -> Self {
         let Some(pencilmarks) = puzzle.pencilmarks() else {
             let holders = holders(puzzle.givens());
             let clues = holders.iter().fold(CellSet::EMPTY, |clues, &holders| clues | holders);
@@ -167,7 +167,7 @@ impl<const DIGITS: usize, const WORDS: usize> Candidates<DIGITS, WORDS> {
 
     /// Applies the rules up to `technique` for as long as they remove anything.
     #[inline]
-    pub(crate) fn deduce(&mut self, rules: &Rules<WORDS>, technique: Technique) -> Deduced {
+    pub(crate) fn deduce(&mut self, rules: &UnitSets<WORDS>, technique: Technique) -> Deduced {
         loop {
             let end = self.place_naked_singles(rules);
             if end != Deduced::Stall || technique == Technique::NakedSingles {
@@ -187,7 +187,7 @@ impl<const DIGITS: usize, const WORDS: usize> Candidates<DIGITS, WORDS> {
     }
 
     #[inline]
-    fn place_naked_singles(&mut self, rules: &Rules<WORDS>) -> Deduced {
+    fn place_naked_singles(&mut self, rules: &UnitSets<WORDS>) -> Deduced {
         loop {
             let [possible, undecided] = self.with_more_than();
             let singles = self.open - undecided;
@@ -204,10 +204,11 @@ impl<const DIGITS: usize, const WORDS: usize> Candidates<DIGITS, WORDS> {
     }
 
     /// False if a digit has no place in some unit.
-    fn assign_hidden_singles(&mut self, rules: &Rules<WORDS>) -> bool {
+    fn assign_hidden_singles(&mut self, rules: &UnitSets<WORDS>) -> bool {
         for digit in 0..rules.shape.size() {
             let places = self.places[digit];
-            let (mut singles, mut homeless) = (CellSet::EMPTY, false);
+            let mut singles = CellSet::EMPTY;
+            let mut homeless = false;
             for &unit in &rules.units {
                 let here = places & unit;
                 homeless |= here.is_empty();
@@ -222,7 +223,7 @@ impl<const DIGITS: usize, const WORDS: usize> Candidates<DIGITS, WORDS> {
         true
     }
 
-    fn exclude_locked_candidates(&mut self, rules: &Rules<WORDS>) {
+    fn exclude_locked_candidates(&mut self, rules: &UnitSets<WORDS>) {
         for places in self.places.iter_mut().filter(|places| !(**places & self.open).is_empty()) {
             let before = *places;
             for &[one, other] in &rules.overlaps {

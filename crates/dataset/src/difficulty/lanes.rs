@@ -18,7 +18,8 @@ type Cells<S> = [Digits<S>; 81];
 
 /// The cells of each box, row and column.
 const UNITS: [[u8; 9]; 27] = {
-    let (mut units, mut cell) = ([[0; 9]; 27], 0);
+    let mut units = [[0; 9]; 27];
+    let mut cell = 0;
     while cell < 81 {
         let (row, column) = (cell / 9, cell % 9);
         units[row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = cell as u8;
@@ -75,7 +76,8 @@ fn settle<S: Simd>(simd: S, cells: &mut Cells<S>, with_locking: bool) -> [u16; L
             apply_locked_candidates(cells, 1, 9);
         }
         apply_singles(simd, cells);
-        let (mut open, mut sums) = (none, none);
+        let mut open = none;
+        let mut sums = none;
         for &digits in &*cells {
             open |= without_lowest(digits);
             sums += digits;
@@ -96,7 +98,9 @@ fn without_lowest<S: Simd>(digits: Digits<S>) -> Digits<S> {
 fn apply_singles<S: Simd>(simd: S, cells: &mut Cells<S>) {
     let none = Digits::splat(simd, 0);
     for unit in &UNITS {
-        let (mut once, mut twice, mut placed) = (none, none, none);
+        let mut once = none;
+        let mut twice = none;
+        let mut placed = none;
         let mut singles = [none; 9];
         for (single, &cell) in singles.iter_mut().zip(unit) {
             let digits = cells[usize::from(cell)];
@@ -125,8 +129,10 @@ fn apply_locked_candidates<S: Simd>(cells: &mut Cells<S>, across: usize, along: 
             triads[line][part] = cells[cell] | cells[cell + along] | cells[cell + 2 * along];
         }
         for (line, part) in TRIADS {
-            let (next, last) = (&triads[(line + 1) % 3], &triads[(line + 2) % 3]);
-            let (one, other) = ((part + 1) % 3, (part + 2) % 3);
+            let next = &triads[(line + 1) % 3];
+            let last = &triads[(line + 2) % 3];
+            let one = (part + 1) % 3;
+            let other = (part + 2) % 3;
             let allowed = next[one] & last[other] | next[other] & last[one];
             for step in 0..3 {
                 cells[first(line, part) + step * along] &= allowed;

@@ -16,14 +16,14 @@ use std::fmt;
 pub use class::{Difficulty, UnknownDifficulty};
 use sudex_board::Puzzle;
 
-use crate::deduction::{Candidates, Deduced, Rules, Technique};
+use crate::deduction::{Candidates, Deduced, Technique, UnitSets};
 
 /// Finds puzzles' classes. It keeps the tables of the latest shapes between calls.
 #[derive(Default)]
 pub struct Grader {
-    up_to_9: Option<Rules<2>>,
-    up_to_16: Option<Rules<4>>,
-    up_to_25: Option<Rules<10>>,
+    up_to_9: Option<UnitSets<2>>,
+    up_to_16: Option<UnitSets<4>>,
+    up_to_25: Option<UnitSets<10>>,
 }
 
 impl Grader {
@@ -61,11 +61,11 @@ impl fmt::Debug for Grader {
 }
 
 fn grade<const DIGITS: usize, const WORDS: usize>(
-    latest: &mut Option<Rules<WORDS>>,
+    latest: &mut Option<UnitSets<WORDS>>,
     puzzle: &Puzzle,
 ) -> Difficulty {
     latest.take_if(|rules| rules.shape() != puzzle.shape());
-    let rules = latest.get_or_insert_with(|| Rules::new(puzzle.shape()));
+    let rules = latest.get_or_insert_with(|| UnitSets::new(puzzle.shape()));
     let mut candidates = Candidates::<DIGITS, WORDS>::of(rules, puzzle);
     if candidates.deduce(rules, Technique::HiddenSingles) == Deduced::Solution {
         Difficulty::Easy

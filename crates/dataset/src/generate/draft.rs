@@ -10,10 +10,10 @@ use std::rc::Rc;
 use sudex_board::{Digits, Grid, Puzzle, SeededRng};
 
 use super::request::Generated;
-use crate::deduction::{self, Candidates, CellSet, Deduced, Rules, Technique};
+use crate::deduction::{self, Candidates, CellSet, Deduced, Technique, UnitSets};
 
 pub(super) struct Draft<const DIGITS: usize, const WORDS: usize> {
-    rules: Rc<Rules<WORDS>>,
+    rules: Rc<UnitSets<WORDS>>,
     solution: Grid,
     /// The solution's cells, by digit.
     holders: [CellSet<WORDS>; DIGITS],
@@ -29,7 +29,7 @@ pub(super) struct Draft<const DIGITS: usize, const WORDS: usize> {
 
 impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
     pub(super) fn new(
-        rules: Rc<Rules<WORDS>>,
+        rules: Rc<UnitSets<WORDS>>,
         solution: Grid,
         orbit_count: usize,
         floor: usize,

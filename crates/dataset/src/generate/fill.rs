@@ -2,7 +2,7 @@
 
 use sudex_board::{Grid, SeededRng};
 
-use crate::deduction::{Candidates, CellSet, Deduced, Rules, Technique};
+use crate::deduction::{Candidates, CellSet, Deduced, Technique, UnitSets};
 
 /// A search that has gone wrong early takes long to find out, so it starts again after this many
 /// dead ends.
@@ -10,7 +10,7 @@ const DEAD_ENDS: usize = 50;
 
 /// A random grid that keeps the rules, unless so many searches all fail.
 pub(super) fn fill<const DIGITS: usize, const WORDS: usize>(
-    rules: &Rules<WORDS>,
+    rules: &UnitSets<WORDS>,
     searches: usize,
     rng: &mut SeededRng,
 ) -> Option<Grid> {
@@ -24,7 +24,7 @@ pub(super) fn fill<const DIGITS: usize, const WORDS: usize>(
 
 /// Gives the tightest cell a random candidate, deduces, and on a dead end rules that candidate out.
 fn search<const DIGITS: usize, const WORDS: usize>(
-    rules: &Rules<WORDS>,
+    rules: &UnitSets<WORDS>,
     rng: &mut SeededRng,
 ) -> Option<Candidates<DIGITS, WORDS>> {
     // Classic 9x9 seldom meets a dead end, so looking harder for one does not pay.

@@ -10,7 +10,8 @@
 //!
 //! use sudex_board::Shape;
 //! use sudex_dataset::generate::{Request, Symmetry, generate};
-//! use sudex_engine::{Registry, pipeline::Threads};
+//! use sudex_engine::Registry;
+//! use sudex_pipeline::Threads;
 //!
 //! let mut request = Request::new(Shape::usual(6)?);
 //! request.seed = 7;

@@ -8,8 +8,8 @@ use serde::Serialize;
 use sudex_board::{Halt, Monitor};
 use sudex_corpus::{AddedColumn, ColumnKind, Layout, Rows, Value, WriteError};
 use sudex_engine::Registry;
-use sudex_engine::job::{self, Sink, SinkWriter, Summary, Table, Totals};
-use sudex_engine::pipeline::Threads;
+use sudex_engine::job::{self, Contents, Sink, SinkWriter, Summary, Totals};
+use sudex_pipeline::Threads;
 
 use super::error::{GenerateError, RunError};
 use super::request::{Generated, Request};
@@ -57,7 +57,8 @@ pub struct Made {
 impl Generate<'_> {
     /// This many puzzles, by `auto`, on every core.
     pub fn new(request: Request, count: u64) -> Self {
-        let (registry, threads) = (Registry::standard(), Threads::default());
+        let registry = Registry::standard();
+        let threads = Threads::default();
         Self { request, count, solver: "auto".into(), registry, threads, monitor: None }
     }
 
@@ -96,7 +97,8 @@ impl Generate<'_> {
         };
         written.and_then(|()| sink.map_or(Ok(()), Sink::commit)).map_err(job::Error::from)?;
 
-        let (solver, seed) = (self.solver.clone(), self.request.seed);
+        let solver = self.solver.clone();
+        let seed = self.request.seed;
         let made = Made { solver, seed, unique: found, ..Made::default() };
         Ok(Summary::new(Totals::made(found, start.elapsed().as_secs_f64()), made))
     }
@@ -115,8 +117,10 @@ struct Printer<'s, 'a> {
 
 impl<'s, 'a> Printer<'s, 'a> {
     fn new(sink: &'s mut Sink<'a>, request: &Request) -> Self {
-        let (size, is_rated) = (request.size(), request.rating_range().is_some());
-        let (grader, last_write) = (Grader::new(), Instant::now());
+        let size = request.size();
+        let is_rated = request.rating_range().is_some();
+        let grader = Grader::new();
+        let last_write = Instant::now();
         Self { unopened: Some(sink), opened: None, size, is_rated, grader, last_write }
     }
 
@@ -129,7 +133,7 @@ impl<'s, 'a> Printer<'s, 'a> {
         ];
         let columns =
             columns.into_iter().chain(RATING_COLUMNS.into_iter().filter(|_| self.is_rated));
-        let table = Table::results(columns.map(|(name, kind)| AddedColumn::new(name, kind)));
+        let table = Contents::results(columns.map(|(name, kind)| AddedColumn::new(name, kind)));
         let (writer, encoder) =
             sink.open(&Arc::new(Layout::in_memory("", self.size, false)), &table)?;
         self.opened = Some((writer, encoder.rows(0)));

@@ -12,7 +12,8 @@ pub(super) fn random(size: usize, rng: &mut SeededRng) -> Shape {
     for _ in 0..TRADES_PER_CELL * regions.len() {
         let cell = rng.below(regions.len());
         let Some(neighbour) = neighbours(cell, size)[rng.below(4)] else { continue };
-        let (home, abroad) = (regions[cell], regions[neighbour]);
+        let home = regions[cell];
+        let abroad = regions[neighbour];
         if home == abroad {
             continue;
         }

@@ -191,7 +191,8 @@ impl Request {
     /// Refuses what is known to be impossible, or to take too long.
     pub(super) fn check(&self) -> Result<(), GenerateError> {
         self.check_rating()?;
-        let (size, range) = (self.size(), self.clue_range());
+        let size = self.size();
+        let range = self.clue_range();
         let cells = size * size;
         // Two digits that are never given could swap places. For classic 9x9, McGuire, Tugemann
         // and Civario proved that 16 clues are too few.

@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 use sudex_board::{Grid, Monitor};
 use sudex_engine::Engine;
 use sudex_engine::check::CrossCheck;
-use sudex_engine::pipeline::{Outlet, Threads, in_order};
+use sudex_pipeline::{Outlet, Threads, in_order};
 
 use super::error::GenerateError;
 use super::request::{Clues, Generated, Request};

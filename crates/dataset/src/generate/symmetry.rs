@@ -54,7 +54,8 @@ impl Symmetry {
 
     fn orbit(self, cell: usize, size: usize) -> Vec<usize> {
         let (top, left) = (cell / size, cell % size);
-        let (bottom, right) = (size - 1 - top, size - 1 - left);
+        let bottom = size - 1 - top;
+        let right = size - 1 - left;
         let turns = [(left, bottom), (bottom, right), (right, top)];
         let reflections = [(top, right), (bottom, left), (left, top), (right, bottom)];
         let images = match self {

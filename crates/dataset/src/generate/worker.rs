@@ -12,7 +12,7 @@ use super::draft::Draft;
 use super::error::GenerateError;
 use super::request::{Board, Clues, Generated, Request};
 use super::{fill, regions};
-use crate::deduction::Rules;
+use crate::deduction::UnitSets;
 use crate::difficulty::Grader;
 
 /// Searches for a full grid before a candidate is dropped. A random map may have none, and another
@@ -24,7 +24,7 @@ pub(super) struct Worker<'a, const DIGITS: usize, const WORDS: usize> {
     request: &'a Request,
     orbits: Vec<Vec<usize>>,
     /// The rules, unless each candidate has its own.
-    rules: Option<Rc<Rules<WORDS>>>,
+    rules: Option<Rc<UnitSets<WORDS>>>,
     solver: CheckedSolver<'a>,
     grader: Grader,
     rater: Rater,
@@ -33,7 +33,7 @@ pub(super) struct Worker<'a, const DIGITS: usize, const WORDS: usize> {
 impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
     pub(super) fn new(request: &'a Request, plan: &'a CrossCheck) -> Self {
         let rules = match &request.board {
-            Board::Fixed(shape) => Some(Rc::new(Rules::new(shape))),
+            Board::Fixed(shape) => Some(Rc::new(UnitSets::new(shape))),
             Board::Jigsaw(_) => None,
         };
         let orbits = request.symmetry.orbits(request.size());
@@ -69,7 +69,8 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
             (position, counts[rng.below(counts.len())], rng)
         };
         let mut open: Vec<_> = numbers.enumerate().map(begin).collect();
-        let (mut made, mut tried) = (vec![None; open.len()], 0);
+        let mut made = vec![None; open.len()];
+        let mut tried = 0;
         while !open.is_empty() && tried < attempts {
             let each = (self.request.batch_size() / open.len()).clamp(1, tried.max(1) as usize);
             let each = (each as u64).min(attempts - tried) as usize;
@@ -95,7 +96,8 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
         let mut drafts: Vec<_> = orders.map(|(number, floor)| self.draft(number, floor)).collect();
         self.thin(drafts.iter_mut().flatten().collect(), monitor)?;
         let mut finish = |draft: Draft<DIGITS, WORDS>| {
-            let (floor, made) = (draft.floor(), draft.finish());
+            let floor = draft.floor();
+            let made = draft.finish();
             if self.is_wanted(&made.puzzle, floor) { self.rated(made, monitor) } else { Ok(None) }
         };
         drafts.into_iter().map(|draft| draft.map_or(Ok(None), &mut finish)).collect()
@@ -108,7 +110,7 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
             Some(rules) => (Rc::clone(rules), SEARCHES),
             None => {
                 let shape = regions::random(self.request.size(), rng);
-                (Rc::new(Rules::new(&shape)), SEARCHES_ON_A_RANDOM_MAP)
+                (Rc::new(UnitSets::new(&shape)), SEARCHES_ON_A_RANDOM_MAP)
             }
         };
         let mut solution = fill::fill::<DIGITS, WORDS>(&rules, searches, rng)?;

@@ -46,7 +46,8 @@ impl Explain {
         refuse_format(&job, OutputFormat::Grid)?;
         let explain = |Case { answer, puzzle, rater, mut meter, rows }: Case<'_, '_>| {
             if is_single && answer.index > 0 {
-                let (file, line) = (answer.record.layout().name().into(), answer.record.line());
+                let file = answer.record.layout().name().into();
+                let line = answer.record.line();
                 return Err(RateError::SecondRecord { file, line });
             }
             let explanation = puzzle.map(|puzzle| rater.explain(puzzle, &mut meter));
@@ -75,7 +76,8 @@ impl Explain {
         let puzzle = answer.record.puzzle().map(|puzzle| format!("{puzzle}  ")).unwrap_or_default();
         let mut text = format!("record {}: {puzzle}{}\n", answer.index + 1, row::brief(ratings));
         for (number, grid) in (1..).zip(explanation.into_iter().flat_map(Explanation::grids)) {
-            let (step, indent) = (grid.step, "\n          ");
+            let step = grid.step;
+            let indent = "\n          ";
             let sentence = format!("{step:#}").replace('\n', indent);
             text += &format!("{number:3} {:>4}  {}: {sentence}\n", step.rating, step.technique);
             if self.grids {

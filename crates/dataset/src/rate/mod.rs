@@ -23,7 +23,7 @@ pub use explain::Explain;
 pub(crate) use row::{RATING_COLUMNS, rating_values};
 use sudex_board::{Budget, Meter, Monitor, Outcome, Puzzle, Shape, Verdict};
 use sudex_corpus::{OutputFormat, Rows};
-use sudex_engine::job::{self, Block, Job, Page, Reads, Sink, Table};
+use sudex_engine::job::{self, Block, Contents, Job, Page, Reads, Sink};
 use sudex_engine::solve::{Answer, Solve, Summary};
 use sudex_logic::{Rater, Rating, Ratings, Unrated};
 
@@ -161,7 +161,7 @@ impl Rate {
     fn run_with<T: Send>(
         &self,
         job: Job<'_>,
-        table: &Table,
+        table: &Contents,
         examine: impl Fn(Case<'_, '_>) -> Result<(Result<Ratings, NoRating>, T), RateError> + Sync,
         mut collect: impl FnMut(Result<Ratings, NoRating>, T) + Send,
     ) -> Result<Summary, RateError> {

@@ -1,7 +1,7 @@
 //! A record's ratings in the output.
 
 use sudex_corpus::{AddedColumn, ColumnKind, Rows, Value};
-use sudex_engine::job::Table;
+use sudex_engine::job::Contents;
 use sudex_engine::solve::Answer;
 use sudex_logic::Ratings;
 
@@ -22,10 +22,10 @@ pub(crate) fn rating_values(ratings: Option<Ratings>) -> [Value<'static>; 4] {
 }
 
 /// The columns that [`write`] fills, the `last` of which are an operation's own.
-pub(super) fn table(last: &[(&str, ColumnKind)]) -> Table {
+pub(super) fn table(last: &[(&str, ColumnKind)]) -> Contents {
     let first = [("record", ColumnKind::Number), ("status", ColumnKind::Text)];
     let all = [&first[..], &RATING_COLUMNS, &[("detail", ColumnKind::Text)], last].concat();
-    Table::results(all.into_iter().map(|(name, kind)| AddedColumn::new(name, kind)))
+    Contents::results(all.into_iter().map(|(name, kind)| AddedColumn::new(name, kind)))
 }
 
 /// Writes a row of a structured format.

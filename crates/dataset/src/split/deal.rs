@@ -29,7 +29,8 @@ pub(super) fn deal(groups: &[Group], strata: usize, shares: &[f64], seed: u64) -
         (turns[stratum as usize], Reverse(records))
     });
 
-    let (mut parts, mut sizes) = (vec![0; groups.len()], vec![0.0; shares.len()]);
+    let mut parts = vec![0; groups.len()];
+    let mut sizes = vec![0.0; shares.len()];
     for group in order {
         let records = f64::from(groups[group as usize].records);
         let fullness = |part: usize| (sizes[part] + records / 2.0) / shares[part];

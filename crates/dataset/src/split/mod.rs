@@ -20,7 +20,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use sudex_board::Monitor;
 use sudex_corpus::Batch;
-use sudex_engine::job::{self, Block, Job, Page, Sink, Summary, Table};
+use sudex_engine::job::{self, Block, Contents, Job, Page, Sink, Summary};
 
 use self::deal::Group;
 use crate::canon::FirstSeen;
@@ -114,7 +114,8 @@ impl Split<'_> {
         mut job: Job<'_>,
         sinks: Vec<Sink<'_>>,
     ) -> Result<Summary<Dealt>, SplitError> {
-        let (start, source) = (Instant::now(), job.source().clone());
+        let start = Instant::now();
+        let source = job.source().clone();
         job.require_whole()?;
         if sinks.len() != self.shares.len() {
             return Err(SplitError::PartCount);
@@ -131,8 +132,10 @@ impl Split<'_> {
     /// Finds each record's part, and writes nothing.
     pub fn assign(&self, job: Job<'_>) -> Result<Assignment, SplitError> {
         job.require_whole()?;
-        let (mut classes, mut strata) = (FirstSeen::new(), IndexSet::new());
-        let (mut groups, mut group_of_record) = (Vec::<Group>::new(), Vec::new());
+        let mut classes = FirstSeen::new();
+        let mut strata = IndexSet::new();
+        let mut groups = Vec::<Group>::new();
+        let mut group_of_record = Vec::new();
         let collect = |_: &Batch, keys: Vec<Key>| {
             for Key { class, label } in keys {
                 u32::try_from(group_of_record.len() + 1).or(Err(SplitError::TooManyRecords))?;
@@ -168,6 +171,6 @@ fn write_part(job: Job<'_>, parts: &[u8], part: u8) -> Result<(), SplitError> {
             own.for_each(|(_, record)| rows.record(&record, &[]));
         }
     };
-    let totals = job.run(&Table::records(), || worker, |(), _| Ok::<_, SplitError>(()))?;
+    let totals = job.run(&Contents::records(), || worker, |(), _| Ok::<_, SplitError>(()))?;
     if totals.records == parts.len() as u64 { Ok(()) } else { Err(SplitError::SourceChanged) }
 }

@@ -45,7 +45,7 @@ pub(super) fn verifying(task: &Task<'_>) -> Budget {
 
 /// Puzzles that cost a naive checker about the same, and how many of them it is given.
 struct Class {
-    /// The most [upper candidates](super::turn::Turn::upper_candidates) of a puzzle in the class.
+    /// The most [upper candidates](super::rearrangement::Rearrangement::upper_candidates) of a puzzle in the class.
     candidates: u32,
     /// The most guesses that the answer may have taken.
     guesses: u64,

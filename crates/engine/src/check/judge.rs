@@ -1,6 +1,7 @@
 //! Judging one outcome against the rules, and two against each other.
 
 use sudex_board::{Ending, Outcome, Puzzle, Task, Violation};
+use sudex_roster::Opinion;
 
 /// What is wrong with an outcome, judged without any other solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,13 +40,6 @@ pub fn verify(puzzle: &Puzzle, task: &Task<'_>, outcome: &Outcome) -> Result<(),
         Ending::Exhausted | Ending::Halted(_) => outcome.count <= task.limit(),
     };
     if fits_limit { Ok(()) } else { Err(Fault::CountAgainstLimit) }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Opinion {
-    Confirms,
-    Abstains,
-    Disputes,
 }
 
 /// Compares two verified outcomes. Even a halted search disputes an answer if it found too much.

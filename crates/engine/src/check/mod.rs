@@ -18,19 +18,17 @@
 
 mod allowance;
 mod judge;
+mod rearrangement;
 mod role;
 mod solver;
-mod turn;
 mod verifier;
-
-use std::ops::AddAssign;
 
 pub use judge::{Fault, verify};
 pub use solver::CheckedSolver;
 use sudex_board::{Budget, Outcome};
+pub use sudex_roster::{Abstention, Checker, Checkers, Opinions};
 pub use verifier::VERIFIER;
 
-use self::judge::Opinion;
 use self::role::Role;
 use crate::{Engine, Registry};
 
@@ -138,9 +136,9 @@ pub struct Checked {
     /// The puzzles on which some solver is wrong, in order.
     pub disputes: Vec<Dispute>,
     /// What each checker made of the batch.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<Opinions>,
     /// What [verification](CrossCheck::with_verification) made of it.
-    pub verified: Tally,
+    pub verified: Opinions,
 }
 
 /// A puzzle on which solvers disagree, or one gave a wrong solution.
@@ -163,40 +161,4 @@ pub struct Claim {
     pub outcome: Outcome,
     /// What is wrong with that answer on its own, if anything.
     pub fault: Option<Fault>,
-}
-
-/// What one checker made of some answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Tally {
-    /// It reached the same answer.
-    pub confirmed: u64,
-    /// It ran out of budget, or there was no answer to check.
-    pub abstained: u64,
-    /// It reached another answer, or one of the two was wrong on its own.
-    pub disputed: u64,
-    /// It does not support the puzzle.
-    pub unsupported: u64,
-}
-
-impl Tally {
-    /// Counts an opinion, and returns whether it is a dispute.
-    #[inline]
-    fn count(&mut self, opinion: Opinion) -> bool {
-        match opinion {
-            Opinion::Confirms => self.confirmed += 1,
-            Opinion::Abstains => self.abstained += 1,
-            Opinion::Disputes => self.disputed += 1,
-        }
-        opinion == Opinion::Disputes
-    }
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.confirmed += other.confirmed;
-        self.abstained += other.abstained;
-        self.disputed += other.disputed;
-        self.unsupported += other.unsupported;
-    }
 }

@@ -4,7 +4,7 @@ use sudex_board::{Budget, Halt, Outcome, Puzzle, Solver, Task};
 
 use super::allowance;
 use super::judge::is_halted;
-use super::turn::Turn;
+use super::rearrangement::Rearrangement;
 use super::verifier::LEARNERS;
 use crate::Engine;
 use crate::auto::MANY;
@@ -69,9 +69,9 @@ impl Role {
             Self::Full | Self::Search => allowance::generous(answer),
             Self::Reserve => allowance::last_resort(answer),
             Self::Naive | Self::Reference => {
-                let turn = Turn::fullest_first(puzzle);
-                return match budget.or(allowance::sampled(answer, turn.upper_candidates(), rank)) {
-                    Some(budget) => turn.solve(checker, &task.with_budget(budget)),
+                let moved = Rearrangement::fullest_first(puzzle);
+                return match budget.or(allowance::sampled(answer, moved.upper_candidates(), rank)) {
+                    Some(budget) => moved.solve(checker, &task.with_budget(budget)),
                     None => Outcome::halted(Halt::OutOfBudget),
                 };
             }

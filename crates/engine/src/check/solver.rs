@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use sudex_board::{Halt, Outcome, Puzzle, Solver, Task, Visitor};
 use sudex_verify::Proof;
 
-use super::judge::{Opinion, compare, is_halted};
+use super::judge::{compare, is_halted};
 use super::role::Question;
 use super::verifier::{Listing, VERIFIER, Verifier, is_proved};
-use super::{Checked, Claim, CrossCheck, Dispute, Fault, Tally, verify};
+use super::{Checked, Claim, CrossCheck, Dispute, Fault, Opinions, verify};
+use sudex_roster::Opinion;
 
 /// One thread's answerer and checkers, made by [`CrossCheck::solver`].
 pub struct CheckedSolver<'a> {
@@ -90,7 +91,8 @@ impl<'a> CheckedSolver<'a> {
         visit: &mut Visitor<'_>,
     ) -> &Checked {
         self.reset();
-        let (mut wrong, mut listing) = (None, self.plan.verifies.then(Listing::default));
+        let mut wrong = None;
+        let mut listing = self.plan.verifies.then(Listing::default);
         let mut outcome = self.answerer.list(puzzle, task, &mut |solution| {
             if let Err(violation) = puzzle.check(solution) {
                 wrong = Some((solution.clone(), violation));
@@ -117,8 +119,8 @@ impl<'a> CheckedSolver<'a> {
         self.checked.outcomes.clear();
         self.checked.disputes.clear();
         self.checked.tallies.clear();
-        self.checked.tallies.resize(self.checkers.len(), Tally::default());
-        self.checked.verified = Tally::default();
+        self.checked.tallies.resize(self.checkers.len(), Opinions::default());
+        self.checked.verified = Opinions::default();
     }
 
     /// Puts an answer through every check of the plan, and withdraws it if anything is amiss.
@@ -134,7 +136,8 @@ impl<'a> CheckedSolver<'a> {
     #[inline]
     fn ask_verifier(&mut self, review: &mut Review<'_>) -> bool {
         let Some(verifier) = &mut self.verifier else { return false };
-        let (answer, tally) = (&self.checked.outcomes[review.position], &mut self.checked.verified);
+        let answer = &self.checked.outcomes[review.position];
+        let tally = &mut self.checked.verified;
         if review.fault.is_none() {
             if is_halted(answer) {
                 return tally.count(Opinion::Abstains);
@@ -165,9 +168,11 @@ impl<'a> CheckedSolver<'a> {
         let &Review { puzzle, task, rank, .. } = review;
         let answer = &self.checked.outcomes[review.position];
         let answered_by = self.plan.answerer.answered_by(answer);
-        let (mut is_disputed, mut is_decided) = (false, false);
+        let mut is_disputed = false;
+        let mut is_decided = false;
         for (place, checker) in self.checkers.iter_mut().enumerate() {
-            let (engine, role) = (&self.plan.checkers[place], self.plan.roles[place]);
+            let engine = &self.plan.checkers[place];
+            let role = self.plan.roles[place];
             let tally = &mut self.checked.tallies[place];
             if engine.name() == answered_by || !role.is_asked(puzzle, answer, is_decided) {
                 continue;

@@ -77,8 +77,8 @@ impl Verifier {
             .filter_map(|name| self.solvers.iter().position(|(known, _)| known == name))
             .find(|&place| self.solvers[place].1.supports(puzzle))
             .expect("two cover solvers support every puzzle");
-        let (solver, task) =
-            (&mut self.solvers[place].1, task.with_budget(allowance::verifying(task)));
+        let solver = &mut self.solvers[place].1;
+        let task = task.with_budget(allowance::verifying(task));
         match listing {
             None => solver.solve(puzzle, &task),
             Some(listing) => solver.list(puzzle, &task, &mut |solution| {

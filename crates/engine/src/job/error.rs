@@ -3,7 +3,7 @@
 use sudex_board::Shape;
 use sudex_corpus::{ReadError, WriteError};
 
-use crate::UnknownSolver;
+use sudex_roster::UnknownSolver;
 
 /// Why an operation could not run to its end.
 #[derive(Debug, thiserror::Error)]

@@ -17,9 +17,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blocks;
 mod cancellation;
 mod error;
 mod event;
+mod input;
+mod pace;
 mod page;
 mod sink;
 mod source;
@@ -28,18 +31,20 @@ mod totals;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use blocks::Block;
 pub use error::Error;
 pub use event::Event;
-pub use page::{Block, Page};
-pub use sink::{Sink, SinkWriter, Table};
+pub use page::Page;
+pub use sink::{Contents, Sink, SinkWriter};
 pub use source::{Reads, Source};
 use sudex_board::{Monitor, Shape};
 use sudex_corpus::{Layout, Rows, WriteError, Writer};
 pub use totals::{SUMMARY_VERSION, Summary, Totals};
 
 use self::cancellation::Cancellation;
+use self::input::Input;
 use self::page::Part;
-use crate::pipeline::{Input, Outlet, Pipeline, Shard, Threads};
+use sudex_pipeline::{Outlet, Shard, Threads};
 
 /// The records that an operation works on, and the means that it has.
 pub struct Job<'a> {
@@ -56,12 +61,11 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     /// A job on every record of a source, on every core, that writes nothing.
     pub fn new(source: Source<'a>) -> Self {
-        let (threads, shard) = Default::default();
         Self {
             source,
             sink: None,
-            threads,
-            shard,
+            threads: None,
+            shard: Shard::WHOLE,
             reads: Reads::Everything,
             monitor: None,
             listener: Box::new(drop),
@@ -139,7 +143,7 @@ impl<'a> Job<'a> {
     /// change the block's rows before they are written.
     pub fn run<T, E, Worker>(
         self,
-        table: &Table,
+        contents: &Contents,
         make_worker: impl Fn() -> Worker + Sync,
         mut collect: impl FnMut(T, Option<&mut Rows>) -> Result<(), E> + Send,
     ) -> Result<Totals, E>
@@ -161,7 +165,7 @@ impl<'a> Job<'a> {
         };
         let (mut writer, encoder) = sink
             .as_mut()
-            .map(|sink| sink.open(&layout, table))
+            .map(|sink| sink.open(&layout, contents))
             .transpose()
             .map_err(Error::from)?
             .unzip();
@@ -175,7 +179,7 @@ impl<'a> Job<'a> {
             Ok::<_, Error>((input, continued.transpose().map_err(WriteError::from)?))
         };
         let inputs = first.map(Ok).into_iter().chain(inputs);
-        let inputs = inputs.map(|input| Ok(with_encoder(input.map_err(Error::from)?)?));
+        let inputs = inputs.map(|input| with_encoder(input?));
 
         let cancellation = &Cancellation::new(monitor);
         let make_page_worker = || {
@@ -192,7 +196,7 @@ impl<'a> Job<'a> {
             }
         };
         let mut totals = Totals::default();
-        let deliver = |(mut part, result): (Part, Option<T>)| {
+        let deliver = |(mut part, result): (Part, Option<T>)| -> Result<(), E> {
             // The answers of a cancelled search are not to be seen.
             cancellation.poll(0).continue_value().ok_or(Error::Cancelled)?;
             part.events.into_iter().for_each(&mut listener);
@@ -206,8 +210,7 @@ impl<'a> Job<'a> {
             listener(Event::Progress { records: totals.records, more_bytes: part.source_bytes });
             Ok(())
         };
-        let pipeline = Pipeline::new(threads).with_shard(shard);
-        pipeline.run_inputs(inputs, |error| E::from(error.into()), make_page_worker, deliver)?;
+        blocks::map_blocks(threads, shard, inputs, make_page_worker, deliver)?;
 
         writer.map(Writer::finish).transpose().map_err(Error::from)?;
         sink.map_or(Ok(()), Sink::commit).map_err(Error::from)?;

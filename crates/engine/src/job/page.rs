@@ -3,17 +3,14 @@
 use std::mem;
 use std::ops::ControlFlow;
 
-use sudex_corpus::{RowEncoder, Rows};
+use sudex_corpus::Rows;
 
+use super::Block;
 use super::event::Event;
 use super::totals::Totals;
-use crate::pipeline;
 
 /// Rows are passed on at about this size, so that memory stays bounded.
 const FULL_BYTES: usize = 1 << 20;
-
-/// Consecutive records of a job, with their encoder if it has a sink.
-pub type Block<'a> = pipeline::Block<'a, Option<RowEncoder>>;
 
 /// The rows and events that a worker makes of one block.
 pub struct Page<'a> {
@@ -32,7 +29,8 @@ pub(super) struct Part {
 
 impl<'a> Page<'a> {
     pub(super) fn new(block: &Block<'_>, send: &'a dyn Fn(Part) -> ControlFlow<()>) -> Self {
-        let (batch, encoder) = (block.batch(), block.context().as_ref());
+        let batch = block.batch();
+        let encoder = block.encoder();
         let invalid = batch.len() - batch.puzzles().len();
         let damaged = block.records().filter(|(_, record)| record.puzzle().is_err()).take(invalid);
         let part =

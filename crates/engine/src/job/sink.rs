@@ -8,7 +8,7 @@ use sudex_corpus::{
     AddedColumn, Format, Layout, Output, OutputFormat, RowEncoder, WriteError, WriteOptions, Writer,
 };
 
-use crate::pipeline::Threads;
+use sudex_pipeline::Threads;
 
 /// A file or a stream, and the format to write there.
 pub struct Sink<'a> {
@@ -27,12 +27,12 @@ pub type SinkWriter<'s, 'a> = Writer<&'s mut (dyn Write + Send + 'a)>;
 
 /// What an operation writes to a sink.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Contents {
     added: Vec<AddedColumn>,
     default_format: fn(Format) -> OutputFormat,
 }
 
-impl Table {
+impl Contents {
     /// A line for each result, unless the sink asks for a format that has these added columns.
     pub fn results(added: impl IntoIterator<Item = AddedColumn>) -> Self {
         Self { added: added.into_iter().collect(), default_format: |_| OutputFormat::Line }
@@ -93,7 +93,7 @@ impl<'a> Sink<'a> {
     pub fn open(
         &mut self,
         layout: &Arc<Layout>,
-        table: &Table,
+        table: &Contents,
     ) -> Result<(SinkWriter<'_, 'a>, RowEncoder), WriteError> {
         let format = self.format.unwrap_or((table.default_format)(layout.format()));
         let stream: &mut (dyn Write + Send) = match &mut self.target {

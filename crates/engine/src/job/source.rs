@@ -8,7 +8,9 @@ use std::sync::{Arc, LazyLock, Mutex};
 use sudex_board::Puzzle;
 use sudex_corpus::{Batch, Damage, Layout, ReadError, ReadOptions, Reader, StoredSolution};
 
-use crate::pipeline::{Input, Memory, Threads};
+use sudex_pipeline::Threads;
+
+use super::input::{Input, Memory};
 
 type Inputs<'a> = Box<dyn Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a>;
 

@@ -78,7 +78,8 @@ impl<'a> Answer<'a> {
     }
 
     fn write_columns(&self, rows: &mut Rows, line: Value<'_>, own: &[Value<'_>]) {
-        let (puzzle, detail) = (self.record.puzzle(), self.detail());
+        let puzzle = self.record.puzzle();
+        let detail = self.detail();
         let before = [Value::Number(self.index + 1), Value::Text(self.status())];
         let after = [
             puzzle.map_or(Value::Null, |puzzle| Value::Number(puzzle.givens().filled() as u64)),
@@ -107,7 +108,8 @@ impl<'a> Answer<'a> {
         else {
             return self.write(rows, Value::Text(self.status()), &[Value::Null, Value::Null]);
         };
-        let (count, is_exact) = (Value::Number(outcome.count), outcome.ending == Ending::Exhausted);
+        let count = Value::Number(outcome.count);
+        let is_exact = outcome.ending == Ending::Exhausted;
         let own = [count, Value::Bool(is_exact)];
         if is_exact {
             self.write(rows, count, &own);

@@ -25,7 +25,8 @@ pub(super) fn write<'a>(
 ) -> Result<(), Error> {
     for (rank, (index, record)) in (block.first_rank()..).zip(block.records()) {
         let write_row = |page: &mut Page<'_>, status, solution: Option<&Grid>| {
-            let (status, solution) = (Value::Text(status), solution.map(Value::Grid));
+            let status = Value::Text(status);
+            let solution = solution.map(Value::Grid);
             let added = [Value::Number(index + 1), status, solution.unwrap_or(Value::Null)];
             if let Some(rows) = page.rows() {
                 rows.answer(&record, solution.unwrap_or(status), &added);

@@ -7,7 +7,8 @@ use sudex_board::{Budget, Task};
 use sudex_simd::Level;
 
 use crate::check::CrossCheck;
-use crate::{Engine, Registry, UnknownSolver};
+use crate::{Engine, Registry};
+use sudex_roster::UnknownSolver;
 
 /// The operation behind `solve` and `count`: a question for each puzzle, a solver to answer it,
 /// and the checks. Every solution passes the rules check, whatever else is asked for.

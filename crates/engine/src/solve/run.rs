@@ -9,10 +9,10 @@ use super::answer::Answer;
 use super::list;
 use super::options::{Checking, Question, Solve};
 use super::summary::{Subtotal, Summary};
-use crate::UnknownSolver;
 use crate::check::{Checked, CrossCheck, VERIFIER};
-use crate::checkers::{Checker, Checkers};
-use crate::job::{Block, Error, Event, Job, Page, Reads, Table, Totals};
+use crate::job::{Block, Contents, Error, Event, Job, Page, Reads, Totals};
+use sudex_roster::UnknownSolver;
+use sudex_roster::{Checker, Checkers};
 
 impl Solve {
     /// Answers every record of a job, and writes the answers to its sink.
@@ -53,12 +53,12 @@ impl Solve {
             values.into_iter().for_each(&mut collect);
             Ok(())
         };
-        let table = if job.sink().is_some() { self.table() } else { Table::results([]) };
+        let table = if job.sink().is_some() { self.table() } else { Contents::results([]) };
         self.run_with(job, &table, || worker, collect_all)
     }
 
-    fn table(&self) -> Table {
-        Table::results(match self.question {
+    fn table(&self) -> Contents {
+        Contents::results(match self.question {
             Question::First | Question::Unique => Answer::columns(Answer::SOLUTION),
             Question::Count(_) => Answer::columns(Answer::COUNT),
             Question::List(_) => list::columns(),
@@ -80,7 +80,7 @@ impl Solve {
     pub fn run_with<T, E, Worker>(
         &self,
         job: Job<'_>,
-        table: &Table,
+        table: &Contents,
         make_worker: impl Fn() -> Worker + Sync,
         mut collect: impl FnMut(T, Option<&mut Rows>) -> Result<(), E> + Send,
     ) -> Result<Summary, E>
@@ -92,10 +92,12 @@ impl Solve {
         let plan = &self.plan().map_err(Error::from)?;
         let threads = job.threads().get();
         let make_solving_worker = || {
-            let (mut solver, mut worker) = (plan.solver(), make_worker());
+            let mut solver = plan.solver();
+            let mut worker = make_worker();
             let mut listed = Vec::new();
             move |block: &Block<'_>, page: &mut Page<'_>, monitor: &dyn Monitor| {
-                let (task, mut subtotal) = (self.task().with_monitor(monitor), Subtotal::new(plan));
+                let task = self.task().with_monitor(monitor);
+                let mut subtotal = Subtotal::new(plan);
                 let outcomes = if let Question::List(_) = self.question {
                     listed.clear();
                     list::write(&mut solver, block, page, &task, |record, checked, page| {
@@ -131,8 +133,10 @@ impl Solve {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn answer(&self, puzzles: &[Puzzle]) -> Result<(Checked, Summary), UnknownSolver> {
-        let (start, plan) = (Instant::now(), self.plan()?);
-        let (mut solver, mut all) = (plan.solver(), Subtotal::new(&plan));
+        let start = Instant::now();
+        let plan = self.plan()?;
+        let mut solver = plan.solver();
+        let mut all = Subtotal::new(&plan);
         let checked = solver.solve_batch(puzzles, 0.., &self.task());
         all.add_batch(checked);
         let totals = Totals::made(puzzles.len() as u64, start.elapsed().as_secs_f64());

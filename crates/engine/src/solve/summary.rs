@@ -5,9 +5,9 @@ use std::ops::AddAssign;
 use serde::{Serialize, Serializer};
 use sudex_board::{Ending, Halt, Outcome, Verdict};
 
-use crate::check::{Checked, CrossCheck, Tally};
-use crate::checkers::{Checker, Checkers};
+use crate::check::{Checked, CrossCheck, Opinions};
 use crate::job::{SUMMARY_VERSION, Totals};
+use sudex_roster::{Checker, Checkers};
 
 /// How a run of [`Solve`](super::Solve) went. It serialises as `--summary` writes it.
 #[derive(Clone, Debug, PartialEq)]
@@ -141,15 +141,15 @@ impl AddAssign for Counts {
 /// The counts of some records, from one block to the whole run.
 pub(super) struct Subtotal {
     pub(super) counts: Counts,
-    pub(super) verified: Tally,
+    pub(super) verified: Opinions,
     /// One for each of the plan's checkers.
-    pub(super) tallies: Vec<Tally>,
+    pub(super) tallies: Vec<Opinions>,
 }
 
 impl Subtotal {
     pub(super) fn new(plan: &CrossCheck) -> Self {
-        let tallies = vec![Tally::default(); plan.checkers().len()];
-        Self { counts: Counts::default(), verified: Tally::default(), tallies }
+        let tallies = vec![Opinions::default(); plan.checkers().len()];
+        Self { counts: Counts::default(), verified: Opinions::default(), tallies }
     }
 
     pub(super) fn add_batch(&mut self, checked: &Checked) {
@@ -162,7 +162,7 @@ impl Subtotal {
         self.add_tallies(more.verified, &more.tallies);
     }
 
-    fn add_tallies(&mut self, verified: Tally, tallies: &[Tally]) {
+    fn add_tallies(&mut self, verified: Opinions, tallies: &[Opinions]) {
         self.verified += verified;
         self.tallies.iter_mut().zip(tallies).for_each(|(total, &more)| *total += more);
     }

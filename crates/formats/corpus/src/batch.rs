@@ -92,7 +92,8 @@ impl Batch {
     ) {
         self.reset(layout, Store::Memory(solutions.into_iter().collect()));
         for (position, index) in indices.enumerate() {
-            let (line, span) = (index as u64 + 1, position..position);
+            let line = index as u64 + 1;
+            let span = position..position;
             match write(index, self.puzzles.push_mut(Puzzle::BLANK_CLASSIC)) {
                 Ok(()) => self.push_entry(line, span),
                 Err(damage) => {
@@ -166,7 +167,9 @@ impl Batch {
 
     /// Keeps only the records for whose position in the batch, from 0, `keep` holds.
     pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
-        let (mut position, mut seen, mut kept) = (0, 0, 0);
+        let mut position = 0;
+        let mut seen = 0;
+        let mut kept = 0;
         self.entries.retain(|entry| {
             let keeps = keep(position);
             position += 1;

@@ -244,24 +244,24 @@ pub enum WarningKind {
 pub struct Warning {
     name: String,
     line: u64,
-    doubt: Doubt,
+    doubt: Suspicion,
 }
 
 /// A warning before its place is put to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Doubt {
+pub(crate) struct Suspicion {
     kind: WarningKind,
     cause: String,
     hint: Option<Hint>,
 }
 
 impl WarningKind {
-    pub(crate) fn because(self, cause: impl fmt::Display) -> Doubt {
-        Doubt { kind: self, cause: cause.to_string(), hint: None }
+    pub(crate) fn because(self, cause: impl fmt::Display) -> Suspicion {
+        Suspicion { kind: self, cause: cause.to_string(), hint: None }
     }
 }
 
-impl Doubt {
+impl Suspicion {
     pub(crate) fn hinting(self, hint: Hint) -> Self {
         Self { hint: Some(hint), ..self }
     }

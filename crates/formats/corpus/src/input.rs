@@ -103,7 +103,8 @@ impl Input {
 
     /// Moves the unread bytes to the front, with this much room after them.
     fn make_room(&mut self, room: usize) {
-        let (unread, len) = (self.start..self.end, self.len());
+        let unread = self.start..self.end;
+        let len = self.len();
         if self.buffer.len() < len + room {
             // Unlike growing the old one, this takes memory that the calling thread has in cache.
             let mut larger = vec![0; 2 * len + room];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sudex_board::{Puzzle, Variant};
 
-use crate::error::{Damage, DamageKind, Doubt, WarningKind};
+use crate::error::{Damage, DamageKind, Suspicion, WarningKind};
 use crate::layout::Layout;
 use crate::notation::{Notation, Probe};
 use crate::rules::Rules;
@@ -17,7 +17,7 @@ pub(crate) struct Interpretation {
     pub(crate) puzzle: Result<Puzzle, Damage>,
     /// The record's place among the [`Variations`], unless it has its file's layout.
     pub(crate) variation: Option<u32>,
-    pub(crate) doubt: Option<Doubt>,
+    pub(crate) doubt: Option<Suspicion>,
 }
 
 impl From<Result<Puzzle, Damage>> for Interpretation {
@@ -48,7 +48,8 @@ impl Variations {
             let cause = format!("the record has no {:?}", names[*puzzle]);
             return Err(DamageKind::Missing.because(cause)).into();
         };
-        let (name, usual) = (fields.content(*variant), layout.options.variant);
+        let name = fields.content(*variant);
+        let usual = layout.options.variant;
         let rules = variant.map_or(Some(Rules::Known(usual)), |_| Rules::named(name));
         let variant = match rules.map_or(Ok(usual), Rules::variant) {
             Ok(variant) => variant,

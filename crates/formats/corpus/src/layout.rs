@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sudex_board::{Grid, Shape};
 
 use crate::columnar::Schema;
-use crate::error::{Doubt, ReadError};
+use crate::error::{ReadError, Suspicion};
 use crate::names;
 use crate::notation::{Notation, Probe};
 use crate::options::{Column, Format, ReadOptions};
@@ -24,7 +24,7 @@ pub struct Layout {
     /// What the caller chose.
     pub(crate) options: ReadOptions,
     /// What speaks against the layout, and on which line.
-    pub(crate) doubt: Option<(u64, Doubt)>,
+    pub(crate) doubt: Option<(u64, Suspicion)>,
     /// Whether titles and empty lines are records too, as in a file of answers.
     pub(crate) keeps_every_line: bool,
     /// The types of a Parquet or NumPy file, whose records are packed rows and not text.
@@ -130,7 +130,8 @@ impl Layout {
     /// The same, or else a grid of another size, which a record of the file may have.
     pub(crate) fn answer_of_any_size(&self, text: &str) -> Option<Grid> {
         self.answer(text).or_else(|| {
-            let (text, options) = (fields::reply(text), ReadOptions::default());
+            let text = fields::reply(text);
+            let options = ReadOptions::default();
             let probe =
                 Probe::puzzle(&text, &options).or_else(|| Probe::within(&text, &options))?;
             Notation::shapeless(probe.size, probe.symbols(&options)).answer(&text)

@@ -96,7 +96,8 @@ impl Parser {
 
     /// Reads a jigsaw's region map.
     pub fn regions(&self, text: &[u8]) -> Result<Shape, Damage> {
-        let (text, count) = (decode(text), self.0.cell_count());
+        let text = decode(text);
+        let count = self.0.cell_count();
         match cells::split(&text, count, self.size()) {
             Some(labels) => Shape::jigsaw(&labels).map_err(Damage::new),
             None => Err(Damage::new(format_args!("the region map does not have {count} labels"))),

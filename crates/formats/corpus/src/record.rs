@@ -89,7 +89,8 @@ impl<'a> Record<'a> {
             let solution = reply.filter(|grid| grid.filled() == notation.cell_count());
             return solution.map_or(StoredSolution::Absent, StoredSolution::Grid);
         };
-        let (mut spelled, mut digits) = ([0; 81], [0; 81]);
+        let mut spelled = [0; 81];
+        let mut digits = [0; 81];
         let nine = match (&self.layout.schema, syntax) {
             (Some(schema), _) => (schema.leaf_of(&columns.names[column]))
                 .and_then(|leaf| schema.nine(leaf, slots(self.text).nth(leaf)?, &mut spelled))
@@ -138,7 +139,8 @@ impl<'a> Record<'a> {
     /// Everything that the record holds, wherever it comes from. A record that is nothing but a
     /// drawing or an array of cells has its puzzle on one line.
     pub(crate) fn own_fields(&self) -> Fields<'a> {
-        let (columns, symbols) = (&self.layout.columns, self.layout.symbols());
+        let columns = &self.layout.columns;
+        let symbols = self.layout.symbols();
         let is_bare =
             self.layout.format == Format::Npy && columns.names.len() == 1 && self.puzzle.is_ok();
         let solution = match self.origin {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use sudex_cover::{Budget, Checker, Ending, Meter, OptionId, Problem, Scope, Violation};
-use sudex_engine::cover::Engine;
+use sudex_search::Engine;
 
 use super::runner::{Abort, Answers, Claim, Contender, RunLimits, Runner, Solutions};
 use crate::run::saved::Mode;
@@ -88,11 +88,14 @@ impl CoverSolver {
         most: u64,
         limits: &RunLimits,
     ) -> (Solutions, Option<Violation>) {
-        let (mut solutions, mut violation) = (Solutions::default(), None);
+        let mut solutions = Solutions::default();
+        let mut violation = None;
         let Ok(mut solver) = self.engine.solver(problem) else { return (solutions, violation) };
-        let (monitor, mut checker) = (limits.monitor(), Checker::new(problem));
+        let monitor = limits.monitor();
+        let mut checker = Checker::new(problem);
         let mut meter = Meter::new(Budget::UNLIMITED).with_monitor(Some(&monitor));
-        let (mut listed, mut sorted) = (0, Vec::<OptionId>::new());
+        let mut listed = 0;
+        let mut sorted = Vec::<OptionId>::new();
         let searched = solver.search(Scope::ALL, &mut meter, &mut |solution| {
             solution.clone_into(&mut sorted);
             sorted.sort_unstable();

@@ -27,7 +27,7 @@ pub(crate) struct RunLimits<'a> {
 
 impl RunLimits<'_> {
     /// A monitor that breaks when the timeout, counted from now, runs out.
-    pub fn monitor(&self) -> impl Fn(u64) -> ControlFlow<()> + Sync {
+    pub(crate) fn monitor(&self) -> impl Fn(u64) -> ControlFlow<()> + Sync {
         let deadline = (self.clock)().saturating_add(self.timeout);
         move |_| {
             if (self.clock)() > deadline || (self.interrupted)() {
@@ -38,7 +38,7 @@ impl RunLimits<'_> {
         }
     }
 
-    pub fn time<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
+    pub(crate) fn time<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
         let start = (self.clock)();
         let result = work();
         (result, (self.clock)().saturating_sub(start))
@@ -53,19 +53,19 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
-    pub fn exactly(count: u64, limit: u64) -> Self {
+    pub(crate) fn exactly(count: u64, limit: u64) -> Self {
         Self { least: count.min(limit), most: count.min(limit) }
     }
 
-    pub fn at_least(count: u64, limit: u64) -> Self {
+    pub(crate) fn at_least(count: u64, limit: u64) -> Self {
         Self { least: count.min(limit), most: limit }
     }
 
-    pub fn is_exact(self) -> bool {
+    pub(crate) fn is_exact(self) -> bool {
         self.least == self.most
     }
 
-    pub fn allows(self, count: u64) -> bool {
+    pub(crate) fn allows(self, count: u64) -> bool {
         (self.least..=self.most).contains(&count)
     }
 }
@@ -82,7 +82,7 @@ pub(crate) struct Answers {
 
 impl Answers {
     /// Adds the answer of a solver that counts its guesses.
-    pub fn add(&mut self, claim: Claim, guesses: u64) {
+    pub(crate) fn add(&mut self, claim: Claim, guesses: u64) {
         self.claims.push(claim);
         let effort = self.effort.get_or_insert_default();
         effort.puzzles += 1;
@@ -90,12 +90,12 @@ impl Answers {
         effort.without_guessing += usize::from(guesses == 0);
     }
 
-    pub fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         self.claims.iter().all(|claim| claim.is_exact())
     }
 
     /// The time, which is never zero, so that it can divide.
-    pub fn nanos(&self) -> u64 {
+    pub(crate) fn nanos(&self) -> u64 {
         nanos(self.time).max(1)
     }
 }
@@ -131,11 +131,11 @@ pub(crate) struct Solutions {
 
 impl Solutions {
     /// Takes a solution that has passed the rules check.
-    pub fn insert(&mut self, solution: impl Hash) {
+    pub(crate) fn insert(&mut self, solution: impl Hash) {
         self.hashes.insert(self.hashes.hasher().hash_one(solution));
     }
 
-    pub fn count(&self) -> u64 {
+    pub(crate) fn count(&self) -> u64 {
         self.hashes.len() as u64
     }
 }
@@ -162,7 +162,7 @@ pub(crate) struct Contender<P> {
 }
 
 impl<P> Contender<P> {
-    pub fn new<T: Runner<P> + 'static>(
+    pub(crate) fn new<T: Runner<P> + 'static>(
         name: &str,
         mode: Mode,
         make: impl Fn() -> T + Send + Sync + 'static,
@@ -170,7 +170,7 @@ impl<P> Contender<P> {
         Self { name: name.into(), mode, make: Arc::new(move || Box::new(CatchPanics(make()))) }
     }
 
-    pub fn runner(&self) -> Box<dyn Runner<P>> {
+    pub(crate) fn runner(&self) -> Box<dyn Runner<P>> {
         (self.make)()
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Output {
 
 impl Output {
     /// Fails unless the program succeeded, quoting the last `lines` of its standard error.
-    pub fn check_status(&self, lines: usize) -> Result<(), Abort> {
+    pub(crate) fn check_status(&self, lines: usize) -> Result<(), Abort> {
         let quote = match last_lines(&self.stderr, lines) {
             _ if self.status.success() => return Ok(()),
             Some(message) => format!(": {}", excerpt(&message)),
@@ -63,7 +63,8 @@ pub(super) fn run(
             .then(|| Abort::Failed("flooded its output, and was stopped".into()))
     };
 
-    let (started, start) = (Instant::now(), (limits.clock)());
+    let started = Instant::now();
+    let start = (limits.clock)();
     let mut child = command.spawn().map_err(failed)?;
     let leader = child.id();
     let (status, end) = thread::scope(|scope| {

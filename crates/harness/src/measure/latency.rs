@@ -10,7 +10,7 @@ use crate::workload::{CaseId, Problem};
 
 impl<P: Problem> Session<'_, P> {
     /// Times the contender's records one at a time, for as long as two turns.
-    pub fn measure_latency(&mut self, id: usize) -> Result<(), EntryResult> {
+    pub(crate) fn measure_latency(&mut self, id: usize) -> Result<(), EntryResult> {
         let records = self.states[id].measured.own().records;
         if self.states[id].is_program() || records == 1 {
             return Ok(());
@@ -54,7 +54,8 @@ impl<P: Problem> Session<'_, P> {
 
     fn time_alone(&mut self, id: usize, index: usize) -> Result<u64, EntryResult> {
         let case = CaseId { index, pass: 0 };
-        let (problem, limits) = (self.workload.problem(case), self.generous_limits());
+        let problem = self.workload.problem(case);
+        let limits = self.generous_limits();
         let answers = self.states[id].runner.run(slice::from_ref(&problem), &limits);
         Ok(self.log(id, answers, |_| case)?.nanos())
     }

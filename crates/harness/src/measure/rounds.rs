@@ -13,7 +13,7 @@ const FEWEST_PROGRAM_ROUNDS: usize = 3;
 
 impl<P: Problem> Session<'_, P> {
     /// Decides which samples each contender of one mode is timed on.
-    pub fn plan_rounds(&mut self, mode: Mode) {
+    pub(crate) fn plan_rounds(&mut self, mode: Mode) {
         let states = self.states.iter_mut();
         let states: Vec<_> =
             states.filter(|it| it.result.is_none() && it.contender.mode == mode).collect();
@@ -24,7 +24,7 @@ impl<P: Problem> Session<'_, P> {
         }
     }
 
-    pub fn time_round(&mut self, id: usize, round: usize) -> Result<(), EntryResult> {
+    pub(crate) fn time_round(&mut self, id: usize, round: usize) -> Result<(), EntryResult> {
         // A contender whose smallest turn is a long one gets only the rounds that fit the cap.
         let state = &self.states[id];
         let fewest = if state.is_program() { FEWEST_PROGRAM_ROUNDS } else { 1 };
@@ -64,7 +64,8 @@ impl<P: Problem> Session<'_, P> {
     ) -> Result<u64, EntryResult> {
         let mut limits = self.generous_limits();
         limits.timeout *= threads as u32;
-        let (problems, start) = (self.workload.problems(sample), Barrier::new(threads));
+        let problems = self.workload.problems(sample);
+        let start = Barrier::new(threads);
         let mut runners: Vec<_> =
             (0..threads).map(|_| self.states[id].contender.runner()).collect();
         let results: Vec<_> = thread::scope(|scope| {

@@ -53,11 +53,12 @@ pub(super) struct ContenderState<P> {
 impl<P> ContenderState<P> {
     fn new(contender: Contender<P>) -> Self {
         let calibration = Calibration { sample: Sample::FIRST, time: Duration::ZERO };
-        let (runner, measured) = (contender.runner(), Measurements::default());
+        let runner = contender.runner();
+        let measured = Measurements::default();
         Self { contender, runner, calibration, measured, result: None }
     }
 
-    pub fn is_program(&self) -> bool {
+    pub(crate) fn is_program(&self) -> bool {
         self.contender.mode == Mode::WholeProcess
     }
 
@@ -85,14 +86,14 @@ pub(super) struct Session<'a, P> {
 }
 
 impl<'a, P: Problem> Session<'a, P> {
-    pub fn new(settings: &'a Settings, input: Input<P>, caps: TimeCaps) -> Self {
+    pub(crate) fn new(settings: &'a Settings, input: Input<P>, caps: TimeCaps) -> Self {
         let Input { source, workload, probes, contenders, referees, limit } = input;
         let claims = ClaimLog::new(&contenders, &referees);
         let states = contenders.into_iter().map(ContenderState::new).collect();
         Self { settings, workload, probes, states, limit, caps, source, claims }
     }
 
-    pub fn into_race(self) -> Race {
+    pub(crate) fn into_race(self) -> Race {
         Race {
             corpus: self.source,
             limit: Some(self.limit).filter(|&limit| limit != u64::MAX),
@@ -102,22 +103,22 @@ impl<'a, P: Problem> Session<'a, P> {
     }
 
     /// How long a turn is meant to last. The rest of the cap goes on warm-up and smaller samples.
-    pub fn turn_length(&self) -> Duration {
+    pub(crate) fn turn_length(&self) -> Duration {
         self.caps.contender / (2 * self.settings.rounds as u32 + 2)
     }
 
-    pub fn limits(&self, timeout: Duration) -> RunLimits<'a> {
+    pub(crate) fn limits(&self, timeout: Duration) -> RunLimits<'a> {
         let Settings { clock, interrupted, .. } = self.settings;
         RunLimits { count: self.limit, timeout, clock: &**clock, interrupted: &**interrupted }
     }
 
     /// Limits for work that has been seen to finish, and is only stopped if it hangs.
-    pub fn generous_limits(&self) -> RunLimits<'a> {
+    pub(crate) fn generous_limits(&self) -> RunLimits<'a> {
         self.limits(self.caps.contender * 10 + STALL)
     }
 
     /// Runs `step` for each contender that has not dropped out.
-    pub fn each(
+    pub(crate) fn each(
         &mut self,
         on_turn: impl Fn(&str),
         step: impl Fn(&mut Self, usize) -> Result<(), EntryResult>,
@@ -132,7 +133,7 @@ impl<'a, P: Problem> Session<'a, P> {
         Ok(())
     }
 
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         id: usize,
         sample: Sample,
@@ -143,7 +144,7 @@ impl<'a, P: Problem> Session<'a, P> {
     }
 
     /// Logs a runner's claims for verification, or says why it has none.
-    pub fn log(
+    pub(crate) fn log(
         &mut self,
         id: usize,
         answers: Result<Answers, Abort>,
@@ -162,7 +163,7 @@ impl<'a, P: Problem> Session<'a, P> {
     }
 
     /// Verifies the claims logged so far, and drops every contender that made a false one.
-    pub fn verify(&mut self) -> Result<(), Error> {
+    pub(crate) fn verify(&mut self) -> Result<(), Error> {
         let limits = self.limits(self.caps.referees);
         for refuted in self.claims.verify(&self.workload, limits) {
             if !matches!(self.states[refuted.contender].result, Some(EntryResult::Wrong(_))) {
@@ -186,7 +187,8 @@ impl<'a, P: Problem> Session<'a, P> {
     }
 
     fn wrong(&self, case: CaseId, reason: String) -> EntryResult {
-        let (line, probe) = (self.workload.line(case), self.workload.is_probe(case));
+        let line = self.workload.line(case);
+        let probe = self.workload.is_probe(case);
         let puzzle = self.workload.problem(case).text();
         EntryResult::Wrong(WrongAnswer { line, probe, puzzle, reason })
     }

@@ -12,7 +12,7 @@ use crate::workload::{Problem, Sample};
 const STARTUPS_PER_TURN: u32 = 20;
 
 impl<P: Problem> Session<'_, P> {
-    pub fn warm_up(&mut self, id: usize) -> Result<(), EntryResult> {
+    pub(crate) fn warm_up(&mut self, id: usize) -> Result<(), EntryResult> {
         let state = &self.states[id];
         if !self.workload.records().iter().all(|case| state.runner.supports(&case.problem)) {
             return Err(EntryResult::Unsupported);

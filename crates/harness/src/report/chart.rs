@@ -6,7 +6,7 @@ use sudex_corpus::printable;
 use super::figures::{speed, time};
 use super::results::{RATIOS, contents, machine, ratio_or_status, task, titled};
 use crate::run::saved::{Kind, Latency, Run};
-use crate::run::standings::{Row, Status, Table};
+use crate::run::standings::{Ranking, Row, Status};
 
 pub(super) const STYLE: &str = include_str!("chart.css");
 pub(super) const PARTIAL: &str =
@@ -27,13 +27,15 @@ pub(super) fn standalone(run: &Run) -> String {
     let tables = run.tables();
     let (columns, panel_width) = if tables.len() > 1 { (2, 380) } else { (1, 560) };
     let width = 2 * MARGIN + columns * (panel_width + GAP) - GAP;
-    let (mut top, mut panels) = (80, Vec::new());
+    let mut top = 80;
+    let mut panels = Vec::new();
     for line in tables.chunks(columns) {
         let lefts = (MARGIN..).step_by(panel_width + GAP);
         panels.extend(line.iter().zip(lefts).map(|(table, left)| (table, left, top)));
         top += line.iter().map(|table| height(table.rows.len())).max().unwrap_or(0) + 18;
     }
-    let (title, height) = (throughput_title(run), top + 58);
+    let title = throughput_title(run);
+    let height = top + 58;
     let chart = html! {
         svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width=(width)
             height=(height) viewBox={ "0 0 " (width) " " (height) } {
@@ -60,11 +62,11 @@ pub(super) fn throughput_title(run: &Run) -> &'static str {
     }
 }
 
-pub(super) fn has_partial_rows(tables: &[Table<'_>]) -> bool {
+pub(super) fn has_partial_rows(tables: &[Ranking<'_>]) -> bool {
     tables.iter().any(|table| table.rows.iter().any(|row| is_partial(table, row)))
 }
 
-fn is_partial(table: &Table<'_>, row: &Row<'_>) -> bool {
+fn is_partial(table: &Ranking<'_>, row: &Row<'_>) -> bool {
     row.measured.is_some_and(|measured| measured.own().records < table.race.corpus.records)
 }
 
@@ -73,7 +75,7 @@ pub(super) fn height(rows: usize) -> usize {
 }
 
 /// A bar for each contender, to the scale of the best.
-pub(super) fn throughput(table: &Table<'_>) -> Markup {
+pub(super) fn throughput(table: &Ranking<'_>) -> Markup {
     html! {
         (heading(table))
         @for (index, row) in table.rows.iter().enumerate() {
@@ -99,7 +101,7 @@ pub(super) fn throughput(table: &Table<'_>) -> Markup {
 }
 
 /// A box plot for each solver on a logarithmic axis, and its height; `None` if there is no solver.
-pub(super) fn latency(table: &Table<'_>) -> Option<(Markup, usize)> {
+pub(super) fn latency(table: &Ranking<'_>) -> Option<(Markup, usize)> {
     let rows: Vec<(&str, &Latency)> = table
         .timed()
         .filter_map(|(name, measured)| Some((name, measured.latency.as_ref()?)))
@@ -107,7 +109,8 @@ pub(super) fn latency(table: &Table<'_>) -> Option<(Markup, usize)> {
     let first = rows.iter().map(|(_, it)| it.percentile_nanos[0]).min()?.ilog10();
     let last = rows.iter().map(|(_, it)| it.percentile_nanos[100]).max()?.ilog10() + 1;
     let x = |power: f64| PLOT_LEFT + LATENCY_SPAN * (power - first as f64) / (last - first) as f64;
-    let (bottom, labelled) = (height(rows.len()), (last - first).div_ceil(4));
+    let bottom = height(rows.len());
+    let labelled = (last - first).div_ceil(4);
     let panel = html! {
         (heading(table))
         @for decade in first..=last {
@@ -139,7 +142,7 @@ fn box_plot(latency: &Latency, y: usize, x: impl Fn(u64) -> f64) -> Markup {
     }
 }
 
-fn heading(table: &Table<'_>) -> Markup {
+fn heading(table: &Ranking<'_>) -> Markup {
     let name = &table.race.corpus.name;
     let file = name.rsplit(['/', '\\']).next().filter(|file| !file.is_empty()).unwrap_or(name);
     html! {

@@ -5,7 +5,7 @@ use super::document::{Cell, Column, Note, Section, Sheet};
 use super::figures::{counted, ratio, speed};
 use super::results::{machine, ratio_or_status, titled};
 use crate::run::saved::{Kind, Measurements, Race, Run};
-use crate::run::standings::{Row, Status, Table};
+use crate::run::standings::{Ranking, Row, Status};
 
 /// Runs at different times drift by this much even when the rounds within each agree.
 const DRIFT: f64 = 1.05;
@@ -27,7 +27,10 @@ struct Change {
 }
 
 pub(super) fn section(baseline: &Run, run: &Run) -> Section {
-    let (before, mut sheets, mut notes, mut trends) = (baseline.tables(), vec![], vec![], vec![]);
+    let before = baseline.tables();
+    let mut sheets = vec![];
+    let mut notes = vec![];
+    let mut trends = vec![];
     if baseline.conditions.machine != run.conditions.machine {
         notes.push(Note::alert(format!(
             "The baseline is from another machine: {}.",
@@ -68,12 +71,13 @@ pub(super) fn section(baseline: &Run, run: &Run) -> Section {
 
 /// The earlier table on the same puzzles and task, whatever the file was called.
 fn counterpart<'a>(
-    before: &'a [Table<'a>],
-    now: &Table<'_>,
-) -> Result<&'a Table<'a>, &'static str> {
-    let (corpus, limit) = (&now.race.corpus, now.race.limit);
+    before: &'a [Ranking<'a>],
+    now: &Ranking<'_>,
+) -> Result<&'a Ranking<'a>, &'static str> {
+    let corpus = &now.race.corpus;
+    let limit = now.race.limit;
     let same_mode = || before.iter().filter(|old| old.mode == now.mode);
-    let has_the_puzzles = |old: &&Table<'_>| {
+    let has_the_puzzles = |old: &&Ranking<'_>| {
         (&old.race.corpus.sha256, &old.race.corpus.shape) == (&corpus.sha256, &corpus.shape)
     };
     match same_mode().find(has_the_puzzles) {
@@ -117,7 +121,8 @@ fn change_of_speed(
     let (was, now) = was
         .on_same_records(now)
         .filter(|(sample, _)| same_seed || sample.records == race.corpus.records)?;
-    let (was, now) = (was.rate(), now.rate());
+    let was = was.rate();
+    let now = now.rate();
     let speedup = now.median / was.median;
     let (verdict, trend) = if now.high < was.low && speedup < 1.0 / DRIFT {
         ("REGRESSION", Trend::Regression)

@@ -31,7 +31,7 @@ pub(super) enum Column {
 }
 
 impl Column {
-    pub fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Name(title) | Self::Figure(title) => title,
             Self::Bars => "",
@@ -57,8 +57,9 @@ impl<T: Into<String>> From<T> for Cell {
 impl Sheet {
     /// A sheet of these rows, padded if short, without the columns that stay empty; `None` if
     /// there is no row.
-    pub fn new(columns: &[Column], rows: impl Iterator<Item = Vec<Cell>>) -> Option<Self> {
-        let (mut columns, mut rows) = (columns.to_vec(), rows.collect::<Vec<_>>());
+    pub(crate) fn new(columns: &[Column], rows: impl Iterator<Item = Vec<Cell>>) -> Option<Self> {
+        let mut columns = columns.to_vec();
+        let mut rows = rows.collect::<Vec<_>>();
         rows.iter_mut().for_each(|row| row.resize(columns.len(), "".into()));
         for index in (0..columns.len()).rev() {
             if rows.iter().all(|row| matches!(&row[index], Cell::Text(text) if text.is_empty())) {
@@ -78,11 +79,11 @@ pub(super) struct Note {
 }
 
 impl Note {
-    pub fn remark(text: String) -> Self {
+    pub(crate) fn remark(text: String) -> Self {
         Self { is_alert: false, text, puzzle: None }
     }
 
-    pub fn alert(text: String) -> Self {
+    pub(crate) fn alert(text: String) -> Self {
         Self { is_alert: true, ..Self::remark(text) }
     }
 }

@@ -3,7 +3,7 @@
 use super::document::Note;
 use super::figures::{counted, percent, time};
 use crate::run::saved::{EntryResult, Kind, Measurements, Race, Run, WrongAnswer};
-use crate::run::standings::{Row, Status, Table};
+use crate::run::standings::{Ranking, Row, Status};
 
 /// A spread above this means that something else was using the machine.
 const NOISY: f64 = 0.10;
@@ -26,7 +26,7 @@ impl Default for SettingNames {
     }
 }
 
-pub(super) fn on(run: &Run, table: &Table<'_>, names: SettingNames) -> Vec<Note> {
+pub(super) fn on(run: &Run, table: &Ranking<'_>, names: SettingNames) -> Vec<Note> {
     let SettingNames { time_cap, any_solution } = names;
     let unranked = table.rows.iter().filter_map(|row| why_unranked(run, table, row, any_solution));
     let mut notes: Vec<_> = unranked.collect();
@@ -42,8 +42,9 @@ pub(super) fn on(run: &Run, table: &Table<'_>, names: SettingNames) -> Vec<Note>
     notes
 }
 
-fn why_unranked(run: &Run, table: &Table<'_>, row: &Row<'_>, any_solution: &str) -> Option<Note> {
-    let (name, kind) = (&row.entry.name, table.race.corpus.kind);
+fn why_unranked(run: &Run, table: &Ranking<'_>, row: &Row<'_>, any_solution: &str) -> Option<Note> {
+    let name = &row.entry.name;
+    let kind = table.race.corpus.kind;
     Some(match (&row.entry.result, row.status) {
         (EntryResult::Wrong(fault), _) => wrong(name, fault, kind),
         (_, Status::Wrong) => {
@@ -85,12 +86,13 @@ fn unresolved(Race { corpus, unresolved, .. }: &Race, time_cap: &str) -> [Option
     [disputed, unconfirmed]
 }
 
-fn unfinished(run: &Run, table: &Table<'_>, time_cap: &str) -> Option<Note> {
+fn unfinished(run: &Run, table: &Ranking<'_>, time_cap: &str) -> Option<Note> {
     let rows = table.rows.iter().filter(|row| row.status == Status::Unfinished);
     let names: Vec<_> = rows.map(|row| row.entry.name.as_str()).collect();
     let what =
         if table.race.corpus.kind == Kind::Cover { "the search" } else { "the first puzzle" };
-    let (names, cap) = (names.join(", "), time(run.conditions.time_cap_nanos as f64));
+    let names = names.join(", ");
+    let cap = time(run.conditions.time_cap_nanos as f64);
     let text = format!("{names} did not finish {what} in {cap}. Raise {time_cap}.");
     (!names.is_empty()).then(|| Note::remark(text))
 }
@@ -127,7 +129,7 @@ fn slow_start(name: &str, measured: &Measurements, kind: Kind, time_cap: &str) -
     (share > SLOW_START).then(|| Note::remark(text))
 }
 
-fn noise(table: &Table<'_>, time_cap: &str) -> Option<Note> {
+fn noise(table: &Ranking<'_>, time_cap: &str) -> Option<Note> {
     let spreads = table.timed().filter_map(|(_, measured)| measured.own().rate().spread());
     let worst = spreads.reduce(f64::max).filter(|&spread| spread > NOISY)?;
     Some(Note::remark(format!(
@@ -137,7 +139,7 @@ fn noise(table: &Table<'_>, time_cap: &str) -> Option<Note> {
 }
 
 /// Neighbours in the ranking whose order changes from round to round.
-fn ties(table: &Table<'_>) -> Option<Note> {
+fn ties(table: &Ranking<'_>) -> Option<Note> {
     let tie = |pair: &[Row<'_>]| {
         let [ahead, behind] = pair else { return None };
         let ratio = behind.measured?.slowdown(ahead.measured?)?;

@@ -7,7 +7,7 @@ use super::document::{Cell, Document, Section, Sheet};
 use super::figures::{amount, counted, percent, ratio, speed, spread, time, whole};
 use super::notes::{self, SettingNames};
 use crate::run::saved::{Conditions, Kind, Measurements, Mode, Race, Run, ThreadTimings};
-use crate::run::standings::{self, Overall, Row, Status, Table};
+use crate::run::standings::{self, Overall, Ranking, Row, Status};
 use crate::run::stats::rate;
 
 pub(super) const RATIOS: &str =
@@ -18,7 +18,8 @@ pub(super) fn document(run: &Run, names: SettingNames) -> Document {
     let sections = tables.iter().map(|table| section(run, table, names)).collect();
     let summaries = Mode::iter().filter_map(|mode| overall(&tables, mode)).collect();
     let Conditions { sudex, date, seed, rounds, time_cap_nanos, .. } = &run.conditions;
-    let (rounds, cap) = (counted(*rounds, "round"), time(*time_cap_nanos as f64));
+    let rounds = counted(*rounds, "round");
+    let cap = time(*time_cap_nanos as f64);
     let day = date.split('T').next().unwrap_or_default();
     let settings =
         format!("Measured by sudex {sudex} on {day}: seed {seed}, {rounds}, time cap {cap}");
@@ -68,7 +69,7 @@ pub(super) fn ratio_or_status(row: &Row<'_>) -> String {
     }
 }
 
-fn section(run: &Run, table: &Table<'_>, names: SettingNames) -> Section {
+fn section(run: &Run, table: &Ranking<'_>, names: SettingNames) -> Section {
     let sheets = [throughput(table), per_puzzle(table), scaling(table)];
     Section {
         title: titled(&table.race.corpus.name, table.mode),
@@ -78,7 +79,7 @@ fn section(run: &Run, table: &Table<'_>, names: SettingNames) -> Section {
     }
 }
 
-fn throughput(table: &Table<'_>) -> Option<Sheet> {
+fn throughput(table: &Ranking<'_>) -> Option<Sheet> {
     let corpus = &table.race.corpus;
     let (speed_title, last) = match (corpus.kind, table.mode) {
         (Kind::Cover, _) => ("time", "guesses"),
@@ -90,7 +91,8 @@ fn throughput(table: &Table<'_>) -> Option<Sheet> {
             ratio_or_status(row),
         );
         let Some(measured) = row.measured else { return vec![name, "".into(), "".into(), place] };
-        let (rate, records) = (measured.own().rate(), measured.own().records);
+        let rate = measured.own().rate();
+        let records = measured.own().records;
         let bar = row.slowdown.map_or("".into(), |slowdown| Cell::Bar(1.0 / slowdown));
         let last = match corpus.kind {
             Kind::Cover => guesses(measured),
@@ -108,7 +110,7 @@ fn guesses(measured: &Measurements) -> String {
     measured.effort.map(|it| amount(it.guesses as f64 / it.puzzles as f64)).unwrap_or_default()
 }
 
-fn per_puzzle(table: &Table<'_>) -> Option<Sheet> {
+fn per_puzzle(table: &Ranking<'_>) -> Option<Sheet> {
     let cells = |(name, measured): (&str, &Measurements)| {
         let effort = measured.effort.filter(|_| table.race.corpus.kind == Kind::Sudoku)?;
         let unguessed = percent(effort.without_guessing as f64 / effort.puzzles as f64);
@@ -124,14 +126,15 @@ fn per_puzzle(table: &Table<'_>) -> Option<Sheet> {
     Sheet::new(&columns, table.timed().filter_map(cells))
 }
 
-fn scaling(table: &Table<'_>) -> Option<Sheet> {
+fn scaling(table: &Ranking<'_>) -> Option<Sheet> {
     let together = |row: &ThreadTimings| rate(row.puzzles as f64 * row.threads as f64, &row.nanos);
     let rows = table.timed().flat_map(|(name, measured)| {
         measured.scaling.iter().map(move |row| {
             let rate = together(row);
             let speedup = rate.median / together(&measured.scaling[0]).median;
             let efficiency = percent(speedup / row.threads as f64);
-            let (threads, speed) = (whole(row.threads), amount(rate.median));
+            let threads = whole(row.threads);
+            let speed = amount(rate.median);
             let cells = [name.into(), threads, speed, spread(&rate), ratio(speedup), efficiency];
             cells.map(Cell::Text).into()
         })
@@ -141,8 +144,8 @@ fn scaling(table: &Table<'_>) -> Option<Sheet> {
     Sheet::new(&[Name("scaling")].into_iter().chain(figures).collect::<Vec<_>>(), rows)
 }
 
-fn overall(tables: &[Table<'_>], mode: Mode) -> Option<Section> {
-    let has_a_ranking = |table: &&Table<'_>| table.rows[0].status == Status::Ranked;
+fn overall(tables: &[Ranking<'_>], mode: Mode) -> Option<Section> {
+    let has_a_ranking = |table: &&Ranking<'_>| table.rows[0].status == Status::Ranked;
     let tables: Vec<_> = tables.iter().filter(|it| it.mode == mode).filter(has_a_ranking).collect();
     if tables.len() < 2 {
         return None;

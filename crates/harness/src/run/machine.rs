@@ -14,7 +14,7 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    pub fn this_one(vector_level: &str) -> Self {
+    pub(crate) fn this_one(vector_level: &str) -> Self {
         Self {
             cpu: cpu_name().map_or_else(|| "unknown CPU".into(), |name| name.trim().into()),
             threads: thread::available_parallelism().map_or(1, usize::from),

@@ -236,7 +236,7 @@ impl Race {
 
 impl Measurements {
     /// The contender's own sample: the most records that it could finish.
-    pub fn own(&self) -> &Timings {
+    pub(crate) fn own(&self) -> &Timings {
         &self.samples[0]
     }
 

@@ -43,7 +43,7 @@ pub struct Standing<'a> {
 }
 
 /// The contenders of one mode on one corpus, best first.
-pub(crate) struct Table<'a> {
+pub(crate) struct Ranking<'a> {
     pub race: &'a Race,
     pub mode: Mode,
     pub rows: Vec<Row<'a>>,
@@ -57,8 +57,8 @@ pub(crate) struct Row<'a> {
     pub slowdown: Option<f64>,
 }
 
-impl<'a> Table<'a> {
-    pub fn timed(&self) -> impl Iterator<Item = (&'a str, &'a Measurements)> {
+impl<'a> Ranking<'a> {
+    pub(crate) fn timed(&self) -> impl Iterator<Item = (&'a str, &'a Measurements)> {
         self.rows.iter().filter_map(|row| Some((row.entry.name.as_str(), row.measured?)))
     }
 }
@@ -67,7 +67,7 @@ impl Run {
     /// Every result: corpus by corpus, solvers before programs, and the best first.
     pub fn standings(&self) -> Vec<Standing<'_>> {
         let mut standings = Vec::new();
-        for Table { race, mode, rows } in self.tables() {
+        for Ranking { race, mode, rows } in self.tables() {
             standings.extend(rows.into_iter().map(|row| Standing {
                 corpus: &race.corpus.name,
                 name: &row.entry.name,
@@ -99,13 +99,13 @@ impl Run {
         self.standings().iter().any(|standing| standing.status == status)
     }
 
-    pub(crate) fn tables(&self) -> Vec<Table<'_>> {
+    pub(crate) fn tables(&self) -> Vec<Ranking<'_>> {
         let tables =
             self.races.iter().flat_map(|race| Mode::iter().map(move |mode| self.table(race, mode)));
         tables.filter(|table| !table.rows.is_empty()).collect()
     }
 
-    fn table<'a>(&'a self, race: &'a Race, mode: Mode) -> Table<'a> {
+    fn table<'a>(&'a self, race: &'a Race, mode: Mode) -> Ranking<'a> {
         let entries = race.entries.iter().filter(|entry| entry.mode == mode);
         let mut rows: Vec<_> = entries.map(|entry| self.unranked_row(entry)).collect();
         let ranked = |row: &Row<'a>| row.measured.filter(|_| row.status == Status::Ranked);
@@ -118,7 +118,7 @@ impl Run {
         }
         let slowdown = |row: &Row<'_>| row.slowdown.unwrap_or(f64::INFINITY);
         rows.sort_by(|a, b| a.status.cmp(&b.status).then(slowdown(a).total_cmp(&slowdown(b))));
-        Table { race, mode, rows }
+        Ranking { race, mode, rows }
     }
 
     fn unranked_row<'a>(&self, entry: &'a Entry) -> Row<'a> {
@@ -156,7 +156,7 @@ pub(crate) struct Overall<'a> {
 }
 
 /// The contenders of some tables of one mode, best first.
-pub(crate) fn overall<'a>(tables: &[&Table<'a>]) -> Vec<Overall<'a>> {
+pub(crate) fn overall<'a>(tables: &[&Ranking<'a>]) -> Vec<Overall<'a>> {
     let summary = |first: &Row<'a>| {
         let name = first.entry.name.as_str();
         let rows = tables.iter().flat_map(|table| &table.rows).filter(|row| row.entry.name == name);

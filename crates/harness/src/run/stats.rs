@@ -14,16 +14,17 @@ pub(crate) struct Estimate {
 
 impl Estimate {
     /// There is at least one value.
-    pub fn of(values: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn of(values: impl Iterator<Item = f64>) -> Self {
         let mut sorted: Vec<_> = values.collect();
         sorted.sort_by(f64::total_cmp);
-        let (rounds, last) = (sorted.len(), sorted.len() - 1);
+        let rounds = sorted.len();
+        let last = sorted.len() - 1;
         let median = f64::midpoint(sorted[last / 2], sorted[rounds / 2]);
         Self { median, low: sorted[rounds / 5], high: sorted[last - rounds / 5], rounds }
     }
 
     /// Half the range as a share of the median. One round has no spread.
-    pub fn spread(&self) -> Option<f64> {
+    pub(crate) fn spread(&self) -> Option<f64> {
         (self.rounds > 1).then(|| (self.high - self.low) / 2.0 / self.median)
     }
 }
@@ -38,14 +39,17 @@ pub(crate) fn geometric_mean(ratios: &[f64]) -> f64 {
 }
 
 impl Timings {
-    pub fn rate(&self) -> Estimate {
+    pub(crate) fn rate(&self) -> Estimate {
         rate(self.puzzles as f64, &self.nanos)
     }
 }
 
 impl Measurements {
     /// This contender's timings and the other's, on the most records that both were timed on.
-    pub fn on_same_records<'a>(&'a self, other: &'a Self) -> Option<(&'a Timings, &'a Timings)> {
+    pub(crate) fn on_same_records<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> Option<(&'a Timings, &'a Timings)> {
         self.samples.iter().find_map(|ours| {
             Some((ours, other.samples.iter().find(|theirs| theirs.records == ours.records)?))
         })
@@ -53,7 +57,7 @@ impl Measurements {
 
     /// This contender's time over another's on the same records. Rounds are paired, so that a slow
     /// spell of the machine falls on both.
-    pub fn slowdown(&self, other: &Self) -> Option<Estimate> {
+    pub(crate) fn slowdown(&self, other: &Self) -> Option<Estimate> {
         let (ours, theirs) = self.on_same_records(other)?;
         let sizes = theirs.puzzles as f64 / ours.puzzles as f64;
         let rounds = ours.nanos.iter().zip(&theirs.nanos);
@@ -73,7 +77,8 @@ mod tests {
 
     #[test]
     fn few_rounds_keep_their_whole_range() {
-        let (one, two) = (Estimate::of([4.0].into_iter()), Estimate::of([3.0, 1.0].into_iter()));
+        let one = Estimate::of([4.0].into_iter());
+        let two = Estimate::of([3.0, 1.0].into_iter());
         assert_eq!((one.median, one.spread()), (4.0, None));
         assert_eq!((two.median, two.spread()), (2.0, Some(0.5)));
     }

@@ -22,12 +22,12 @@ pub(crate) struct ClaimLog<P> {
 }
 
 impl<P: Problem> ClaimLog<P> {
-    pub fn new(contenders: &[Contender<P>], referees: &[Contender<P>]) -> Self {
+    pub(crate) fn new(contenders: &[Contender<P>], referees: &[Contender<P>]) -> Self {
         let verifier = Verifier::new(contenders, referees);
         Self { cases: Vec::new(), contenders: contenders.len(), verifier }
     }
 
-    pub fn insert(&mut self, contender: usize, case: CaseId, claim: Claim) {
+    pub(crate) fn insert(&mut self, contender: usize, case: CaseId, claim: Claim) {
         if self.cases.len() <= case.index {
             self.cases.resize_with(case.index + 1, CaseClaims::default);
         }
@@ -38,12 +38,12 @@ impl<P: Problem> ClaimLog<P> {
     }
 
     /// A contender with an unrefuted claim of at least `count` solutions.
-    pub fn claimant_of(&self, count: u64) -> Option<usize> {
+    pub(crate) fn claimant_of(&self, count: u64) -> Option<usize> {
         let mut claims = self.cases.iter().flat_map(|case| &case.claims);
         claims.find(|logged| logged.claim.least >= count).map(|logged| logged.contender)
     }
 
-    pub fn unresolved(&self, workload: &Workload<P>) -> Unresolved {
+    pub(crate) fn unresolved(&self, workload: &Workload<P>) -> Unresolved {
         let lines = |resolution| {
             let cases = self.cases.iter().filter(move |case| case.resolution == resolution);
             cases.filter_map(|case| Some(workload.line(case.claims.first()?.case)))
@@ -54,7 +54,7 @@ impl<P: Problem> ClaimLog<P> {
 
     /// Verifies the claims made since the last call, within `limits.timeout` of real time, and
     /// removes the false ones. They are returned in the order of the workload.
-    pub fn verify(&mut self, workload: &Workload<P>, limits: RunLimits<'_>) -> Vec<Refuted> {
+    pub(crate) fn verify(&mut self, workload: &Workload<P>, limits: RunLimits<'_>) -> Vec<Refuted> {
         let start = Instant::now();
         let clock = move || start.elapsed();
         let deadline = Deadline(RunLimits { clock: &clock, ..limits });

@@ -41,11 +41,11 @@ pub(super) struct CaseClaims {
 }
 
 impl CaseClaims {
-    pub fn allow(&self, count: u64) -> bool {
+    pub(crate) fn allow(&self, count: u64) -> bool {
         self.claims.iter().all(|logged| logged.claim.allows(count))
     }
 
-    pub fn conflict(&self) -> bool {
+    pub(crate) fn conflict(&self) -> bool {
         !self.allow(self.claims.iter().map(|logged| logged.claim.least).max().unwrap_or(0))
     }
 }
@@ -70,12 +70,12 @@ pub(super) struct Verifier<P> {
 }
 
 impl<P: Problem> Verifier<P> {
-    pub fn new(contenders: &[Contender<P>], referees: &[Contender<P>]) -> Self {
+    pub(crate) fn new(contenders: &[Contender<P>], referees: &[Contender<P>]) -> Self {
         let referees = referees.iter().map(|it| (it.name.clone(), it.runner())).collect();
         Self { contenders: contenders.to_vec(), referees }
     }
 
-    pub fn resolve(
+    pub(crate) fn resolve(
         &mut self,
         case: &CaseClaims,
         workload: &Workload<P>,

@@ -32,19 +32,19 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    pub const FIRST: Self = Self { records: 1, puzzles: 1 };
+    pub(crate) const FIRST: Self = Self { records: 1, puzzles: 1 };
 
     /// The fewest whole passes over `records` that make at least `puzzles`.
-    pub fn filled(records: usize, puzzles: usize) -> Self {
+    pub(crate) fn filled(records: usize, puzzles: usize) -> Self {
         Self { records, puzzles: puzzles.max(1).next_multiple_of(records) }
     }
 
     /// The records of the next smaller sample of the warm-up.
-    pub fn fewer_records(self) -> Option<usize> {
+    pub(crate) fn fewer_records(self) -> Option<usize> {
         (self.records > 1).then(|| GROWTH.pow((self.records - 1).ilog(GROWTH)))
     }
 
-    pub fn case_at(self, position: usize) -> CaseId {
+    pub(crate) fn case_at(self, position: usize) -> CaseId {
         CaseId { index: position % self.records, pass: position / self.records }
     }
 }
@@ -68,16 +68,20 @@ pub(crate) struct Workload<P> {
 
 impl<P: Problem> Workload<P> {
     /// `cases` is not empty.
-    pub fn shuffled(mut cases: Vec<Case<P>>, seed: u64) -> Self {
+    pub(crate) fn shuffled(mut cases: Vec<Case<P>>, seed: u64) -> Self {
         SeededRng::new(seed, u64::MAX).shuffle(&mut cases);
         Self { records: cases.len(), cases, seed, cache: HashMap::new() }
     }
 
-    pub fn records(&self) -> &[Case<P>] {
+    pub(crate) fn records(&self) -> &[Case<P>] {
         &self.cases[..self.records]
     }
 
-    pub fn add_probes(&mut self, solvable: Vec<Case<P>>, unsolvable: Vec<Case<P>>) -> Probes {
+    pub(crate) fn add_probes(
+        &mut self,
+        solvable: Vec<Case<P>>,
+        unsolvable: Vec<Case<P>>,
+    ) -> Probes {
         let [solvable, unsolvable] = [solvable, unsolvable].map(|group| {
             let first = self.cases.len();
             self.cases.extend(group);
@@ -86,20 +90,20 @@ impl<P: Problem> Workload<P> {
         Probes { solvable, unsolvable }
     }
 
-    pub fn is_probe(&self, case: CaseId) -> bool {
+    pub(crate) fn is_probe(&self, case: CaseId) -> bool {
         case.index >= self.records
     }
 
-    pub fn line(&self, case: CaseId) -> u64 {
+    pub(crate) fn line(&self, case: CaseId) -> u64 {
         self.cases[case.index].line
     }
 
-    pub fn problem(&self, case: CaseId) -> P {
+    pub(crate) fn problem(&self, case: CaseId) -> P {
         let stream = (case.pass as u64) << 32 | case.index as u64;
         self.cases[case.index].problem.scrambled(&mut SeededRng::new(self.seed, stream))
     }
 
-    pub fn problems(&mut self, mut sample: Sample) -> &[P] {
+    pub(crate) fn problems(&mut self, mut sample: Sample) -> &[P] {
         // Every single pass is a prefix of the pass over all records, so they share an entry.
         if sample.puzzles == sample.records {
             sample.records = self.records;
@@ -110,7 +114,7 @@ impl<P: Problem> Workload<P> {
     }
 
     /// The next sample of the warm-up: more records while there are any, then more passes.
-    pub fn next_larger(&self, sample: Sample) -> Option<Sample> {
+    pub(crate) fn next_larger(&self, sample: Sample) -> Option<Sample> {
         let records = self.records.min(sample.records * GROWTH);
         let most_passes = (self.cases[0].problem.capacity() / records).max(1);
         let passes = if records > sample.records { 1 } else { sample.puzzles / records * GROWTH };

@@ -26,7 +26,8 @@ pub struct Corpus {
 impl Corpus {
     /// A corpus without any puzzle yet.
     pub fn new(name: &str) -> Self {
-        let (hash, rng) = (Sha256::new(), SeededRng::new(0, 0));
+        let hash = Sha256::new();
+        let rng = SeededRng::new(0, 0);
         Self { name: name.into(), cases: Vec::new(), records: 0, hash, rng }
     }
 
@@ -42,7 +43,8 @@ impl Corpus {
         mut reader: Reader,
         mut on_damaged: impl FnMut(&Record<'_>, &Damage),
     ) -> Result<Self, ReadError> {
-        let (mut corpus, mut batch) = (Self::new(reader.layout().name()), Batch::default());
+        let mut corpus = Self::new(reader.layout().name());
+        let mut batch = Batch::default();
         while let Some(chunk) = reader.next_chunk(CHUNK_BYTES)? {
             chunk.parse(&mut batch);
             for record in batch.records() {
@@ -74,7 +76,9 @@ impl Corpus {
             let marks = if problem.pencilmarks().is_some() { " pencilmarks" } else { "" };
             format!("{}{marks}", problem.shape())
         });
-        let (name, records, sha256) = (self.name.clone(), self.records, hex(self.hash.clone()));
+        let name = self.name.clone();
+        let records = self.records;
+        let sha256 = hex(self.hash.clone());
         Source { name, kind: Kind::Sudoku, shape, records, sha256 }
     }
 }

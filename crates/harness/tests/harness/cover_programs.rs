@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use sudex_engine::cover::{self, Ending, Instance, Problem, Scope, Tally};
 use sudex_harness::Status::{Failed, Ranked, Unfinished, Unproven, Wrong};
 use sudex_harness::{Error, Program};
+use sudex_search::{self as cover, Ending, Instance, Problem, Scope, Tally};
 
 use super::*;
 

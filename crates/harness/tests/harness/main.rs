@@ -39,7 +39,8 @@ fn solved(shape: &Shape) -> Puzzle {
 }
 
 fn with_blanks(solved: &Puzzle, blanks: usize, rng: &mut SeededRng) -> Puzzle {
-    let (mut puzzle, cells) = (solved.clone(), solved.shape().cell_count());
+    let mut puzzle = solved.clone();
+    let cells = solved.shape().cell_count();
     while puzzle.givens().filled() + blanks > cells {
         puzzle.set(rng.below(cells), 0);
     }
@@ -48,7 +49,8 @@ fn with_blanks(solved: &Puzzle, blanks: usize, rng: &mut SeededRng) -> Puzzle {
 
 /// Puzzles with one solution each, and from 40 to 49 blanks in turn: more than any probe has.
 fn proper_puzzles(count: usize) -> Vec<Puzzle> {
-    let (rng, mut simd) = (&mut SeededRng::new(4, 0), solver("simd"));
+    let rng = &mut SeededRng::new(4, 0);
+    let mut simd = solver("simd");
     let full = solved(&Shape::CLASSIC);
     let mut proper = |blanks| {
         std::iter::repeat_with(|| with_blanks(&full, blanks, rng))

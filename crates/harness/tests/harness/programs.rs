@@ -20,7 +20,8 @@ const HANGS_WITH_A_CHILD: &str = "sleep 600 >\"$2\" & wait";
 
 /// A named pipe, and a thread that reports when a writer has opened it and when all have gone.
 fn lifeline(folder: &Path) -> (PathBuf, Receiver<()>) {
-    let (pipe, (sender, events)) = (folder.join("lifeline"), mpsc::channel());
+    let pipe = folder.join("lifeline");
+    let (sender, events) = mpsc::channel();
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     let path = pipe.clone();
     thread::spawn(move || {

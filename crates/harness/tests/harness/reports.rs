@@ -81,14 +81,16 @@ fn no_number_in_a_file_can_break_a_report() {
         |line: &str| line.trim_end_matches(',').ends_with(|it: char| it.is_ascii_digit());
     // Of a list, the last entry stands for the others.
     let is_inside_a_list = |line: &str| !line.contains(':') && line.ends_with(',');
-    let (sound, mut opened) = (Run::from_json(VERSION_1).unwrap(), 0);
+    let sound = Run::from_json(VERSION_1).unwrap();
+    let mut opened = 0;
     for (index, line) in lines.iter().enumerate() {
         for extreme in
             [0, u64::MAX].into_iter().filter(|_| is_number(line) && !is_inside_a_list(line))
         {
             let start = line.rfind(' ').unwrap_or(0);
             let comma = if line.ends_with(',') { "," } else { "" };
-            let (mut edited, line) = (lines.clone(), format!("{}{extreme}{comma}", &line[..start]));
+            let mut edited = lines.clone();
+            let line = format!("{}{extreme}{comma}", &line[..start]);
             edited[index] = &line;
             let Ok(run) = Run::from_json(&edited.concat()) else { continue };
             let page = run.report().against(&sound).html();

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use sudex_board::Grid;
-use sudex_engine::cover::{self, Instance, OptionId, Scope};
 use sudex_harness::Status::{Failed, Ranked, Unsupported, Wrong};
+use sudex_search::{self as cover, Instance, OptionId, Scope};
 
 use super::*;
 
@@ -52,7 +52,8 @@ fn caught(liar: &Engine) -> String {
     let alone = bench().run(std::slice::from_ref(liar), &[corpus(10)]).unwrap();
     assert_eq!(standing(&alone, liar.name()).status, Wrong);
     let run = bench().run(&[liar.clone(), honest()], &[corpus(10)]).unwrap();
-    let (liar, honest) = (standing(&run, liar.name()), standing(&run, "honest"));
+    let liar = standing(&run, liar.name());
+    let honest = standing(&run, "honest");
     assert_eq!((liar.status, liar.puzzles_per_second, liar.slowdown), (Wrong, None, None));
     assert_eq!((honest.status, honest.slowdown), (Ranked, Some(1.0)));
     run.report().to_string()

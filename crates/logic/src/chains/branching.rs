@@ -12,7 +12,8 @@ use crate::step::Literal;
 
 /// The best proof of each conclusion that is wanted, in the scale's order of preference.
 pub(super) fn proofs(prover: &mut Prover<'_, '_>, wanted: Wanted) -> Result<Vec<Proof>, Halt> {
-    let (marks, technique) = (prover.marks, prover.technique);
+    let marks = prover.marks;
+    let technique = prover.technique;
     let mut list =
         Shortlist { proofs: Vec::new(), least: [u32::MAX; Literal::COUNT], best: u32::MAX, wanted };
     for candidate in marks.undecided() {

@@ -33,7 +33,8 @@ pub(super) fn extend(
         DoublyNestedChains => &[DynamicChains, NestedChains],
         _ => &[],
     };
-    let (mut stalled, mut removed) = (base.clone(), 0);
+    let mut stalled = base.clone();
+    let mut removed = 0;
     while trail.is_stalled() {
         let off = trail.nodes[removed..].iter().filter(|node| !node.literal.on);
         off.for_each(|node| stalled.remove(node.literal.candidate));
@@ -101,7 +102,8 @@ fn add_chains(trail: &mut Trail, base: &Marks, prover: &mut Prover<'_, '_>) -> R
 /// A proof for each candidate that fails if it is on. Only where none does are cases considered,
 /// which the scale always does: they need the trail of every candidate.
 fn inner_proofs(prover: &mut Prover<'_, '_>) -> Result<Vec<Proof>, Halt> {
-    let (marks, technique) = (prover.marks, prover.technique);
+    let marks = prover.marks;
+    let technique = prover.technique;
     let mut proofs = Vec::new();
     if technique <= DynamicChains {
         let removable = screen::removable(marks, technique, Wanted::All, prover.meter)?;

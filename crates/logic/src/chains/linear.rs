@@ -3,7 +3,7 @@
 use sudex_board::{Halt, Meter};
 
 use super::proof::{Form, Proof, length_tenths};
-use super::trail::{Rules, Trail};
+use super::trail::{Inferences, Trail};
 use super::{Wanted, screen};
 use crate::Technique::{self, ForcingChain, MixedCycle, XChain, XCycle, YCycle};
 use crate::geometry::{Candidate, peers};
@@ -17,7 +17,7 @@ pub(super) fn best(
     trail: &mut Trail,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Proof>, Halt> {
-    let mut search = Search { marks, trail, meter, best: None };
+    let mut search = ChainFinder { marks, trail, meter, best: None };
     // Whatever another kind concludes, a forcing chain of the same links removes something too.
     if search.forcing_chains(ForcingChain)? {
         if search.forcing_chains(XChain)? {
@@ -46,7 +46,7 @@ struct Rank {
 
 impl Rank {
     fn of(technique: Technique, complexity: u32, start: Candidate, from_off: bool) -> Self {
-        let rules = Rules::of(technique);
+        let rules = Inferences::of(technique);
         let for_length: f64 = std::iter::repeat_n(0.1, length_tenths(complexity)).sum();
         Self {
             rating: f64::from(technique.base_rating()) + for_length,
@@ -58,17 +58,17 @@ impl Rank {
     }
 }
 
-struct Search<'a, 'm> {
+struct ChainFinder<'a, 'm> {
     marks: &'a Marks,
     trail: &'a mut Trail,
     meter: &'a mut Meter<'m>,
     best: Option<(Rank, Proof)>,
 }
 
-impl Search<'_, '_> {
+impl ChainFinder<'_, '_> {
     /// Offers the shortest forcing chains, and tells whether there are any.
     fn forcing_chains(&mut self, technique: Technique) -> Result<bool, Halt> {
-        let rules = Rules::of(technique);
+        let rules = Inferences::of(technique);
         let shortest = screen::removable(self.marks, technique, Wanted::Simplest, self.meter)?;
         // A chain from off is as long as the one from the candidate that it first turns on.
         let linked = shortest.iter().flat_map(|&on| strong_links(self.marks, rules, on));
@@ -82,7 +82,8 @@ impl Search<'_, '_> {
     }
 
     fn cycles(&mut self, technique: Technique) -> Result<(), Halt> {
-        let (marks, rules) = (self.marks, Rules::of(technique));
+        let marks = self.marks;
+        let rules = Inferences::of(technique);
         // Every node of a cycle has a strong link.
         let mut usable = marks.clone();
         let is_unlinked = |&of: &Candidate| strong_links(marks, rules, of).next().is_none();
@@ -109,8 +110,9 @@ impl Search<'_, '_> {
 
     /// The first cycle of the trail that removes something, which is also its shortest.
     fn first_cycle(&self, technique: Technique, start: Candidate) -> Option<Proof> {
-        let (marks, trail) = (self.marks, &*self.trail);
-        let closers: Vec<_> = strong_links(marks, Rules::of(technique), start).collect();
+        let marks = self.marks;
+        let trail = &*self.trail;
+        let closers: Vec<_> = strong_links(marks, Inferences::of(technique), start).collect();
         let removes = |form| {
             cycle_removals(marks, cycle(marks, trail, form)).next().is_some()
                 && is_simple(cycle(marks, trail, form))
@@ -122,7 +124,8 @@ impl Search<'_, '_> {
             let cycles = excluded.map(|(order, closing)| (order, Form::Cycle { last, closing }));
             if let Some((_, form)) = cycles.filter(|&(_, form)| removes(form)).min_by_key(|it| it.0)
             {
-                let (conclusion, complexity) = (Literal::on(start), node.depth + 1);
+                let conclusion = Literal::on(start);
+                let complexity = node.depth + 1;
                 return Some(Proof { technique, form, conclusion, complexity });
             }
         }
@@ -141,7 +144,11 @@ impl Search<'_, '_> {
 }
 
 /// The candidates that are a constraint's only other option.
-fn strong_links(marks: &Marks, rules: Rules, of: Candidate) -> impl Iterator<Item = Candidate> {
+fn strong_links(
+    marks: &Marks,
+    rules: Inferences,
+    of: Candidate,
+) -> impl Iterator<Item = Candidate> {
     rules.links(of).iter().filter_map(|&(constraint, bit)| {
         Some(constraint.option((marks.mask(constraint) - bit).single()?))
     })
@@ -179,7 +186,8 @@ pub(super) fn cycle_removals(
     marks: &Marks,
     nodes: impl Iterator<Item = Literal>,
 ) -> impl Iterator<Item = Candidate> {
-    let (mut seen, mut cells) = ([[Cells::NONE; 2]; 9], Cells::NONE);
+    let mut seen = [[Cells::NONE; 2]; 9];
+    let mut cells = Cells::NONE;
     for Literal { candidate: Candidate { cell, digit }, on } in nodes {
         seen[usize::from(digit)][usize::from(on)] |= peers(cell);
         cells |= Cells::only(cell);

@@ -3,7 +3,7 @@
 use sudex_board::{Halt, Meter};
 
 use super::proof::{Form, Proof};
-use super::trail::{Rules, Trail};
+use super::trail::{Inferences, Trail};
 use super::{lemmas, linear};
 use crate::Technique;
 use crate::marks::Marks;
@@ -52,10 +52,10 @@ impl<'a, 'm> Prover<'a, 'm> {
         if self.numbers[assumed.index()] == 0 {
             self.meter.step()?;
             let index = usize::from(self.followed);
-            self.pool.trail(index).follow(self.marks, Rules::of(self.technique), assumed);
+            self.pool.trail(index).follow(self.marks, Inferences::of(self.technique), assumed);
             if self.technique >= Technique::DynamicChainsPlus {
-                let (trail, inner) =
-                    (&mut self.pool.trails[index], self.pool.inner.get_or_insert_default());
+                let trail = &mut self.pool.trails[index];
+                let inner = self.pool.inner.get_or_insert_default();
                 lemmas::extend(trail, self.marks, self.technique, inner, self.meter)?;
             }
             self.followed += 1;
@@ -92,7 +92,8 @@ impl<'a, 'm> Prover<'a, 'm> {
 
     /// The proof by contradiction that an assumption is false, if its trail has clashed.
     pub(super) fn contradiction(&self, assumed: Literal) -> Option<Proof> {
-        let (trail, technique) = (self.trail(assumed), self.technique);
+        let trail = self.trail(assumed);
+        let technique = self.technique;
         if technique == Technique::ForcingChain {
             return linear::reversal(trail, technique);
         }

@@ -16,7 +16,7 @@ use std::array::from_fn;
 use sudex_board::{Halt, Meter};
 
 use super::Wanted;
-use super::trail::Rules;
+use super::trail::Inferences;
 use crate::Technique;
 use crate::geometry::{Candidate, Constraint};
 use crate::marks::Marks;
@@ -31,7 +31,7 @@ pub(super) fn removable(
 ) -> Result<Vec<Candidate>, Halt> {
     let candidates: Vec<_> = marks.undecided().collect();
     meter.spend(candidates.len() as u64)?;
-    let constraints = Constraints::new(marks, &candidates, Rules::of(technique));
+    let constraints = Constraints::new(marks, &candidates, Inferences::of(technique));
     let lanes = match candidates.len() {
         ..=128 => Screen::<2>::new(&constraints).run(technique, wanted),
         129..=256 => Screen::<4>::new(&constraints).run(technique, wanted),
@@ -50,7 +50,7 @@ struct Constraints {
 }
 
 impl Constraints {
-    fn new(marks: &Marks, candidates: &[Candidate], rules: Rules) -> Self {
+    fn new(marks: &Marks, candidates: &[Candidate], rules: Inferences) -> Self {
         let mut lane_of = [0; 729];
         (0..).zip(candidates).for_each(|(lane, candidate)| lane_of[candidate.index()] = lane);
         let mut by_size = from_fn(|size| Vec::with_capacity(if size < 2 { 0 } else { 256 }));
@@ -95,7 +95,7 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
     }
 
     fn run(mut self, technique: Technique, wanted: Wanted) -> Vec<usize> {
-        let is_dynamic = Rules::of(technique).is_dynamic;
+        let is_dynamic = Inferences::of(technique).is_dynamic;
         let is_done = |screen: &Self| wanted == Wanted::Simplest && screen.failed != Self::NONE;
         loop {
             self.exclude();
@@ -119,7 +119,9 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
 
     /// Whatever is on turns off the other options of its constraints.
     fn exclude(&mut self) {
-        let (on, off, mut failed) = (&self.on[..], &mut self.off[..], self.failed);
+        let on = &self.on[..];
+        let off = &mut self.off[..];
+        let mut failed = self.failed;
         self.constraints.for_each(|options| {
             let mut any = Self::NONE;
             for &option in options {
@@ -136,7 +138,8 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
 
     /// Turns on the last option of each constraint of two, and tells whether any is new.
     fn follow_links(&mut self) -> bool {
-        let (mut failed, mut news) = (self.failed, Self::NONE);
+        let mut failed = self.failed;
+        let mut news = Self::NONE;
         for link in &self.constraints.links {
             let [a, b] = link.map(usize::from);
             failed = from_fn(|w| failed[w] | self.off[a][w] & self.off[b][w]);
@@ -150,10 +153,13 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
 
     /// The same for constraints of any size.
     fn take_last_options(&mut self) -> bool {
-        let (on, off) = (&mut self.on[..], &self.off[..]);
-        let (mut failed, mut news) = (self.failed, Self::NONE);
+        let on = &mut self.on[..];
+        let off = &self.off[..];
+        let mut failed = self.failed;
+        let mut news = Self::NONE;
         self.constraints.for_each(|options| {
-            let (mut any, mut several) = (Self::NONE, Self::NONE);
+            let mut any = Self::NONE;
+            let mut several = Self::NONE;
             for &option in options {
                 let off = off[usize::from(option)];
                 several = from_fn(|w| several[w] | any[w] & !off[w]);

@@ -16,7 +16,7 @@ use crate::step::Literal;
 
 /// Which inferences a kind of chain may draw.
 #[derive(Clone, Copy)]
-pub(super) struct Rules {
+pub(super) struct Inferences {
     /// Whether a chain may change its digit within a cell.
     pub(super) in_cells: bool,
     /// Whether a digit's last place in a house is turned on.
@@ -26,7 +26,7 @@ pub(super) struct Rules {
     stops_at_clash: bool,
 }
 
-impl Rules {
+impl Inferences {
     pub(super) fn of(technique: Technique) -> Self {
         use Technique::*;
         let is_cycle = matches!(technique, XCycle | YCycle | MixedCycle);
@@ -106,7 +106,7 @@ pub(super) struct Trail {
     pub(super) clash: Option<Candidate>,
     pub(super) lemmas: Vec<Lemma>,
     lemma_parents: Vec<u16>,
-    rules: Rules,
+    rules: Inferences,
     /// Where each literal is in `nodes`. Entries of other literals are stale.
     indices: [u16; Literal::COUNT],
     /// The nodes before this have had their turn.
@@ -123,14 +123,14 @@ impl Trail {
             clash: None,
             lemmas: Vec::new(),
             lemma_parents: Vec::new(),
-            rules: Rules::of(Technique::DynamicChains),
+            rules: Inferences::of(Technique::DynamicChains),
             indices: [0; Literal::COUNT],
             next: 0,
         }
     }
 
     /// Starts afresh, and follows an assumption until it stalls or clashes.
-    pub(super) fn follow(&mut self, base: &Marks, rules: Rules, assumed: Literal) {
+    pub(super) fn follow(&mut self, base: &Marks, rules: Inferences, assumed: Literal) {
         self.follow_within(base, base, rules, assumed, u32::MAX);
     }
 
@@ -139,7 +139,7 @@ impl Trail {
         &mut self,
         base: &Marks,
         usable: &Marks,
-        rules: Rules,
+        rules: Inferences,
         assumed: Literal,
         max_depth: u32,
     ) {
@@ -173,7 +173,8 @@ impl Trail {
     /// The turn of a node that is off. What it turns on does not wait in the queue.
     #[inline]
     fn take_last_options(&mut self, off: Node) -> ControlFlow<()> {
-        let (links, mut has_last) = (self.rules.links(off.literal.candidate), false);
+        let links = self.rules.links(off.literal.candidate);
+        let mut has_last = false;
         for &(constraint, bit) in links {
             let rest = self.waiting[constraint.index()] - bit;
             has_last |= rest.single().is_some();
@@ -187,8 +188,8 @@ impl Trail {
         let first_new = self.nodes.len();
         for &(constraint, bit) in links {
             if let Some(last) = (self.waiting[constraint.index()] - bit).single() {
-                let (literal, cause) =
-                    (Literal::on(constraint.option(last)), Cause::Last(constraint));
+                let literal = Literal::on(constraint.option(last));
+                let cause = Cause::Last(constraint);
                 self.add(Node { literal, cause, depth: off.depth + 1 })?;
             }
         }
@@ -258,8 +259,8 @@ impl Trail {
             self.lemma_parents.push(parent as u16);
             depth = self.nodes[parent].depth.max(depth);
         }
-        let (cause, depth) =
-            (Cause::Lemma(self.lemmas.len() as u16), depth + 1 + ground.complexity());
+        let cause = Cause::Lemma(self.lemmas.len() as u16);
+        let depth = depth + 1 + ground.complexity();
         self.lemmas.push(Lemma {
             ground,
             after: self.next,
@@ -330,7 +331,8 @@ impl Trail {
     #[inline]
     pub(super) fn ancestors(&self, base: &Marks, of: Literal) -> impl Iterator<Item = usize> {
         let start = self.index(of);
-        let (mut pending, mut word) = (NodeSet::default(), start / 64);
+        let mut pending = NodeSet::default();
+        let mut word = start / 64;
         pending[word] = 1 << (start % 64);
         std::iter::from_fn(move || {
             while pending[word] == 0 {
@@ -349,7 +351,8 @@ impl Trail {
         if !self.rules.is_dynamic {
             return of.into_iter().map(|literal| self.depth(literal)).sum();
         }
-        let (mut complexity, mut counted) = (0, NodeSet::default());
+        let mut complexity = 0;
+        let mut counted = NodeSet::default();
         for index in of.into_iter().flat_map(|literal| self.ancestors(base, literal)) {
             complexity += 1;
             if let Cause::Lemma(lemma) = self.nodes[index].cause

@@ -37,7 +37,8 @@ pub(crate) fn triplet(marks: &Marks) -> Option<Step> {
         let mut thirds =
             peers_among(first, thirds).chain(peers_among(second, thirds - peers(first)));
         thirds.find_map(|third| {
-            let (cells, excluders) = ([first, second, third], excluders & peers(third));
+            let cells = [first, second, third];
+            let excluders = excluders & peers(third);
             let possible = possible_in_triplet(marks, cells, excluders)?;
             step(marks, Technique::AlignedTripletExclusion, cells, possible, excluders)
         })

@@ -19,7 +19,7 @@ pub(crate) fn find(marks: &Marks) -> Option<Step> {
         let with_both = digits.iter().fold(Cells::ALL, |cells, digit| cells & marks.places(digit));
         // A loop through an earlier bivalue cell was found from there.
         let usable = with_both - (bivalue & Cells::below(start));
-        let mut search = Search { marks, digits, start, usable, loops: Vec::new() };
+        let mut search = LoopFinder { marks, digits, start, usable, loops: Vec::new() };
         search.extend(Path::default(), start);
         for path in search.loops {
             steps.extend(steps_of(marks, digits, &path));
@@ -40,7 +40,7 @@ struct Path {
     houses: [u32; 2],
 }
 
-struct Search<'a> {
+struct LoopFinder<'a> {
     marks: &'a Marks,
     digits: Mask,
     start: u8,
@@ -48,7 +48,7 @@ struct Search<'a> {
     loops: Vec<Path>,
 }
 
-impl Search<'_> {
+impl LoopFinder<'_> {
     fn extend(&mut self, mut path: Path, cell: u8) {
         let around = House::around(cell);
         let houses = around.iter().fold(0, |bits, house| bits | 1 << house.index());

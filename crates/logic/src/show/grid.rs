@@ -61,7 +61,8 @@ impl CandidateGrid<'_> {
         let of_cell = |candidates: &[Candidate]| -> Mask {
             candidates.iter().filter(|of| of.cell == cell).map(|of| of.digit).collect()
         };
-        let (placed, removed) = (of_cell(&self.step.placed), of_cell(&self.step.removed));
+        let placed = of_cell(&self.step.placed);
+        let removed = of_cell(&self.step.removed);
         let mut text = String::from(if is_marked { '*' } else { ' ' });
         text.extend(
             char::from_digit(self.filled[usize::from(cell)].into(), 10)

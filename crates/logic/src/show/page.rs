@@ -35,7 +35,8 @@ impl Explanation {
         let steps = self.steps.iter().map(|step| {
             let text = format!("{step:#}");
             let (sentence, details) = text.split_once('\n').unwrap_or((&text, ""));
-            let (sentence, details) = (sentence.to_owned(), details.to_owned());
+            let sentence = sentence.to_owned();
+            let details = details.to_owned();
             Shown { step, sentence, details, cells: step.cells().iter().collect() }
         });
         let givens = self.puzzle.as_classic().unwrap_or(&[0; 81]);

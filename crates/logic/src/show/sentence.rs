@@ -60,7 +60,8 @@ impl Step {
             }
             Reason::Wing { pivot, pincers } => {
                 let z = self.removed[0].digit();
-                let (pivot, pincers) = (cell(pivot), cells(pincers, "or"));
+                let pivot = cell(pivot);
+                let pincers = cells(pincers, "or");
                 match self.technique {
                     Technique::XyWing => format!("either digit of {pivot} puts {z} in {pincers}"),
                     _ => format!("{pivot} is {z}, or else it puts {z} in {pincers}"),
@@ -160,9 +161,11 @@ impl Named {
 }
 
 fn locked(set: &LockedSet) -> String {
-    let (base, cover) = (Named::by(set.base()), Named::by(set.cover()));
+    let base = Named::by(set.base());
+    let cover = Named::by(set.cover());
     if !base.cells.is_empty() {
-        let (taken, house) = (digits(cover.digits, "and"), cover.houses[0]);
+        let taken = digits(cover.digits, "and");
+        let house = cover.houses[0];
         return format!("{} must take {taken} between them in {house}", cells(base.cells, "and"));
     }
     let (houses, places) = match cover.cells.is_empty() {

@@ -35,7 +35,8 @@ fn ratings_are_those_of_sudoku_explainer() {
 fn explaining_gives_the_same_ratings_for_the_same_budget() {
     let mut rater = Rater::new();
     for (puzzle, ..) in rated() {
-        let (mut rating, mut explaining) = (Meter::default(), Meter::default());
+        let mut rating = Meter::default();
+        let mut explaining = Meter::default();
         let explanation = rater.explain(&puzzle, &mut explaining);
         assert_eq!(explanation.ratings, Rater::new().rate(&puzzle, &mut rating));
         assert_eq!(explaining.spent(), rating.spent());
@@ -58,7 +59,8 @@ fn a_maximum_stops_exactly_the_puzzles_above_it() {
 #[test]
 fn a_budget_or_a_monitor_halts_chains() {
     let Explanation { puzzle, ratings, .. } = explained("dynamic-chains");
-    let (mut rater, mut unlimited) = (Rater::new(), Meter::default());
+    let mut rater = Rater::new();
+    let mut unlimited = Meter::default();
     rater.rate(&puzzle, &mut unlimited).unwrap();
     let mut within = |steps| rater.rate(&puzzle, &mut Meter::new(Budget::steps(steps)));
     assert_eq!(within(unlimited.spent() - 1), Err(Halt::OutOfBudget.into()));

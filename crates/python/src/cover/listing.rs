@@ -36,11 +36,13 @@ pub struct CoverPages {
 }
 
 #[pyfunction]
-pub fn cover_solutions(numbered: Numbered, keywords: Keywords<'_>) -> PyResult<CoverPages> {
+pub(crate) fn cover_solutions(numbered: Numbered, keywords: Keywords<'_>) -> PyResult<CoverPages> {
     let settings = Settings::take(keywords.positive("limit")?, keywords)?;
 
-    let ((sender, receiver), wanted) = (mpsc::sync_channel(1), Arc::new(()));
-    let (is_wanted, own_settings) = (Arc::downgrade(&wanted), settings.clone());
+    let (sender, receiver) = mpsc::sync_channel(1);
+    let wanted = Arc::new(());
+    let is_wanted = Arc::downgrade(&wanted);
+    let own_settings = settings.clone();
     thread::Builder::new().spawn(move || {
         let go_on =
             |goes_on| if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };

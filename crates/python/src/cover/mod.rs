@@ -1,6 +1,6 @@
 //! `sudex.cover`.
 
-pub mod listing;
+pub(crate) mod listing;
 mod problem;
 
 use pyo3::prelude::*;
@@ -86,7 +86,7 @@ impl Settings {
 
 /// The count's bytes, the least significant first.
 #[pyfunction]
-pub fn cover_count(
+pub(crate) fn cover_count(
     py: Python<'_>,
     numbered: Numbered,
     keywords: Keywords<'_>,
@@ -99,13 +99,15 @@ pub fn cover_count(
 }
 
 #[pyfunction]
-pub fn cover_sample(
+pub(crate) fn cover_sample(
     py: Python<'_>,
     numbered: Numbered,
     keywords: Keywords<'_>,
 ) -> PyResult<Vec<Vec<usize>>> {
-    let (draws, seed) = (keywords.number("n")?.unwrap_or(1), keywords.seed()?);
-    let (settings, mut drawn) = (Settings::take(None, keywords)?, Vec::new());
+    let draws = keywords.number("n")?.unwrap_or(1);
+    let seed = keywords.seed()?;
+    let settings = Settings::take(None, keywords)?;
+    let mut drawn = Vec::new();
     let result = interrupt::run(py, settings.threads, |monitor| {
         settings.search(&numbered.problem, monitor).sample(draws, seed, |solution| {
             drawn.push(numbered.indices(solution));
@@ -117,7 +119,7 @@ pub fn cover_sample(
 }
 
 #[pyfunction]
-pub fn cover_first(
+pub(crate) fn cover_first(
     py: Python<'_>,
     numbered: Numbered,
     keywords: Keywords<'_>,
@@ -128,7 +130,7 @@ pub fn cover_first(
 
 /// A solution's cost, its options, and whether none costs less.
 #[pyfunction]
-pub fn cover_minimize(
+pub(crate) fn cover_minimize(
     py: Python<'_>,
     numbered: Numbered,
     keywords: Keywords<'_>,
@@ -145,7 +147,8 @@ fn find(
     keywords: Keywords<'_>,
     ask: fn(&Finder<'_>) -> Result<Found, SearchError>,
 ) -> PyResult<Found> {
-    let (seed, budget) = (keywords.seed()?, keywords.budget("budget")?.unwrap_or_default());
+    let seed = keywords.seed()?;
+    let budget = keywords.budget("budget")?.unwrap_or_default();
     let threads = keywords.threads()?.unwrap_or_default();
     keywords.finish()?;
     let result = interrupt::run(py, threads, |monitor| {

@@ -11,7 +11,7 @@ use crate::error::{file_error, value_error};
 
 /// A problem, with the index that each of its options has for the caller.
 #[derive(Clone)]
-pub struct Numbered {
+pub(crate) struct Numbered {
     pub problem: Problem,
     indices: Vec<usize>,
 }
@@ -59,11 +59,11 @@ impl Numbered {
         Ok(Self { indices: indices.collect(), problem: instance.problem().clone() })
     }
 
-    pub fn index(&self, option: OptionId) -> usize {
+    pub(crate) fn index(&self, option: OptionId) -> usize {
         self.indices[option.index()]
     }
 
-    pub fn indices(&self, solution: &[OptionId]) -> Vec<usize> {
+    pub(crate) fn indices(&self, solution: &[OptionId]) -> Vec<usize> {
         solution.iter().map(|&option| self.index(option)).collect()
     }
 }
@@ -83,13 +83,15 @@ impl Statement<'_> {
             self.colours.as_ref().map(|it| it.as_slice()).transpose()?.unwrap_or_default();
         let names = (0..=*colours.iter().max().unwrap_or(&-1)).map(|name| name.to_string());
         let palette: Result<Vec<_>, _> = names.map(|name| builder.colour(name)).collect();
-        let (palette, entries) = (palette.map_err(value_error)?, self.entries.as_slice()?);
+        let palette = palette.map_err(value_error)?;
+        let entries = self.entries.as_slice()?;
         let entry = |place: usize| Entry {
             item: items[entries[place] as usize],
             colour: colours.get(place).and_then(|&colour| palette.get(colour as usize).copied()),
         };
 
-        let (mut indices, mut start) = (Vec::new(), 0);
+        let mut indices = Vec::new();
+        let mut start = 0;
         for (index, &end) in self.ends.as_slice()?.iter().enumerate() {
             let places = std::mem::replace(&mut start, end as usize)..end as usize;
             let added = builder.option_of(places.map(entry)).and_then(|option| match &self.costs {

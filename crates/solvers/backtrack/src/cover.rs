@@ -49,7 +49,8 @@ impl Solver for BacktrackCover {
             return Ok(());
         };
         // The place on the agenda of each option taken, and of the next task.
-        let (mut taken, mut next) = (Vec::new(), 0);
+        let mut taken = Vec::new();
+        let mut next = 0;
         loop {
             let go_on = match self.agenda.get(next) {
                 Some(&Task::Decide(option)) => {
@@ -106,7 +107,8 @@ impl<'a> Partial<'a> {
 
     fn fits(&self, option: OptionId) -> bool {
         self.problem.entries(option).iter().all(|entry| {
-            let (uses, colour) = (self.uses[entry.item.index()], self.colours[entry.item.index()]);
+            let uses = self.uses[entry.item.index()];
+            let colour = self.colours[entry.item.index()];
             match self.problem.bounds(entry.item) {
                 Some(bounds) => uses < bounds.upper,
                 None => uses == 0 || (entry.colour.is_some() && entry.colour == colour),

@@ -44,7 +44,8 @@ fn search<const UNITS: usize>(
     meter: &mut Meter<'_>,
     visit: &mut Visitor<'_>,
 ) -> Result<(), Halt> {
-    let (mut held, mut empty) = (Held([0; _]), Vec::with_capacity(puzzle.shape().cell_count()));
+    let mut held = Held([0; _]);
+    let mut empty = Vec::with_capacity(puzzle.shape().cell_count());
     for (number, units) in units_of_cells::<UNITS>(puzzle).into_iter().enumerate() {
         let candidates = puzzle.candidates(number).bits();
         match Digits::only(puzzle.givens().cells()[number]).bits() {
@@ -55,7 +56,8 @@ fn search<const UNITS: usize>(
     }
 
     // The first `filled` of the empty cells have a digit.
-    let (mut grid, mut filled) = (puzzle.givens().clone(), 0);
+    let mut grid = puzzle.givens().clone();
+    let mut filled = 0;
     loop {
         let mut untried = match empty.get(filled) {
             Some(cell) => cell.candidates & !held.by(cell.units),
@@ -71,7 +73,8 @@ fn search<const UNITS: usize>(
             untried = empty[filled].untried;
         }
         meter.step()?;
-        let (cell, lowest) = (&mut empty[filled], untried & untried.wrapping_neg());
+        let cell = &mut empty[filled];
+        let lowest = untried & untried.wrapping_neg();
         (cell.digit, cell.untried) = (lowest, untried & !lowest);
         held.insert(cell.units, lowest);
         filled += 1;

@@ -6,15 +6,15 @@
 use fearless_simd::{prelude::*, u32x16};
 use sudex_cover::OptionId;
 
-use crate::goal::{Goal, Recall, Stop, Ticket};
+use crate::collector::{Collector, Recall, Stop, Ticket};
+use crate::conflicts::Conflicts;
 use crate::line::{self, LANES, Line};
 use crate::matrix::Matrix;
 use crate::memo::Memo;
-use crate::rules::Rules;
 
 /// A matrix and the stacks of the search in it.
 #[derive(Clone, Debug)]
-pub struct Bounded {
+pub(crate) struct Bounded {
     matrix: Matrix,
     memo: Memo,
     /// The set of live options, and then for the item in each lane how many more it has room for.
@@ -47,15 +47,16 @@ enum Choice {
 }
 
 impl Bounded {
-    pub fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(conflicts: &Conflicts) -> Self {
         let mut matrix = Matrix::default();
-        matrix.rebuild(rules, rules.options.iter().copied());
+        matrix.rebuild(conflicts, conflicts.options.iter().copied());
         let blank = vec![Line::ZERO; matrix.block_count()];
         let mut live = vec![Line::ZERO; matrix.width];
         line::fill(&mut live, matrix.options.len());
-        let (mut room, mut slack) = (blank.clone(), blank.clone());
+        let mut room = blank.clone();
+        let mut slack = blank.clone();
         for (lane, &row) in matrix.lane_rows.iter().enumerate() {
-            let bounds = rules.bounds[row as usize];
+            let bounds = conflicts.bounds[row as usize];
             *line::word_mut(&mut room, lane) = bounds.upper;
             *line::word_mut(&mut slack, lane) = bounds.upper - bounds.lower;
         }
@@ -66,17 +67,17 @@ impl Bounded {
     }
 
     /// Drops all that earlier searches have remembered.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.memo = Memo::new(self.start.len());
     }
 
     /// Starts afresh with these distinct options chosen and those excluded; `false` if they
     /// conflict.
     #[inline(always)]
-    pub fn enter<S: Simd>(
+    pub(crate) fn enter<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules,
+        conflicts: &Conflicts,
         forced: &[OptionId],
         excluded: &[OptionId],
     ) -> bool {
@@ -88,38 +89,39 @@ impl Bounded {
             if !line::contains(&self.state, option.index()) {
                 return false;
             }
-            self.take(simd, rules, option.index());
+            self.take(simd, conflicts, option.index());
         }
         true
     }
 
     #[inline(always)]
-    pub fn run<S: Simd>(
+    pub(crate) fn run<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules,
+        conflicts: &Conflicts,
         solution: &mut Vec<OptionId>,
-        goal: &mut Goal<'_, '_, '_>,
+        collector: &mut Collector<'_, '_, '_>,
     ) -> Result<(), Stop> {
         loop {
             let go_on = match self.choose(simd) {
-                Choice::Solved => goal.accept(solution).map(|()| false)?,
+                Choice::Solved => collector.accept(solution).map(|()| false)?,
                 Choice::DeadEnd => false,
                 Choice::Forced(lane) => {
-                    self.take_first(simd, rules, lane, line::word(&self.counts, lane), solution)
+                    self.take_first(simd, conflicts, lane, line::word(&self.counts, lane), solution)
                 }
-                Choice::Guess(lane) => match goal.recall(simd, &mut self.memo, &self.state)? {
+                Choice::Guess(lane) => match collector.recall(simd, &mut self.memo, &self.state)? {
                     Recall::Known => false,
                     Recall::Unknown(ticket) => {
-                        goal.meter.step()?;
-                        let (guess, depth) = (self.first_live(simd, lane), solution.len());
+                        collector.meter.step()?;
+                        let guess = self.first_live(simd, lane);
+                        let depth = solution.len();
                         self.branches.push(Branch { guess, depth, ticket });
                         self.saved.extend_from_slice(&self.state);
-                        self.take_first(simd, rules, lane, 1, solution)
+                        self.take_first(simd, conflicts, lane, 1, solution)
                     }
                 },
             };
-            if !go_on && !self.backtrack(solution, goal) {
+            if !go_on && !self.backtrack(solution, collector) {
                 return Ok(());
             }
         }
@@ -127,7 +129,11 @@ impl Bounded {
 
     /// Goes back to the deepest guess and rules it out; `false` if there is none.
     #[inline(always)]
-    fn backtrack(&mut self, solution: &mut Vec<OptionId>, goal: &Goal<'_, '_, '_>) -> bool {
+    fn backtrack(
+        &mut self,
+        solution: &mut Vec<OptionId>,
+        collector: &Collector<'_, '_, '_>,
+    ) -> bool {
         while let Some(branch) = self.branches.last_mut() {
             let start = self.saved.len() - self.state.len();
             if let Some(guess) = branch.guess.take() {
@@ -137,7 +143,7 @@ impl Bounded {
                 return true;
             }
             if let Some(ticket) = branch.ticket {
-                goal.remember(&mut self.memo, ticket, &self.saved[start..]);
+                collector.remember(&mut self.memo, ticket, &self.saved[start..]);
             }
             self.branches.pop();
             self.saved.truncate(start);
@@ -156,7 +162,7 @@ impl Bounded {
     fn take_first<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules,
+        conflicts: &Conflicts,
         lane: usize,
         options: u32,
         solution: &mut Vec<OptionId>,
@@ -164,16 +170,16 @@ impl Bounded {
         for _ in 0..options {
             let Some(option) = self.first_live(simd, lane) else { return false };
             solution.push(OptionId::new(option));
-            self.take(simd, rules, option);
+            self.take(simd, conflicts, option);
         }
         true
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, rules: &Rules, option: usize) {
+    fn take<S: Simd>(&mut self, simd: S, conflicts: &Conflicts, option: usize) {
         let matrix = &self.matrix;
         let (live, rooms) = self.state.split_at_mut(matrix.width);
-        let (primary, secondary) = rules.split_rows(rules.options[option]);
+        let (primary, secondary) = conflicts.split_rows(conflicts.options[option]);
         debug_assert!(line::contains(live, option), "a dead option was taken");
         line::remove(live, option);
         for &row in primary {
@@ -200,7 +206,8 @@ impl Bounded {
         let finished = u32x16::splat(simd, u32::MAX);
         let mut least = finished;
         for ((len, room), slack) in self.counts.iter().zip(rooms).zip(&self.slack) {
-            let (len, room) = (len.load(simd), room.load(simd));
+            let len = len.load(simd);
+            let room = room.load(simd);
             let slack = slack.load(simd).min(room);
             let need = room - slack;
             let ways = ((len + 1).max(need) - need).min(most_ways);

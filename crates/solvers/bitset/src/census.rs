@@ -5,9 +5,9 @@
 
 use fearless_simd::prelude::*;
 
+use crate::conflicts::Conflicts;
 use crate::line::{self, LANES, Line};
 use crate::matrix::{Matrix, refill};
-use crate::rules::Rules;
 
 /// An option's lanes are padded to a whole number of groups, which makes for a short, fixed loop.
 const GROUP: usize = 4;
@@ -25,7 +25,7 @@ struct Snapshot {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Census {
+pub(crate) struct Census {
     now: Snapshot,
     earlier: [Snapshot; SNAPSHOTS],
     /// The lanes of each option's items, `stride` groups to an option. Empty for a dense matrix.
@@ -37,7 +37,7 @@ pub struct Census {
 
 impl Census {
     /// Starts on another matrix, reusing its memory.
-    pub fn rebuild(&mut self, rules: &Rules, matrix: &Matrix) {
+    pub(crate) fn rebuild(&mut self, conflicts: &Conflicts, matrix: &Matrix) {
         refill(&mut self.now.counts, matrix.block_count() + 1, Line::ZERO);
         refill(&mut self.now.options, matrix.width, Line::ZERO);
         self.dead.resize(matrix.width, Line::ZERO);
@@ -51,7 +51,9 @@ impl Census {
         let padding = (matrix.block_count() * LANES) as u32;
         self.groups.resize(matrix.options.len() * self.stride, [padding; GROUP]);
         for (&rule, groups) in matrix.options.iter().zip(self.groups.chunks_mut(self.stride)) {
-            for (lane, &row) in groups.as_flattened_mut().iter_mut().zip(rules.split_rows(rule).0) {
+            for (lane, &row) in
+                groups.as_flattened_mut().iter_mut().zip(conflicts.split_rows(rule).0)
+            {
                 *lane = matrix.lanes[row as usize];
             }
         }
@@ -59,13 +61,13 @@ impl Census {
 
     /// The count of the item in each lane.
     #[inline(always)]
-    pub fn counts(&self) -> &[Line] {
+    pub(crate) fn counts(&self) -> &[Line] {
         &self.now.counts[..self.now.counts.len() - 1]
     }
 
     /// Keeps the present counts for the branch at this level.
     #[inline(always)]
-    pub fn save(&mut self, level: usize) {
+    pub(crate) fn save(&mut self, level: usize) {
         if !self.groups.is_empty() {
             self.earlier[level % SNAPSHOTS].copy_from(&self.now);
         }
@@ -73,7 +75,7 @@ impl Census {
 
     /// Goes back to the counts last saved for this level, or for one that shares its place.
     #[inline(always)]
-    pub fn restore(&mut self, level: usize) {
+    pub(crate) fn restore(&mut self, level: usize) {
         if !self.groups.is_empty() {
             self.now.copy_from(&self.earlier[level % SNAPSHOTS]);
         }
@@ -81,11 +83,13 @@ impl Census {
 
     /// Makes the counts those of the `live` options.
     #[inline(always)]
-    pub fn update<S: Simd>(&mut self, simd: S, matrix: &Matrix, live: &[Line]) {
+    pub(crate) fn update<S: Simd>(&mut self, simd: S, matrix: &Matrix, live: &[Line]) {
         if self.groups.is_empty() || !self.find_dead(simd, live, matrix.tile_count()) {
             return matrix.count(simd, live, &mut self.now.counts);
         }
-        let (counts, groups, stride) = (&mut self.now.counts[..], &self.groups[..], self.stride);
+        let counts = &mut self.now.counts[..];
+        let groups = &self.groups[..];
+        let stride = self.stride;
         let mut discount = |group: [u32; GROUP]| {
             for lane in group {
                 let count = line::word_mut(counts, lane as usize);

@@ -8,12 +8,12 @@
 use fearless_simd::{prelude::*, u32x16};
 use sudex_cover::OptionId;
 
+use crate::collector::{Collector, Recall, Stop, Ticket};
+use crate::conflicts::{Conflicts, OptionRows};
 use crate::frame::{Branch, Frame, Remainder, Scan};
-use crate::goal::{Goal, Recall, Stop, Ticket};
 use crate::line::{self, Line};
 use crate::matrix::Matrix;
 use crate::narrow::{self, Narrow};
-use crate::rules::{Rule, Rules};
 
 /// A frame is made only for a branch that has at most this share of the options left.
 const SHRINKAGE: usize = 2;
@@ -28,18 +28,18 @@ const NARROW_PATIENCE: u64 = 32;
 const ANY_WIDTH: usize = 0;
 
 /// What all the frames of one search share.
-pub struct Search<'a, 'g, 'm, 'v, S> {
+pub(crate) struct Descent<'a, 'g, 'm, 'v, S> {
     pub simd: S,
-    pub rules: &'a Rules,
-    pub goal: &'a mut Goal<'g, 'm, 'v>,
+    pub conflicts: &'a Conflicts,
+    pub collector: &'a mut Collector<'g, 'm, 'v>,
     pub solution: &'a mut Vec<OptionId>,
     pub scans: u64,
 }
 
-impl<S: Simd> Search<'_, '_, '_, '_, S> {
+impl<S: Simd> Descent<'_, '_, '_, '_, S> {
     /// Searches from a frame's first position. Frames at least halve, so they nest only as deep
     /// as the logarithm of the options.
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         frame: &mut Frame,
         open: u32,
@@ -90,14 +90,15 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
                 }
             }
         }
-        self.goal.accept(self.solution)
+        self.collector.accept(self.solution)
     }
 
     /// Takes every option that is the last of some item; `false` if two of them conflict.
     #[inline(always)]
     fn take_forced(&mut self, frame: &mut Frame, width: usize, open: &mut u32) -> bool {
         let Frame { matrix, sets, branches, census, forced, .. } = frame;
-        let (live, forced) = (&mut sets[branches.len() * width..][..width], &mut forced[..width]);
+        let live = &mut sets[branches.len() * width..][..width];
+        let forced = &mut forced[..width];
         forced.fill(Line::ZERO);
         matrix.rows_counting(
             self.simd,
@@ -126,7 +127,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
     fn take(&mut self, matrix: &Matrix, live: &mut [Line], option: u32) -> u32 {
         let rule = matrix.options[option as usize];
         self.solution.push(OptionId::new(rule.id as usize));
-        matrix.rule_out(self.simd, self.rules.rows(rule), live);
+        matrix.rule_out(self.simd, self.conflicts.rows(rule), live);
         rule.primaries
     }
 
@@ -141,12 +142,14 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         open: u32,
     ) -> Result<(), Stop> {
         let live = &frame.sets[frame.branches.len() * width..][..width];
-        let Recall::Unknown(ticket) = self.goal.recall(self.simd, &mut frame.memo, live)? else {
+        let Recall::Unknown(ticket) = self.collector.recall(self.simd, &mut frame.memo, live)?
+        else {
             return Ok(());
         };
         if ways == 2 && open > MANY_OPEN {
-            let (matrix, counts) = (&frame.matrix, frame.census.counts());
-            row = frame.pairs.best(self.simd, self.rules, matrix, live, counts).unwrap_or(row);
+            let matrix = &frame.matrix;
+            let counts = frame.census.counts();
+            row = frame.pairs.best(self.simd, self.conflicts, matrix, live, counts).unwrap_or(row);
         }
         self.push_branch(frame, width, row, open, ticket);
         Ok(())
@@ -161,11 +164,13 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         open: u32,
         ticket: Option<Ticket>,
     ) {
-        let (start, level) = (frame.candidates.len() as u32, frame.branches.len());
+        let start = frame.candidates.len() as u32;
+        let level = frame.branches.len();
         let live = &frame.sets[level * width..][..width];
         line::list_common(self.simd, frame.matrix.row(row, width), live, &mut frame.candidates);
         debug_assert!(frame.candidates.len() > start as usize, "the counts are out of date");
-        let (depth, scans) = (self.solution.len() as u32, self.scans);
+        let depth = self.solution.len() as u32;
+        let scans = self.scans;
         frame.branches.push(Branch { row, start, next: start, open, depth, scans, ticket });
         frame.census.save(level);
         if frame.sets.len() < (level + 2) * width {
@@ -187,7 +192,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
                 self.pop_branch(frame, width, level);
                 continue;
             }
-            self.goal.meter.spend((left > 1).into())?;
+            self.collector.meter.spend((left > 1).into())?;
             let branch = &mut frame.branches[level];
             if branch.next > branch.start {
                 frame.census.restore(level);
@@ -209,7 +214,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         frame.branches.truncate(level);
         frame.candidates.truncate(start as usize);
         if let Some(ticket) = ticket {
-            self.goal.remember(&mut frame.memo, ticket, &frame.sets[level * width..][..width]);
+            self.collector.remember(&mut frame.memo, ticket, &frame.sets[level * width..][..width]);
         }
     }
 
@@ -225,12 +230,13 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         let Branch { row, start, next, open, scans, .. } = frame.branches[level];
         if self.scans - scans <= NARROW_PATIENCE
             || open > narrow::MOST_ITEMS
-            || (self.goal.visitor.is_none() && !frame.memo.is_resting())
+            || (self.collector.visitor.is_none() && !frame.memo.is_resting())
         {
             return Ok(false);
         }
         let Frame { matrix, sets, census, survivors, narrow, memo, .. } = frame;
-        let (live, mut most) = (&sets[level * width..][..width], u32x16::splat(self.simd, 0));
+        let live = &sets[level * width..][..width];
+        let mut most = u32x16::splat(self.simd, 0);
         census.update(self.simd, matrix, live);
         for line in census.counts() {
             most = most.max(line.load(self.simd));
@@ -239,9 +245,9 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
             return Ok(false);
         }
         matrix.list_live(self.simd, live, survivors);
-        let before = self.goal.meter.spent();
+        let before = self.collector.meter.spent();
         self.run_narrow(narrow, survivors, Remainder { row, tried: next - start })?;
-        memo.rest_through(self.goal.meter.spent() - before);
+        memo.rest_through(self.collector.meter.spent() - before);
         Ok(true)
     }
 
@@ -250,14 +256,14 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
     fn run_narrow(
         &mut self,
         narrow: &mut Narrow,
-        options: &[Rule],
+        options: &[OptionRows],
         rest: Remainder,
     ) -> Result<(), Stop> {
         self.simd.vectorize(
             #[inline(always)]
             move || {
-                narrow.rebuild(self.simd, self.rules, options);
-                narrow.run(self.simd, rest, self.solution, self.goal)
+                narrow.rebuild(self.simd, self.conflicts, options);
+                narrow.run(self.simd, rest, self.solution, self.collector)
             },
         )
     }
@@ -275,7 +281,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
             return Ok(false);
         }
         let live = &frame.sets[level * width..][..width];
-        let remembers = self.goal.visitor.is_none() && frame.memo.is_paying();
+        let remembers = self.collector.visitor.is_none() && frame.memo.is_paying();
         if (remembers && frame.matrix.tile_count() <= MEMO_TILES)
             || line::len(self.simd, live) * SHRINKAGE > frame.matrix.options.len()
         {
@@ -283,7 +289,7 @@ impl<S: Simd> Search<'_, '_, '_, '_, S> {
         }
         frame.matrix.list_live(self.simd, live, &mut frame.survivors);
         let inner = frame.inner.get_or_insert_default();
-        inner.rebuild(self.rules, frame.survivors.iter().copied());
+        inner.rebuild(self.conflicts, frame.survivors.iter().copied());
         self.run(inner, open, Some(Remainder { row, tried: next - start }))?;
         Ok(true)
     }

@@ -8,13 +8,13 @@ use fearless_simd::{prelude::*, u32x16};
 use sudex_cover::OptionId;
 
 use crate::census::Census;
-use crate::goal::Ticket;
+use crate::collector::Ticket;
+use crate::conflicts::{Conflicts, OptionRows};
 use crate::line::{self, LANES, Line};
 use crate::matrix::Matrix;
 use crate::memo::Memo;
 use crate::narrow::Narrow;
 use crate::pairs::Pairs;
-use crate::rules::{Rule, Rules};
 
 /// A matrix with no more tiles than this is not worth shrinking.
 const SMALL_MATRIX: usize = 24;
@@ -23,7 +23,7 @@ const REBUILD_COST: usize = 4;
 
 /// A matrix and the stacks of the search in it.
 #[derive(Clone, Debug, Default)]
-pub struct Frame {
+pub(crate) struct Frame {
     pub matrix: Matrix,
     pub census: Census,
     pub memo: Memo,
@@ -40,12 +40,12 @@ pub struct Frame {
     pub inner: Option<Box<Frame>>,
     pub narrow: Narrow,
     /// Scratch: the options handed to `inner` or `narrow`.
-    pub survivors: Vec<Rule>,
+    pub survivors: Vec<OptionRows>,
 }
 
 /// A choice among the options of an item.
 #[derive(Clone, Copy, Debug)]
-pub struct Branch {
+pub(crate) struct Branch {
     pub row: u32,
     /// The first of its candidates, and the next to try. They end where the next branch's start.
     pub start: u32,
@@ -61,12 +61,12 @@ pub struct Branch {
 /// The part of a branch that another search takes over: the options of the item in `row`, apart
 /// from the first `tried`.
 #[derive(Clone, Copy, Debug)]
-pub struct Remainder {
+pub(crate) struct Remainder {
     pub row: u32,
     pub tried: u32,
 }
 
-pub enum Scan {
+pub(crate) enum Scan {
     DeadEnd,
     /// Some items have one option.
     Forced,
@@ -79,21 +79,25 @@ pub enum Scan {
 
 impl Frame {
     /// Makes this a frame for these options, all of them live, reusing its memory.
-    pub fn rebuild(&mut self, rules: &Rules, options: impl Iterator<Item = Rule>) {
-        self.matrix.rebuild(rules, options);
+    pub(crate) fn rebuild(
+        &mut self,
+        conflicts: &Conflicts,
+        options: impl Iterator<Item = OptionRows>,
+    ) {
+        self.matrix.rebuild(conflicts, options);
         self.restart();
         let Matrix { width, entry_count, .. } = self.matrix;
         self.memo.clear(width);
-        self.census.rebuild(rules, &self.matrix);
+        self.census.rebuild(conflicts, &self.matrix);
         self.forced.resize(width, Line::ZERO);
         self.patience = match self.matrix.tile_count() {
             ..=SMALL_MATRIX => u64::MAX,
-            tiles => (REBUILD_COST * (entry_count + rules.row_count * width) / tiles) as u64,
+            tiles => (REBUILD_COST * (entry_count + conflicts.row_count * width) / tiles) as u64,
         };
     }
 
     /// Drops all that earlier searches have remembered.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.memo = Memo::new(self.matrix.width);
         self.inner = None;
     }
@@ -110,23 +114,23 @@ impl Frame {
     /// Starts afresh with these distinct options chosen and those excluded. Returns the number of
     /// open items, or `None` if the options conflict.
     #[inline(always)]
-    pub fn enter<S: Simd>(
+    pub(crate) fn enter<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules,
+        conflicts: &Conflicts,
         forced: &[OptionId],
         excluded: &[OptionId],
     ) -> Option<u32> {
         self.restart();
         let live = &mut self.sets[..self.matrix.width];
         excluded.iter().for_each(|option| line::remove(live, option.index()));
-        let mut open = rules.bounds.len() as u32;
+        let mut open = conflicts.bounds.len() as u32;
         for option in forced {
             if !line::contains(live, option.index()) {
                 return None;
             }
-            let rule = rules.options[option.index()];
-            self.matrix.rule_out(simd, rules.rows(rule), live);
+            let rule = conflicts.options[option.index()];
+            self.matrix.rule_out(simd, conflicts.rows(rule), live);
             open -= rule.primaries;
         }
         Some(open)
@@ -134,7 +138,7 @@ impl Frame {
 
     /// Counts the live options of every item.
     #[inline(always)]
-    pub fn scan<S: Simd>(&mut self, simd: S, width: usize, open: u32) -> Scan {
+    pub(crate) fn scan<S: Simd>(&mut self, simd: S, width: usize, open: u32) -> Scan {
         let matrix = &self.matrix;
         let live = &self.sets[self.branches.len() * width..][..width];
         // A key is an item's count less one, above its lane; a count of zero wraps to the top.

@@ -17,15 +17,15 @@
 
 mod bounded;
 mod census;
+mod collector;
+mod conflicts;
 mod exact;
 mod frame;
-mod goal;
 mod line;
 mod matrix;
 mod memo;
 mod narrow;
 mod pairs;
-mod rules;
 mod solver;
 
 pub use solver::Bitset;

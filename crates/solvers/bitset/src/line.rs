@@ -5,60 +5,60 @@
 use fearless_simd::{prelude::*, u32x16};
 
 /// The words in a line, which are also the lanes of a vector.
-pub const LANES: usize = 16;
-pub const WORD_BITS: usize = u32::BITS as usize;
-pub const LINE_BITS: usize = LANES * WORD_BITS;
+pub(crate) const LANES: usize = 16;
+pub(crate) const WORD_BITS: usize = u32::BITS as usize;
+pub(crate) const LINE_BITS: usize = LANES * WORD_BITS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub struct Line(pub [u32; LANES]);
+pub(crate) struct Line(pub [u32; LANES]);
 
 impl Line {
-    pub const ZERO: Self = Self([0; LANES]);
+    pub(crate) const ZERO: Self = Self([0; LANES]);
 
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
         u32x16::from_slice(simd, &self.0)
     }
 
     #[inline(always)]
-    pub fn store<S: Simd>(&mut self, vector: u32x16<S>) {
+    pub(crate) fn store<S: Simd>(&mut self, vector: u32x16<S>) {
         vector.store_slice(&mut self.0);
     }
 }
 
 /// The lines of a set of this many members. Even an empty set has one.
-pub fn lines_for(members: usize) -> usize {
+pub(crate) fn lines_for(members: usize) -> usize {
     members.div_ceil(LINE_BITS).max(1)
 }
 
 #[inline(always)]
-pub fn word(set: &[Line], index: usize) -> u32 {
+pub(crate) fn word(set: &[Line], index: usize) -> u32 {
     set[index / LANES].0[index % LANES]
 }
 
 #[inline(always)]
-pub fn word_mut(set: &mut [Line], index: usize) -> &mut u32 {
+pub(crate) fn word_mut(set: &mut [Line], index: usize) -> &mut u32 {
     &mut set[index / LANES].0[index % LANES]
 }
 
 #[inline(always)]
-pub fn contains(set: &[Line], member: usize) -> bool {
+pub(crate) fn contains(set: &[Line], member: usize) -> bool {
     word(set, member / WORD_BITS) >> (member % WORD_BITS) & 1 != 0
 }
 
 #[inline(always)]
-pub fn insert(set: &mut [Line], member: usize) {
+pub(crate) fn insert(set: &mut [Line], member: usize) {
     *word_mut(set, member / WORD_BITS) |= 1 << (member % WORD_BITS);
 }
 
 #[inline(always)]
-pub fn remove(set: &mut [Line], member: usize) {
+pub(crate) fn remove(set: &mut [Line], member: usize) {
     *word_mut(set, member / WORD_BITS) &= !(1 << (member % WORD_BITS));
 }
 
 /// Makes the set hold just the numbers below `members`.
-pub fn fill(set: &mut [Line], members: usize) {
+pub(crate) fn fill(set: &mut [Line], members: usize) {
     for (index, word) in set.iter_mut().flat_map(|line| &mut line.0).enumerate() {
         let bits = members.saturating_sub(index * WORD_BITS).min(WORD_BITS);
         *word = !u32::MAX.unbounded_shl(bits as u32);
@@ -66,7 +66,7 @@ pub fn fill(set: &mut [Line], members: usize) {
 }
 
 #[inline(always)]
-pub fn len<S: Simd>(simd: S, set: &[Line]) -> usize {
+pub(crate) fn len<S: Simd>(simd: S, set: &[Line]) -> usize {
     let mut counts = u32x16::splat(simd, 0);
     for line in set {
         counts += line.load(simd).count_ones();
@@ -75,14 +75,14 @@ pub fn len<S: Simd>(simd: S, set: &[Line]) -> usize {
 }
 
 #[inline(always)]
-pub fn intersect<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
+pub(crate) fn intersect<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
     for (line, other) in set.iter_mut().zip(other) {
         line.store(line.load(simd) & other.load(simd));
     }
 }
 
 #[inline(always)]
-pub fn unite<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
+pub(crate) fn unite<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
     for (line, other) in set.iter_mut().zip(other) {
         line.store(line.load(simd) | other.load(simd));
     }
@@ -90,7 +90,7 @@ pub fn unite<S: Simd>(simd: S, set: &mut [Line], other: &[Line]) {
 
 /// Removes the members of these `rows` of a table, whose rows are as long as the set.
 #[inline(always)]
-pub fn remove_rows<S: Simd>(simd: S, set: &mut [Line], table: &[Line], rows: &[u32]) {
+pub(crate) fn remove_rows<S: Simd>(simd: S, set: &mut [Line], table: &[Line], rows: &[u32]) {
     let width = set.len();
     for (index, line) in set.iter_mut().enumerate() {
         let mut left = line.load(simd);
@@ -103,13 +103,18 @@ pub fn remove_rows<S: Simd>(simd: S, set: &mut [Line], table: &[Line], rows: &[u
 
 /// Appends the members that two sets share, ascending.
 #[inline(always)]
-pub fn list_common<S: Simd>(simd: S, left: &[Line], right: &[Line], members: &mut Vec<u32>) {
+pub(crate) fn list_common<S: Simd>(simd: S, left: &[Line], right: &[Line], members: &mut Vec<u32>) {
     for_common(simd, left, right, |member| members.push(member as u32));
 }
 
 /// Calls `each` with the members that two sets share, ascending.
 #[inline(always)]
-pub fn for_common<S: Simd>(simd: S, left: &[Line], right: &[Line], mut each: impl FnMut(usize)) {
+pub(crate) fn for_common<S: Simd>(
+    simd: S,
+    left: &[Line],
+    right: &[Line],
+    mut each: impl FnMut(usize),
+) {
     for (index, (left, right)) in left.iter().zip(right).enumerate() {
         let mut words = nonzero_lanes(left.load(simd) & right.load(simd));
         let mut bits = 0;
@@ -125,13 +130,13 @@ pub fn for_common<S: Simd>(simd: S, left: &[Line], right: &[Line], mut each: imp
 }
 
 #[inline(always)]
-pub fn nonzero_lanes<S: Simd>(vector: u32x16<S>) -> u32 {
+pub(crate) fn nonzero_lanes<S: Simd>(vector: u32x16<S>) -> u32 {
     !vector.simd_eq(0).to_bitmask() as u32 & ((1 << LANES) - 1)
 }
 
 /// The least member that two sets share.
 #[inline(always)]
-pub fn first_common<S: Simd>(simd: S, left: &[Line], right: &[Line]) -> Option<usize> {
+pub(crate) fn first_common<S: Simd>(simd: S, left: &[Line], right: &[Line]) -> Option<usize> {
     for (index, (left, right)) in left.iter().zip(right).enumerate() {
         let lane = nonzero_lanes(left.load(simd) & right.load(simd)).trailing_zeros() as usize;
         if lane < LANES {

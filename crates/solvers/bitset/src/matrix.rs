@@ -16,16 +16,16 @@
 
 use fearless_simd::{prelude::*, u8x64, u32x16};
 
+use crate::conflicts::{Conflicts, OptionRows};
 use crate::line::{self, LANES, Line, WORD_BITS};
-use crate::rules::{Rule, Rules};
 
 /// A byte can hold its count over this many tiles.
 const TILES_PER_BYTE: usize = (u8::MAX / 8) as usize;
 
 #[derive(Clone, Debug, Default)]
-pub struct Matrix {
+pub(crate) struct Matrix {
     /// The options, in the problem's order.
-    pub options: Vec<Rule>,
+    pub options: Vec<OptionRows>,
     /// The lines in a set of options.
     pub width: usize,
     /// The row of the item in each lane of each block. Items without options have no lane.
@@ -43,42 +43,46 @@ pub struct Matrix {
 
 impl Matrix {
     /// Makes this the matrix of these options, reusing its memory.
-    pub fn rebuild(&mut self, rules: &Rules, options: impl Iterator<Item = Rule>) {
+    pub(crate) fn rebuild(
+        &mut self,
+        conflicts: &Conflicts,
+        options: impl Iterator<Item = OptionRows>,
+    ) {
         self.options.clear();
         self.options.extend(options);
         self.width = line::lines_for(self.options.len());
-        self.build_rows(rules);
-        self.build_tiles(rules);
+        self.build_rows(conflicts);
+        self.build_tiles(conflicts);
     }
 
     /// Also marks in `lanes` the items that have options.
-    fn build_rows(&mut self, rules: &Rules) {
+    fn build_rows(&mut self, conflicts: &Conflicts) {
         let width = self.width;
-        refill(&mut self.rows, rules.row_count * width, Line::ZERO);
-        refill(&mut self.lanes, rules.row_count, 0);
+        refill(&mut self.rows, conflicts.row_count * width, Line::ZERO);
+        refill(&mut self.lanes, conflicts.row_count, 0);
         self.entry_count = 0;
         for (option, &rule) in self.options.iter().enumerate() {
-            self.entry_count += rules.rows(rule).len();
-            for &row in rules.rows(rule) {
+            self.entry_count += conflicts.rows(rule).len();
+            for &row in conflicts.rows(rule) {
                 line::insert(&mut self.rows[row as usize * width..], option);
                 self.lanes[row as usize] = 1;
             }
         }
-        rules.resolve_colours(&mut self.rows, width);
+        conflicts.resolve_colours(&mut self.rows, width);
     }
 
-    fn build_tiles(&mut self, rules: &Rules) {
+    fn build_tiles(&mut self, conflicts: &Conflicts) {
         self.lane_rows.clear();
-        for (row, lane) in (0..).zip(&mut self.lanes[..rules.bounds.len()]) {
+        for (row, lane) in (0..).zip(&mut self.lanes[..conflicts.bounds.len()]) {
             if std::mem::replace(lane, self.lane_rows.len() as u32) != 0 {
                 self.lane_rows.push(row);
             }
         }
-        let (blocks, words) =
-            (self.lane_rows.len().div_ceil(LANES), self.options.len().div_ceil(WORD_BITS));
+        let blocks = self.lane_rows.len().div_ceil(LANES);
+        let words = self.options.len().div_ceil(WORD_BITS);
         refill(&mut self.tiles, blocks * words, Line::ZERO);
         for (option, &rule) in self.options.iter().enumerate() {
-            for &row in rules.split_rows(rule).0 {
+            for &row in conflicts.split_rows(rule).0 {
                 let lane = self.lanes[row as usize] as usize;
                 let tile = &mut self.tiles[lane / LANES * words + option / WORD_BITS];
                 tile.0[lane % LANES] |= 1 << (option % WORD_BITS);
@@ -103,42 +107,42 @@ impl Matrix {
         self.tiles.truncate(self.tile_words.len());
     }
 
-    pub fn tile_count(&self) -> usize {
+    pub(crate) fn tile_count(&self) -> usize {
         self.tiles.len()
     }
 
-    pub fn block_count(&self) -> usize {
+    pub(crate) fn block_count(&self) -> usize {
         self.block_ends.len()
     }
 
     /// The bits that it takes to number the lanes.
     #[inline(always)]
-    pub fn lane_bits(&self) -> u32 {
+    pub(crate) fn lane_bits(&self) -> u32 {
         (self.block_count() * LANES).next_power_of_two().trailing_zeros()
     }
 
     /// The options of a row. The caller passes the `width`, as it may know it at compile time.
     #[inline(always)]
-    pub fn row(&self, row: u32, width: usize) -> &[Line] {
+    pub(crate) fn row(&self, row: u32, width: usize) -> &[Line] {
         &self.rows[row as usize * width..][..width]
     }
 
     /// Replaces `list` with the `live` options, in order.
     #[inline(always)]
-    pub fn list_live<S: Simd>(&self, simd: S, live: &[Line], list: &mut Vec<Rule>) {
+    pub(crate) fn list_live<S: Simd>(&self, simd: S, live: &[Line], list: &mut Vec<OptionRows>) {
         list.clear();
         line::for_common(simd, live, live, |option| list.push(self.options[option]));
     }
 
     /// Removes the options of these rows from the live set.
     #[inline(always)]
-    pub fn rule_out<S: Simd>(&self, simd: S, rows: &[u32], live: &mut [Line]) {
+    pub(crate) fn rule_out<S: Simd>(&self, simd: S, rows: &[u32], live: &mut [Line]) {
         line::remove_rows(simd, live, &self.rows, rows);
     }
 
     /// Writes how many of the `live` options each item has into its lane of `counts`.
     #[inline(always)]
-    pub fn count<S: Simd>(&self, simd: S, live: &[Line], counts: &mut [Line]) {
+    pub(crate) fn count<S: Simd>(&self, simd: S, live: &[Line], counts: &mut [Line]) {
         let mut start = 0;
         for (&end, counts) in self.block_ends.iter().zip(counts) {
             let mut sum = u32x16::splat(simd, 0);
@@ -161,7 +165,7 @@ impl Matrix {
 
     /// Calls `each` with the row of every item whose count is `wanted`.
     #[inline(always)]
-    pub fn rows_counting<S: Simd>(
+    pub(crate) fn rows_counting<S: Simd>(
         &self,
         simd: S,
         counts: &[Line],
@@ -184,7 +188,7 @@ impl Matrix {
     }
 }
 
-pub fn refill<T: Clone>(vector: &mut Vec<T>, len: usize, value: T) {
+pub(crate) fn refill<T: Clone>(vector: &mut Vec<T>, len: usize, value: T) {
     vector.clear();
     vector.resize(len, value);
 }

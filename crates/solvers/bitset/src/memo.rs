@@ -23,7 +23,8 @@ const REST: usize = 16;
 
 /// Odd multipliers, one for each lane.
 const MIXERS: Line = {
-    let (mut mixers, mut lane) = ([0x9e37_79b1_u32; LANES], 1);
+    let mut mixers = [0x9e37_79b1_u32; LANES];
+    let mut lane = 1;
     while lane < LANES {
         mixers[lane] = mixers[lane - 1].wrapping_mul(0x85eb_ca6b);
         lane += 1;
@@ -33,7 +34,7 @@ const MIXERS: Line = {
 
 /// What searching a subproblem yields and costs.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Subtotal {
+pub(crate) struct Subtotal {
     pub count: u64,
     pub steps: u64,
 }
@@ -48,7 +49,7 @@ struct Slot {
 
 /// A table in which each key has one slot, and the newest key wins it.
 #[derive(Clone, Debug, Default)]
-pub struct Memo {
+pub(crate) struct Memo {
     slots: Vec<Slot>,
     keys: Vec<Line>,
     width: usize,
@@ -66,12 +67,12 @@ pub struct Memo {
 
 impl Memo {
     /// An empty table for keys of this many lines.
-    pub fn new(width: usize) -> Self {
+    pub(crate) fn new(width: usize) -> Self {
         Self { width, generation: 1, ..Self::default() }
     }
 
     /// Forgets everything, and takes keys of this many lines from now on.
-    pub fn clear(&mut self, width: usize) {
+    pub(crate) fn clear(&mut self, width: usize) {
         self.generation += 1;
         self.width = width;
         self.capacity = self.capacity.min(self.keys.len().min(CACHED_LINES) / width);
@@ -79,23 +80,23 @@ impl Memo {
     }
 
     /// Whether the table has been worth using, as far as is known.
-    pub fn is_paying(&self) -> bool {
+    pub(crate) fn is_paying(&self) -> bool {
         !self.disappointed
     }
 
     /// Whether the table has given up for a while.
-    pub fn is_resting(&self) -> bool {
+    pub(crate) fn is_resting(&self) -> bool {
         self.resting > 0
     }
 
     /// Counts branches that were searched without a look-up towards the rest.
-    pub fn rest_through(&mut self, branches: u64) {
+    pub(crate) fn rest_through(&mut self, branches: u64) {
         self.resting -= (self.resting as u64).min(branches) as usize;
     }
 
     /// The hash of a state, unless the table is resting.
     #[inline(always)]
-    pub fn hash<S: Simd>(&mut self, simd: S, state: &[Line]) -> Option<u32> {
+    pub(crate) fn hash<S: Simd>(&mut self, simd: S, state: &[Line]) -> Option<u32> {
         if self.resting > 0 {
             self.resting -= 1;
             return None;
@@ -109,7 +110,7 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn get<S: Simd>(&mut self, simd: S, hash: u32, state: &[Line]) -> Option<Subtotal> {
+    pub(crate) fn get<S: Simd>(&mut self, simd: S, hash: u32, state: &[Line]) -> Option<Subtotal> {
         let index = self.index(hash)?;
         let slot = self.slots[index];
         if slot.hash != hash || slot.generation != self.generation {
@@ -124,7 +125,7 @@ impl Memo {
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, hash: u32, state: &[Line], subtotal: Subtotal) {
+    pub(crate) fn insert(&mut self, hash: u32, state: &[Line], subtotal: Subtotal) {
         debug_assert_eq!(state.len(), self.width);
         self.stores += 1;
         if self.stores > self.capacity {
@@ -144,7 +145,8 @@ impl Memo {
     /// Grows or rests the table, by what it has spared since it was last filled.
     #[cold]
     fn review(&mut self) {
-        let (stores, spared) = (std::mem::take(&mut self.stores), std::mem::take(&mut self.spared));
+        let stores = std::mem::take(&mut self.stores);
+        let spared = std::mem::take(&mut self.spared);
         let gain = spared / stores as u64;
         self.disappointed = self.capacity > 0 && gain < WORTH_USING;
         let most_lines = if gain >= WORTH_CACHE_MISSES { MOST_LINES } else { CACHED_LINES };

@@ -15,21 +15,21 @@
 use fearless_simd::{prelude::*, u32x16};
 use sudex_cover::OptionId;
 
+use crate::collector::{Collector, Stop};
+use crate::conflicts::{Conflicts, OptionRows};
 use crate::frame::Remainder;
-use crate::goal::{Goal, Stop};
 use crate::line::{self, LANES, Line, WORD_BITS};
 use crate::matrix::refill;
-use crate::rules::{Rule, Rules};
 
 /// A set of items is one `u64`.
-pub const MOST_ITEMS: u32 = u64::BITS;
-pub const MOST_OPTIONS_EACH: u32 = u32::BITS;
+pub(crate) const MOST_ITEMS: u32 = u64::BITS;
+pub(crate) const MOST_OPTIONS_EACH: u32 = u32::BITS;
 
 const NO_LANE: u32 = u32::MAX;
 
 /// The tables of one such search. They are rebuilt for the next.
 #[derive(Clone, Debug, Default)]
-pub struct Narrow {
+pub(crate) struct Narrow {
     /// The lines in a state.
     width: usize,
     /// The lane of each primary item that has one, by row.
@@ -65,18 +65,23 @@ struct Fork<S: Simd, const WIDTH: usize> {
 impl Narrow {
     /// Makes the tables for these options, which must be within the limits above.
     #[inline(always)]
-    pub fn rebuild<S: Simd>(&mut self, simd: S, rules: &Rules, options: &[Rule]) {
-        self.assign_lanes(rules, options);
+    pub(crate) fn rebuild<S: Simd>(
+        &mut self,
+        simd: S,
+        conflicts: &Conflicts,
+        options: &[OptionRows],
+    ) {
+        self.assign_lanes(conflicts, options);
         let width = self.width;
         refill(&mut self.whole, width, Line::ZERO);
-        refill(&mut self.rows, rules.row_count * width, Line::ZERO);
+        refill(&mut self.rows, conflicts.row_count * width, Line::ZERO);
         refill(&mut self.spared, options.len() * width, Line::ZERO);
         self.bit_options.resize(width * LANES * WORD_BITS, 0);
         self.moves.clear();
         // At first `spared` holds each option's own bits.
         for (index, (&rule, own)) in (0..).zip(options.iter().zip(self.spared.chunks_mut(width))) {
             let mut items = 0;
-            for &row in rules.split_rows(rule).0 {
+            for &row in conflicts.split_rows(rule).0 {
                 let lane = self.lanes[row as usize] as usize;
                 let bit = lane * WORD_BITS + line::word(&self.whole, lane).trailing_ones() as usize;
                 line::insert(&mut self.whole, bit);
@@ -87,21 +92,21 @@ impl Narrow {
             self.moves.push(Move { option: OptionId::new(rule.id as usize), items });
         }
         for (&rule, own) in options.iter().zip(self.spared.chunks(width)) {
-            for &row in rules.rows(rule) {
+            for &row in conflicts.rows(rule) {
                 line::unite(simd, &mut self.rows[row as usize * width..][..width], own);
             }
         }
-        rules.resolve_colours(&mut self.rows, width);
+        conflicts.resolve_colours(&mut self.rows, width);
         for (&rule, spared) in options.iter().zip(self.spared.chunks_mut(width)) {
             spared.copy_from_slice(&self.whole);
-            line::remove_rows(simd, spared, &self.rows, rules.rows(rule));
+            line::remove_rows(simd, spared, &self.rows, conflicts.rows(rule));
         }
     }
 
-    fn assign_lanes(&mut self, rules: &Rules, options: &[Rule]) {
-        refill(&mut self.lanes, rules.bounds.len(), NO_LANE);
+    fn assign_lanes(&mut self, conflicts: &Conflicts, options: &[OptionRows]) {
+        refill(&mut self.lanes, conflicts.bounds.len(), NO_LANE);
         for &rule in options {
-            rules.split_rows(rule).0.iter().for_each(|&row| self.lanes[row as usize] = 0);
+            conflicts.split_rows(rule).0.iter().for_each(|&row| self.lanes[row as usize] = 0);
         }
         let mut count = 0;
         for lane in self.lanes.iter_mut().filter(|lane| **lane != NO_LANE) {
@@ -112,20 +117,20 @@ impl Narrow {
     }
 
     #[inline(always)]
-    pub fn run<S: Simd>(
+    pub(crate) fn run<S: Simd>(
         &self,
         simd: S,
         Remainder { row, tried }: Remainder,
         solution: &mut Vec<OptionId>,
-        goal: &mut Goal<'_, '_, '_>,
+        collector: &mut Collector<'_, '_, '_>,
     ) -> Result<(), Stop> {
         let lane = self.lanes[row as usize] as usize;
         let untried = line::word(&self.whole, lane) >> tried << tried;
         match self.width {
-            1 => self.run_at::<S, 1>(simd, lane, untried, solution, goal),
-            2 => self.run_at::<S, 2>(simd, lane, untried, solution, goal),
-            3 => self.run_at::<S, 3>(simd, lane, untried, solution, goal),
-            _ => self.run_at::<S, 4>(simd, lane, untried, solution, goal),
+            1 => self.run_at::<S, 1>(simd, lane, untried, solution, collector),
+            2 => self.run_at::<S, 2>(simd, lane, untried, solution, collector),
+            3 => self.run_at::<S, 3>(simd, lane, untried, solution, collector),
+            _ => self.run_at::<S, 4>(simd, lane, untried, solution, collector),
         }
     }
 
@@ -136,7 +141,7 @@ impl Narrow {
         lane: usize,
         untried: u32,
         solution: &mut Vec<OptionId>,
-        goal: &mut Goal<'_, '_, '_>,
+        collector: &mut Collector<'_, '_, '_>,
     ) -> Result<(), Stop> {
         let spared = self.spared.as_chunks::<WIDTH>().0;
         let mut state = [u32x16::splat(simd, 0); WIDTH];
@@ -146,12 +151,13 @@ impl Narrow {
         let open = self.moves.iter().fold(0, |open, next| open | next.items);
         let mut fork = Fork { state, open, depth: solution.len(), lane, untried };
         // Each fork covers an item, so they nest no deeper than there are items.
-        let (mut waiting, mut count) = ([fork; MOST_ITEMS as usize], 0);
+        let mut waiting = [fork; MOST_ITEMS as usize];
+        let mut count = 0;
         loop {
             let bit = fork.lane * WORD_BITS + fork.untried.trailing_zeros() as usize;
             fork.untried &= fork.untried - 1;
             if fork.untried != 0 {
-                goal.meter.step()?;
+                collector.meter.step()?;
                 waiting[count] = fork;
                 count += 1;
             }
@@ -168,7 +174,7 @@ impl Narrow {
                     fork.untried = fork.state[fork.lane / LANES].as_slice()[fork.lane % LANES];
                     continue;
                 }
-                goal.accept(solution)?;
+                collector.accept(solution)?;
             }
             let Some(top) = count.checked_sub(1) else { return Ok(()) };
             (fork, count) = (waiting[top], top);

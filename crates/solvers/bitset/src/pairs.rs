@@ -8,9 +8,9 @@ use std::cmp::Reverse;
 
 use fearless_simd::prelude::*;
 
+use crate::conflicts::Conflicts;
 use crate::line::{self, Line};
 use crate::matrix::{Matrix, refill};
-use crate::rules::Rules;
 
 /// Among fewer pairs than this, the first is as good as any.
 const FEW_PAIRS: usize = 8;
@@ -19,7 +19,7 @@ const MOST_PAIRS: usize = 512;
 
 /// Scratch space for the choice.
 #[derive(Clone, Debug, Default)]
-pub struct Pairs {
+pub(crate) struct Pairs {
     rows: Vec<u32>,
     /// The live options that belong to some pair, as a set and as a list.
     paired: Vec<Line>,
@@ -32,10 +32,10 @@ pub struct Pairs {
 impl Pairs {
     /// The row of the best pair, if there are enough to choose from.
     #[inline(always)]
-    pub fn best<S: Simd>(
+    pub(crate) fn best<S: Simd>(
         &mut self,
         simd: S,
-        rules: &Rules,
+        conflicts: &Conflicts,
         matrix: &Matrix,
         live: &[Line],
         counts: &[Line],
@@ -55,15 +55,15 @@ impl Pairs {
         line::intersect(simd, paired, live);
         self.members.clear();
         line::list_common(simd, paired, paired, &mut self.members);
-        self.score(rules, matrix);
+        self.score(conflicts, matrix);
         self.rows.iter().copied().min_by_key(|&row| Reverse(self.scores[row as usize]))
     }
 
     /// An option that shares several items with another counts it several times.
-    fn score(&mut self, rules: &Rules, matrix: &Matrix) {
-        let rows_of = |&option: &u32| rules.split_rows(matrix.options[option as usize]).0;
-        refill(&mut self.weights, rules.bounds.len(), 0);
-        refill(&mut self.scores, rules.bounds.len(), 0);
+    fn score(&mut self, conflicts: &Conflicts, matrix: &Matrix) {
+        let rows_of = |&option: &u32| conflicts.split_rows(matrix.options[option as usize]).0;
+        refill(&mut self.weights, conflicts.bounds.len(), 0);
+        refill(&mut self.scores, conflicts.bounds.len(), 0);
         for rows in self.members.iter().map(rows_of) {
             rows.iter().for_each(|&row| self.weights[row as usize] += 1);
         }

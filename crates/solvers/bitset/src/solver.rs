@@ -8,11 +8,11 @@ use sudex_cover::{
 };
 
 use crate::bounded::Bounded;
-use crate::exact::Search;
+use crate::collector::{Collector, Stop};
+use crate::conflicts::Conflicts;
+use crate::exact::Descent;
 use crate::frame::Frame;
-use crate::goal::{Goal, Stop};
 use crate::line::{self, LANES, Line};
-use crate::rules::Rules;
 
 /// The largest matrix. Under it, an item's count and its lane also fit in one 32-bit key.
 const MOST_BYTES: u64 = 64 << 20;
@@ -26,7 +26,7 @@ const MOST_BYTES: u64 = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct Bitset {
     level: Level,
-    rules: Rules,
+    conflicts: Conflicts,
     method: Method,
     /// Whether some item has fewer options than it needs.
     hopeless: bool,
@@ -52,12 +52,12 @@ impl Bitset {
         if bytes > MOST_BYTES {
             return Err(Unsupported::TooLarge { bytes, limit: MOST_BYTES });
         }
-        let rules = Rules::new(problem);
+        let conflicts = Conflicts::new(problem);
         let method = if problem.has_multiplicities() {
-            Method::Bounded(Box::new(Bounded::new(&rules)))
+            Method::Bounded(Box::new(Bounded::new(&conflicts)))
         } else {
             let mut root = Box::<Frame>::default();
-            root.rebuild(&rules, rules.options.iter().copied());
+            root.rebuild(&conflicts, conflicts.options.iter().copied());
             Method::Exact(root)
         };
         let lacks_options = |item| {
@@ -67,7 +67,7 @@ impl Bitset {
         };
         Ok(Self {
             level,
-            rules,
+            conflicts,
             method,
             hopeless: problem.items().any(lacks_options),
             solution: Vec::new(),
@@ -97,10 +97,13 @@ impl Bitset {
     pub fn total_and_spared(&mut self, scope: Scope<'_>, meter: &mut Meter<'_>) -> (Total, u64) {
         // The work must not depend on earlier searches, nor later ones on steps that have wrapped.
         self.forget();
-        let mut goal = Goal { spared: Some(0), ..Goal::new(u64::MAX, meter) };
-        let searched = self.pursue(scope, &mut goal);
+        let mut collector = Collector { spared: Some(0), ..Collector::new(u64::MAX, meter) };
+        let searched = self.pursue(scope, &mut collector);
         self.forget();
-        (Tally::of(goal.count, goal.limit, searched).into(), goal.spared.unwrap_or(0))
+        (
+            Tally::of(collector.count, collector.limit, searched).into(),
+            collector.spared.unwrap_or(0),
+        )
     }
 
     fn forget(&mut self) {
@@ -110,7 +113,11 @@ impl Bitset {
         }
     }
 
-    fn pursue(&mut self, scope: Scope<'_>, goal: &mut Goal<'_, '_, '_>) -> Result<(), Halt> {
+    fn pursue(
+        &mut self,
+        scope: Scope<'_>,
+        collector: &mut Collector<'_, '_, '_>,
+    ) -> Result<(), Halt> {
         if self.hopeless {
             return Ok(());
         }
@@ -122,7 +129,7 @@ impl Bitset {
                 self.solution.push(option);
             }
         }
-        match dispatch!(self.level, simd => self.run(simd, scope.excluded, goal)) {
+        match dispatch!(self.level, simd => self.run(simd, scope.excluded, collector)) {
             Ok(()) | Err(Stop::Satisfied) => Ok(()),
             Err(Stop::Halted(halt)) => Err(halt),
         }
@@ -134,18 +141,18 @@ impl Bitset {
         &mut self,
         simd: S,
         excluded: &[OptionId],
-        goal: &mut Goal<'_, '_, '_>,
+        collector: &mut Collector<'_, '_, '_>,
     ) -> Result<(), Stop> {
-        let Self { rules, method, solution, .. } = self;
+        let Self { conflicts, method, solution, .. } = self;
         match method {
-            Method::Exact(root) => match root.enter(simd, rules, solution, excluded) {
+            Method::Exact(root) => match root.enter(simd, conflicts, solution, excluded) {
                 Some(open) => {
-                    Search { simd, rules, goal, solution, scans: 0 }.run(root, open, None)
+                    Descent { simd, conflicts, collector, solution, scans: 0 }.run(root, open, None)
                 }
                 None => Ok(()),
             },
-            Method::Bounded(search) => match search.enter(simd, rules, solution, excluded) {
-                true => search.run(simd, rules, solution, goal),
+            Method::Bounded(search) => match search.enter(simd, conflicts, solution, excluded) {
+                true => search.run(simd, conflicts, solution, collector),
                 false => Ok(()),
             },
         }
@@ -159,13 +166,16 @@ impl Solver for Bitset {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        self.pursue(scope, &mut Goal { visitor: Some(visit), ..Goal::new(u64::MAX, meter) })
+        self.pursue(
+            scope,
+            &mut Collector { visitor: Some(visit), ..Collector::new(u64::MAX, meter) },
+        )
     }
 
     fn count(&mut self, scope: Scope<'_>, limit: u64, meter: &mut Meter<'_>) -> Tally {
-        let mut goal = Goal::new(limit, meter);
-        let searched = self.pursue(scope, &mut goal);
-        Tally::of(goal.count, goal.limit, searched)
+        let mut collector = Collector::new(limit, meter);
+        let searched = self.pursue(scope, &mut collector);
+        Tally::of(collector.count, collector.limit, searched)
     }
 
     fn total(&mut self, scope: Scope<'_>, meter: &mut Meter<'_>) -> Total {
@@ -187,7 +197,7 @@ mod tests {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let lower = [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2)];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let lower = [];
+        let lower: [Option<Level>; 0] = [];
         [best, Level::baseline()].into_iter().chain(lower.into_iter().flatten()).collect()
     }
 
@@ -217,14 +227,15 @@ mod tests {
             let problem = latin(size, times);
             let run = |level| {
                 let mut solver = Bitset::at_level(&problem, level).unwrap();
-                let (mut solutions, mut meter) = (Vec::new(), Meter::new(Budget::steps(1500)));
+                let mut solutions = Vec::new();
+                let mut meter = Meter::new(Budget::steps(1500));
                 let searched = solver.search(Scope::ALL, &mut meter, &mut |solution| {
                     solutions.push(solution.to_vec());
                     ControlFlow::Continue(())
                 });
-                let tally =
+                let collector =
                     solver.count(Scope::ALL, u64::MAX, &mut Meter::new(Budget::steps(1500)));
-                assert_eq!(tally, Tally::of(solutions.len() as u64, u64::MAX, searched));
+                assert_eq!(collector, Tally::of(solutions.len() as u64, u64::MAX, searched));
                 (solutions, meter.spent())
             };
             let runs: Vec<_> = levels().into_iter().map(run).collect();

@@ -66,7 +66,8 @@ impl Analysis {
         self.clause.clear();
         self.clause.push(literal);
         let trail = &formula.trail;
-        let (mut latest_first, mut unresolved) = (trail.literals().iter().rev(), 0);
+        let mut latest_first = trail.literals().iter().rev();
+        let mut unresolved = 0;
         loop {
             if let Reason::Clause(id) = reason {
                 formula.clauses.mark_used(id);

@@ -64,7 +64,8 @@ impl Clauses {
 
     /// Adds a clause, whose first two literals must be the last to have become false, if any have.
     pub(crate) fn add(&mut self, literals: &[Literal], glue: u32) -> ClauseId {
-        let (id, start) = (ClauseId(self.clauses.len() as u32), self.literals.len() as u32);
+        let id = ClauseId(self.clauses.len() as u32);
+        let start = self.literals.len() as u32;
         self.literals.extend(literals);
         self.clauses.push(Clause { start, end: self.literals.len() as u32, glue, is_used: true });
         for (watched, blocker) in [(literals[0], literals[1]), (literals[1], literals[0])] {
@@ -128,7 +129,8 @@ impl Clauses {
         ranks.sort_unstable();
         let median = ranks.get(ranks.len() / 2).copied().unwrap_or_default();
 
-        let (clauses, literals) = (mem::take(&mut self.clauses), mem::take(&mut self.literals));
+        let clauses = mem::take(&mut self.clauses);
+        let literals = mem::take(&mut self.literals);
         self.watches.iter_mut().for_each(Vec::clear);
         for clause in clauses.iter().filter(|clause| !is_idle(clause) || rank(clause) < median) {
             self.add(&literals[clause.range()], clause.glue);

@@ -62,7 +62,8 @@ impl Constraints {
                 (id, place);
             own.count += 1;
         }
-        let (start, possible) = (self.literals.len() as u32, (1 << literals.len()) - 1);
+        let start = self.literals.len() as u32;
+        let possible = (1 << literals.len()) - 1;
         self.constraints.push(Constraint { start, possible });
         self.literals.extend(literals);
     }

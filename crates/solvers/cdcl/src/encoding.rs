@@ -48,7 +48,8 @@ impl Encoding {
 
     /// Each empty cell has one of its candidates.
     fn encode_cells(&mut self, puzzle: &Puzzle, formula: &mut Formula) {
-        let (givens, all) = (puzzle.givens().cells(), Digits::all(puzzle.shape().size()).bits());
+        let givens = puzzle.givens().cells();
+        let all = Digits::all(puzzle.shape().size()).bits();
         self.cells.clear();
         self.cells.extend((0..givens.len()).map(|cell| (puzzle.candidates(cell), 0)));
         self.missing.clear();
@@ -78,7 +79,8 @@ impl Encoding {
     ) {
         let size = lines.len();
         let box_of = |cell: &u16| box_of[usize::from(*cell)];
-        let (mut in_line, mut in_boxes) = (Vec::new(), vec![Vec::new(); size]);
+        let mut in_line = Vec::new();
+        let mut in_boxes = vec![Vec::new(); size];
         for digit in Digits::all(size).iter() {
             for (unit, line) in (first..).zip(lines) {
                 if !self.missing[unit].contains(digit) {

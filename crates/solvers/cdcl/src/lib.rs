@@ -37,14 +37,14 @@ mod trail;
 use sudex_board::{Halt, Meter, Puzzle, Solver, Visitor};
 
 use crate::encoding::Encoding;
-use crate::search::Search;
+use crate::search::Learner;
 
 /// The clause learner, for every shape and for pencilmarks. It keeps memory between puzzles, but
 /// nothing that it has learnt.
 #[derive(Debug, Default)]
 pub struct Cdcl {
     encoding: Encoding,
-    search: Search,
+    search: Learner,
 }
 
 impl Cdcl {

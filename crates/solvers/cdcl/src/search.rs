@@ -23,7 +23,7 @@ fn forgetting_interval(conflicts: u64) -> u64 {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Search {
+pub(crate) struct Learner {
     pub(crate) formula: Formula,
     analysis: Analysis,
     target: Target,
@@ -38,7 +38,7 @@ pub(crate) struct Search {
     next_forgetting: u64,
 }
 
-impl Search {
+impl Learner {
     /// Starts on a new formula, of which the first `candidates` variables place a digit.
     pub(crate) fn start(&mut self, candidates: usize) {
         (self.bump, self.conflicts, self.restarts) = (1.0, 0, 0);

@@ -2,7 +2,7 @@
 
 use sudex_cover::{OptionId, Problem};
 
-use crate::ledger::{Journal, Ledger};
+use crate::counters::{Journal, Undoable};
 use crate::sets::Sets;
 
 /// A position in a problem's search tree.
@@ -56,8 +56,8 @@ impl Cursor {
         if self.stuck {
             return Outlook::DeadEnd;
         }
-        let Some(item) = self.sets.ledger.tightest() else { return Outlook::Solved };
-        let ways = self.sets.ledger.counters().ways(item) as usize;
+        let Some(item) = self.sets.state.tightest() else { return Outlook::Solved };
+        let ways = self.sets.state.counters().ways(item) as usize;
         options.clear();
         options.extend(self.sets.live_cells(item).take(ways).map(|cell| self.sets.option_in(cell)));
         if ways == 0 { Outlook::DeadEnd } else { Outlook::Ways(ways) }
@@ -80,12 +80,12 @@ impl Cursor {
 
     /// The present position.
     pub fn mark(&mut self) -> Mark {
-        Mark { changes: self.sets.ledger.mark(), stuck: self.stuck }
+        Mark { changes: self.sets.state.mark(), stuck: self.stuck }
     }
 
     /// Goes back to a position on the way from the root to here.
     pub fn rewind(&mut self, mark: Mark) {
-        self.sets.ledger.restore(mark.changes);
+        self.sets.state.restore(mark.changes);
         self.stuck = mark.stuck;
     }
 }

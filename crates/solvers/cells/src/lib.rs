@@ -15,8 +15,8 @@
 //! # Ok::<(), sudex_cover::ReadError>(())
 //! ```
 
+mod counters;
 mod cursor;
-mod ledger;
 mod search;
 mod sets;
 

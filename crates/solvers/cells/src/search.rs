@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sudex_cover::{Halt, Meter, OptionId, Problem, Scope, Solver, Visitor};
 
-use crate::ledger::{Journal, Ledger, Snapshots};
+use crate::counters::{Journal, Snapshots, Undoable};
 use crate::sets::Sets;
 
 /// With more items than this, a journal is quicker than copying and scanning them all.
@@ -18,8 +18,8 @@ pub struct Cells(Variant);
 
 #[derive(Clone, Debug)]
 enum Variant {
-    Small(Search<Snapshots>),
-    Large(Search<Journal>),
+    Small(Dance<Snapshots>),
+    Large(Dance<Journal>),
 }
 
 impl Cells {
@@ -28,9 +28,9 @@ impl Cells {
         let items = problem.items().len();
         let depth = if problem.has_multiplicities() { problem.options().len() } else { items };
         if items <= MOST_SNAPSHOT_ITEMS && items.saturating_mul(depth) <= MOST_SNAPSHOT_AREA {
-            Self(Variant::Small(Search::new(problem)))
+            Self(Variant::Small(Dance::new(problem)))
         } else {
-            Self(Variant::Large(Search::new(problem)))
+            Self(Variant::Large(Dance::new(problem)))
         }
     }
 }
@@ -61,7 +61,7 @@ struct Guess {
 }
 
 #[derive(Clone, Debug)]
-struct Search<L> {
+struct Dance<L> {
     sets: Sets<L>,
     guesses: Vec<Guess>,
     solution: Vec<OptionId>,
@@ -69,7 +69,7 @@ struct Search<L> {
     forced: Vec<bool>,
 }
 
-impl<L: Ledger> Search<L> {
+impl<L: Undoable> Dance<L> {
     fn new(problem: &Problem) -> Self {
         let forced = vec![false; problem.options().len()];
         Self { sets: Sets::new(problem), guesses: Vec::new(), solution: Vec::new(), forced }
@@ -84,7 +84,7 @@ impl<L: Ledger> Search<L> {
         let mut viable = self.enter(scope);
         loop {
             viable = if viable {
-                match self.sets.ledger.tightest() {
+                match self.sets.state.tightest() {
                     Some(item) => self.branch(item, meter)?,
                     None if visit(&self.solution).is_break() => return Ok(()),
                     None => false,
@@ -119,8 +119,9 @@ impl<L: Ledger> Search<L> {
 
     /// Takes an item's first option; `false` at a dead end.
     fn branch(&mut self, item: usize, meter: &mut Meter<'_>) -> Result<bool, Halt> {
-        let counters = self.sets.ledger.counters();
-        let (ways, takes_one) = (counters.ways(item), counters.demand(item) == (1, 1));
+        let counters = self.sets.state.counters();
+        let ways = counters.ways(item);
+        let takes_one = counters.demand(item) == (1, 1);
         if ways == 0 {
             return Ok(false);
         }
@@ -135,7 +136,8 @@ impl<L: Ledger> Search<L> {
         }
         if ways > 1 {
             meter.step()?;
-            let (mark, depth) = (self.sets.ledger.mark(), self.solution.len());
+            let mark = self.sets.state.mark();
+            let depth = self.solution.len();
             self.guesses.push(Guess { mark, depth, alternatives });
         }
         Ok(self.take(option))
@@ -143,11 +145,11 @@ impl<L: Ledger> Search<L> {
 
     /// Goes back to before a guess, and takes the next way from there; `false` at a dead end.
     fn revise(&mut self, mut guess: Guess, meter: &mut Meter<'_>) -> Result<bool, Halt> {
-        self.sets.ledger.restore(guess.mark);
+        self.sets.state.restore(guess.mark);
         self.solution.truncate(guess.depth);
         let next = guess.alternatives.next();
         if guess.alternatives.is_empty() {
-            self.sets.ledger.release(guess.mark);
+            self.sets.state.release(guess.mark);
         } else {
             meter.step()?;
             self.guesses.push(guess);

@@ -2,13 +2,13 @@
 //!
 //! A *node* is an entry of an option. Each item owns a run of `cells`, which lists its nodes: the
 //! first `size` belong to live options, and the rest to removed ones, the latest first. A move
-//! that returns `false` has run into a dead end and is left half made, to be undone by the ledger.
+//! that returns `false` has run into a dead end and is left half made, to be undone by restoring a mark.
 
 use std::ops::Range;
 
 use sudex_cover::{Colour, OptionId, Problem};
 
-use crate::ledger::{CLOSED, CLOSING, Counters, Ledger, SIZE};
+use crate::counters::{CLOSED, CLOSING, Counters, SIZE, Undoable};
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -22,8 +22,8 @@ struct Node {
 }
 
 #[derive(Clone, Debug)]
-pub struct Sets<L> {
-    pub ledger: L,
+pub(crate) struct Sets<L> {
+    pub state: L,
     nodes: Vec<Node>,
     cells: Vec<u32>,
     /// The cell of each node before any move.
@@ -34,30 +34,33 @@ pub struct Sets<L> {
     labels: Vec<(OptionId, Option<Colour>)>,
     /// Where each option's nodes start, and then the total.
     option_starts: Vec<u32>,
-    /// The mark of the ledger before any move.
+    /// The mark of the counters before any move.
     origin: usize,
 }
 
-impl<L: Ledger> Sets<L> {
-    pub fn new(problem: &Problem) -> Self {
+impl<L: Undoable> Sets<L> {
+    pub(crate) fn new(problem: &Problem) -> Self {
         let order: Vec<_> = problem.primary_items().chain(problem.secondary_items()).collect();
         let mut values: Vec<_> =
             order.iter().map(|&item| problem.options_with(item).len() as u32).collect();
-        let (mut places, mut runs, mut total) = (vec![0; order.len()], Vec::new(), 0);
+        let mut places = vec![0; order.len()];
+        let mut runs = Vec::new();
+        let mut total = 0;
         for (place, item) in order.iter().enumerate() {
             places[item.index()] = place;
             runs.push(total);
             total += values[place];
         }
         let bounds = order.iter().filter_map(|&item| problem.bounds(item));
-        let (primaries, bounded) = (bounds.clone().count(), problem.has_multiplicities());
+        let primaries = bounds.clone().count();
+        let bounded = problem.has_multiplicities();
         if bounded {
             values.extend(bounds.clone().map(|b| b.lower).chain(bounds.map(|b| b.upper)));
         }
-        let mut ledger = L::new(Counters { values, items: order.len(), primaries, bounded });
+        let mut state = L::new(Counters { values, items: order.len(), primaries, bounded });
         let mut sets = Self {
-            origin: ledger.mark(),
-            ledger,
+            origin: state.mark(),
+            state,
             nodes: Vec::with_capacity(total as usize),
             cells: vec![0; total as usize],
             homes: Vec::with_capacity(total as usize),
@@ -89,8 +92,8 @@ impl<L: Ledger> Sets<L> {
 
     /// Undoes every move, and puts each set back in the problem's order, so that a search does
     /// not depend on the one before.
-    pub fn reset(&mut self) {
-        self.ledger.restore(self.origin);
+    pub(crate) fn reset(&mut self) {
+        self.state.restore(self.origin);
         for (index, (node, &home)) in (0..).zip(self.nodes.iter_mut().zip(&self.homes)) {
             node.cell = home;
             self.cells[home as usize] = index;
@@ -98,12 +101,12 @@ impl<L: Ledger> Sets<L> {
     }
 
     /// The cells of an item's live options.
-    pub fn live_cells(&self, item: usize) -> Range<usize> {
+    pub(crate) fn live_cells(&self, item: usize) -> Range<usize> {
         let run = self.runs[item] as usize;
-        run..run + (self.ledger.get(item) & SIZE) as usize
+        run..run + (self.state.get(item) & SIZE) as usize
     }
 
-    pub fn option_in(&self, cell: usize) -> OptionId {
+    pub(crate) fn option_in(&self, cell: usize) -> OptionId {
         self.labels[self.cells[cell] as usize].0
     }
 
@@ -115,39 +118,39 @@ impl<L: Ledger> Sets<L> {
     ///
     /// An option that was removed through a set stays in that set, which is then closed. It is
     /// either gone from a primary item that is open, or has a primary item that is closed.
-    pub fn is_live(&self, option: OptionId) -> bool {
+    pub(crate) fn is_live(&self, option: OptionId) -> bool {
         self.nodes[self.nodes_of(option)].iter().all(|node| {
-            let size = self.ledger.get(node.item as usize);
-            let primary = (node.item as usize) < self.ledger.counters().primaries;
+            let size = self.state.get(node.item as usize);
+            let primary = (node.item as usize) < self.state.counters().primaries;
             !primary || (size < CLOSED && node.cell < node.run + size)
         })
     }
 
     /// Removes a live option.
-    pub fn exclude(&mut self, option: OptionId) {
+    pub(crate) fn exclude(&mut self, option: OptionId) {
         for node in self.nodes_of(option) {
-            remove(&mut self.nodes, &mut self.cells, &mut self.ledger, node);
+            remove(&mut self.nodes, &mut self.cells, &mut self.state, node);
         }
     }
 
     /// Closes a primary item that has room for one more option, and removes its options from all
     /// other sets. Each of them can then be [taken](Self::take) in turn.
-    pub fn branch_on(&mut self, item: usize) {
+    pub(crate) fn branch_on(&mut self, item: usize) {
         self.close::<false>(item, |_| false);
     }
 
     /// Chooses an option that has been removed from every open set.
-    pub fn take(&mut self, option: OptionId) -> bool {
+    pub(crate) fn take(&mut self, option: OptionId) -> bool {
         for node in self.nodes_of(option) {
             let item = self.nodes[node].item as usize;
             if self.spend(item) {
-                self.ledger.set(item, self.ledger.get(item) | CLOSING);
+                self.state.set(item, self.state.get(item) | CLOSING);
             }
         }
         self.nodes_of(option).all(|node| {
             let item = self.nodes[node].item as usize;
             match self.labels[node].1 {
-                _ if self.ledger.get(item) & !SIZE != CLOSING => true,
+                _ if self.state.get(item) & !SIZE != CLOSING => true,
                 None => self.close::<true>(item, |_| false),
                 colour => self.close::<true>(item, |other| other == colour),
             }
@@ -156,15 +159,16 @@ impl<L: Ledger> Sets<L> {
 
     /// Counts a chosen option towards an item's bounds, and says whether that closes the item.
     fn spend(&mut self, item: usize) -> bool {
-        let counters = self.ledger.counters();
+        let counters = self.state.counters();
         if !counters.bounded || item >= counters.primaries {
             return true;
         }
         let (need, room) = counters.demand(item);
         debug_assert!(need <= room && room > 0, "a full item was covered again");
-        let (need_index, room_index) = (counters.need_index(item), counters.room_index(item));
-        self.ledger.set(need_index, need.saturating_sub(1));
-        self.ledger.set(room_index, room - 1);
+        let need_index = counters.need_index(item);
+        let room_index = counters.room_index(item);
+        self.state.set(need_index, need.saturating_sub(1));
+        self.state.set(room_index, room - 1);
         room == 1
     }
 
@@ -177,9 +181,10 @@ impl<L: Ledger> Sets<L> {
         agrees: impl Fn(Option<Colour>) -> bool,
     ) -> bool {
         let live = self.live_cells(item);
-        let Self { nodes, cells, ledger, labels, .. } = self;
-        let (nodes, cells) = (&mut nodes[..], &mut cells[..]);
-        ledger.close(item);
+        let Self { nodes, cells, state, labels, .. } = self;
+        let nodes = &mut nodes[..];
+        let cells = &mut cells[..];
+        state.close(item);
         for cell in live {
             let start = cells[cell] as usize;
             if labels.get(start).is_some_and(|label| agrees(label.1)) {
@@ -188,8 +193,8 @@ impl<L: Ledger> Sets<L> {
             let mut node = nodes[start].next as usize;
             while node != start {
                 let Node { item, next, .. } = nodes[node];
-                if remove(nodes, cells, ledger, node) == 0 && WARY {
-                    let counters = ledger.counters();
+                if remove(nodes, cells, state, node) == 0 && WARY {
+                    let counters = state.counters();
                     if (item as usize) < counters.primaries && counters.demand(item as usize).0 > 0
                     {
                         return false;
@@ -204,9 +209,9 @@ impl<L: Ledger> Sets<L> {
 
 /// Swaps a node behind the live ones of its item, unless that is closed. Returns the item's size.
 #[inline(always)]
-fn remove(nodes: &mut [Node], cells: &mut [u32], ledger: &mut impl Ledger, node: usize) -> u32 {
+fn remove(nodes: &mut [Node], cells: &mut [u32], state: &mut impl Undoable, node: usize) -> u32 {
     let Node { item, cell, run, .. } = nodes[node];
-    let size = ledger.get(item as usize);
+    let size = state.get(item as usize);
     if size >= CLOSED {
         return size;
     }
@@ -217,6 +222,6 @@ fn remove(nodes: &mut [Node], cells: &mut [u32], ledger: &mut impl Ledger, node:
     cells[cell as usize] = last_node;
     nodes[last_node as usize].cell = cell;
     nodes[node].cell = last_cell;
-    ledger.set(item as usize, size - 1);
+    state.set(item as usize, size - 1);
     size - 1
 }

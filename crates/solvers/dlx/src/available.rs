@@ -4,7 +4,7 @@ use sudex_cover::{ItemId, OptionId, Problem};
 
 /// Some of a problem's options.
 #[derive(Clone, Debug)]
-pub struct Available {
+pub(crate) struct Available {
     words: Vec<u64>,
     options: usize,
     /// The options of each item in turn, as the bits that they have in each word.
@@ -14,8 +14,9 @@ pub struct Available {
 }
 
 impl Available {
-    pub fn new(problem: &Problem) -> Self {
-        let (mut masks, mut starts) = (Vec::new(), vec![0]);
+    pub(crate) fn new(problem: &Problem) -> Self {
+        let mut masks = Vec::new();
+        let mut starts = vec![0];
         for item in problem.items() {
             for near in problem.options_with(item).chunk_by(|&a, &b| bit(a).0 == bit(b).0) {
                 masks.push((bit(near[0]).0, near.iter().fold(0, |mask, &it| mask | bit(it).1)));
@@ -27,26 +28,26 @@ impl Available {
     }
 
     /// Puts every option back.
-    pub fn fill(&mut self) {
+    pub(crate) fn fill(&mut self) {
         self.words.fill(u64::MAX);
         self.words[self.options / 64] = (1 << (self.options % 64)) - 1;
     }
 
-    pub fn remove(&mut self, option: OptionId) {
+    pub(crate) fn remove(&mut self, option: OptionId) {
         let (word, mask) = bit(option);
         self.words[word] &= !mask;
     }
 
     /// Removes every option that holds the item.
     #[inline]
-    pub fn remove_item(&mut self, item: ItemId) {
+    pub(crate) fn remove_item(&mut self, item: ItemId) {
         for &(word, mask) in &self.masks[self.starts[item.index()]..self.starts[item.index() + 1]] {
             self.words[word] &= !mask;
         }
     }
 
     /// Replaces what the list holds with the options, in order.
-    pub fn list(&self, list: &mut Vec<OptionId>) {
+    pub(crate) fn list(&self, list: &mut Vec<OptionId>) {
         list.clear();
         for (word, &bits) in self.words.iter().enumerate() {
             let mut rest = bits;

@@ -46,14 +46,14 @@ struct Label {
 
 /// The item with the fewest ways to go on.
 #[derive(Clone, Copy, Debug)]
-pub struct Choice {
+pub(crate) struct Choice {
     pub item: u32,
     /// Zero at a dead end, one for a forced move.
     pub ways: u32,
 }
 
 #[derive(Clone, Debug)]
-pub struct Links {
+pub(crate) struct Links {
     nodes: Vec<Node>,
     /// The last is the head of the list of active primary items.
     items: Vec<Item>,
@@ -78,37 +78,38 @@ pub struct Links {
 
 impl Links {
     /// A node that stays in the option's ring whatever happens.
-    pub fn handle(&self, option: OptionId) -> u32 {
+    pub(crate) fn handle(&self, option: OptionId) -> u32 {
         self.handles[option.index()]
     }
 
-    pub fn option(&self, node: u32) -> OptionId {
+    pub(crate) fn option(&self, node: u32) -> OptionId {
         self.labels[node as usize].option
     }
 
-    pub fn item(&self, node: u32) -> u32 {
+    pub(crate) fn item(&self, node: u32) -> u32 {
         self.nodes[node as usize].item
     }
 
     /// The node below, which is the item's head after the last.
-    pub fn down(&self, node: u32) -> u32 {
+    pub(crate) fn down(&self, node: u32) -> u32 {
         self.nodes[node as usize].down
     }
 
     /// Whether as many chosen options hold the item as may, if they give it no colour.
-    pub fn is_used_up(&self, item: usize) -> bool {
+    pub(crate) fn is_used_up(&self, item: usize) -> bool {
         self.items[item].uses >= self.bounds[item].upper
     }
 
     /// Whether exactly one more option must hold the item.
-    pub fn needs_exactly_one(&self, item: u32) -> bool {
-        let (bounds, uses) = (self.bounds[item as usize], self.items[item as usize].uses);
+    pub(crate) fn needs_exactly_one(&self, item: u32) -> bool {
+        let bounds = self.bounds[item as usize];
+        let uses = self.items[item as usize].uses;
         bounds.lower == bounds.upper && uses + 1 == bounds.upper
     }
 
     /// The first active item that is forced, or else the first with the fewest options: looking on
     /// for a dead end costs about as much as it spares. `None` if all are covered.
-    pub fn shortest(&self) -> Option<Choice> {
+    pub(crate) fn shortest(&self) -> Option<Choice> {
         let root = self.items.len() as u32 - 1;
         let Item { left: last, right: first, .. } = self.items[root as usize];
         if first == root {
@@ -140,13 +141,13 @@ impl Links {
     /// Like [`Self::shortest`] under multiplicities. An item that needs `n` more of its `len`
     /// options has `len + 1 - n` candidates for the first of them; with `n` zero, one way is to
     /// take none. Ties go to the item with less slack, then to the longer list.
-    pub fn tightest(&self) -> Option<Choice> {
+    pub(crate) fn tightest(&self) -> Option<Choice> {
         let root = self.items.len() as u32 - 1;
         let mut best = None;
         let mut item = self.items[root as usize].right;
         while item != root {
-            let (Item { right, uses, .. }, len) =
-                (self.items[item as usize], self.lens[item as usize]);
+            let Item { right, uses, .. } = self.items[item as usize];
+            let len = self.lens[item as usize];
             let Bounds { lower, upper } = self.bounds[item as usize];
             let need = lower.saturating_sub(uses);
             if len < need {
@@ -162,11 +163,12 @@ impl Links {
     }
 
     /// Whether the active items form a ring, and each has a ring of as many nodes as it counts.
-    pub fn is_consistent(&self) -> bool {
+    pub(crate) fn is_consistent(&self) -> bool {
         let root = self.items.len() as u32 - 1;
         let right = |&item: &u32| Some(self.items[item as usize].right);
         successors(right(&root), right).take_while(|&item| item != root).all(|item| {
-            let (left, len) = (self.items[item as usize].left, self.lens[item as usize]);
+            let left = self.items[item as usize].left;
+            let len = self.lens[item as usize];
             let list = successors(Some(self.down(item)), |&node| Some(self.down(node)));
             let is_listed = |&node: &u32| {
                 node != item
@@ -194,12 +196,12 @@ impl Links {
     }
 
     /// Deactivates an item, and hides its options from the lists of all other items.
-    pub fn cover(&mut self, item: u32) {
+    pub(crate) fn cover(&mut self, item: u32) {
         self.deactivate(item);
         self.for_options(item, |node| node.down, unlink);
     }
 
-    pub fn uncover(&mut self, item: u32) {
+    pub(crate) fn uncover(&mut self, item: u32) {
         self.for_options(item, |node| node.up, relink);
         self.activate(item);
     }
@@ -215,7 +217,8 @@ impl Links {
         if !self.spans.is_empty() {
             return self.for_long_options(item, onward, step);
         }
-        let (nodes, lens) = (&mut self.nodes[..], &mut self.lens[..]);
+        let nodes = &mut self.nodes[..];
+        let lens = &mut self.lens[..];
         let mut node = onward(nodes[item as usize]);
         while node != item {
             for_siblings(nodes, lens, node, step);
@@ -231,7 +234,8 @@ impl Links {
         onward: impl Fn(Node) -> u32,
         step: impl Fn(&mut [Node], &mut [u32], u32),
     ) {
-        let (nodes, lens) = (&mut self.nodes[..], &mut self.lens[..]);
+        let nodes = &mut self.nodes[..];
+        let lens = &mut self.lens[..];
         let mut node = onward(nodes[item as usize]);
         while node != item {
             let (first, last) = self.spans[node as usize];
@@ -246,8 +250,8 @@ impl Links {
         let mut node = self.down(item);
         while node != item {
             if self.labels[node as usize].colour == Some(colour) {
-                let (previous, next) =
-                    (self.previous[node as usize], self.nodes[node as usize].next);
+                let previous = self.previous[node as usize];
+                let next = self.nodes[node as usize].next;
                 self.nodes[previous as usize].next = next;
                 self.previous[next as usize] = previous;
             } else {
@@ -261,8 +265,8 @@ impl Links {
         let mut node = self.nodes[item as usize].up;
         while node != item {
             if self.labels[node as usize].colour == Some(colour) {
-                let (previous, next) =
-                    (self.previous[node as usize], self.nodes[node as usize].next);
+                let previous = self.previous[node as usize];
+                let next = self.nodes[node as usize].next;
                 self.nodes[previous as usize].next = node;
                 self.previous[next as usize] = node;
             } else {
@@ -273,12 +277,12 @@ impl Links {
     }
 
     /// Takes the node's option out of every list, its own included (Knuth's `tweak`).
-    pub fn detach(&mut self, node: u32) {
+    pub(crate) fn detach(&mut self, node: u32) {
         unlink(&mut self.nodes, &mut self.lens, node);
         for_siblings(&mut self.nodes, &mut self.lens, node, unlink);
     }
 
-    pub fn attach(&mut self, node: u32) {
+    pub(crate) fn attach(&mut self, node: u32) {
         for_siblings(&mut self.nodes, &mut self.lens, node, relink);
         relink(&mut self.nodes, &mut self.lens, node);
     }
@@ -286,7 +290,7 @@ impl Links {
     /// Records that a chosen option holds the node's item, and hides what that rules out.
     /// `PLAIN` promises that the problem has neither colours nor multiplicities.
     #[inline(always)]
-    pub fn commit<const PLAIN: bool>(&mut self, node: u32) {
+    pub(crate) fn commit<const PLAIN: bool>(&mut self, node: u32) {
         let item = self.item(node);
         if PLAIN {
             return self.cover(item);
@@ -301,7 +305,7 @@ impl Links {
     }
 
     #[inline(always)]
-    pub fn uncommit<const PLAIN: bool>(&mut self, node: u32) {
+    pub(crate) fn uncommit<const PLAIN: bool>(&mut self, node: u32) {
         let item = self.item(node);
         if PLAIN {
             return self.uncover(item);
@@ -316,7 +320,7 @@ impl Links {
     }
 
     /// Commits the other nodes of the node's option.
-    pub fn commit_siblings<const PLAIN: bool>(&mut self, node: u32) {
+    pub(crate) fn commit_siblings<const PLAIN: bool>(&mut self, node: u32) {
         let mut sibling = self.nodes[node as usize].next;
         while sibling != node {
             self.commit::<PLAIN>(sibling);
@@ -324,7 +328,7 @@ impl Links {
         }
     }
 
-    pub fn uncommit_siblings<const PLAIN: bool>(&mut self, node: u32) {
+    pub(crate) fn uncommit_siblings<const PLAIN: bool>(&mut self, node: u32) {
         let mut sibling = self.previous[node as usize];
         while sibling != node {
             self.uncommit::<PLAIN>(sibling);

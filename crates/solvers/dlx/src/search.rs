@@ -137,7 +137,8 @@ impl Dlx {
         Choice { item, ways }: Choice,
         meter: &mut Meter<'_>,
     ) -> Result<(), Halt> {
-        let (node, guess) = (self.links.down(item), ways > 1);
+        let node = self.links.down(item);
+        let guess = ways > 1;
         meter.spend(guess.into())?;
         self.open_guesses += usize::from(guess);
         if PLAIN || self.links.needs_exactly_one(item) {
@@ -159,7 +160,8 @@ impl Dlx {
             match last {
                 Move::Sole(node) => {
                     self.unchoose::<PLAIN>(node);
-                    let (item, next) = (self.links.item(node), self.links.down(node));
+                    let item = self.links.item(node);
+                    let next = self.links.down(node);
                     if next != item {
                         let is_last = self.links.down(next) == item;
                         meter.spend((!is_last).into())?;

@@ -204,12 +204,15 @@ impl Count {
     /// Passes on the last rows of the first list. Returns the steps: a row's moves after its first.
     #[inline(always)]
     fn pass_on_batch(&mut self, shape: Shape) -> u64 {
-        let (layers, layer) = (&*self.layers, self.first);
+        let layers = &*self.layers;
+        let layer = self.first;
         let (done, later) = self.lists.split_at_mut(layer + 1);
         let list = &mut done[layer];
         let batch = MOVES_PER_BATCH.div_ceil(layers.moves(layer).len().max(1));
         let start = list.len().saturating_sub(batch * shape.row());
-        let (mut last, mut tried, mut steps) = (self.last, 0, 0);
+        let mut last = self.last;
+        let mut tried = 0;
+        let mut steps = 0;
         let mut scratch = vec![0; shape.row()];
         let next = &mut scratch[..shape.row()];
         for row in list[start..].chunks_exact(shape.row()) {

@@ -49,8 +49,9 @@ impl Diagram {
     }
 
     fn reach_states(&mut self, most_bytes: usize, meter: &mut Meter<'_>) -> Result<(), Halt> {
-        let (layers, mut sieve, mut next) =
-            (&self.layers, Sieve::default(), self.layers.start.clone());
+        let layers = &self.layers;
+        let mut sieve = Sieve::default();
+        let mut next = self.layers.start.clone();
         let mut bytes = size_of_val(&next[..]);
         for layer in 0..layers.len() {
             let (done, later) = self.levels.split_at_mut(layer + 1);
@@ -82,9 +83,11 @@ impl Diagram {
 
     /// Works back from the last layer, and drops the states that lead to no solution.
     fn count_ways(&mut self, most_bytes: usize, meter: &Meter<'_>) -> Result<(), Halt> {
-        let (layers, mut sieve, mut next) =
-            (&self.layers, Sieve::default(), self.layers.start.clone());
-        let (mut shape, mut bytes) = (Shape { state: layers.words, number: 1 }, 0);
+        let layers = &self.layers;
+        let mut sieve = Sieve::default();
+        let mut next = self.layers.start.clone();
+        let mut shape = Shape { state: layers.words, number: 1 };
+        let mut bytes = 0;
         for layer in (0..=layers.len()).rev() {
             let (done, later) = self.levels.split_at_mut(layer + 1);
             let mut list = Vec::new();
@@ -134,8 +137,11 @@ impl Diagram {
 
     /// The options of the solution with this number, or `None` if there are not so many.
     pub fn solution(&self, mut number: BigUint) -> Option<Vec<OptionId>> {
-        let (layers, mut layer, mut options) = (&self.layers, 0, Vec::new());
-        let (mut state, mut next) = (layers.start.clone(), layers.start.clone());
+        let layers = &self.layers;
+        let mut layer = 0;
+        let mut options = Vec::new();
+        let mut state = layers.start.clone();
+        let mut next = layers.start.clone();
         while layer < layers.len() {
             let mut fitting = layers.moves(layer).filter(|&index| layers.fits(index, &state));
             let (index, target) = fitting.find_map(|index| {

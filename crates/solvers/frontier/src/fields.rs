@@ -17,7 +17,7 @@ use crate::residue::Kind;
 
 /// Some neighbouring bits of one word of a state. Its masks are in place, ready for that word.
 #[derive(Clone, Debug)]
-pub struct Field {
+pub(crate) struct Field {
     pub word: usize,
     pub mask: u64,
     pub kind: Kind,
@@ -27,7 +27,7 @@ pub struct Field {
 
 /// What an option's entry does to a field.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effect {
+pub(crate) struct Effect {
     pub conflicts: u64,
     pub sets: u64,
     pub adds: u64,
@@ -35,19 +35,19 @@ pub struct Effect {
 
 /// The bits of a state that are in use. An item gives its own back when it leaves the frontier.
 #[derive(Debug)]
-pub struct Allocator(Vec<u64>);
+pub(crate) struct Allocator(Vec<u64>);
 
 impl Allocator {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(vec![0])
     }
 
     /// The words that a state has needed so far.
-    pub fn words(&self) -> usize {
+    pub(crate) fn words(&self) -> usize {
         self.0.len()
     }
 
-    pub fn allocate(&mut self, kind: Kind) -> Field {
+    pub(crate) fn allocate(&mut self, kind: Kind) -> Field {
         let (width, codes) = match &kind {
             Kind::Free => (0, Vec::new()),
             Kind::Flag { .. } => (1, Vec::new()),
@@ -68,13 +68,13 @@ impl Allocator {
         Field { word, mask: ones << shift, kind, codes }
     }
 
-    pub fn release(&mut self, field: &Field) {
+    pub(crate) fn release(&mut self, field: &Field) {
         self.0[field.word] &= !field.mask;
     }
 }
 
 impl Field {
-    pub fn effect(&self, colour: Option<Colour>) -> Effect {
+    pub(crate) fn effect(&self, colour: Option<Colour>) -> Effect {
         match &self.kind {
             Kind::Free => Effect::default(),
             Kind::Flag { .. } => Effect { conflicts: self.full(), sets: self.mask, adds: 0 },
@@ -90,7 +90,7 @@ impl Field {
     }
 
     /// The bit, if there is one, which says that the item has no room for another option.
-    pub fn full(&self) -> u64 {
+    pub(crate) fn full(&self) -> u64 {
         match self.kind {
             Kind::Flag { exclusive: true, .. } | Kind::Counter(_) => 1 << self.mask.ilog2(),
             _ => 0,
@@ -98,7 +98,7 @@ impl Field {
     }
 
     /// The field's value when the item has been covered this many times. Only counters count.
-    pub fn value_at(&self, times: u32) -> u64 {
+    pub(crate) fn value_at(&self, times: u32) -> u64 {
         match self.kind {
             Kind::Counter(Bounds { upper, .. }) => {
                 self.full() - u64::from(upper - times) * self.unit()

@@ -17,7 +17,7 @@ const MOST_BYTES: u64 = 256 << 20;
 
 /// The layers. States that have passed them all are in layer [`len`](Self::len), and are all zero.
 #[derive(Clone, Debug, Default)]
-pub struct Layers {
+pub(crate) struct Layers {
     /// The words in a state. The tables below have as many entries for each move or layer.
     pub words: usize,
     /// The state before the first layer.
@@ -70,7 +70,7 @@ struct Group {
 
 impl Layers {
     /// `order` must hold every primary item.
-    pub fn new(residue: &Residue<'_>, order: &[ItemId]) -> Result<Self, Unsupported> {
+    pub(crate) fn new(residue: &Residue<'_>, order: &[ItemId]) -> Result<Self, Unsupported> {
         let groups = groups(residue, order);
         let mut layers_left = vec![0; residue.problem.items().len()];
         groups.iter().flat_map(|it| &it.items).for_each(|item| layers_left[item.index()] += 1);
@@ -99,7 +99,7 @@ impl Layers {
     }
 
     /// One layer without a move, which no state can pass.
-    pub fn impassable() -> Self {
+    pub(crate) fn impassable() -> Self {
         Self { words: 1, start: vec![0], move_ends: vec![0], ..Self::default() }
     }
 
@@ -142,11 +142,12 @@ impl Layers {
     }
 
     fn add_exit(&mut self, group: &Group, fields: &[Field], layers_left: &mut [u32]) {
-        let (mut exit, mut minima) = (vec![Exit::default(); self.words], Vec::new());
+        let mut exit = vec![Exit::default(); self.words];
+        let mut minima = Vec::new();
         for item in &group.items {
             layers_left[item.index()] -= 1;
-            let (field @ &Field { word, mask, .. }, left) =
-                (&fields[item.index()], layers_left[item.index()]);
+            let field @ &Field { word, mask, .. } = &fields[item.index()];
+            let left = layers_left[item.index()];
             match field.kind {
                 Kind::Flag { required: true, .. } if left == 0 => exit[word].required |= mask,
                 // Each layer that is left can cover the item once more.
@@ -163,22 +164,27 @@ impl Layers {
         self.minima.push(minima);
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.move_ends.len()
     }
 
-    pub fn moves(&self, layer: usize) -> Range<usize> {
+    pub(crate) fn moves(&self, layer: usize) -> Range<usize> {
         layer.checked_sub(1).map_or(0, |previous| self.move_ends[previous])..self.move_ends[layer]
     }
 
-    pub fn fits(&self, index: usize, state: &[u64]) -> bool {
+    pub(crate) fn fits(&self, index: usize, state: &[u64]) -> bool {
         self.conflicts[index * self.words..].iter().zip(state).all(|(mask, word)| mask & word == 0)
     }
 
     /// Makes a move that fits, and carries the state on to the next layer in which it has a choice.
     /// Returns that layer, or `None` if an item is left short on the way.
     #[inline(always)]
-    pub fn follow(&self, mut layer: usize, index: usize, state: &mut [u64]) -> Option<usize> {
+    pub(crate) fn follow(
+        &self,
+        mut layer: usize,
+        index: usize,
+        state: &mut [u64],
+    ) -> Option<usize> {
         debug_assert!(self.moves(layer).contains(&index) && self.fits(index, state));
         let words = state.len();
         for (word, change) in state.iter_mut().zip(&self.changes[index * words..][..words]) {
@@ -190,7 +196,8 @@ impl Layers {
             {
                 return None;
             }
-            let (mut missing, mut skips) = (0, 0);
+            let mut missing = 0;
+            let mut skips = 0;
             for (word, exit) in state.iter_mut().zip(&self.exits[layer * words..][..words]) {
                 missing |= exit.required & !*word;
                 *word = *word & !exit.cleared | exit.initial;
@@ -209,7 +216,8 @@ impl Layers {
 
 fn groups(residue: &Residue<'_>, order: &[ItemId]) -> Vec<Group> {
     let problem = residue.problem;
-    let (mut is_placed, mut groups) = (vec![false; problem.options().len()], Vec::new());
+    let mut is_placed = vec![false; problem.options().len()];
+    let mut groups = Vec::new();
     let mut last_group = vec![usize::MAX; problem.items().len()];
     for &pivot in order {
         let own = residue.options_with(pivot);

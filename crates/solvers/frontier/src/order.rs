@@ -20,7 +20,7 @@ const TIE: f64 = 1e-9;
 
 /// The cheapest order that is found by looking at about `effort` entries, or fewer if the count
 /// itself promises to be cheap. The problem's own order is among those tried.
-pub fn find(residue: &Residue<'_>, effort: u64) -> Vec<ItemId> {
+pub(crate) fn find(residue: &Residue<'_>, effort: u64) -> Vec<ItemId> {
     let mut blank = Sweep::new(residue);
     let mut seeds: Vec<_> = residue.problem.primary_items().collect();
     let mut best = blank.clone();
@@ -29,7 +29,8 @@ pub fn find(residue: &Residue<'_>, effort: u64) -> Vec<ItemId> {
     seeds.iter().for_each(|&item| growths[item.index()] = blank.growth(item));
     seeds.sort_by(|a, b| growths[a.index()].total_cmp(&growths[b.index()]));
 
-    let (mut spent, mut latest) = (0, None);
+    let mut spent = 0;
+    let mut latest = None;
     for round in 0..STARTS {
         // An order ends far from where it starts, which is often a good place to start from.
         let start =
@@ -86,7 +87,8 @@ struct Item {
 impl Item {
     /// A half circle is close enough to the entropy of a coin.
     fn bits_at(&self, decided: u32) -> f64 {
-        let (options, decided) = (f64::from(self.options), f64::from(decided));
+        let options = f64::from(self.options);
+        let decided = f64::from(decided);
         self.most_bits * 2.0 * (decided * (options - decided)).sqrt() / options
     }
 }
@@ -179,7 +181,8 @@ impl<'a> Sweep<'a> {
 
     /// The place of the best pivot in the queue.
     fn choose(&mut self, queue: &VecDeque<ItemId>, patience: f64) -> usize {
-        let (mut best, mut least) = (0, f64::INFINITY);
+        let mut best = 0;
+        let mut least = f64::INFINITY;
         for (place, &item) in queue.iter().enumerate() {
             let score = self.growth(item) + patience * place as f64 / queue.len() as f64;
             if score < least - TIE {
@@ -191,7 +194,8 @@ impl<'a> Sweep<'a> {
 
     /// The primary items that the last pivot has touched, or has come next to by a secondary item.
     fn new_neighbours(&mut self) -> Vec<ItemId> {
-        let (problem, mut neighbours) = (self.residue.problem, Vec::new());
+        let problem = self.residue.problem;
+        let mut neighbours = Vec::new();
         for item in std::mem::take(&mut self.touched) {
             if problem.bounds(item).is_some() {
                 neighbours.push(item);

@@ -11,7 +11,7 @@ use sudex_cover::{Bounds, Colour, Entry, ItemId, OptionId, Problem, Scope};
 const EFFORT: usize = 64;
 
 #[derive(Clone, Debug)]
-pub struct Residue<'a> {
+pub(crate) struct Residue<'a> {
     pub problem: &'a Problem,
     live: Vec<bool>,
     forced: Vec<bool>,
@@ -19,7 +19,7 @@ pub struct Residue<'a> {
 
 /// What a state must remember of an item.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     /// Nothing: its options can be taken or left at will.
     Free,
     /// Whether it is covered. An `exclusive` item may be covered only once.
@@ -32,7 +32,7 @@ pub enum Kind {
 
 impl<'a> Residue<'a> {
     /// `None` if it is already plain that the scope has no solution.
-    pub fn new(problem: &'a Problem, scope: Scope<'_>) -> Option<Self> {
+    pub(crate) fn new(problem: &'a Problem, scope: Scope<'_>) -> Option<Self> {
         let options = problem.options().len();
         let mut residue = Self { problem, live: vec![true; options], forced: vec![false; options] };
         scope.excluded.iter().for_each(|option| residue.live[option.index()] = false);
@@ -45,15 +45,15 @@ impl<'a> Residue<'a> {
     }
 
     /// The live options of an item.
-    pub fn options_with(&self, item: ItemId) -> impl Iterator<Item = OptionId> + Clone {
+    pub(crate) fn options_with(&self, item: ItemId) -> impl Iterator<Item = OptionId> + Clone {
         self.problem.options_with(item).iter().copied().filter(|option| self.live[option.index()])
     }
 
-    pub fn is_forced(&self, option: OptionId) -> bool {
+    pub(crate) fn is_forced(&self, option: OptionId) -> bool {
         self.forced[option.index()]
     }
 
-    pub fn kind(&self, item: ItemId) -> Kind {
+    pub(crate) fn kind(&self, item: ItemId) -> Kind {
         let options = self.options_with(item).count() as u32;
         let Some(Bounds { lower, upper }) = self.problem.bounds(item) else {
             return self.secondary_kind(item, options);
@@ -107,7 +107,8 @@ impl<'a> Residue<'a> {
         let problem = self.problem;
         let mut is_queued: Vec<_> = problem.items().map(|item| self.need(item) > 0).collect();
         let mut queue: VecDeque<_> = problem.items().filter(|it| is_queued[it.index()]).collect();
-        let (mut holders, mut effort) = (vec![0; is_queued.len()], EFFORT * problem.entry_count());
+        let mut holders = vec![0; is_queued.len()];
+        let mut effort = EFFORT * problem.entry_count();
         while effort > 0
             && let Some(item) = queue.pop_front()
         {

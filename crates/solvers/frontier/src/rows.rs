@@ -8,7 +8,7 @@ use sudex_cover::BigUint;
 
 /// The words of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shape {
+pub(crate) struct Shape {
     pub state: usize,
     pub number: usize,
 }
@@ -29,19 +29,19 @@ pub(crate) use with_shape;
 
 impl Shape {
     #[inline(always)]
-    pub fn row(self) -> usize {
+    pub(crate) fn row(self) -> usize {
         self.state + self.number
     }
 
     /// Whether the sum of all the numbers of a list is sure to fit.
-    pub fn can_add_up(self, list: &[u64]) -> bool {
+    pub(crate) fn can_add_up(self, list: &[u64]) -> bool {
         // The lower words of a row carry at most one into the top word.
         let mut tops = list.chunks_exact(self.row()).map(|row| row[self.row() - 1]);
         tops.try_fold(list.len() as u64, u64::checked_add).is_some()
     }
 
     /// The mean number of some rows from all over a list, which must not be empty.
-    pub fn mean_number(self, list: &[u64]) -> f64 {
+    pub(crate) fn mean_number(self, list: &[u64]) -> f64 {
         const SAMPLES: usize = 64;
         let rows = list.chunks_exact(self.row());
         let sample = rows.clone().step_by(rows.len().div_ceil(SAMPLES));
@@ -52,14 +52,14 @@ impl Shape {
     }
 
     /// The list with one more word for each number.
-    pub fn widened(self, list: &[u64]) -> Vec<u64> {
+    pub(crate) fn widened(self, list: &[u64]) -> Vec<u64> {
         list.chunks_exact(self.row()).flat_map(|row| row.iter().chain(&[0])).copied().collect()
     }
 }
 
 /// Adds to a number another that is no longer. The sum must fit.
 #[inline(always)]
-pub fn add(sum: &mut [u64], more: &[u64]) {
+pub(crate) fn add(sum: &mut [u64], more: &[u64]) {
     let mut carry = false;
     for (place, word) in sum.iter_mut().enumerate() {
         (*word, carry) = word.carrying_add(more.get(place).copied().unwrap_or(0), carry);
@@ -67,18 +67,18 @@ pub fn add(sum: &mut [u64], more: &[u64]) {
     debug_assert!(!carry, "a number overflowed");
 }
 
-pub fn to_big(number: &[u64]) -> BigUint {
+pub(crate) fn to_big(number: &[u64]) -> BigUint {
     BigUint::new(number.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
 }
 
 /// Finds the rows of one list by their states: a hash table of their places, counted from 1.
 #[derive(Clone, Debug, Default)]
-pub struct Index(Vec<u32>);
+pub(crate) struct Index(Vec<u32>);
 
 impl Index {
     /// Makes the rows with the same state one, with the sum of their numbers, and indexes the
     /// result. Rows stay in the order in which their states first came.
-    pub fn merge(&mut self, shape: Shape, list: &mut Vec<u64>) {
+    pub(crate) fn merge(&mut self, shape: Shape, list: &mut Vec<u64>) {
         self.0.clear();
         self.0.resize((2 * list.len() / shape.row()).next_power_of_two(), 0);
         let kept = with_shape!(shape, |shape| merge(&mut self.0, shape, list));
@@ -87,12 +87,17 @@ impl Index {
 
     /// The number of a state in the list that was merged last.
     #[inline(always)]
-    pub fn number<'a>(&self, shape: Shape, list: &'a [u64], state: &[u64]) -> Option<&'a [u64]> {
+    pub(crate) fn number<'a>(
+        &self,
+        shape: Shape,
+        list: &'a [u64],
+        state: &[u64],
+    ) -> Option<&'a [u64]> {
         let place = (self.0[find(&self.0, shape, list, state)] as usize).checked_sub(1)?;
         Some(&list[place * shape.row() + shape.state..][..shape.number])
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.0[..])
     }
 }
@@ -100,7 +105,8 @@ impl Index {
 /// Returns the number of distinct rows, which it moves to the front.
 #[inline(always)]
 fn merge(slots: &mut [u32], shape: Shape, list: &mut [u64]) -> usize {
-    let (row, mut kept) = (shape.row(), 0);
+    let row = shape.row();
+    let mut kept = 0;
     for start in (0..list.len()).step_by(row) {
         let slot = find(slots, shape, list, &list[start..][..shape.state]);
         match (slots[slot] as usize).checked_sub(1) {

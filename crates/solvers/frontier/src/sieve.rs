@@ -7,9 +7,9 @@ const BYTES_PER_WORD: usize = size_of::<u64>();
 
 /// For each byte of a state and each value of it, the moves that it rules out.
 #[derive(Clone, Debug, Default)]
-pub struct Sieve {
+pub(crate) struct Sieve {
     batches: Vec<Batch>,
-    tables: Vec<Table>,
+    tables: Vec<ByteLookup>,
 }
 
 /// Up to sixty-four moves.
@@ -22,7 +22,7 @@ struct Batch {
 }
 
 #[derive(Clone, Debug)]
-struct Table {
+struct ByteLookup {
     word: usize,
     shift: usize,
     ruled_out: [u64; 256],
@@ -30,17 +30,19 @@ struct Table {
 
 impl Sieve {
     /// Makes this the sieve of a layer, reusing its memory.
-    pub fn rebuild(&mut self, layers: &Layers, layer: usize) {
+    pub(crate) fn rebuild(&mut self, layers: &Layers, layer: usize) {
         self.batches.clear();
         self.tables.clear();
         let moves = layers.moves(layer);
         for first_move in moves.clone().step_by(BATCH) {
-            let (count, before) = (BATCH.min(moves.end - first_move), self.tables.len());
+            let count = BATCH.min(moves.end - first_move);
+            let before = self.tables.len();
             let conflicts = &layers.conflicts[first_move * layers.words..][..count * layers.words];
             for word in 0..layers.words {
                 self.add_tables(word, conflicts[word..].iter().copied().step_by(layers.words));
             }
-            let (moves, tables) = (u64::MAX >> (BATCH - count), self.tables.len() - before);
+            let moves = u64::MAX >> (BATCH - count);
+            let tables = self.tables.len() - before;
             self.batches.push(Batch { first_move, moves, tables });
         }
     }
@@ -63,19 +65,19 @@ impl Sieve {
                         .zip(without)
                         .for_each(|(with, without)| *with = *without | moves);
                 }
-                self.tables.push(Table { word, shift: 8 * byte, ruled_out });
+                self.tables.push(ByteLookup { word, shift: 8 * byte, ruled_out });
             }
         }
     }
 
     /// The look-ups that a state takes.
-    pub fn tables(&self) -> usize {
+    pub(crate) fn tables(&self) -> usize {
         self.tables.len()
     }
 
     /// Calls `each` with the moves that fit, in order.
     #[inline(always)]
-    pub fn for_fitting(&self, state: &[u64], mut each: impl FnMut(usize)) {
+    pub(crate) fn for_fitting(&self, state: &[u64], mut each: impl FnMut(usize)) {
         let mut rest = &self.tables[..];
         for batch in &self.batches {
             let (tables, later) = rest.split_at(batch.tables);

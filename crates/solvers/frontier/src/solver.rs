@@ -94,7 +94,8 @@ impl Solver for Frontier {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        let (diagram, mut number) = (self.diagram(scope, meter)?, BigUint::ZERO);
+        let diagram = self.diagram(scope, meter)?;
+        let mut number = BigUint::ZERO;
         while diagram.solution(number.clone()).is_some_and(|options| visit(&options).is_continue())
         {
             number += 1_u8;

@@ -12,7 +12,7 @@ const LATER_ROUNDS: usize = 2;
 const LEAST_ODDS: f32 = 1e-4;
 
 #[derive(Debug, Default)]
-pub struct Beliefs {
+pub(crate) struct Beliefs {
     /// One for each primary entry.
     messages: Vec<f32>,
     /// For each item, the sum of the messages to it.
@@ -23,7 +23,7 @@ pub struct Beliefs {
 }
 
 impl Beliefs {
-    pub fn restart(&mut self, state: &mut State<'_>) {
+    pub(crate) fn restart(&mut self, state: &mut State<'_>) {
         self.messages.clear();
         self.messages.resize(state.matrix.primaries.total(), 1.0);
         self.sums.resize(state.matrix.bounds.len(), 0.0);
@@ -32,18 +32,19 @@ impl Beliefs {
     }
 
     /// Propagates again if a twentieth of the items have closed since the last time.
-    pub fn refresh(&mut self, state: &mut State<'_>) {
+    pub(crate) fn refresh(&mut self, state: &mut State<'_>) {
         if state.open_items().len() < self.stale_below {
             self.propagate(state, LATER_ROUNDS);
         }
     }
 
-    pub fn odds(&self, option: u32) -> f32 {
+    pub(crate) fn odds(&self, option: u32) -> f32 {
         self.odds[option as usize]
     }
 
     fn propagate(&mut self, state: &mut State<'_>, rounds: usize) {
-        let (primaries, sums) = (&state.matrix.primaries, &mut self.sums[..]);
+        let primaries = &state.matrix.primaries;
+        let sums = &mut self.sums[..];
         let live: Vec<_> = state.live_options().collect();
         sums.fill(0.0);
         for &option in &live {
@@ -54,8 +55,8 @@ impl Beliefs {
             }
         }
         for &option in (0..rounds).flat_map(|_| &live) {
-            let (items, messages) =
-                (&primaries[option], &mut self.messages[primaries.range(option)]);
+            let items = &primaries[option];
+            let messages = &mut self.messages[primaries.range(option)];
             let mut odds = 1.0;
             for (&item, &message) in items.iter().zip(&*messages) {
                 let rivals = (sums[item as usize] - message).max(LEAST_ODDS);

@@ -12,12 +12,12 @@ use crate::relaxation::Column;
 use crate::state::State;
 
 /// The most options and open items of such a node.
-pub const MOST_OPTIONS: usize = 4096;
+pub(crate) const MOST_OPTIONS: usize = 4096;
 const MOST_OPEN: usize = 256;
 
 /// How such a search ended.
 #[derive(Debug, PartialEq, Eq)]
-pub enum End {
+pub(crate) enum End {
     /// There is no completion within the limit.
     Exhausted,
     /// These options complete a solution within the limit.
@@ -41,7 +41,7 @@ struct Node {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Endgame {
+pub(crate) struct Endgame {
     /// The options by reduced cost. Bitsets are of places here, `width` words each.
     columns: Vec<Column>,
     width: usize,
@@ -63,13 +63,13 @@ pub struct Endgame {
 
 impl Endgame {
     /// Whether the node is small enough, and no item can take two more options.
-    pub fn suits(state: &State<'_>) -> bool {
+    pub(crate) fn suits(state: &State<'_>) -> bool {
         let mut items = state.open_items().iter().chain(&state.matrix.optional_items);
         state.open_items().len() <= MOST_OPEN && items.all(|&item| state.room(item) <= 1)
     }
 
     /// Searches the loaded node, for about this much work.
-    pub fn search(
+    pub(crate) fn search(
         &mut self,
         state: &mut State<'_>,
         work: u64,
@@ -81,13 +81,13 @@ impl Endgame {
     }
 
     /// The open items of the node that had the fewest.
-    pub fn deepest(&self) -> impl ExactSizeIterator<Item = u32> {
+    pub(crate) fn deepest(&self) -> impl ExactSizeIterator<Item = u32> {
         self.deepest.iter().map(|&row| self.row_items[row as usize / self.width])
     }
 
     /// Prepares to search for a completion whose reduced costs are within `gap`, and whose costs
     /// are within `limit`. The columns are the live options.
-    pub fn load(
+    pub(crate) fn load(
         &mut self,
         state: &mut State<'_>,
         columns: impl IntoIterator<Item = Column>,
@@ -96,7 +96,8 @@ impl Endgame {
     ) {
         self.columns.clear();
         self.columns.extend(columns);
-        let (matrix, options) = (state.matrix, self.columns.len());
+        let matrix = state.matrix;
+        let options = self.columns.len();
         let width = options.div_ceil(64);
         self.width = width;
         self.columns.sort_unstable_by_key(|column| (column.reduced, column.option));
@@ -167,7 +168,8 @@ impl Endgame {
     /// The node below, with its live options and open items in place, unless it costs too much.
     #[inline(always)]
     fn child(&mut self, depth: usize, state: &mut State<'_>) -> Option<Node> {
-        let (node, width) = (self.nodes[depth], self.width);
+        let node = self.nodes[depth];
+        let width = self.width;
         let column = self.columns[node.trying];
         let limit = node.limit.checked_sub(state.matrix.costs[column.option as usize])?;
         if !self.has_partners[node.trying] {
@@ -231,7 +233,8 @@ impl Endgame {
     }
 
     fn find_partners(&mut self, place: usize, state: &mut State<'_>) {
-        let (matrix, option) = (state.matrix, self.columns[place].option);
+        let matrix = state.matrix;
+        let option = self.columns[place].option;
         let partners = &mut self.partners[place * self.width..][..self.width];
         partners.fill(u64::MAX);
         for &item in &matrix.constraints[option] {

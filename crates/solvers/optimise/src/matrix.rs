@@ -10,14 +10,14 @@ const ENTRIES_OF_ALL_SEARCHES: usize = 1 << 25;
 
 /// The options of a column that share one word of a bitset.
 #[derive(Clone, Copy, Debug)]
-pub struct Word {
+pub(crate) struct Word {
     pub index: u32,
     pub bits: u64,
 }
 
 /// A secondary item as an option holds it.
 #[derive(Clone, Debug)]
-pub struct Secondary {
+pub(crate) struct Secondary {
     pub item: u32,
     /// The words of the item's column whose options agree with this one on a colour.
     pub agreeing: Range<u32>,
@@ -62,10 +62,12 @@ impl Matrix {
             }
         }
 
-        let (mut columns, mut secondary_lists) = (Lists::default(), vec![Vec::new(); ids.len()]);
+        let mut columns = Lists::default();
+        let mut secondary_lists = vec![Vec::new(); ids.len()];
         for (item, mut holders) in problem.items().zip(holders) {
             holders.sort_unstable();
-            let (mut column, mut options) = (Vec::new(), Vec::new());
+            let mut column = Vec::new();
+            let mut options = Vec::new();
             for class in holders.chunk_by(|a, b| a.0 == b.0) {
                 let start = column.len() as u32;
                 options.clear();
@@ -80,7 +82,8 @@ impl Matrix {
             columns.push(column);
         }
 
-        let (mut primaries, mut secondaries) = (Lists::default(), Lists::default());
+        let mut primaries = Lists::default();
+        let mut secondaries = Lists::default();
         let mut constraints = Lists::default();
         for (&id, list) in ids.iter().zip(secondary_lists) {
             let items = problem.entries(id).iter().map(|entry| entry.item);
@@ -126,7 +129,7 @@ impl Matrix {
 
 impl Word {
     /// The words of some ascending, distinct numbers.
-    pub fn pack(numbers: &[u32]) -> impl Iterator<Item = Self> {
+    pub(crate) fn pack(numbers: &[u32]) -> impl Iterator<Item = Self> {
         numbers.chunk_by(|a, b| a / 64 == b / 64).map(|numbers| Self {
             index: numbers[0] / 64,
             bits: numbers.iter().map(|number| 1 << (number % 64)).sum(),
@@ -135,7 +138,7 @@ impl Word {
 
     /// The options, ascending.
     #[inline(always)]
-    pub fn options(mut self) -> impl Iterator<Item = u32> {
+    pub(crate) fn options(mut self) -> impl Iterator<Item = u32> {
         std::iter::from_fn(move || {
             let bit = (self.bits != 0).then(|| self.bits.trailing_zeros())?;
             self.bits &= self.bits - 1;

@@ -1,7 +1,7 @@
 //! Choosing the part of a solution to search anew.
 
-use sudex_board::SeededRng;
 use sudex_cover::OptionId;
+use sudex_cover::SeededRng;
 
 use crate::Matrix;
 
@@ -10,7 +10,7 @@ const TRIES: usize = 8;
 
 /// The options of an ascending `solution`, without about `size` that could make way for others
 /// together: each shares an item with a rival of one that went before.
-pub fn kept_options(
+pub(crate) fn kept_options(
     matrix: &Matrix,
     solution: &[OptionId],
     size: usize,
@@ -22,7 +22,8 @@ pub fn kept_options(
     for (place, &option) in taken.iter().enumerate() {
         matrix.primaries[option].iter().for_each(|&item| holders[item as usize] = Some(place));
     }
-    let (mut freed, mut is_freed) = (Vec::new(), vec![false; taken.len()]);
+    let mut freed = Vec::new();
+    let mut is_freed = vec![false; taken.len()];
     for attempt in 0..size.min(taken.len()) * TRIES {
         // Jumping now and then reaches options that are linked by secondary items alone.
         let next = if freed.len() * TRIES <= attempt {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sudex_board::SeededRng;
+use sudex_cover::SeededRng;
 use sudex_cover::{Halt, Meter, OptionId};
 
 use crate::Matrix;
@@ -83,7 +83,8 @@ enum Method {
 /// The methods in the order in which they join, over and over. A poor guess here costs time only.
 fn methods_for(matrix: &Matrix) -> &'static [Method] {
     use Method::Restart as R;
-    let (entries, items) = (matrix.primaries.total(), matrix.bounds.len() as u32);
+    let entries = matrix.primaries.total();
+    let items = matrix.bounds.len() as u32;
     let options_of = |item| matrix.columns[item].iter().map(|it| it.bits.count_ones()).sum::<u32>();
     if !is_packing(matrix) {
         // Beliefs have nothing to go on where all items look alike, as in a block design.
@@ -111,7 +112,9 @@ fn methods_for(matrix: &Matrix) -> &'static [Method] {
 
 /// Whether options that share an item often share more, as overlapping pieces do.
 fn is_packing(matrix: &Matrix) -> bool {
-    let (options, mut meetings, mut rivals) = (matrix.ids.len(), 0, 0);
+    let options = matrix.ids.len();
+    let mut meetings = 0;
+    let mut rivals = 0;
     for option in (0..options).step_by(options / SAMPLES + 1) {
         let mut met = vec![0u64; options.div_ceil(64)];
         for word in matrix.primaries[option as u32].iter().flat_map(|&item| &matrix.columns[item]) {

@@ -33,7 +33,7 @@ struct Row {
 
 /// A live option, as the relaxation sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct Column {
+pub(crate) struct Column {
     pub option: u32,
     /// How often of late its reduced cost was negative: about its value in the linear programme.
     pub share: f32,
@@ -43,14 +43,14 @@ pub struct Column {
 
 impl Column {
     /// An option whose cost is of no account.
-    pub fn free(option: u32) -> Self {
+    pub(crate) fn free(option: u32) -> Self {
         Self { option, share: 0.0, cost: 0, reduced: 0 }
     }
 }
 
 /// The relaxation of one node at a time. Its integers are costs times `scale`.
 #[derive(Clone, Debug, Default)]
-pub struct Relaxation {
+pub(crate) struct Relaxation {
     rows: Vec<Row>,
     /// For each item, its price, and how many options of negative reduced cost hold it.
     prices: Vec<i64>,
@@ -68,7 +68,7 @@ pub struct Relaxation {
 impl Relaxation {
     /// Improves the items' `prices`, with steps for about as much work as `effort`, and says whether
     /// a completion might still cost at most `limit`.
-    pub fn admits(
+    pub(crate) fn admits(
         &mut self,
         state: &mut State<'_>,
         prices: &mut [f64],
@@ -84,7 +84,7 @@ impl Relaxation {
     }
 
     /// The part of the gap between bound and limit that taking the option would use up.
-    pub fn strain(&self, column: &Column) -> f32 {
+    pub(crate) fn strain(&self, column: &Column) -> f32 {
         column.reduced as f32 / (self.gap + 1) as f32
     }
 
@@ -93,7 +93,8 @@ impl Relaxation {
         // The finest scale at which two prices for every entry cannot overflow.
         let bits = 58 - PRICE_BITS - (matrix.constraints.total() + 1).ilog2();
         let shift = bits.cast_signed() - (limit | 1).ilog2().cast_signed();
-        let (up, down) = (shift.max(0), (-shift).max(0));
+        let up = shift.max(0);
+        let down = (-shift).max(0);
         let scaled = |cost: u64| (cost << up >> down).cast_signed();
         self.scale = (1u64 << up) as f64 / (1u64 << down) as f64;
         (self.limit, self.most_price) = (scaled(limit), 1 << (bits + PRICE_BITS));
@@ -113,7 +114,8 @@ impl Relaxation {
         self.rows.clear();
         let optional = matrix.optional_items.iter().filter(|&&it| state.need(it) == 0);
         for &item in state.open_items().iter().chain(optional) {
-            let (need, mut room) = (state.need(item), state.room(item));
+            let need = state.need(item);
+            let mut room = state.room(item);
             if room > need {
                 room = state.live_options_of(item).take(room as usize).count() as u32;
             }
@@ -135,7 +137,9 @@ impl Relaxation {
         }
         self.drop_useless();
         let steps = (effort / (state.work - before)).clamp(STEPS.0, STEPS.1);
-        let (mut stride, mut stalled, mut is_best) = (0.5, 0, true);
+        let mut stride = 0.5;
+        let mut stalled = 0;
+        let mut is_best = true;
         for step in 1..=steps {
             let Some(norm) = self.turn() else { break };
             self.shift_prices(stride * (self.gap as f64 + OVERSHOOT * self.limit as f64) / norm);
@@ -165,7 +169,9 @@ impl Relaxation {
 
     /// The bound at the present prices, which have this weight in the options' shares.
     fn evaluate(&mut self, state: &mut State<'_>, weight: f32) -> i64 {
-        let (prices, covered, mut bound) = (&self.prices[..], &mut self.covered[..], 0);
+        let prices = &self.prices[..];
+        let covered = &mut self.covered[..];
+        let mut bound = 0;
         for row in &self.rows {
             let price = prices[row.item as usize];
             bound += price * i64::from(if price > 0 { row.need } else { row.room });
@@ -195,7 +201,8 @@ impl Relaxation {
     /// Turns the direction towards the subgradient, and returns its squared length; `None` if the
     /// prices are the best possible.
     fn turn(&mut self) -> Option<f64> {
-        let (mut norm, mut is_optimal) = (0.0, true);
+        let mut norm = 0.0;
+        let mut is_optimal = true;
         for row in &mut self.rows {
             let covered = self.covered[row.item as usize];
             let wanted = match self.prices[row.item as usize] {

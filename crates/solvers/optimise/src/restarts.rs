@@ -4,7 +4,7 @@
 //! sequence, which is within a logarithmic factor of the best cut-off for any problem. What carries
 //! over is a weight for each item: the search branches where it has lately failed.
 
-use sudex_board::SeededRng;
+use sudex_cover::SeededRng;
 use sudex_cover::{Halt, Meter};
 
 use crate::beliefs::Beliefs;
@@ -25,7 +25,7 @@ const LEARNING_RATE: f32 = 0.15;
 
 /// Which of an item's options is tried first. Each is far the best on some kind of problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Preference {
+pub(crate) enum Preference {
     /// The one whose other items have the fewest options left: the piece that fits most snugly.
     Scarce,
     /// As `Scarce`, but above all one with items that earlier runs were left with: an awkward piece.
@@ -37,7 +37,7 @@ pub enum Preference {
 }
 
 #[derive(Debug)]
-pub struct Restarts<'a> {
+pub(crate) struct Restarts<'a> {
     root: State<'a>,
     state: State<'a>,
     preference: Preference,
@@ -57,7 +57,7 @@ pub struct Restarts<'a> {
 }
 
 impl<'a> Restarts<'a> {
-    pub fn new(root: &State<'a>, preference: Preference, rng: SeededRng) -> Self {
+    pub(crate) fn new(root: &State<'a>, preference: Preference, rng: SeededRng) -> Self {
         let items = root.matrix.bounds.len();
         Self {
             root: root.clone(),
@@ -106,7 +106,8 @@ impl<'a> Restarts<'a> {
             Preference::Scarce | Preference::Likely => 0.1,
             Preference::Random => 1.0,
         };
-        let (now, descent) = (self.state.work, self.state.work - self.started_at);
+        let now = self.state.work;
+        let descent = self.state.work - self.started_at;
         let shortest = SHORTEST_RUN.max(DESCENTS_PER_RUN * descent);
         self.ends_at.get_or_insert_with(|| now + shortest * luby(self.runs));
     }
@@ -152,7 +153,9 @@ impl<'a> Restarts<'a> {
         if self.preference == Preference::Likely && self.ends_at.is_none() {
             self.beliefs.refresh(&mut self.state);
         }
-        let (state, mut best, mut work) = (&self.state, (-1.0, 0), 0);
+        let state = &self.state;
+        let mut best = (-1.0, 0);
+        let mut work = 0;
         for option in state.live_options_of(item) {
             let items = &state.matrix.primaries[option];
             let scarcity = || {
@@ -214,7 +217,7 @@ impl Searcher for Restarts<'_> {
 }
 
 /// The sequence 1, 1, 2, 1, 1, 2, 4, 1, ..., counted from 1.
-pub fn luby(mut place: u64) -> u64 {
+pub(crate) fn luby(mut place: u64) -> u64 {
     while !(place + 1).is_power_of_two() {
         place -= (1 << place.ilog2()) - 1;
     }

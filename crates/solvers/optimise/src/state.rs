@@ -7,7 +7,7 @@ use crate::matrix::{Matrix, Word};
 
 /// An item that can no longer be covered often enough.
 #[derive(Clone, Copy, Debug)]
-pub struct Conflict(pub u32);
+pub(crate) struct Conflict(pub u32);
 
 /// Copying the counts back beats undoing each removal, for up to this many items.
 const MOST_ITEMS_COPIED: usize = 8192;
@@ -29,7 +29,7 @@ struct Guess {
 ///
 /// After a [`Conflict`] the state is good only for [`retract`](Self::retract).
 #[derive(Clone, Debug)]
-pub struct State<'a> {
+pub(crate) struct State<'a> {
     pub matrix: &'a Matrix,
     live: Vec<u64>,
     /// For each item, the taken options that hold it.
@@ -56,8 +56,9 @@ pub struct State<'a> {
 
 impl<'a> State<'a> {
     /// The state with just what the problem forces.
-    pub fn new(matrix: &'a Matrix) -> Result<Self, Conflict> {
-        let (options, count) = (matrix.ids.len(), matrix.bounds.len() as u32);
+    pub(crate) fn new(matrix: &'a Matrix) -> Result<Self, Conflict> {
+        let options = matrix.ids.len();
+        let count = matrix.bounds.len() as u32;
         let mut live = vec![u64::MAX; options / 64];
         live.push((1 << (options % 64)) - 1);
         let lower = |item: u32| matrix.bounds[item as usize].lower;
@@ -76,7 +77,9 @@ impl<'a> State<'a> {
         }
         let mut tight = Queue::new(items.len());
         (0..count).for_each(|item| tight.push_if(spare[item as usize] == 0, item));
-        let (uses, taken, removed) = (vec![0; items.len()], Vec::new(), Vec::new());
+        let uses = vec![0; items.len()];
+        let taken = Vec::new();
+        let removed = Vec::new();
         let mut state = Self {
             matrix,
             live,
@@ -99,61 +102,62 @@ impl<'a> State<'a> {
 
     /// With none, the taken options are a solution. Their order depends on all earlier moves.
     #[inline]
-    pub fn open_items(&self) -> &[u32] {
+    pub(crate) fn open_items(&self) -> &[u32] {
         &self.items[..self.open]
     }
 
     /// How many of an open item's live options a solution may do without; at least one.
     #[inline]
-    pub fn spare(&self, item: u32) -> u32 {
+    pub(crate) fn spare(&self, item: u32) -> u32 {
         self.spare[item as usize].cast_unsigned()
     }
 
     /// How many more options must hold an item.
     #[inline]
-    pub fn need(&self, item: u32) -> u32 {
+    pub(crate) fn need(&self, item: u32) -> u32 {
         self.matrix.bounds[item as usize].lower.saturating_sub(self.uses[item as usize])
     }
 
     /// How many more options may hold an item, colours aside.
     #[inline]
-    pub fn room(&self, item: u32) -> u32 {
+    pub(crate) fn room(&self, item: u32) -> u32 {
         self.matrix.bounds[item as usize].upper.saturating_sub(self.uses[item as usize])
     }
 
-    pub fn taken(&self) -> &[u32] {
+    pub(crate) fn taken(&self) -> &[u32] {
         &self.taken
     }
 
     #[inline]
-    pub fn is_live(&self, option: u32) -> bool {
+    pub(crate) fn is_live(&self, option: u32) -> bool {
         self.live[option as usize / 64] >> (option % 64) & 1 != 0
     }
 
-    pub fn live_options(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn live_options(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.live).flat_map(|(index, &bits)| Word { index, bits }.options())
     }
 
     #[inline]
-    pub fn live_options_of(&self, item: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn live_options_of(&self, item: u32) -> impl Iterator<Item = u32> {
         self.live_among(&self.matrix.columns[item])
     }
 
     #[inline]
-    pub fn live_among(&self, words: &[Word]) -> impl Iterator<Item = u32> {
+    pub(crate) fn live_among(&self, words: &[Word]) -> impl Iterator<Item = u32> {
         let live = |&Word { index, bits }| Word { index, bits: bits & self.live[index as usize] };
         words.iter().map(live).flat_map(Word::options)
     }
 
     /// The guesses that have not been retracted.
     #[inline]
-    pub fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         self.guesses.len()
     }
 
     /// Takes a live option, and all that this forces.
-    pub fn guess(&mut self, option: u32) -> Result<(), Conflict> {
-        let (depth, items) = (self.depth(), self.spare.len());
+    pub(crate) fn guess(&mut self, option: u32) -> Result<(), Conflict> {
+        let depth = self.depth();
+        let items = self.spare.len();
         self.first_copied = self.first_copied.min(depth).max((depth + 1).saturating_sub(COPIES));
         if items <= MOST_ITEMS_COPIED {
             let start = depth % COPIES * items;
@@ -162,14 +166,18 @@ impl<'a> State<'a> {
         } else {
             self.first_copied = depth + 1;
         }
-        let (taken, removed) = (self.taken.len() as u32, self.removed.len() as u32);
+        let taken = self.taken.len() as u32;
+        let removed = self.removed.len() as u32;
         self.guesses.push(Guess { option, taken, removed });
         self.take(option)?;
         self.propagate()
     }
 
     /// Removes those of the options that are live, and takes all that this forces.
-    pub fn exclude(&mut self, options: impl IntoIterator<Item = u32>) -> Result<(), Conflict> {
+    pub(crate) fn exclude(
+        &mut self,
+        options: impl IntoIterator<Item = u32>,
+    ) -> Result<(), Conflict> {
         let counted = self.removed.len();
         for option in options {
             self.remove(&[Word { index: option / 64, bits: 1 << (option % 64) }]);
@@ -179,9 +187,11 @@ impl<'a> State<'a> {
     }
 
     /// Goes back to before the latest guess, if there is one, and returns its option.
-    pub fn retract(&mut self) -> Option<u32> {
+    pub(crate) fn retract(&mut self) -> Option<u32> {
         let guess = self.guesses.pop()?;
-        let (matrix, depth, spare) = (self.matrix, self.guesses.len(), &mut self.spare[..]);
+        let matrix = self.matrix;
+        let depth = self.guesses.len();
+        let spare = &mut self.spare[..];
         let is_copied = depth >= self.first_copied;
         self.tight.clear();
         for word in self.removed.drain(guess.removed as usize..) {
@@ -226,7 +236,8 @@ impl<'a> State<'a> {
     fn take(&mut self, option: u32) -> Result<(), Conflict> {
         debug_assert!(self.is_live(option));
         let matrix = self.matrix;
-        let (primaries, secondaries) = (&matrix.primaries[option], &matrix.secondaries[option]);
+        let primaries = &matrix.primaries[option];
+        let secondaries = &matrix.secondaries[option];
         self.live[option as usize / 64] &= !(1 << (option % 64));
         self.taken.push(option);
         // All uses are counted before any conflict can arise, since `retract` takes back all.
@@ -255,7 +266,8 @@ impl<'a> State<'a> {
     fn close(&mut self, item: u32) {
         self.open -= 1;
         self.spare[item as usize] += CLOSED;
-        let (place, last) = (self.places[item as usize], self.items[self.open]);
+        let place = self.places[item as usize];
+        let last = self.items[self.open];
         self.items.swap(place as usize, self.open);
         self.places.swap(item as usize, last as usize);
     }
@@ -263,7 +275,8 @@ impl<'a> State<'a> {
     /// Which words hold a live option is unpredictable, so each is written and few are kept.
     #[inline(always)]
     fn remove(&mut self, words: &[Word]) {
-        let (live, mut kept) = (&mut self.live[..], self.removed.len());
+        let live = &mut self.live[..];
+        let mut kept = self.removed.len();
         self.removed.extend_from_slice(words);
         let removed = &mut self.removed[..];
         for &Word { index, bits } in words {
@@ -280,8 +293,11 @@ impl<'a> State<'a> {
     /// those that it has not reached are put back.
     #[inline(always)]
     fn recount(&mut self, counted: usize) -> Result<(), Conflict> {
-        let (matrix, spare) = (self.matrix, &mut self.spare[..]);
-        let (mut work, mut conflict, mut next) = (0, None, counted);
+        let matrix = self.matrix;
+        let spare = &mut self.spare[..];
+        let mut work = 0;
+        let mut conflict = None;
+        let mut next = counted;
         // As a local, its end stays in a register.
         let mut tight = mem::take(&mut self.tight);
         for word in &self.removed[counted..] {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sudex_board::SeededRng;
+use sudex_cover::SeededRng;
 use sudex_cover::{Halt, Meter, OptionId};
 
 use crate::endgame::{self, End, Endgame};
@@ -206,14 +206,16 @@ impl<'a> Subtree<'a> {
         let is_full = self.branches.len() * self.prices.len() > MOST_PRICES_KEPT;
         let shared = self.branches.last().filter(|_| is_full).map(|it| it.prices.clone());
         let prices = shared.unwrap_or_else(|| self.prices[..].into());
-        let (untried, bounded_at) = (self.choose(), self.state.work);
+        let untried = self.choose();
+        let bounded_at = self.state.work;
         self.branches.push(Branch { prices, untried, bounded_at, bound_work: bounded_at - before });
         Ok(Next::Guess)
     }
 
     /// Takes note of the solution that these options complete.
     fn accept(&mut self, rest: &[u32]) {
-        let (matrix, options) = (self.state.matrix, [self.state.taken(), rest].concat());
+        let matrix = self.state.matrix;
+        let options = [self.state.taken(), rest].concat();
         self.must_beat(matrix.cost(&options));
         self.best = Some(matrix.ids_of(&options));
     }
@@ -222,8 +224,8 @@ impl<'a> Subtree<'a> {
     /// cost; `None` if the node is a solution or holds none of interest.
     fn bound(&mut self, mut effort: u64) -> Option<u64> {
         loop {
-            let (spent, taken) =
-                (self.state.matrix.cost(self.state.taken()), self.state.taken().len());
+            let spent = self.state.matrix.cost(self.state.taken());
+            let taken = self.state.taken().len();
             let limit = self.ceiling.checked_sub(spent)?.checked_sub(1)?;
             let limit = limit - limit % self.unit;
             if self.state.open_items().is_empty() {
@@ -244,7 +246,8 @@ impl<'a> Subtree<'a> {
     /// The options, likeliest last, of the item that promises the smallest subtrees and that the
     /// relaxation is least sure of.
     fn choose(&self) -> Vec<u32> {
-        let (relaxation, primaries) = (&self.relaxation, &self.state.matrix.primaries);
+        let relaxation = &self.relaxation;
+        let primaries = &self.state.matrix.primaries;
         // For each item, a guess at the size of its subtrees, and its options' greatest share.
         let mut tallies = vec![(0.01, 0.0); self.prices.len()];
         for column in &relaxation.columns {

@@ -10,7 +10,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use sudex_board::SeededRng;
+use sudex_cover::SeededRng;
 use sudex_cover::{Bounds, Halt, Meter};
 
 use crate::lists::Lists;
@@ -45,7 +45,7 @@ struct Cursor {
 }
 
 #[derive(Debug)]
-pub struct Sweep<'a> {
+pub(crate) struct Sweep<'a> {
     matrix: &'a Matrix,
     rng: SeededRng,
     /// For each item that must be covered once, in order, the options that start at it.
@@ -68,7 +68,7 @@ pub struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// Whether each option has no colour, an item that must be covered once, and at most one stock.
-    pub fn suits(matrix: &Matrix) -> bool {
+    pub(crate) fn suits(matrix: &Matrix) -> bool {
         (0..matrix.ids.len() as u32).all(|option| {
             let bounds = matrix.primaries[option].iter().map(|&item| matrix.bounds[item as usize]);
             matrix.secondaries[option].iter().all(|held| held.agreeing.is_empty())
@@ -77,14 +77,15 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    pub fn new(matrix: &'a Matrix, mut rng: SeededRng) -> Self {
+    pub(crate) fn new(matrix: &'a Matrix, mut rng: SeededRng) -> Self {
         let (order, starts) = order(matrix);
         let items = matrix.bounds.len();
         // The place after the order is never covered, and the optional items come after that.
         let mut places: Vec<_> = (order.len() as u32 + 1..).take(items).collect();
         (0..).zip(&order).for_each(|(place, &item)| places[item as usize] = place);
         let keys: Vec<_> = (0..items).map(|_| rng.next_u64()).collect();
-        let (mut candidates, mut shapes) = (vec![Vec::new(); order.len() + 1], Lists::default());
+        let mut candidates = vec![Vec::new(); order.len() + 1];
+        let mut shapes = Lists::default();
         let mut shape = Vec::new();
         for ((option, held), start) in (0..).zip(matrix.constraints.iter()).zip(starts) {
             let is_stock = |item: &&u32| matrix.bounds[**item as usize].upper > 1;
@@ -240,8 +241,9 @@ fn order(matrix: &Matrix) -> (Vec<u32>, Vec<u32>) {
     let mut counts: Vec<_> = items.clone().map(count).collect();
     let mut queue: BinaryHeap<_> =
         items.filter_map(|it| Some(Reverse((counts[it as usize]?, it)))).collect();
-    let (mut order, mut starts, mut changed) =
-        (Vec::new(), vec![u32::MAX; matrix.ids.len()], Vec::new());
+    let mut order = Vec::new();
+    let mut starts = vec![u32::MAX; matrix.ids.len()];
+    let mut changed = Vec::new();
     while let Some(Reverse((_, item))) = queue.pop() {
         if counts[item as usize].take().is_none() {
             continue;

@@ -1,6 +1,6 @@
 //! However a tree is paused and split, its parts together find the least cost.
 
-use sudex_board::SeededRng;
+use sudex_cover::SeededRng;
 use sudex_cover::{Budget, ItemId, Meter, Problem};
 use sudex_optimise::{Matrix, Subtree};
 
@@ -35,7 +35,8 @@ fn the_parts_of_a_split_tree_miss_nothing() {
         let rng = &mut SeededRng::new(seed, 0);
         let (problem, least) = partitioning(rng, seed % 4 != 0);
         let matrix = Matrix::new(&problem);
-        let (mut trees, mut best) = (Vec::from_iter(Subtree::whole(&matrix, u64::MAX)), None);
+        let mut trees = Vec::from_iter(Subtree::whole(&matrix, u64::MAX));
+        let mut best = None;
         while !trees.is_empty() {
             let mut tree = trees.swap_remove(rng.below(trees.len()));
             tree.must_beat(best.unwrap_or(u64::MAX));

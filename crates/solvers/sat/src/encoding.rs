@@ -23,12 +23,12 @@ pub(crate) struct Placement {
 }
 
 /// The literal, if any, of each digit in each cell or segment.
-struct Table {
+struct Literals {
     size: usize,
     literals: Vec<Option<Lit>>,
 }
 
-impl Table {
+impl Literals {
     fn new(places: usize, size: usize) -> Self {
         Self { size, literals: vec![None; places * size] }
     }
@@ -57,7 +57,7 @@ pub(crate) fn encode(
 ) -> Vec<Placement> {
     let size = segments.shape.size();
     let placements = encode_cells(formula, candidates);
-    let mut in_cell = Table::new(candidates.len(), size);
+    let mut in_cell = Literals::new(candidates.len(), size);
     placements
         .iter()
         .for_each(|placement| in_cell.set(placement.cell, placement.digit, placement.literal));
@@ -75,7 +75,8 @@ pub(crate) fn encode(
 
 /// Each cell holds exactly one of its candidates.
 fn encode_cells(formula: &mut Formula, candidates: &[Digits]) -> Vec<Placement> {
-    let (mut placements, mut literals) = (Vec::new(), Vec::new());
+    let mut placements = Vec::new();
+    let mut literals = Vec::new();
     for (cell, digits) in candidates.iter().enumerate() {
         literals.clear();
         literals.extend(digits.iter().map(|_| formula.variable()));
@@ -94,10 +95,11 @@ fn encode_segments(
     formula: &mut Formula,
     segments: &Segments,
     candidates: &[Digits],
-    in_cell: &Table,
-) -> Table {
-    let mut in_segment = Table::new(segments.cells.len(), in_cell.size);
-    let (mut literals, mut open_digits) = (Vec::new(), Vec::new());
+    in_cell: &Literals,
+) -> Literals {
+    let mut in_segment = Literals::new(segments.cells.len(), in_cell.size);
+    let mut literals = Vec::new();
+    let mut open_digits = Vec::new();
     for (segment, cells) in segments.cells.iter().enumerate() {
         let all = || cells.iter().map(|&cell| candidates[cell]);
         let union = |a: Digits, b: Digits| Digits::from_bits(a.bits() | b.bits());

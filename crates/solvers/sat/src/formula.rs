@@ -12,25 +12,25 @@ pub(crate) struct Formula {
 }
 
 impl Formula {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             solver: batsat::Solver::new(SolverOpts::default(), Brake::default()),
             clause: Vec::new(),
         }
     }
 
-    pub fn variable(&mut self) -> Lit {
+    pub(crate) fn variable(&mut self) -> Lit {
         Lit::new(self.solver.new_var_default(), true)
     }
 
-    pub fn at_least_one(&mut self, literals: impl IntoIterator<Item = Lit>) {
+    pub(crate) fn at_least_one(&mut self, literals: impl IntoIterator<Item = Lit>) {
         self.clause.clear();
         self.clause.extend(literals);
         // The solver remembers a contradiction, and reports it when asked to solve.
         self.solver.add_clause_reuse(&mut self.clause);
     }
 
-    pub fn exactly_one(&mut self, literals: &[Lit]) {
+    pub(crate) fn exactly_one(&mut self, literals: &[Lit]) {
         self.at_least_one(literals.iter().copied());
         for (index, &first) in literals.iter().enumerate() {
             literals[..index].iter().for_each(|&second| self.at_least_one([!first, !second]));
@@ -38,7 +38,7 @@ impl Formula {
     }
 
     /// Allows at most one of the literals, and returns one that is true when any of them is.
-    pub fn exactly_one_or_none(&mut self, literals: &mut Vec<Lit>) -> Lit {
+    pub(crate) fn exactly_one_or_none(&mut self, literals: &mut Vec<Lit>) -> Lit {
         if let [only] = literals[..] {
             return only;
         }
@@ -50,7 +50,7 @@ impl Formula {
 
     /// Requires `count` of a few literals, unless that takes more than `most_clauses`: every
     /// subset that leaves out fewer than `count` of them must hold a true one.
-    pub fn at_least(&mut self, count: usize, literals: &[Lit], most_clauses: usize) {
+    pub(crate) fn at_least(&mut self, count: usize, literals: &[Lit], most_clauses: usize) {
         let subset_size = (literals.len() + 1).saturating_sub(count);
         if choose(literals.len(), subset_size) > most_clauses {
             return;
@@ -64,7 +64,7 @@ impl Formula {
     }
 
     /// Looks for a model, and says whether there is one.
-    pub fn solve(&mut self, meter: &mut Meter<'_>) -> Result<bool, Halt> {
+    pub(crate) fn solve(&mut self, meter: &mut Meter<'_>) -> Result<bool, Halt> {
         let brake = self.solver.cb().clone();
         let mut metering = Metering { meter, brake: &brake, levels: 0 };
         let answer = self.solver.solve_limited_th(&mut metering, &[]);
@@ -72,7 +72,7 @@ impl Formula {
     }
 
     /// Whether a literal is true in the last model.
-    pub fn holds(&self, literal: Lit) -> bool {
+    pub(crate) fn holds(&self, literal: Lit) -> bool {
         self.solver.value_lit(literal) == lbool::TRUE
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Segments {
 }
 
 impl Segments {
-    pub fn of(shape: &Shape) -> Self {
+    pub(crate) fn of(shape: &Shape) -> Self {
         let size = shape.size();
         let units: Vec<Vec<usize>> =
             shape.units().map(|unit| unit.iter().map(|&cell| cell.into()).collect()).collect();

@@ -14,7 +14,9 @@ pub(crate) fn narrow(puzzle: &Puzzle) -> Vec<Digits> {
 
 /// Says whether anything changed.
 fn narrow_unit(cells: &mut [u32], unit: &[u16]) -> bool {
-    let (mut placed, mut seen, mut seen_twice) = (0, 0, 0);
+    let mut placed = 0;
+    let mut seen = 0;
+    let mut seen_twice = 0;
     for digits in unit.iter().map(|&cell| cells[usize::from(cell)]) {
         placed |= if digits.is_power_of_two() { digits } else { 0 };
         seen_twice |= seen & digits;

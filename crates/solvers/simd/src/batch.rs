@@ -18,26 +18,26 @@ use crate::tree::{SpareRound, Tree};
 
 /// The memory of a batch, which is kept from one to the next.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct Workspace {
     /// The node that each search is at.
     round: Round,
-    searches: [Search; SEATS],
+    occupants: [Occupant; SEATS],
     /// The digits of the nodes that the last round solved.
     spellings: [Spelling; SEATS],
 }
 
 #[derive(Debug, Default)]
-struct Search {
+struct Occupant {
     tree: Tree,
     /// The puzzle's index in the batch.
     puzzle: usize,
 }
 
-impl Default for Table {
+impl Default for Workspace {
     fn default() -> Self {
         Self {
             round: Round::default(),
-            searches: std::array::from_fn(|_| Search::default()),
+            occupants: std::array::from_fn(|_| Occupant::default()),
             spellings: [Spelling::BLANK; SEATS],
         }
     }
@@ -46,7 +46,7 @@ impl Default for Table {
 /// A batch in progress.
 pub(crate) struct Batch<'a, 's> {
     level: Level,
-    table: &'a mut Table,
+    workspace: &'a mut Workspace,
     /// For a search that goes wide.
     spare: &'a mut SpareRound,
     task: Task<'a>,
@@ -63,7 +63,7 @@ impl<'a, 's> Batch<'a, 's> {
     /// A batch that will fill in the outcome of each supported puzzle. They start without a solution.
     pub(crate) fn new(
         level: Level,
-        table: &'a mut Table,
+        workspace: &'a mut Workspace,
         spare: &'a mut SpareRound,
         puzzles: &'a [Puzzle],
         task: Task<'a>,
@@ -73,7 +73,7 @@ impl<'a, 's> Batch<'a, 's> {
         let seated = puzzles.len().min(SEATS);
         let waiting = puzzles.iter().enumerate();
         let vacant = Seats::first(seated);
-        Self { level, table, spare, task, waiting, outcomes, sink, seated, vacant }
+        Self { level, workspace, spare, task, waiting, outcomes, sink, seated, vacant }
     }
 
     pub(crate) fn run(self) {
@@ -85,12 +85,12 @@ impl<'a, 's> Batch<'a, 's> {
         let scratch = &mut Scratch::new(simd);
         self.fill_vacancies(simd);
         while self.seated > 0 {
-            let report = self.table.round.deduce(scratch, self.seated);
-            self.table.round.choose(scratch, report.stalled);
+            let report = self.workspace.round.deduce(scratch, self.seated);
+            self.workspace.round.choose(scratch, report.stalled);
             self.guess_in(report.stalled);
             // Reading digits straight after storing them would stall the processor.
             for seat in report.solved.iter() {
-                self.table.spellings[seat].write(simd, &self.table.round[seat]);
+                self.workspace.spellings[seat].write(simd, &self.workspace.round[seat]);
             }
             for seat in report.solved.iter() {
                 self.count_solution(seat);
@@ -105,19 +105,19 @@ impl<'a, 's> Batch<'a, 's> {
     /// Seats waiting puzzles. When there are no more, closes the gaps so that rounds get shorter.
     #[inline(always)]
     fn fill_vacancies<S: Simd>(&mut self, simd: S) {
-        let Table { round, searches, .. } = self.table;
+        let Workspace { round, occupants, .. } = self.workspace;
         while let Some(seat) = self.vacant.pop() {
             if let Some((index, puzzle)) = self.waiting.find(|(_, puzzle)| Node::can_hold(puzzle)) {
                 round[seat].load(simd, puzzle);
-                searches[seat].tree.clear();
-                searches[seat].puzzle = index;
+                occupants[seat].tree.clear();
+                occupants[seat].puzzle = index;
                 if self.sink.is_some() {
-                    searches[seat].tree.trace.start(&mut round[seat]);
+                    occupants[seat].tree.trace.start(&mut round[seat]);
                 }
             } else {
                 self.seated -= 1;
                 round[seat] = round[self.seated];
-                searches.swap(seat, self.seated);
+                occupants.swap(seat, self.seated);
             }
         }
     }
@@ -127,11 +127,11 @@ impl<'a, 's> Batch<'a, 's> {
         // Second guesses come afterwards, as copying a node just changed would stall the processor.
         let mut twice = Seats::NONE;
         for (turn, seat) in stalled.iter().enumerate() {
-            self.guess(seat, self.table.round.choice(turn));
-            twice.insert_if(seat, self.table.searches[seat].tree.guesses_twice());
+            self.guess(seat, self.workspace.round.choice(turn));
+            twice.insert_if(seat, self.workspace.occupants[seat].tree.guesses_twice());
         }
         for seat in twice.without(self.vacant).iter() {
-            if let Some(cell) = self.table.round.second_choice(stalled.count_below(seat)) {
+            if let Some(cell) = self.workspace.round.second_choice(stalled.count_below(seat)) {
                 self.guess(seat, cell);
             }
         }
@@ -139,7 +139,8 @@ impl<'a, 's> Batch<'a, 's> {
 
     #[inline(always)]
     fn guess(&mut self, seat: usize, cell: Cell) {
-        let (node, tree) = (&mut self.table.round[seat], &mut self.table.searches[seat].tree);
+        let node = &mut self.workspace.round[seat];
+        let tree = &mut self.workspace.occupants[seat].tree;
         if tree.guesses == self.task.budget().get() {
             return self.finish(seat, Ending::Halted(Halt::OutOfBudget));
         }
@@ -152,11 +153,11 @@ impl<'a, 's> Batch<'a, 's> {
 
     #[inline(always)]
     fn count_solution(&mut self, seat: usize) {
-        let Search { tree, puzzle } = &mut self.table.searches[seat];
-        tree.count_solution(&self.table.round[seat]);
+        let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
+        tree.count_solution(&self.workspace.round[seat]);
         if tree.solutions == 1 {
             let first = self.outcomes[*puzzle].solution.insert(Grid::BLANK_9X9);
-            self.table.spellings[seat].copy_to(first);
+            self.workspace.spellings[seat].copy_to(first);
         }
         if tree.solutions == self.task.limit() {
             self.finish(seat, Ending::ReachedLimit);
@@ -169,8 +170,8 @@ impl<'a, 's> Batch<'a, 's> {
 
     #[inline(always)]
     fn backtrack(&mut self, seat: usize) {
-        match self.table.searches[seat].tree.open.pop() {
-            Some(node) => self.table.round[seat] = node,
+        match self.workspace.occupants[seat].tree.open.pop() {
+            Some(node) => self.workspace.round[seat] = node,
             None => self.finish(seat, Ending::Exhausted),
         }
     }
@@ -179,7 +180,7 @@ impl<'a, 's> Batch<'a, 's> {
     /// poll the monitor.
     #[cold]
     fn go_wide(&mut self, seat: usize) {
-        let Search { tree, puzzle } = &mut self.table.searches[seat];
+        let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
         let first = &mut self.outcomes[*puzzle].solution;
         let ending = tree.run_to_end(self.level, self.spare, &self.task, first);
         self.finish(seat, ending);
@@ -187,7 +188,7 @@ impl<'a, 's> Batch<'a, 's> {
 
     #[inline(always)]
     fn finish(&mut self, seat: usize, ending: Ending) {
-        let Search { tree, puzzle } = &mut self.table.searches[seat];
+        let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
         let outcome = &mut self.outcomes[*puzzle];
         (outcome.count, outcome.guesses, outcome.ending) = (tree.solutions, tree.guesses, ending);
         if let Some(sink) = &mut self.sink

@@ -52,7 +52,8 @@ impl Rank {
 
     #[inline(always)]
     pub(crate) fn cell(self) -> Cell {
-        let (stack, band) = (self.0.trailing_zeros(), (self.0 >> 3).trailing_zeros());
+        let stack = self.0.trailing_zeros();
+        let band = (self.0 >> 3).trailing_zeros();
         let place = (self.0 >> Self::PLACE) as usize;
         Cell {
             word: word_index(stack as usize, place >> 2 & 3, place & 3),
@@ -81,7 +82,8 @@ impl<S: Simd> Notes<S> {
 #[inline(always)]
 pub(crate) fn best_ranks<S: Simd>(simd: S, cells: &Lanes<S>, notes: &mut Notes<S>) -> [Word<S>; 2] {
     let zero = Word::splat(simd, 0);
-    let (mut across, mut down) = ([[zero; 3]; 3], [[zero; 3]; 3]);
+    let mut across = [[zero; 3]; 3];
+    let mut down = [[zero; 3]; 3];
     for s in 0..3 {
         let open = note_stack(s, cells, notes);
         (across[s], down[s]) = (three!(|r| sum(open[r])), three!(|c| sum(column(&open, c))));

@@ -39,7 +39,8 @@ impl Node {
 
     /// The grid of a node in which every cell has one candidate.
     pub(crate) fn solution(&self, level: Level) -> Grid {
-        let (mut spelling, mut grid) = (Spelling::BLANK, Grid::BLANK_9X9);
+        let mut spelling = Spelling::BLANK;
+        let mut grid = Grid::BLANK_9X9;
         dispatch!(level.token(), simd => spelling.write(simd, self));
         spelling.copy_to(&mut grid);
         grid
@@ -69,7 +70,8 @@ impl Spelling {
     #[inline(always)]
     pub(crate) fn write<S: Simd>(&mut self, simd: S, node: &Node) {
         let (low, high) = node.0.split_at(RUN);
-        let (low, high) = (u32x16::from_slice(simd, low), u32x16::from_slice(simd, high));
+        let low = u32x16::from_slice(simd, low);
+        let high = u32x16::from_slice(simd, high);
         three!(|band| {
             let shift = band as u32 * FIELD_WIDTH;
             let both = exponents(low & FIELD << shift).narrow(exponents(high & FIELD << shift));

@@ -43,7 +43,7 @@ use std::fmt;
 
 use sudex_board::{EvidenceSink, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
 
-use crate::batch::{Batch, Table};
+use crate::batch::{Batch, Workspace};
 pub use crate::level::{Level, UnavailableLevel};
 use crate::node::Node;
 use crate::tree::{SpareRound, Tree};
@@ -58,7 +58,7 @@ pub struct Simd {
     tree: Tree,
     round: SpareRound,
     /// Making it takes longer than solving a puzzle, so it waits for the first batch.
-    table: Option<Box<Table>>,
+    workspace: Option<Box<Workspace>>,
 }
 
 impl fmt::Debug for Simd {
@@ -91,9 +91,17 @@ impl Simd {
         outcomes: &mut [Outcome],
         sink: Option<&mut EvidenceSink<'_>>,
     ) {
-        let Self { level, table, round, .. } = self;
-        Batch::new(*level, table.get_or_insert_default(), round, puzzles, *task, outcomes, sink)
-            .run();
+        let Self { level, workspace, round, .. } = self;
+        Batch::new(
+            *level,
+            workspace.get_or_insert_default(),
+            round,
+            puzzles,
+            *task,
+            outcomes,
+            sink,
+        )
+        .run();
     }
 }
 

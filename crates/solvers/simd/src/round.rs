@@ -95,7 +95,8 @@ impl<S: Simd> Scratch<S> {
     /// Sweeps the lanes, whose seats begin with `start`.
     #[inline(always)]
     fn deduce(&mut self, start: usize, findings: &mut Findings) {
-        let (survey, slack) = (sweep::deduce(self.simd, &mut self.lanes), self.lanes.0[SLACK]);
+        let survey = sweep::deduce(self.simd, &mut self.lanes);
+        let slack = self.lanes.0[SLACK];
         findings.sound |= survey.contradictions().zero_lanes() << start;
         findings.full |= survey.open.zero_lanes() << start;
         findings.still |= (survey.changes.max(slack) ^ slack).zero_lanes() << start;

@@ -41,7 +41,8 @@ pub(crate) struct Survey<S: Simd> {
 impl<S: Simd> Survey<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        let (none, every) = (Word::splat(simd, 0), Word::splat(simd, u32::MAX));
+        let none = Word::splat(simd, 0);
+        let every = Word::splat(simd, u32::MAX);
         Self { filled: every, in_boxes: every, in_columns: every, open: none, changes: none }
     }
 
@@ -92,7 +93,8 @@ fn sweep_stack<S: Simd>(stack: &Stack<S>, beside: &mut [Triads<S>; 2]) -> Stack<
     let stack = nine!(|r, c| stack[r][c] & in_rows[r]);
 
     let singles = nine!(|r, c| stack[r][c].singles());
-    let (taken_across, taken_down) = (elsewhere(across(&singles)), elsewhere(down(&singles)));
+    let taken_across = elsewhere(across(&singles));
+    let taken_down = elsewhere(down(&singles));
 
     let free_down = three!(|c| down(&stack)[c] & !taken_down[c]);
     let other_bands = [three!(|c| free_down[c].rotated(1)), three!(|c| free_down[c].rotated(2))];
@@ -108,7 +110,8 @@ fn sweep_stack<S: Simd>(stack: &Stack<S>, beside: &mut [Triads<S>; 2]) -> Stack<
 #[inline(always)]
 fn left_open_by<S: Simd>([one, other]: [Triads<S>; 2]) -> Triads<S> {
     three!(|own| {
-        let (next, last) = ((own + 1) % 3, (own + 2) % 3);
+        let next = (own + 1) % 3;
+        let last = (own + 2) % 3;
         one[next] & other[last] | one[last] & other[next]
     })
 }

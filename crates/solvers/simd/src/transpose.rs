@@ -135,9 +135,10 @@ mod halves {
 
     #[inline(always)]
     fn transposed<S: Simd>([a, b, c, d]: [u32x8<S>; HALF]) -> [u32x8<S>; HALF] {
-        let ([ac_low, ac_high], [bd_low, bd_high]) = (interleaved(a, c), interleaved(b, d));
-        let ([first, second], [third, fourth]) =
-            (interleaved(ac_low, bd_low), interleaved(ac_high, bd_high));
+        let [ac_low, ac_high] = interleaved(a, c);
+        let [bd_low, bd_high] = interleaved(b, d);
+        let [first, second] = interleaved(ac_low, bd_low);
+        let [third, fourth] = interleaved(ac_high, bd_high);
         [first, second, third, fourth]
     }
 
@@ -145,7 +146,8 @@ mod halves {
     #[inline(always)]
     fn interleaved<S: Simd>(even: u32x8<S>, odd: u32x8<S>) -> [u32x8<S>; 2] {
         let (low, high) = even.interleave(odd);
-        let ((first, second), (third, fourth)) = (low.split(), high.split());
+        let (first, second) = low.split();
+        let (third, fourth) = high.split();
         [first.combine(third), second.combine(fourth)]
     }
 }

@@ -87,7 +87,8 @@ impl Tree {
         task: &Task<'_>,
         first: &mut Option<Grid>,
     ) -> Ending {
-        let (mut meter, mut wanted) = (task.meter(), task.limit() - self.solutions);
+        let mut meter = task.meter();
+        let mut wanted = task.limit() - self.solutions;
         let mut visit = |node: &Node| {
             first.get_or_insert_with(|| node.solution(level));
             wanted -= 1;
@@ -157,7 +158,8 @@ impl Tree {
         meter: &mut Meter<'_>,
         visit: &mut NodeVisitor<'_>,
     ) -> Result<(), Halt> {
-        let (scratch, mut fruitless) = (&mut Scratch::new(simd), 0);
+        let scratch = &mut Scratch::new(simd);
+        let mut fruitless = 0;
         while !self.open.is_empty() {
             let seated = round.seat_last(&mut self.open);
             let report = round.deduce(scratch, seated);
@@ -175,7 +177,8 @@ impl Tree {
             meter.spend(guesses)?;
             round.choose(scratch, report.stalled);
             for (turn, seat) in report.stalled.iter().enumerate() {
-                let (cell, second) = (round.choice(turn), round.second_choice(turn));
+                let cell = round.choice(turn);
+                let second = round.second_choice(turn);
                 self.branch(&mut round[seat], cell, second, meter)?;
             }
 

@@ -86,7 +86,8 @@ impl Layout {
         let implied = implied_units(shape);
         let units = shape.units().chain(implied.iter().map(Vec::as_slice));
         let mut cells = [Cell { own: Cells::NONE, peers: Cells::NONE }; CELL_SLOTS];
-        let (mut all, mut numbers) = (Cells::NONE, [[0; _]; LANES]);
+        let mut all = Cells::NONE;
+        let mut numbers = [[0; _]; LANES];
 
         // An implied unit that is left without a lane still makes its cells peers.
         for (lane, unit) in units.clone().take(LANES).enumerate() {
@@ -104,7 +105,8 @@ impl Layout {
         for Cell { own, peers } in &mut cells[..shape.cell_count()] {
             peers.0.iter_mut().zip(own.0).for_each(|(peers, own)| *peers &= !own);
         }
-        let (size, mut rows) = (shape.size(), all);
+        let size = shape.size();
+        let mut rows = all;
         rows.0[size..].fill(0);
         Self { shape: shape.clone(), size, all, rows, cells, numbers }
     }
@@ -137,8 +139,10 @@ fn implied_units(shape: &Shape) -> Vec<Vec<u16>> {
     if shape.variant() != Variant::Windoku {
         return Vec::new();
     }
-    let (size, side) = (shape.size(), shape.size().isqrt());
-    let (gaps, period) = (side - 1, side + 1);
+    let size = shape.size();
+    let side = shape.size().isqrt();
+    let gaps = side - 1;
+    let period = side + 1;
     let group = |line: usize| if line.is_multiple_of(period) { gaps } else { line / period };
     let mut units = vec![Vec::new(); size];
     for cell in 0..size * size {

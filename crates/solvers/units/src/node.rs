@@ -66,8 +66,10 @@ impl Node {
     /// Gives a cell a digit. Doing so twice is harmless, and a clash shows in the next sweep.
     #[inline(always)]
     pub(crate) fn place<S: Simd>(&mut self, simd: S, layout: &Layout, cell: usize, digit: usize) {
-        let (own, peers) = (layout.cell(cell).own.get(simd), layout.cell(cell).peers.get(simd));
-        let (places, placed) = (&mut self.places[digit], &mut self.placed[digit]);
+        let own = layout.cell(cell).own.get(simd);
+        let peers = layout.cell(cell).peers.get(simd);
+        let places = &mut self.places[digit];
+        let placed = &mut self.placed[digit];
         places.set(places.get(simd) & !peers);
         placed.set(placed.get(simd) | own);
         self.open.set(self.open.get(simd) & !own);
@@ -86,7 +88,8 @@ impl Node {
                 let lane = lanes.trailing_zeros() as usize;
                 lanes &= lanes - 1;
                 let single = singles.as_slice()[lane % u16x32::<S>::LEN];
-                let (cell, digit) = (layout.last_cell(lane, single), single & DIGIT_BITS);
+                let cell = layout.last_cell(lane, single);
+                let digit = single & DIGIT_BITS;
                 self.place(simd, layout, cell, digit.into());
             }
         }
@@ -97,9 +100,12 @@ impl Node {
     /// contradiction.
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, layout: &Layout) -> Option<u16x32<S>> {
-        let (all, open) = (layout.all.get(simd), self.open.get(simd));
-        let (mut hidden, mut least) = (u16x32::splat(simd, 0), all);
-        let (mut once, mut twice) = (u16x16::splat(simd, 0), u16x16::splat(simd, 0));
+        let all = layout.all.get(simd);
+        let open = self.open.get(simd);
+        let mut hidden = u16x32::splat(simd, 0);
+        let mut least = all;
+        let mut once = u16x16::splat(simd, 0);
+        let mut twice = u16x16::splat(simd, 0);
         for digit in 0..layout.size.min(MAX_SIZE) {
             let places = self.places[digit].get(simd) & (open | self.placed[digit].get(simd));
             self.places[digit].set(places);
@@ -110,7 +116,8 @@ impl Node {
             once |= places.split().0;
         }
 
-        let (every_cell, open) = (all.split().0, open.split().0);
+        let every_cell = all.split().0;
+        let open = open.split().0;
         let has_no_place = (least.simd_eq(0) & all.simd_ne(0)).any_true();
         let has_no_digit_or_two = (every_cell & !once | twice & !open).simd_ne(0).any_true();
         if has_no_place | has_no_digit_or_two {

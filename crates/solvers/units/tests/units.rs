@@ -33,7 +33,9 @@ fn one_solver_counts_as_the_reference_does_while_the_shape_keeps_changing() {
         let boxes = BoxSize::new(rows, columns).unwrap();
         shapes.extend(Variant::ALL.iter().filter_map(|&variant| Shape::new(boxes, variant).ok()));
     }
-    let (mut solver, rng, task) = (Units::new(), &mut SeededRng::new(1, 0), Task::count(300));
+    let mut solver = Units::new();
+    let rng = &mut SeededRng::new(1, 0);
+    let task = Task::count(300);
     let mut compared = 0;
     for shape in shapes.iter().cycle().take(3 * shapes.len()) {
         let Some(grid) = solver.solve(&sparse(shape, 2, rng), &Task::first()).solution else {
@@ -65,7 +67,8 @@ const TRAPS: [[&str; 3]; 2] = [
 
 #[test]
 fn sparse_grids_are_soon_settled() {
-    let (mut solver, rng) = (Units::new(), &mut SeededRng::new(2, 0));
+    let mut solver = Units::new();
+    let rng = &mut SeededRng::new(2, 0);
     let task = Task::unique().with_budget(Budget::steps(2000));
     for (shape, traps) in variants().into_iter().zip(TRAPS) {
         let traps = traps.map(|text| Puzzle::new(shape.clone(), text.parse().unwrap()).unwrap());

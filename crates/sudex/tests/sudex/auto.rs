@@ -10,7 +10,8 @@ use crate::puzzles::{filled, solver, thinned};
 
 #[test]
 fn counts_on_either_side_of_each_hand_over_match_dancing_links() {
-    let (shape, task) = (Shape::usual(16).unwrap(), Task::count(400));
+    let shape = Shape::usual(16).unwrap();
+    let task = Task::count(400);
     let mut kinds = HashSet::new();
     for stream in 0..40 {
         let rng = &mut SeededRng::new(6, stream);

@@ -202,7 +202,8 @@ fn degenerate_puzzles_are_answered() {
 
 #[test]
 fn a_monitor_or_a_visitor_cancels_an_endless_search() {
-    let (empty, endless) = (Puzzle::empty(Shape::CLASSIC), Task::count(u64::MAX));
+    let empty = Puzzle::empty(Shape::CLASSIC);
+    let endless = Task::count(u64::MAX);
     for_each_solver(|name, solver| {
         let mut outcomes = vec![solver.list(&empty, &endless, &mut |_| ControlFlow::Break(()))];
         let task = endless.with_monitor(&|_| ControlFlow::Break(()));

@@ -38,7 +38,9 @@ fn logic_solves(puzzle: &Puzzle, locked_candidates: bool) -> bool {
 
 #[test]
 fn classes_follow_their_definitions_on_every_variant() {
-    let (mut grader, mut rng, mut met) = (Grader::new(), SeededRng::new(1, 0), [0; 3]);
+    let mut grader = Grader::new();
+    let mut rng = SeededRng::new(1, 0);
+    let mut met = [0; 3];
     for (count, size, variant) in [
         (80, 9, Variant::Classic),
         (40, 6, Variant::Classic),

@@ -15,7 +15,7 @@ fn engine(name: &str) -> Engine {
     Registry::standard().get(name).unwrap().clone()
 }
 
-pub fn request(size: usize, variant: Variant) -> Request {
+pub(crate) fn request(size: usize, variant: Variant) -> Request {
     match variant {
         Variant::Jigsaw => Request::jigsaw(size).unwrap(),
         _ => Request::new(Shape::new(BoxSize::usual(size).unwrap(), variant).unwrap()),
@@ -45,7 +45,7 @@ fn try_first(
     (all, ending)
 }
 
-pub fn first(count: usize, request: &Request) -> Vec<Generated> {
+pub(crate) fn first(count: usize, request: &Request) -> Vec<Generated> {
     let (all, ending) = try_first(count, request, &engine("auto"), 1);
     ending.unwrap();
     all
@@ -144,7 +144,8 @@ fn an_exact_number_of_clues_is_met() {
 
 #[test]
 fn threads_solvers_and_vector_levels_make_no_difference() {
-    let (classic, small) = (classic(|it| it.seed = 3), request(6, Variant::Diagonal));
+    let classic = classic(|it| it.seed = 3);
+    let small = request(6, Variant::Diagonal);
     let expected = first(520, &classic);
     assert_eq!(try_first(520, &classic, &engine("auto"), 3).0, expected);
     for level in Level::available() {

@@ -7,5 +7,4 @@ mod cross_check;
 mod difficulty;
 mod generate;
 mod operations;
-mod pipeline;
 mod puzzles;

@@ -10,7 +10,7 @@ use sudex::canon::{self, Fingerprint};
 use sudex::corpus::{Damage, ReadOptions, Reader};
 use sudex::difficulty::{Difficulty, Grader};
 use sudex::generate::{Generate, Request};
-use sudex::job::{Block, Error, Event, Job, Page, Sink, Source, Table};
+use sudex::job::{Block, Contents, Error, Event, Job, Page, Sink, Source};
 use sudex::pipeline::{Shard, Threads};
 use sudex::scramble::Scramble;
 use sudex::solve::{Checking, Question, Solve};
@@ -35,7 +35,8 @@ fn a_slice_gets_the_outcomes_of_its_puzzles_on_any_number_of_threads() {
 
 #[test]
 fn a_file_and_a_slice_are_written_alike() {
-    let (folder, puzzles) = (tempfile::tempdir().unwrap(), hard(40));
+    let folder = tempfile::tempdir().unwrap();
+    let puzzles = hard(40);
     let [input, from_file, from_slice] =
         ["in.txt", "a.jsonl", "b.jsonl"].map(|it| folder.path().join(it));
     std::fs::write(
@@ -75,7 +76,8 @@ fn an_invalid_record_is_reported_and_spoils_no_other() {
 
 #[test]
 fn one_break_of_the_monitor_cancels_every_worker_and_leaves_no_file() {
-    let (folder, polls) = (tempfile::tempdir().unwrap(), AtomicU64::new(0));
+    let folder = tempfile::tempdir().unwrap();
+    let polls = AtomicU64::new(0);
     let monitor = |_| match polls.fetch_add(1, Relaxed) {
         5 => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
@@ -91,7 +93,8 @@ fn one_break_of_the_monitor_cancels_every_worker_and_leaves_no_file() {
 #[test]
 fn errors_have_kinds_and_name_no_flag() {
     let small = [Puzzle::empty(Shape::usual(4).unwrap())];
-    let (mut solve, job) = (Solve::unique(), || Job::new(Source::puzzles(&small)));
+    let mut solve = Solve::unique();
+    let job = || Job::new(Source::puzzles(&small));
     solve.solver = "simd".into();
     let unsupported = solve.run(job()).unwrap_err();
     assert!(matches!(unsupported, Error::Unsupported { line: 1, .. }));
@@ -105,7 +108,8 @@ fn errors_have_kinds_and_name_no_flag() {
 
 #[test]
 fn scrambled_copies_overlap_their_originals_and_deduplicate_to_them() {
-    let (originals, copies) = (hard(4), std::sync::Mutex::new(Vec::new()));
+    let originals = hard(4);
+    let copies = std::sync::Mutex::new(Vec::new());
     let mut scramble = Scramble::default();
     scramble.copies = 3;
     let job = Job::new(Source::puzzles(&originals)).with_threads(Threads::ONE);
@@ -140,7 +144,8 @@ fn an_audit_grades_each_puzzle_as_a_grader_does_alone() {
 
 #[test]
 fn puzzles_share_the_fingerprint_of_a_class_exactly_if_they_share_a_form() {
-    let (mut by_form, mut by_class) = (HashMap::new(), HashMap::new());
+    let mut by_form = HashMap::new();
+    let mut by_class = HashMap::new();
     let full = filled(&Shape::CLASSIC, &mut SeededRng::new(1, 0));
     for stream in 0..3000 {
         let rng = &mut SeededRng::new(2, stream);
@@ -148,7 +153,8 @@ fn puzzles_share_the_fingerprint_of_a_class_exactly_if_they_share_a_form() {
         let blanks = if stream % 2 == 0 { 81 - rng.below(6) } else { rng.below(82) };
         let mut puzzle = thinned(&full, blanks, rng);
         puzzle.set(rng.below(81), rng.below(10) as u8);
-        let (form, class) = (canon::form(&puzzle), Fingerprint::of_class(&puzzle));
+        let form = canon::form(&puzzle);
+        let class = Fingerprint::of_class(&puzzle);
         let image = Transform::random(&Shape::CLASSIC, rng).puzzle(&puzzle);
         assert_eq!(Fingerprint::of_class(&image), class);
         assert_eq!(*by_form.entry(form.clone()).or_insert(class), class);
@@ -159,7 +165,8 @@ fn puzzles_share_the_fingerprint_of_a_class_exactly_if_they_share_a_form() {
 
 /// The index and line of each invalid record, and the number of all.
 fn invalid_lines(source: Source<'_>, threads: usize) -> (Vec<(u64, u64)>, Result<u64, String>) {
-    let (mut lines, table) = (Vec::new(), Table::records());
+    let mut lines = Vec::new();
+    let table = Contents::records();
     let mut job = Job::new(source.clone()).with_threads(Threads::new(threads));
     let job = job.beside(&source).with_listener(|event| {
         if let Event::Invalid { index, record, .. } = event {
@@ -173,7 +180,8 @@ fn invalid_lines(source: Source<'_>, threads: usize) -> (Vec<(u64, u64)>, Result
 
 #[test]
 fn workers_that_read_their_own_parts_of_a_file_find_what_a_stream_gives() {
-    let (puzzle, rng) = (hard(1)[0].givens().to_string(), &mut SeededRng::new(4, 0));
+    let puzzle = hard(1)[0].givens().to_string();
+    let rng = &mut SeededRng::new(4, 0);
     for (ending, last) in [("\n", 0), ("\r\n", 0), ("\r", 0), ("\n", 2 << 20)] {
         let line = |_| match rng.below(400) {
             0 => format!("# {}{ending}", "long ".repeat(rng.below(3000))),
@@ -184,7 +192,8 @@ fn workers_that_read_their_own_parts_of_a_file_find_what_a_stream_gives() {
         let text = (0..20_000).map(line).collect::<String>() + &"x".repeat(last);
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, &text).unwrap();
-        let (name, options) = (file.path().display().to_string(), ReadOptions::default());
+        let name = file.path().display().to_string();
+        let options = ReadOptions::default();
         let stream = Reader::new(name, std::io::Cursor::new(text), &options).unwrap();
         let expected = invalid_lines(Source::reader(stream), 1);
         assert!(expected.0.len() > 500 && expected.1.is_ok() == (last == 0));

@@ -3,12 +3,12 @@
 use sudex::board::{BoxSize, Digits, Grid, Puzzle, SeededRng, Shape, Task, Transform, Variant};
 use sudex::{Registry, board::Solver};
 
-pub fn solver(name: &str) -> Box<dyn Solver> {
+pub(crate) fn solver(name: &str) -> Box<dyn Solver> {
     Registry::standard().get(name).unwrap().solver()
 }
 
 /// Shapes of every kind: square and oblong boxes, each variant, the smallest and largest size.
-pub fn shapes() -> Vec<Shape> {
+pub(crate) fn shapes() -> Vec<Shape> {
     let boxed =
         |rows, columns, variant| Shape::new(BoxSize::new(rows, columns).unwrap(), variant).unwrap();
     let plain = [(3, 3), (2, 2), (2, 3), (3, 2), (1, 5), (2, 6), (4, 4), (5, 5)];
@@ -23,7 +23,7 @@ pub fn shapes() -> Vec<Shape> {
 }
 
 /// A filled grid of this shape, as a puzzle.
-pub fn filled(shape: &Shape, rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn filled(shape: &Shape, rng: &mut SeededRng) -> Puzzle {
     let size = shape.size();
     let grid = match shape.boxes().filter(|_| shape.variant() == Variant::Classic && size > 9) {
         Some(boxes) => {
@@ -43,7 +43,7 @@ pub fn filled(shape: &Shape, rng: &mut SeededRng) -> Puzzle {
 }
 
 /// The puzzle with this many cells, chosen at random, made blank.
-pub fn thinned(puzzle: &Puzzle, blanks: usize, rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn thinned(puzzle: &Puzzle, blanks: usize, rng: &mut SeededRng) -> Puzzle {
     let mut cells: Vec<_> = (0..puzzle.shape().cell_count()).collect();
     rng.shuffle(&mut cells);
     let mut puzzle = puzzle.clone();
@@ -53,7 +53,7 @@ pub fn thinned(puzzle: &Puzzle, blanks: usize, rng: &mut SeededRng) -> Puzzle {
 
 /// Puzzles with one, several and no solutions, all within the reach of the naive solver. A third
 /// have a wrong given that clashes with no other, and a third are stated as pencilmarks.
-pub fn assorted(shape: &Shape, count: u64) -> Vec<Puzzle> {
+pub(crate) fn assorted(shape: &Shape, count: u64) -> Vec<Puzzle> {
     let size = shape.size();
     let most_blanks = (size * size * 3 / 4).min(6 * size + 2);
     (0..count)
@@ -91,7 +91,7 @@ fn pencilled(puzzle: &Puzzle, solution: &Grid, rng: &mut SeededRng) -> Puzzle {
 }
 
 /// Classic puzzles with one solution that take many guesses.
-pub fn hard(count: u64) -> Vec<Puzzle> {
+pub(crate) fn hard(count: u64) -> Vec<Puzzle> {
     let seeds = [
         "...3...1..7..6....1.....4...8....7.....1..8....5.9..46.4..1...8....2..9.86...9..4",
         ".91......68.5.....2..6...15.....9.2.91...27..7...4...9.....647.....279.6........2",
@@ -107,7 +107,7 @@ pub fn hard(count: u64) -> Vec<Puzzle> {
 
 /// A puzzle without a solution: its first `cells` cells have one digit too few between them. No
 /// single shows that, so a solver has to try many ways of filling them.
-pub fn crowded(shape: &Shape, cells: usize) -> Puzzle {
+pub(crate) fn crowded(shape: &Shape, cells: usize) -> Puzzle {
     let mut marks = vec![Digits::all(shape.size()); shape.cell_count()];
     marks[..cells].fill(Digits::all(cells - 1));
     Puzzle::with_pencilmarks(shape.clone(), &marks).unwrap()

@@ -38,7 +38,7 @@ const LISTED_IN_TEXT: u64 = 10;
 /// Puzzles are equivalent if they have the same canonical form; see `sudex help canon`.
 #[derive(Args)]
 #[command(name = "audit", after_help = EXAMPLES)]
-pub struct AuditCommand {
+pub(crate) struct AuditCommand {
     /// Find the records that are equal or equivalent to one in this file; may be repeated
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     against: Vec<PathBuf>,
@@ -98,7 +98,7 @@ pub struct AuditCommand {
 }
 
 impl AuditCommand {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         self.refuse_what_cannot_work()?;
         let solve = self.solver.ask(Question::Unique)?;
         let inputs = Inputs::find(&self.input.files, FileRole::Input)?;

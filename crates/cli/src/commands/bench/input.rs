@@ -13,17 +13,19 @@ use crate::console::{self, MessageLimiter};
 use crate::exit::Exit;
 use crate::flags::InputFlags;
 
-pub fn is_instance(path: &Path) -> bool {
+pub(crate) fn is_instance(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
 }
 
 /// Reads every file, leaving out damaged records with a message for each.
-pub fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
-    let (mut messages, mut exit) = (MessageLimiter::new("invalid record"), Exit::Success);
+pub(crate) fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
+    let mut messages = MessageLimiter::new("invalid record");
+    let mut exit = Exit::Success;
     let mut corpora = Vec::new();
     for path in &input.files {
         corpora.push(Corpus::read(input.read.open(path)?, |record, damage| {
-            let (file, line) = (record.layout().name(), record.line());
+            let file = record.layout().name();
+            let line = record.line();
             let damage = crate::hints::advised(damage, damage.hint());
             messages.report(|| console::say(format_args!("{file}:{line}: {damage}")));
             exit = Exit::Findings;
@@ -32,12 +34,12 @@ pub fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
     Ok((corpora, exit))
 }
 
-pub fn instance(path: &Path) -> Result<(String, Problem)> {
+pub(crate) fn instance(path: &Path) -> Result<(String, Problem)> {
     let input = InstanceFlags::of(path);
     Ok((input.name(), input.read()?.problem().clone()))
 }
 
-pub fn saved_run(path: &Path) -> Result<Run> {
+pub(crate) fn saved_run(path: &Path) -> Result<Run> {
     let name = || path.display().to_string();
     if path == "-" {
         Run::read(io::stdin()).with_context(name)

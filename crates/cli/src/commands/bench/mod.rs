@@ -33,7 +33,7 @@ Exits with 3 if a contender is wrong, and with 1 if one fails, none is ranked or
 /// corpus gets a sample of it, and ratios only compare the same puzzles.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Bench {
+pub(crate) struct Bench {
     #[command(flatten)]
     race: RaceFlags,
 
@@ -54,7 +54,7 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         let baseline = self.baseline.as_deref().map(input::saved_run).transpose()?;
         let raced = if self.load.is_some() { &[][..] } else { &self.input.files };
         let outputs = self.outputs.open(raced)?;

@@ -14,7 +14,7 @@ type Render = fn(&Run, Report<'_>) -> String;
 /// Without a file, a report goes where the table would have.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct OutputFlags {
+pub(crate) struct OutputFlags {
     /// Save the raw timings, for --load and --baseline
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     json: Option<Option<PathBuf>>,
@@ -37,11 +37,11 @@ pub struct OutputFlags {
 }
 
 /// The open destinations, standard output last: a closed pipe must not cost the files.
-pub struct Outputs(Vec<(Destination, Render)>);
+pub(crate) struct Outputs(Vec<(Destination, Render)>);
 
 impl OutputFlags {
     /// Opens every destination before the race, so that a bad path fails early.
-    pub fn open(&self, inputs: &[PathBuf]) -> Result<Outputs> {
+    pub(crate) fn open(&self, inputs: &[PathBuf]) -> Result<Outputs> {
         let formats: [(_, Render); 4] = [
             (&self.json, |run, _| run.to_json()),
             (&self.markdown, |_, report| report.markdown()),
@@ -79,7 +79,7 @@ fn role(path: &Path) -> FileRole {
 }
 
 impl Outputs {
-    pub fn write(self, run: &Run, baseline: Option<&Run>) -> Result<()> {
+    pub(crate) fn write(self, run: &Run, baseline: Option<&Run>) -> Result<()> {
         let mut names = SettingNames::default();
         (names.time_cap, names.any_solution) = ("--time", "--first");
         let mut report = run.report().with_setting_names(names);

@@ -22,7 +22,7 @@ const PROGRESS_STEPS: u64 = 1000;
 
 #[derive(Args)]
 #[command(next_help_heading = "Racing")]
-pub struct RaceFlags {
+pub(crate) struct RaceFlags {
     /// The solvers to race; `sudex solvers` lists them [default: all]
     #[arg(long, alias = "solver", value_name = "LIST", value_delimiter = ',')]
     solvers: Vec<String>,
@@ -76,7 +76,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl RaceFlags {
     /// The run, and how the reading of its files ended.
-    pub fn run(&self, input: &InputFlags) -> Result<(Run, Exit)> {
+    pub(crate) fn run(&self, input: &InputFlags) -> Result<(Run, Exit)> {
         Inputs::find(&input.files, FileRole::Reference)?;
         let instances = input.files.iter().filter(|path| input::is_instance(path)).count();
         if self.cover || instances == input.files.len() {
@@ -157,7 +157,8 @@ impl RaceFlags {
             None | Some(2) => "solve".into(),
             Some(limit) => format!("count --limit {limit}"),
         };
-        let (options, level) = (read.options(), self.level.level().name());
+        let options = read.options();
+        let level = self.level.level().name();
         let boxes = options.boxes.map(|boxes| format!("--box {boxes}")).unwrap_or_default();
         let shape = format!("--variant {} {boxes}", options.variant);
         format!("{task} {{}} --from line {shape} --vector-level {level}")

@@ -7,7 +7,7 @@ use super::{Cover, Opened};
 use crate::console::{self, counted};
 use crate::exit::Exit;
 
-pub fn run(command: &Cover) -> Result<Exit> {
+pub(crate) fn run(command: &Cover) -> Result<Exit> {
     let Opened { instance, destination, run, .. } = command.open()?;
     let forecast = Forecast::of(instance.problem(), command.probes, command.seed.unwrap_or(0));
     let lines = [

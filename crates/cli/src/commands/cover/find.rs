@@ -13,10 +13,11 @@ use crate::console::{self, Progress, counted};
 use crate::exit::Exit;
 use crate::interrupt;
 
-pub fn run(command: &Cover) -> Result<Exit> {
+pub(crate) fn run(command: &Cover) -> Result<Exit> {
     let Opened { instance, destination, format, run } = command.open()?;
-    let (started, seed, threads) =
-        (Instant::now(), command.seed.unwrap_or(0), command.run.threads());
+    let started = Instant::now();
+    let seed = command.seed.unwrap_or(0);
+    let threads = command.run.threads();
     let finder = Finder::new(instance.problem()).with_seed(seed).with_threads(threads);
     let found = match find(command, &instance, finder.with_budget(command.solving.budget)) {
         Ok(found) => found,
@@ -44,7 +45,8 @@ pub fn run(command: &Cover) -> Result<Exit> {
 
 /// Searches under a spinner. An interruption first shows what has been found.
 fn find(command: &Cover, instance: &Instance, finder: Finder<'_>) -> Result<Found, SearchError> {
-    let (spinner, steps) = (Progress::new(None, command.run.quiet), AtomicU64::new(0));
+    let spinner = Progress::new(None, command.run.quiet);
+    let steps = AtomicU64::new(0);
     interrupt::postponed(|interrupted| {
         let monitor = |fresh| {
             spinner.advance(0, || counted(steps.fetch_add(fresh, Relaxed) + fresh, "step"));

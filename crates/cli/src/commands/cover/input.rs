@@ -13,7 +13,7 @@ use crate::console::{self, MessageLimiter};
 
 /// Which problem to read, and how.
 #[derive(Args)]
-pub struct InstanceFlags {
+pub(crate) struct InstanceFlags {
     /// The problem; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::FilePath)]
     file: PathBuf,
@@ -35,22 +35,22 @@ enum InputFormat {
 
 impl InstanceFlags {
     /// This file, in whichever format it is in.
-    pub fn of(file: &Path) -> Self {
+    pub(crate) fn of(file: &Path) -> Self {
         Self { file: file.into(), from: None }
     }
 
     /// The file, as messages call it.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         if self.file == *"-" { "<stdin>".into() } else { self.file.display().to_string() }
     }
 
     /// The file, for the check that no output replaces it.
-    pub fn role(&self) -> (&Path, FileRole) {
+    pub(crate) fn role(&self) -> (&Path, FileRole) {
         (&self.file, FileRole::Reference)
     }
 
     /// Reads the problem, and warns of each option that is dropped.
-    pub fn read(&self) -> Result<Instance> {
+    pub(crate) fn read(&self) -> Result<Instance> {
         let name = self.name();
         let instance = self.load().map_err(|error| match error {
             LoadError::Read(error) => {

@@ -9,7 +9,7 @@ use sudex::corpus::OutputFormat;
 use sudex::cover::{Instance, OptionId};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ListFormat {
+pub(crate) enum ListFormat {
     /// `NUMBER: TEXT` for each option, and an empty line after each solution
     Line,
     /// A JSON array of `{"number", "text"}` objects for each solution
@@ -18,7 +18,7 @@ pub enum ListFormat {
 
 impl ListFormat {
     /// The format that a file's name asks for. A table can hold a count, but not solutions.
-    pub fn for_path(path: Option<&Path>, holds_solutions: bool) -> Result<Self> {
+    pub(crate) fn for_path(path: Option<&Path>, holds_solutions: bool) -> Result<Self> {
         let Some(path) = path else { return Ok(Self::Line) };
         match OutputFormat::named_by(path) {
             Ok(None) => Ok(Self::Line),
@@ -36,7 +36,7 @@ impl ListFormat {
 }
 
 /// Holds the output for each option ready, since a list repeats them many times over.
-pub struct Encoder {
+pub(crate) struct Encoder {
     format: ListFormat,
     text: Vec<u8>,
     /// Where each option starts in `text`, and then the total.
@@ -44,10 +44,12 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(instance: &Instance, format: ListFormat) -> Result<Self> {
-        let (mut text, mut starts) = (Vec::new(), vec![0]);
+    pub(crate) fn new(instance: &Instance, format: ListFormat) -> Result<Self> {
+        let mut text = Vec::new();
+        let mut starts = vec![0];
         for option in instance.problem().options() {
-            let (number, items) = (instance.number(option), instance.problem().option_text(option));
+            let number = instance.number(option);
+            let items = instance.problem().option_text(option);
             match format {
                 ListFormat::Line => writeln!(text, "{number}: {items}")?,
                 ListFormat::Jsonl => {
@@ -60,7 +62,7 @@ impl Encoder {
         Ok(Self { format, text, starts })
     }
 
-    pub fn encode(&self, solution: &[OptionId], page: &mut Vec<u8>) {
+    pub(crate) fn encode(&self, solution: &[OptionId], page: &mut Vec<u8>) {
         let json = self.format == ListFormat::Jsonl;
         page.extend(json.then_some(b'['));
         for option in solution.iter().map(|option| option.index()) {

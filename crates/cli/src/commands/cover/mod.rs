@@ -13,7 +13,7 @@ use clap::{ArgGroup, Args, ValueHint, value_parser};
 use sudex::corpus::FileRole;
 use sudex::cover::{Instance, OptionId, SearchError};
 
-pub use self::input::InstanceFlags;
+pub(crate) use self::input::InstanceFlags;
 use self::listing::ListFormat;
 use crate::console;
 use crate::destination::Destination;
@@ -54,7 +54,7 @@ Knuth's format:
 #[command(mut_arg("cross_check_budget", |it| it.help(
     "Steps that each checker may take on each part of the search, or `unlimited` [default: by difficulty]"
 )))]
-pub struct Cover {
+pub(crate) struct Cover {
     /// Stop at this many solutions [default: no limit]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     limit: Option<u64>,
@@ -120,7 +120,7 @@ struct Opened<'a> {
 }
 
 impl Cover {
-    pub fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self) -> Result<Exit> {
         self.refuse_idle_flags()?;
         if self.estimate {
             estimate::run(&self)
@@ -162,7 +162,8 @@ impl Cover {
         let format = self.to.map_or_else(by_name, Ok)?;
         let checkpoint = self.checkpoint.as_deref().map(|path| (path, FileRole::Part));
         let files = [self.input.role(), self.output.role()].into_iter().chain(checkpoint);
-        let (run, destination) = (Run::open(&self.run, files)?, self.output.open()?);
+        let run = Run::open(&self.run, files)?;
+        let destination = self.output.open()?;
         Ok(Opened { instance: self.input.read()?, destination, format, run })
     }
 

@@ -20,8 +20,9 @@ const BAR_LENGTH: u64 = 1 << 30;
 /// Samples are written about this many bytes at a time.
 const PAGE_BYTES: usize = 1 << 16;
 
-pub fn run(command: &Cover) -> Result<Exit> {
-    let (registry, flags) = (Registry::standard(), &command.solving);
+pub(crate) fn run(command: &Cover) -> Result<Exit> {
+    let registry = Registry::standard();
+    let flags = &command.solving;
     let engine = registry.get(&flags.solver)?.clone();
     let named = flags.cross_check.iter().flatten().map(|name| registry.get(name).cloned());
     let named: Vec<_> = named.collect::<Result<_, _>>()?;
@@ -63,7 +64,8 @@ pub fn run(command: &Cover) -> Result<Exit> {
         Err(error) => return command.fail(&instance, error),
     };
     if report.ending == Ending::Halted(Halt::Unsupported) {
-        let (name, solver) = (command.input.name(), report.solver);
+        let name = command.input.name();
+        let solver = report.solver;
         bail!("{name}: the {solver} solver has too little memory for this; try --solver bitset");
     }
     let answer = if command.prints_solutions() { String::new() } else { answer(&report) };
@@ -87,7 +89,8 @@ fn count(
     search: Search<'_>,
     interrupted: &AtomicBool,
 ) -> Result<Report, SearchError> {
-    let (bar, fraction) = (Progress::new(Some(BAR_LENGTH), command.run.quiet), AtomicU64::new(0));
+    let bar = Progress::new(Some(BAR_LENGTH), command.run.quiet);
+    let fraction = AtomicU64::new(0);
     let watcher = |progress: cover::Progress| {
         show_progress(&bar, progress);
         fraction.store(progress.fraction.to_bits(), Relaxed);
@@ -124,7 +127,9 @@ fn write_solutions(
         show_progress(&bar, progress);
         ControlFlow::Continue(())
     };
-    let (search, mut written, mut page) = (search.with_progress(&watcher), Ok(()), Vec::new());
+    let search = search.with_progress(&watcher);
+    let mut written = Ok(());
+    let mut page = Vec::new();
     let mut write = |page: &[u8]| {
         written = destination.write(page);
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

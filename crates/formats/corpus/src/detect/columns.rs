@@ -2,7 +2,7 @@
 
 use sudex_board::Variant;
 
-use super::{Finding, Goal};
+use super::{Finding, ReadRequest};
 use crate::error::{Hint, ReadErrorKind, Refusal};
 use crate::limits::COLUMNS;
 use crate::names::{self, Role};
@@ -43,16 +43,18 @@ impl Candidate<'_> {
 pub(super) fn choose(
     names: Vec<String>,
     texts: &[&Field],
-    goal: &Goal,
+    request: &ReadRequest,
     format: Format,
     syntax: impl FnOnce(usize) -> Syntax,
 ) -> Result<Option<Finding>, Refusal> {
-    let obeys_variant = goal.options.leaves_variant_open() && !goal.wants_answers;
+    let obeys_variant = request.options.leaves_variant_open() && !request.wants_answers;
     let variant = names.iter().position(|name| names::is_variant(name)).filter(|_| obeys_variant);
     let stated =
         variant.and_then(|index| Rules::named(texts.get(index)?.content())?.variant().ok());
-    let options =
-        &ReadOptions { variant: stated.unwrap_or(goal.options.variant), ..goal.options.clone() };
+    let options = &ReadOptions {
+        variant: stated.unwrap_or(request.options.variant),
+        ..request.options.clone()
+    };
     let probes: Vec<_> = texts.iter().map(|field| field.probe(options)).collect();
     let Some(largest) = probes.iter().flatten().max_by_key(|probe| probe.size) else {
         return Ok(None);
@@ -69,7 +71,8 @@ pub(super) fn choose(
         return Ok(None);
     };
     let candidate = |(index, probe): (usize, Option<Probe>)| {
-        let (text, role) = (texts[index].content(), Role::of(&names[index]));
+        let text = texts[index].content();
+        let role = Role::of(&names[index]);
         let is_map = cells::holds_region_map(text, size);
         let grid = probe.filter(|probe| probe.size == size);
         Candidate { index, role, is_attempt: names::is_attempt(&names[index]), text, grid, is_map }
@@ -87,7 +90,7 @@ pub(super) fn choose(
 
     let (puzzle, trust) = match chosen {
         Some(index) => (index, Confidence::Sure),
-        None => puzzle_column(&fields, &names, size, goal)?,
+        None => puzzle_column(&fields, &names, size, request)?,
     };
     let (own, others): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.index == puzzle);
     let Some(probe) = own[0].grid.or(others.iter().find_map(|field| field.grid)) else {
@@ -98,7 +101,7 @@ pub(super) fn choose(
         _ if variant.is_some() => {
             others.iter().find(|it| it.is_map || it.role == Role::Regions).map(|it| it.index)
         }
-        _ if others.iter().any(|field| field.is_map) && !goal.wants_answers => {
+        _ if others.iter().any(|field| field.is_map) && !request.wants_answers => {
             return Err(region_map_unasked().into());
         }
         _ => None,
@@ -117,13 +120,13 @@ pub(super) fn choose(
 /// The same for a record whose fields carry their names.
 pub(super) fn of_members(
     members: &Members,
-    goal: &Goal,
+    request: &ReadRequest,
     format: Format,
     syntax: impl FnOnce(&str) -> Syntax,
 ) -> Result<Option<Finding>, Refusal> {
     let names = members.iter().map(|(name, _)| name.to_string()).collect();
     let fields: Vec<_> = members.iter().map(|(_, field)| field).collect();
-    choose(names, &fields, goal, format, |puzzle| syntax(&members[puzzle].0))
+    choose(names, &fields, request, format, |puzzle| syntax(&members[puzzle].0))
 }
 
 /// The grid with blanks is the puzzle. Without one, the puzzle is full or damaged, and a later
@@ -132,7 +135,7 @@ fn puzzle_column(
     by_role: &[Candidate],
     names: &[String],
     size: usize,
-    goal: &Goal,
+    request: &ReadRequest,
 ) -> Result<(usize, Confidence), Refusal> {
     let claimant = by_role.iter().find(|field| field.claims_puzzle());
     let open: Vec<_> = by_role.iter().filter(|field| field.is_open()).collect();
@@ -150,7 +153,7 @@ fn puzzle_column(
             .iter()
             .filter(|field| standing(field) == standing(best) && differs(field))
             .collect();
-        if let Some(rival) = rivals.first().filter(|_| !goal.wants_answers) {
+        if let Some(rival) = rivals.first().filter(|_| !request.wants_answers) {
             let describe = |index: usize| match names[index].as_str() {
                 "" => (index + 1).to_string(),
                 name => names::listed(&[name]),

@@ -70,14 +70,16 @@ pub(super) fn is_binary(text: &[u8]) -> bool {
 pub(super) fn no_puzzle(prefix: &[u8], options: &ReadOptions) -> Refusal {
     let reach =
         (prefix.len() >= PREFIX_BYTES).then(|| format!(" in the first {} MiB", PREFIX_BYTES >> 20));
-    let (reach, terms) = (reach.unwrap_or_default(), terms(options));
+    let reach = reach.unwrap_or_default();
+    let terms = terms(options);
     let cause = format!("no puzzle found{reach}{terms}: the file seems to be {}", describe(prefix));
     ReadErrorKind::NoPuzzle.because(cause)
 }
 
 /// The refusal of a JSON document.
 pub(super) fn no_record(options: &ReadOptions) -> Refusal {
-    let (limit, terms) = (PREFIX_BYTES >> 20, terms(options));
+    let limit = PREFIX_BYTES >> 20;
+    let terms = terms(options);
     ReadErrorKind::NoPuzzle
         .because(format!("no puzzle found{terms} in the JSON, or its first {limit} MiB"))
 }

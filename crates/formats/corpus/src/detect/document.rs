@@ -1,6 +1,6 @@
 //! Recognising JSON and XML, and which of their members are the puzzles.
 
-use super::{Finding, Goal, Place, columns};
+use super::{Finding, Place, ReadRequest, columns};
 use crate::document;
 use crate::error::Refusal;
 use crate::input::Input;
@@ -23,31 +23,36 @@ fn keep_best(best: &mut Option<Finding>, found: Option<Finding>) -> bool {
 }
 
 /// Whether a JSON document with records in it starts on the line at `offset`.
-pub(super) fn is_json(input: &mut Input, offset: usize, goal: &Goal) -> Result<bool, Refusal> {
+pub(super) fn is_json(
+    input: &mut Input,
+    offset: usize,
+    request: &ReadRequest,
+) -> Result<bool, Refusal> {
     let window = input.window(offset);
     let (line, len) = window.line().unwrap_or((window.text, window.text.len()));
     let value = line.trim_ascii_start().to_vec();
-    let (start, mut next, is_ended) =
-        (offset + line.len() - value.len(), offset + len, len > line.len());
+    let start = offset + line.len() - value.len();
+    let mut next = offset + len;
+    let is_ended = len > line.len();
     let is_json = matches!(
         (value.first(), value.get(1..).unwrap_or_default().trim_ascii_start()),
         (Some(b'{' | b'['), [] | [b'"' | b'\'', ..])
             | (Some(b'['), [b'[' | b'{' | b'0'..=b'9' | b'-' | b'n', ..])
     );
-    if !is_json || !goal.allows(&[Format::Json]) {
+    if !is_json || !request.allows(&[Format::Json]) {
         return Ok(false);
     }
     let mut next_line_starts =
         |start: u8| input.has_more(&mut next) && input.window(next).text[0] == start;
     match json::value_len(&value) {
         Ok(len) if json::filler_len(&value[len..]) == value.len() - len => {
-            return Ok(document::starts_on_line(&value[..len], &goal.options, || {
+            return Ok(document::starts_on_line(&value[..len], &request.options, || {
                 next_line_starts(value[0])
             }));
         }
         // A board with other text after it is a line of a line file.
         Ok(len)
-            if value[0] == b'[' && json::field(&value[..len]).probe(&goal.options).is_some() =>
+            if value[0] == b'[' && json::field(&value[..len]).probe(&request.options).is_some() =>
         {
             return Ok(false);
         }
@@ -67,12 +72,16 @@ pub(super) fn is_json(input: &mut Input, offset: usize, goal: &Goal) -> Result<b
         // How much has arrived past the flaw depends on timing, so none of it may count.
         Some(Err(Flaw::Malformed(at))) => (&text[..at], false),
     };
-    Ok(document::holds_records(value, is_whole, &goal.options))
+    Ok(document::holds_records(value, is_whole, &request.options))
 }
 
 /// What the first records that a [`Document`](document::Document) gives say of their file.
-pub(super) fn find_json(input: &mut Input, goal: &Goal) -> Result<Option<Finding>, Refusal> {
-    let (mut place, mut best) = (Place::START, None);
+pub(super) fn find_json(
+    input: &mut Input,
+    request: &ReadRequest,
+) -> Result<Option<Finding>, Refusal> {
+    let mut place = Place::START;
+    let mut best = None;
     while place.offset < PREFIX_BYTES
         && let Some((line, len)) = input.line(place.offset)
     {
@@ -80,11 +89,11 @@ pub(super) fn find_json(input: &mut Input, goal: &Goal) -> Result<Option<Finding
         let found = match value {
             _ if is_comment(value) => None,
             [b'{', ..] => {
-                of_object(value, goal, Format::Json, Syntax::Json).map_err(|it| it.at(number))?
+                of_object(value, request, Format::Json, Syntax::Json).map_err(|it| it.at(number))?
             }
-            _ => json::field(value).probe(&goal.options).map(|probe| {
+            _ => json::field(value).probe(&request.options).map(|probe| {
                 let columns = Columns { has_prose: probe.is_within_text, ..Columns::puzzle_only() };
-                let confidence = probe.confidence(&goal.options);
+                let confidence = probe.confidence(&request.options);
                 Finding::new(
                     Format::Json,
                     Syntax::Json(Json::default()),
@@ -106,12 +115,13 @@ pub(super) fn find_json(input: &mut Input, goal: &Goal) -> Result<Option<Finding
 pub(super) fn find_xml(
     input: &mut Input,
     mut place: Place,
-    goal: &Goal,
+    request: &ReadRequest,
 ) -> Result<Option<Finding>, Refusal> {
-    let (mut framer, mut best) = (xml::Framer::default(), None);
+    let mut framer = xml::Framer::default();
+    let mut best = None;
     let window = input.window(place.offset);
     let line = window.line().map_or(window.text, |(line, _)| line);
-    if !line.trim_ascii_start().starts_with(b"<") || !goal.allows(&[Format::Xml]) {
+    if !line.trim_ascii_start().starts_with(b"<") || !request.allows(&[Format::Xml]) {
         return Ok(None);
     }
     while place.offset < PREFIX_BYTES
@@ -120,7 +130,7 @@ pub(super) fn find_xml(
         let text = &input.window(place.offset).text[..piece.len];
         if piece.kind == Kind::Record
             && let Ok(members) = xml::attributes(text)
-            && let found = columns::of_members(&members, goal, Format::Xml, |_| Syntax::Xml)?
+            && let found = columns::of_members(&members, request, Format::Xml, |_| Syntax::Xml)?
             && keep_best(&mut best, found.map(|found| found.at(place, piece.len)))
         {
             break;
@@ -131,10 +141,13 @@ pub(super) fn find_xml(
 }
 
 /// What a line says of its file, if it is a JSON object that is a record.
-pub(super) fn find_json_line(line: &[u8], goal: &Goal) -> Result<Option<Finding>, Refusal> {
+pub(super) fn find_json_line(
+    line: &[u8],
+    request: &ReadRequest,
+) -> Result<Option<Finding>, Refusal> {
     let is_object = line.trim_ascii_start().starts_with(b"{");
-    if is_object && goal.allows(&[Format::Json, Format::Jsonl]) {
-        of_object(line.trim_ascii(), goal, Format::Jsonl, Syntax::JsonLines)
+    if is_object && request.allows(&[Format::Json, Format::Jsonl]) {
+        of_object(line.trim_ascii(), request, Format::Jsonl, Syntax::JsonLines)
     } else {
         Ok(None)
     }
@@ -144,7 +157,7 @@ pub(super) fn find_json_line(line: &[u8], goal: &Goal) -> Result<Option<Finding>
 /// its only solution.
 fn of_object(
     object: &[u8],
-    goal: &Goal,
+    request: &ReadRequest,
     format: Format,
     syntax: fn(Json) -> Syntax,
 ) -> Result<Option<Finding>, Refusal> {
@@ -153,28 +166,28 @@ fn of_object(
     let worth = |members: &[(_, Field)]| {
         let grids: Vec<(&std::borrow::Cow<str>, Probe)> = members
             .iter()
-            .filter_map(|(name, field)| Some((name, field.probe(&goal.options)?)))
+            .filter_map(|(name, field)| Some((name, field.probe(&request.options)?)))
             .collect();
         let puzzles = grids.iter().filter(|(_, probe)| probe.is_open());
         let is_solution =
             |name: &str| matches!(Role::of(name), Role::Solution(_)) || names::is_label(name);
         let has_solution = grids.iter().any(|(name, probe)| !probe.is_open() && is_solution(name));
-        let answers = if goal.wants_answers { grids.len() } else { 0 };
+        let answers = if request.wants_answers { grids.len() } else { 0 };
         (puzzles.map(|(_, probe)| !probe.is_within_text).max(), has_solution, answers)
     };
-    let is_named_inside = goal
+    let is_named_inside = request
         .names
         .iter()
         .any(|name| all.iter().any(|it| it.0 == *name) && !own.iter().any(|it| it.0 == *name));
     let is_nested = is_named_inside || worth(&all) > worth(&own);
-    columns::of_members(if is_nested { &all } else { &own }, goal, format, |key| {
+    columns::of_members(if is_nested { &all } else { &own }, request, format, |key| {
         syntax(Json { key: Some(key.into()), is_nested, ..Json::default() })
     })
 }
 
 /// The place of the first record of JSON, if that only describes the file: it is an object without
 /// a grid, most of whose names the records do not have.
-pub(super) fn metadata(prefix: &[u8], finding: &Finding, goal: &Goal) -> Option<usize> {
+pub(super) fn metadata(prefix: &[u8], finding: &Finding, request: &ReadRequest) -> Option<usize> {
     let (Syntax::Json(json) | Syntax::JsonLines(json)) = &finding.syntax else { return None };
     let lines = prefix.split(|&byte| byte == b'\n');
     let values = lines
@@ -189,7 +202,7 @@ pub(super) fn metadata(prefix: &[u8], finding: &Finding, goal: &Goal) -> Option<
     let is_record = |(name, field): &(std::borrow::Cow<str>, Field)| {
         Some(&**name) == json.key.as_deref()
             || ["id", "error"].contains(&&**name)
-            || field.probe(&goal.options).is_some()
+            || field.probe(&request.options).is_some()
     };
     (2 * shared.count() < members.len() && !members.iter().any(is_record)).then_some(index)
 }

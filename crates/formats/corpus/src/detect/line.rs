@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::{Finding, Goal};
+use super::{Finding, ReadRequest};
 use crate::names;
 use crate::notation::{Confidence, Notation, Probe};
 use crate::syntax::{Columns, Json, Lines, Syntax, json, lines};
@@ -12,8 +12,13 @@ use crate::text::decode;
 use crate::{Column, Format, ReadOptions};
 
 /// What a line says of its file, if a puzzle stands on it.
-pub(super) fn find(line: &[u8], is_first: bool, has_index: bool, goal: &Goal) -> Option<Finding> {
-    let options = &goal.options;
+pub(super) fn find(
+    line: &[u8],
+    is_first: bool,
+    has_index: bool,
+    request: &ReadRequest,
+) -> Option<Finding> {
+    let options = &request.options;
     let value = line.trim_ascii();
     let is_json = matches!(value, [b'[' | b'"', ..]) && Json::default().members(value).is_ok();
     let cells = &line[if has_index { lines::index_len(line) } else { 0 }..];
@@ -25,14 +30,14 @@ pub(super) fn find(line: &[u8], is_first: bool, has_index: bool, goal: &Goal) ->
     let confidence = if is_doubtful { Confidence::Weak } else { probe.confidence(options) };
 
     if value.starts_with(b"{")
-        && goal.allows(&[Format::Jsonl])
+        && request.allows(&[Format::Jsonl])
         && serde_json::from_slice::<IgnoredAny>(value).is_ok()
     {
         // A puzzle amid other text in an object's member is no sign of a line file.
         return None;
     }
     if is_json
-        && goal.allows(&[Format::Json, Format::Jsonl])
+        && request.allows(&[Format::Json, Format::Jsonl])
         && (is_first || options.format.is_some())
     {
         let columns = Columns { has_prose: probe.is_within_text, ..Columns::puzzle_only() };
@@ -45,7 +50,7 @@ pub(super) fn find(line: &[u8], is_first: bool, has_index: bool, goal: &Goal) ->
         ));
     }
     let lines = match &options.column {
-        _ if !goal.allows(&[Format::Line]) => return None,
+        _ if !request.allows(&[Format::Line]) => return None,
         Some(Column::Number(number)) => Lines { word: number.checked_sub(1), has_index },
         Some(name) if !names::is_default(name) => return None,
         _ => Lines { word: None, has_index },

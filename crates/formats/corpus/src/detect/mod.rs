@@ -29,7 +29,7 @@ use crate::text::{count_lines, decode, is_comment};
 
 /// What the caller wants from a file.
 #[derive(Clone)]
-pub(crate) struct Goal {
+pub(crate) struct ReadRequest {
     pub(crate) options: ReadOptions,
     /// Whether the file holds answers, so that any column of grids will do for now.
     pub(crate) wants_answers: bool,
@@ -37,7 +37,7 @@ pub(crate) struct Goal {
     pub(crate) names: Vec<String>,
 }
 
-impl Goal {
+impl ReadRequest {
     pub(crate) fn puzzles(options: &ReadOptions) -> Self {
         let names = options.column.iter().map(ToString::to_string).collect();
         Self { options: options.clone(), wants_answers: false, names }
@@ -105,23 +105,27 @@ impl Place {
 
 /// Works out the layout, and consumes none of the input. If that is a JSON document, it is replaced
 /// by the document's records.
-pub(crate) fn layout(input: &mut Input, name: &str, goal: &Goal) -> Result<Layout, Refusal> {
-    let options = &goal.options;
+pub(crate) fn layout(
+    input: &mut Input,
+    name: &str,
+    request: &ReadRequest,
+) -> Result<Layout, Refusal> {
+    let options = &request.options;
     if let (Some(boxes), Some(size)) = (options.boxes, options.symbols.and_then(|s| s.size()))
         && boxes.size() != size
     {
         let cause = format!("{boxes} boxes need {} symbols, not {size}", boxes.size());
         return Err(ReadErrorKind::Options.because(cause));
     }
-    let mut finding = match Survey::new(goal).run(input)? {
+    let mut finding = match Survey::new(request).run(input)? {
         Outcome::Found(finding) => *finding,
         Outcome::Document => {
             let text = std::mem::replace(input, Input::empty());
-            *input = Input::new(Box::new(Document::new(text, options, goal.wants_answers)));
-            document::find_json(input, goal)?.ok_or_else(|| diagnose::no_record(options))?
+            *input = Input::new(Box::new(Document::new(text, options, request.wants_answers)));
+            document::find_json(input, request)?.ok_or_else(|| diagnose::no_record(options))?
         }
     };
-    let metadata = document::metadata(input.prefix(finding.place.offset), &finding, goal);
+    let metadata = document::metadata(input.prefix(finding.place.offset), &finding, request);
     if let Syntax::Json(json) | Syntax::JsonLines(json) = &mut finding.syntax {
         json.metadata_line = metadata.map(|index| index as u64 + 1);
     }
@@ -133,8 +137,8 @@ pub(crate) fn layout(input: &mut Input, name: &str, goal: &Goal) -> Result<Layou
     let stated = ReadOptions { variant: variant.unwrap_or(options.variant), ..options.clone() };
     let mut layout = Layout::new(format, syntax, columns, Notation::new(&probe, &stated)?);
     (layout.name, layout.options) = (name.into(), options.clone());
-    layout.keeps_every_line = goal.wants_answers;
-    if !goal.wants_answers {
+    layout.keeps_every_line = request.wants_answers;
+    if !request.wants_answers {
         let text = input.prefix(place.offset + len);
         let record = match (&layout.syntax, text[place.offset..].trim_ascii_end()) {
             (Syntax::Grids(_), _) => Fields::empty(&layout.columns),

@@ -3,7 +3,7 @@
 
 use sudex_board::{BoxSize, Grid, Puzzle, Shape, Variant};
 
-use crate::error::{Doubt, Hint, ReadErrorKind, Refusal, WarningKind};
+use crate::error::{Hint, ReadErrorKind, Refusal, Suspicion, WarningKind};
 use crate::layout::Layout;
 use crate::rules::{KILLER, Rules};
 use crate::syntax::Fields;
@@ -53,7 +53,7 @@ pub(super) fn doubt(
     record: &Fields,
     is_blank: bool,
     text: &[u8],
-) -> Result<Option<Doubt>, Refusal> {
+) -> Result<Option<Suspicion>, Refusal> {
     let Layout { columns, notation, options, .. } = layout;
     let solution = columns.solution.or(columns.has_prose.then_some(columns.puzzle));
     let solution =
@@ -104,7 +104,7 @@ fn other_boxes(
     record: &Fields,
     boxes: BoxSize,
     solution: Option<&Grid>,
-) -> Option<Doubt> {
+) -> Option<Suspicion> {
     let side = |words: &[&str]| {
         let is_side = |name: &String| {
             let name = name.to_lowercase();

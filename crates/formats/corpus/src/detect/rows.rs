@@ -56,7 +56,8 @@ impl Streaks {
                 && options.fixed_size().map_or(RAGGED_SIZES.contains(&size), |fixed| fixed == size);
             let ragged = || may_be_ragged.then(|| Probe::padded_row(line, size, options))?;
             let row = whole.or_else(remarked);
-            let (is_ragged, is_other) = (row.is_none(), whole.is_some() && !is_sparse);
+            let is_ragged = row.is_none();
+            let is_other = whole.is_some() && !is_sparse;
             // One grid does not have both kinds, so what went before was a title.
             if (is_ragged && streak.has_other_row) || (is_other && streak.has_ragged_row) {
                 *streak = Streak::default();

@@ -2,7 +2,7 @@
 
 use super::table::Preamble;
 use super::tally::Tally;
-use super::{Finding, Goal, Place, diagnose, document, line, other_rules, table};
+use super::{Finding, Place, ReadRequest, diagnose, document, line, other_rules, table};
 use crate::error::Refusal;
 use crate::input::Input;
 use crate::limits::PREFIX_BYTES;
@@ -19,7 +19,7 @@ pub(super) enum Outcome {
 }
 
 pub(super) struct Survey<'a> {
-    goal: &'a Goal,
+    request: &'a ReadRequest,
     /// The notation in which damage is judged while the real one is unknown.
     likeliest: Notation,
     preamble: Preamble,
@@ -32,11 +32,11 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(goal: &'a Goal) -> Self {
-        let size = goal.options.fixed_size().unwrap_or(9);
-        let symbols = goal.options.symbols.unwrap_or(Symbols::usual(size));
+    pub(super) fn new(request: &'a ReadRequest) -> Self {
+        let size = request.options.fixed_size().unwrap_or(9);
+        let symbols = request.options.symbols.unwrap_or(Symbols::usual(size));
         Self {
-            goal,
+            request,
             likeliest: Notation::shapeless(size, symbols),
             preamble: Preamble::default(),
             tally: Tally::default(),
@@ -56,7 +56,7 @@ impl<'a> Survey<'a> {
                 diagnose::check_signature(&text[..line_len.unwrap_or(text.len())])?;
             }
             if self.is_at_top
-                && document::is_json(input, place.offset, self.goal).map_err(at_line)?
+                && document::is_json(input, place.offset, self.request).map_err(at_line)?
             {
                 return Ok(Outcome::Document);
             }
@@ -72,25 +72,25 @@ impl<'a> Survey<'a> {
 
     /// The layout, if the line at `place` settles it.
     fn study(&mut self, input: &mut Input, place: Place) -> Result<Option<Finding>, Refusal> {
-        let goal = self.goal;
+        let request = self.request;
         if self.is_at_top
-            && let Some(finding) = document::find_xml(input, place, goal)?
+            && let Some(finding) = document::find_xml(input, place, request)?
         {
             return Ok(Some(finding));
         }
         let line = input.line(place.offset).map(|(line, _)| line.to_vec());
         let Some(line) = line.filter(|line| !line.is_empty()) else { return Ok(None) };
         let here = |finding: Finding| finding.at(place, line.len());
-        let mut found = document::find_json_line(&line, goal)?.map(here);
-        let may_be_table = goal.allows(&[Format::Csv, Format::Tsv]);
+        let mut found = document::find_json_line(&line, request)?.map(here);
+        let may_be_table = request.allows(&[Format::Csv, Format::Tsv]);
         if found.is_none() && may_be_table {
-            found = table::find(input, place, &self.preamble, goal)?;
+            found = table::find(input, place, &self.preamble, request)?;
         }
         let cells = &line[if self.has_index { lines::index_len(&line) } else { 0 }..];
         if found.is_none() && !is_comment(&line) {
             // A puzzle amid other text in a table's field is no sign of a line file.
             let is_row = || may_be_table && self.preamble.ends_in_header_for(input, place);
-            found = line::find(&line, self.is_at_top, self.has_index, goal).map(here);
+            found = line::find(&line, self.is_at_top, self.has_index, request).map(here);
             found = found.filter(|_| !is_row());
         }
         let text = decode(cells);
@@ -106,7 +106,7 @@ impl<'a> Survey<'a> {
         }
         self.note(place, &line, found.is_some());
         let row = if is_comment(&line) { "" } else { before_comment(&text) };
-        let settled = self.tally.add(row, found, &goal.options)?;
+        let settled = self.tally.add(row, found, &request.options)?;
         Ok(settled.map(|finding| self.completed(finding, place)))
     }
 
@@ -135,7 +135,8 @@ impl<'a> Survey<'a> {
 
     /// The best guess once a prefix has settled nothing. Damaged puzzles are still records.
     fn conclude(mut self, input: &Input, len: usize) -> Result<Finding, Refusal> {
-        let (prefix, Goal { options, wants_answers, .. }) = (input.prefix(len), self.goal);
+        let prefix = input.prefix(len);
+        let ReadRequest { options, wants_answers, .. } = self.request;
         let best = std::mem::take(&mut self.tally).best_guess();
         let is_sound =
             best.as_ref().is_some_and(|best| best.probe.is_open() && best.format != Format::Grid);
@@ -148,7 +149,7 @@ impl<'a> Survey<'a> {
         let probe = Probe::new(self.likeliest.size(), Evidence::default());
         // A model may have failed every time.
         if *wants_answers
-            && let Some(finding) = self.preamble.without_grids(input, probe, self.goal)
+            && let Some(finding) = self.preamble.without_grids(input, probe, self.request)
         {
             return Ok(finding);
         }
@@ -158,12 +159,12 @@ impl<'a> Survey<'a> {
                 .map_err(|refusal| refusal.at(place.line))?;
         }
         let is_empty = prefix.len() < PREFIX_BYTES && prefix.trim_ascii().is_empty();
-        let may_be_lines = self.goal.allows(&[Format::Line]) && options.column.is_none();
+        let may_be_lines = self.request.allows(&[Format::Line]) && options.column.is_none();
         if !(*wants_answers || is_empty || (damaged.is_some() && may_be_lines)) {
             return Err(diagnose::no_puzzle(prefix, options));
         }
-        let (syntax, columns) =
-            (Syntax::Lines(Lines::default()), Lines::columns_with(false, false, false));
+        let syntax = Syntax::Lines(Lines::default());
+        let columns = Lines::columns_with(false, false, false);
         Ok(Finding::new(Format::Line, syntax, columns, probe, Confidence::Weak))
     }
 }

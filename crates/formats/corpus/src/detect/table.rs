@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Finding, Goal, Place, columns};
+use super::{Finding, Place, ReadRequest, columns};
 use crate::error::Refusal;
 use crate::input::Input;
 use crate::names::{self, Role};
@@ -59,11 +59,12 @@ pub(super) fn find(
     input: &mut Input,
     place: Place,
     preamble: &Preamble,
-    goal: &Goal,
+    request: &ReadRequest,
 ) -> Result<Option<Finding>, Refusal> {
-    let options = &goal.options;
+    let options = &request.options;
     let line = input.window(place.offset).line().map_or(&[][..], |(line, _)| line);
-    let (is_quoted, line_len) = (line.contains(&b'"'), line.len());
+    let is_quoted = line.contains(&b'"');
+    let line_len = line.len();
     // An id may start like a comment.
     let is_id = line.get(1).is_some_and(u8::is_ascii_alphanumeric);
     if is_comment(line) && !is_id && !preamble.ends_in_header_for(input, place) {
@@ -75,8 +76,9 @@ pub(super) fn find(
     for (separator, top) in SEPARATORS.into_iter().zip(&preamble.tops) {
         let Some(row) = Row::at(input, place, separator) else { continue };
         // A grid amid other text is more likely to be on a line of a line file.
-        let may_have_prose =
-            || is_quoted || preamble.ends_in_header(input, place, separator) || goal.wants_answers;
+        let may_have_prose = || {
+            is_quoted || preamble.ends_in_header(input, place, separator) || request.wants_answers
+        };
         let is_bare = row.filled().any(|field| Probe::puzzle(field, options).is_some());
         let has_prose = || row.filled().any(|field| Field::text(field).probe(options).is_some());
         if (options.format == Some(Format::Tsv) && separator != b'\t')
@@ -84,13 +86,13 @@ pub(super) fn find(
         {
             continue;
         }
-        let top = top.get_or_init(|| preamble.top(input, separator, &row, goal));
+        let top = top.get_or_init(|| preamble.top(input, separator, &row, request));
         // Without a header or quotes, other separators are those of a line file's ids and ratings.
         let is_delimited = separator == b',' || is_quoted || options.column.is_some();
         let is_table = row.fields.len() > 1
             && is_delimited
             && (is_bare || row.len > line_len)
-            && !goal.wants_answers;
+            && !request.wants_answers;
         if is_table || top.header.is_some() || options.format.is_some() {
             tables.push((separator, top, row));
         }
@@ -108,7 +110,7 @@ pub(super) fn find(
     let fields: Vec<_> = row.fields.iter().take(names.len()).map(Field::text).collect();
     let (format, syntax) = top.syntax(separator);
     let Some(mut finding) =
-        columns::choose(names, &fields.iter().collect::<Vec<_>>(), goal, format, |_| syntax)?
+        columns::choose(names, &fields.iter().collect::<Vec<_>>(), request, format, |_| syntax)?
     else {
         return Ok(None);
     };
@@ -155,7 +157,7 @@ impl Preamble {
         &self,
         input: &Input,
         probe: Probe,
-        goal: &Goal,
+        request: &ReadRequest,
     ) -> Option<Finding> {
         let place = *self.titles.first()?;
         let finding = |(format, syntax), names| {
@@ -172,8 +174,10 @@ impl Preamble {
         let rows =
             SEPARATORS.into_iter().rev().filter_map(|it| Some((it, Row::at(input, place, it)?)));
         let (separator, header) = rows.max_by_key(|(_, row)| row.fields.len())?;
-        let names =
-            header.filled().any(|name| is_familiar(name, goal)).then(|| header.fields.clone())?;
+        let names = header
+            .filled()
+            .any(|name| is_familiar(name, request))
+            .then(|| header.fields.clone())?;
         Some(finding(
             Top { body_line: header.line + 1, header: Some(header) }.syntax(separator),
             names,
@@ -182,7 +186,7 @@ impl Preamble {
 
     /// The header is the row of names as wide as the data: the last with a familiar name, or else
     /// the first, so that a damaged row below it is not mistaken for it.
-    fn top(&self, input: &Input, separator: u8, data: &Row, goal: &Goal) -> Top {
+    fn top(&self, input: &Input, separator: u8, data: &Row, request: &ReadRequest) -> Top {
         let rows = self.titles.iter().filter_map(|&place| Row::at(input, place, separator));
         let width = data.filled().count();
         let mut rows: Vec<_> = rows.filter(|row| row.filled().count() >= width.min(2)).collect();
@@ -196,7 +200,7 @@ impl Preamble {
             };
             let has_word = row.filled().any(|name| !is_figure(name));
             // Among answers, a line of prose is more likely than a header of unfamiliar names.
-            let may_be_header = !goal.wants_answers || goal.options.format.is_some();
+            let may_be_header = !request.wants_answers || request.options.format.is_some();
             may_be_header
                 && width > 1
                 && is_wide(row)
@@ -207,7 +211,7 @@ impl Preamble {
         let widest = rows.iter().filter(|row| is_names(row)).map(|row| row.filled().count()).max();
         let familiar = |row: &Row| {
             is_wide(row)
-                && row.filled().any(|name| is_familiar(name, goal))
+                && row.filled().any(|name| is_familiar(name, request))
                 && !(row.is_comment && width == 1)
         };
         let header = (rows.iter().rposition(familiar))
@@ -217,7 +221,7 @@ impl Preamble {
             |row: &&Row| width > 1 && !row.is_comment && row.fields.len() == data.fields.len();
         let body_line = match header {
             Some(header) => rows[header].line + 1,
-            None if goal.wants_answers => 1,
+            None if request.wants_answers => 1,
             None => rows
                 .iter()
                 .find(is_data)
@@ -227,8 +231,12 @@ impl Preamble {
     }
 }
 
-fn is_familiar(name: &str, goal: &Goal) -> bool {
+fn is_familiar(name: &str, request: &ReadRequest) -> bool {
     let is_expected = |wanted: &String| wanted.eq_ignore_ascii_case(name) && !is_figure(name);
-    goal.names.iter().any(is_expected)
-        || if goal.wants_answers { names::is_familiar(name) } else { Role::of(name).is_certain() }
+    request.names.iter().any(is_expected)
+        || if request.wants_answers {
+            names::is_familiar(name)
+        } else {
+            Role::of(name).is_certain()
+        }
 }

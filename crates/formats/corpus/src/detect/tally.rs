@@ -26,7 +26,8 @@ impl Tally {
             if may_be_grid { self.streaks.add(line, found.is_some(), options) } else { None };
         match (streak, found) {
             (Some(grid), _) if grid.is_grid() && grid.rows_that_are_puzzles == grid.rows => {
-                let (large, small) = (grid.rows, grid.rows.isqrt());
+                let large = grid.rows;
+                let small = grid.rows.isqrt();
                 let cause = format!(
                     "this could end one {large}x{large} grid or {large} puzzles of {small}x{small}"
                 );

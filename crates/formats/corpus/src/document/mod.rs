@@ -12,7 +12,7 @@ use std::io::{self, Read};
 
 use outline::{Outline, Shape};
 use output::Output;
-use table::Table;
+use table::ColumnStore;
 
 use crate::error::{ReadErrorKind, Refusal};
 use crate::input::Input;
@@ -62,7 +62,7 @@ struct Walk {
     top: Container,
     /// The key that has just been passed, as JSON, while its value is awaited.
     key: Option<Vec<u8>>,
-    table: Table,
+    table: ColumnStore,
     out: Output,
 }
 
@@ -77,7 +77,7 @@ enum Container {
     /// Each is a row, with these names once the first has been seen.
     Rows(Option<Vec<String>>),
     /// Each array or object is a column of the walk's table.
-    Table,
+    ColumnStore,
     Column,
     Skipped,
 }
@@ -97,7 +97,7 @@ impl Document {
             open: Vec::new(),
             top: Container::Wrapper { model: Vec::new(), is_open: false },
             key: None,
-            table: Table::default(),
+            table: ColumnStore::default(),
             out: Output::default(),
         };
         Self { input, walk, table: None, error: None }
@@ -112,7 +112,8 @@ impl Document {
             }
             return Ok(true);
         }
-        let (window, line) = (input.window(0), input.line_number());
+        let window = input.window(0);
+        let line = input.line_number();
         let fault = match (walk.step(window, line), window.edge) {
             (Ok(Step::Passed(len)), _) => {
                 input.skip(len);
@@ -168,14 +169,15 @@ impl Read for Document {
 impl Walk {
     /// Deals with what starts the window, once enough has arrived to tell.
     fn step(&mut self, window: Window, line: u64) -> io::Result<Step> {
-        let (text, closer) = (window.text, self.open.last().map(|&(_, closer)| closer));
+        let text = window.text;
+        let closer = self.open.last().map(|&(_, closer)| closer);
         let Some(&first) = text.first() else { return Ok(Step::NeedsMore) };
         if let filler @ 1.. = filler_len(text) {
             return Ok(Step::Passed(filler));
         }
         if Some(first) == closer {
             self.key = None;
-            let is_table = matches!(self.open.pop(), Some((Container::Table, _)));
+            let is_table = matches!(self.open.pop(), Some((Container::ColumnStore, _)));
             return Ok(if is_table { Step::EndedTable } else { Step::Passed(1) });
         }
         if closer.is_none() && matches!(first, b'#' | b'/' | b'`') {
@@ -192,7 +194,7 @@ impl Walk {
         let may_enter = is_container
             && matches!(
                 container,
-                Container::Wrapper { .. } | Container::Table | Container::Skipped
+                Container::Wrapper { .. } | Container::ColumnStore | Container::Skipped
             );
         // A container that is not whole is still entered, as far as it is sound.
         let (value, is_whole) = match value_len(text) {
@@ -255,13 +257,13 @@ impl Walk {
             }
             Container::Column => table.push(line, key, value, options)?,
             Container::Skipped => return Ok((!is_whole).then_some(Container::Skipped)),
-            Container::Table
+            Container::ColumnStore
                 if let Some(header) = outline::header(&name, value)
                     && is_whole =>
             {
                 table.header = header
             }
-            Container::Table => match Outline::of(value, is_whole, options) {
+            Container::ColumnStore => match Outline::of(value, is_whole, options) {
                 Some(Outline { shape: Shape::Field, .. }) => out.note(line, value),
                 _ if children(value).next().is_none() && is_whole => out.note(line, value),
                 _ => {
@@ -320,7 +322,7 @@ impl Walk {
             }
             Shape::Series { .. } | Shape::Keyed | Shape::List => return Some(Container::Records),
             Shape::Rows => return Some(Container::Rows(None)),
-            Shape::Table => return Some(Container::Table),
+            Shape::ColumnStore => return Some(Container::ColumnStore),
             Shape::Wrapper => return Some(wrapper(is_open)),
         }
         // The first of several documents says what they all are, itself included.

@@ -34,7 +34,7 @@ pub(super) enum Shape {
     /// Arrays that are the rows of a table.
     Rows,
     /// An object of series that are the columns of a table, or else groups of puzzles.
-    Table,
+    ColumnStore,
     /// Anything else that has records somewhere inside.
     Wrapper,
 }
@@ -64,7 +64,7 @@ impl Outline {
         let holders: Vec<_> = holders(value, options).take(limit).collect();
         let is_open = holders.iter().any(|holder| holder.is_open);
         let shape = match value.first()? {
-            b'{' if holders.is_empty() && !is_whole && ends_in_series(value) => Shape::Table,
+            b'{' if holders.is_empty() && !is_whole && ends_in_series(value) => Shape::ColumnStore,
             _ if holders.is_empty() => return None,
             b'[' => of_array(value, &holders),
             _ => of_object(value, is_whole, &holders, options),
@@ -163,14 +163,14 @@ fn of_object(object: &[u8], is_whole: bool, holders: &[Holder], options: &ReadOp
     let is_column = |holder: &&Holder| match holder.shape {
         Shape::Field | Shape::Series { .. } | Shape::Keyed => true,
         Shape::Rows | Shape::Wrapper => holder.child.value.starts_with(b"[") && has_header(),
-        Shape::Record | Shape::List | Shape::Table => false,
+        Shape::Record | Shape::List | Shape::ColumnStore => false,
     };
     if is_record && is_whole {
         Shape::Record
     } else if open > 1 && open == holders.len() && are_rows(holders) {
         Shape::Rows
     } else if collection.is_some() && telling.iter().all(is_column) {
-        Shape::Table
+        Shape::ColumnStore
     } else {
         Shape::Wrapper
     }

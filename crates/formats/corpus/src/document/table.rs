@@ -22,7 +22,7 @@ const SAMPLE: u64 = 200;
 
 /// The columns so far.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct ColumnStore {
     columns: Vec<(Column, BufWriter<SpooledTempFile>)>,
     /// The names for a column whose elements are rows.
     pub(super) header: Vec<String>,
@@ -47,7 +47,7 @@ struct Element {
     value: Vec<u8>,
 }
 
-impl Table {
+impl ColumnStore {
     pub(super) fn start_column(&mut self, name: String) -> io::Result<()> {
         if self.columns.len() == COLUMNS {
             return Err(names::too_many_columns().into());
@@ -163,7 +163,8 @@ impl Cursor {
     fn new(column: Column, spool: BufWriter<SpooledTempFile>) -> io::Result<Self> {
         let mut spool = spool.into_inner()?;
         spool.rewind()?;
-        let (name, next) = (json::string(&column.name), Some(Element::default()));
+        let name = json::string(&column.name);
+        let next = Some(Element::default());
         let mut cursor = Self { column, name, spool: BufReader::new(spool), next };
         cursor.advance().map(|()| cursor)
     }

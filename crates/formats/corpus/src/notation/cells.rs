@@ -76,7 +76,8 @@ pub(crate) fn named_cells(line: &str) -> Option<(usize, bool)> {
     let number = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "").parse::<u32>().ok();
     let has_index = number(fields(line).next()?).is_none_or(|_| line.starts_with("Unnamed"));
     let names = fields(line).skip(has_index.into());
-    let (mut count, mut last) = (0, None);
+    let mut count = 0;
+    let mut last = None;
     for number in names.map(number) {
         (count, last) = (count + 1, Some(number.filter(|_| number > last)?));
     }

@@ -80,8 +80,8 @@ impl Evidence {
     /// Where no usual blank stands among the digits, the one character that cannot be a digit is it.
     pub(crate) fn other_blank(&self, size: usize) -> Option<char> {
         let as_digits = if self.numbers == 0 { size } else { size.saturating_sub(9) };
-        let (digits, others) =
-            (self.letters & ((1 << as_digits) - 1), self.letters >> as_digits << as_digits);
+        let digits = self.letters & ((1 << as_digits) - 1);
+        let others = self.letters >> as_digits << as_digits;
         let has_usual = self.blanks != 0 || self.zeros > if size > 9 { size } else { 0 };
         let mut others = bits(others).map(|letter| char::from(b'A' + letter)).chain(self.mark);
         others

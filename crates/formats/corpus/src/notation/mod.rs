@@ -62,7 +62,9 @@ impl Notation {
 
     fn in_symbols(size: usize, symbols: Symbols, other_blank: Option<char>) -> Self {
         let is_plain = size == 9 && symbols == Symbols::usual(9);
-        let (meanings, shape, rival_shapes) = ([0; 256], None, Vec::new());
+        let meanings = [0; 256];
+        let shape = None;
+        let rival_shapes = Vec::new();
         Self { size, symbols, other_blank, is_plain, meanings, shape, rival_shapes }.with_meanings()
     }
 
@@ -180,7 +182,8 @@ impl Notation {
     }
 
     fn jigsaw(&self, text: &str, regions: &str) -> Result<Puzzle, Damage> {
-        let (size, count) = (self.size, self.cell_count());
+        let size = self.size;
+        let count = self.cell_count();
         if let Some(both) = cells::split(text, 2 * count, count).filter(|_| regions.is_empty()) {
             return self.puzzle_of(self.grid_of(&both[..count])?, &both[count..]);
         }
@@ -204,7 +207,8 @@ impl Notation {
 
     /// Reads a grid.
     pub(crate) fn grid(&self, text: &[u8]) -> Result<Grid, Damage> {
-        let (mut nine, mut digits) = ([0; 81], Vec::new());
+        let mut nine = [0; 81];
+        let mut digits = Vec::new();
         if text.len() == 81 && self.quick_nine(text, &mut nine) {
             return Grid::from_9x9(nine).map_err(misshapen);
         }
@@ -254,7 +258,8 @@ impl Notation {
     /// A record may have a blank of its own, if it has no other and more than a stray one of it.
     fn own_blank<'a>(&self, cells: &[&'a str]) -> Option<&'a str> {
         let mut others = cells.iter().filter(|cell| self.digit(cell).is_none_or(|it| it == 0));
-        let (blank, more) = (others.next()?, others.clone().count());
+        let blank = others.next()?;
+        let more = others.clone().count();
         let is_mark = matches!(Token::of(blank), Some(Token::Letter(_) | Token::Mark(_)));
         (is_mark && (1..cells.len() - 1).contains(&more) && others.all(|other| other == blank))
             .then_some(blank)

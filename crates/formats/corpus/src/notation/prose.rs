@@ -53,7 +53,8 @@ pub(crate) fn grids(text: &str) -> Vec<Cells<'_>> {
     if text.len() < MIN_SIZE * MIN_SIZE {
         return Vec::new();
     }
-    let (mut grids, mut rows) = (Vec::new(), Vec::new());
+    let mut grids = Vec::new();
+    let mut rows = Vec::new();
     // Text that has been through JSON or Python once too often has its line breaks spelled out.
     for line in text.lines().flat_map(|line| line.split("\\n")) {
         let stretches: Vec<_> = stretches(line).map(|range| &line[range]).collect();
@@ -178,7 +179,8 @@ fn stretches(line: &str) -> impl Iterator<Item = Range<usize>> {
     for part in line.split(is_break) {
         let mut is_open = false;
         for word in cells::words(part).map(without_emphasis) {
-            let (range, is_cells) = (place(word)..place(word) + word.len(), is_cells(word));
+            let range = place(word)..place(word) + word.len();
+            let is_cells = is_cells(word);
             match stretches.last_mut() {
                 Some(last) if is_cells && is_open => last.end = range.end,
                 _ if is_cells => stretches.push(range),

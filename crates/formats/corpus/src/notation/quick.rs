@@ -93,7 +93,8 @@ const DIGIT_BY_LOW_BITS: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0
 /// No store overlaps another, so that the digits can be read back at once without a stall.
 #[inline(always)]
 fn read_nine<S: Simd>(simd: S, text: &[u8; 81], digits: &mut Nine) -> bool {
-    let (values, is_nine) = (u8x16::from_slice(simd, &DIGIT_BY_LOW_BITS), is_nine(simd, text));
+    let values = u8x16::from_slice(simd, &DIGIT_BY_LOW_BITS);
+    let is_nine = is_nine(simd, text);
     for (run, bytes) in digits.chunks_exact_mut(16).zip(text.chunks_exact(16)) {
         let low_bits = u8x16::from_slice(simd, bytes) & 15;
         values.swizzle_dyn_within_blocks(low_bits).store_slice(run);
@@ -135,7 +136,9 @@ mod tests {
         let notation = Notation::shapeless(9, Symbols::usual(9));
         for level in [Level::new(), Level::baseline()] {
             for (cell, byte) in (0..81).flat_map(|cell| (0..=255).map(move |byte| (cell, byte))) {
-                let (mut text, mut digits, mut expected) = ([b'5'; 81], [0; 81], [5; 81]);
+                let mut text = [b'5'; 81];
+                let mut digits = [0; 81];
+                let mut expected = [5; 81];
                 text[cell] = byte;
                 let is_read = dispatch!(level, simd => read_nine(simd, &text, &mut digits));
                 assert_eq!(is_read, b"0123456789.*-_".contains(&byte), "{byte} in cell {cell}");

@@ -95,7 +95,8 @@ fn column(layout: &Layout, sample: &[Record], puzzles: &Layout) -> Result<usize,
     for (index, name) in layout.columns().iter().enumerate() {
         let texts = || rows.iter().map(|fields| &fields[index]);
         let grids: Vec<_> = texts().filter_map(|text| layout.answer(text)).collect();
-        let (has_grids, has_solutions) = (!grids.is_empty(), grids.iter().any(is_full));
+        let has_grids = !grids.is_empty();
+        let has_solutions = grids.iter().any(is_full);
         let has_prose = texts().any(|text| text.len() >= layout.notation.cell_count() / 2);
         columns.push(Survey { index, name, has_grids, has_solutions, has_prose });
     }

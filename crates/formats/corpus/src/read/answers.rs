@@ -9,7 +9,7 @@ use sudex_board::{BoxSize, Grid};
 use super::Reader;
 use super::answer_column::{self, Place};
 use crate::batch::Batch;
-use crate::detect::Goal;
+use crate::detect::ReadRequest;
 use crate::error::{ReadError, ReadErrorKind};
 use crate::layout::Layout;
 use crate::options::{Column, Format, ReadOptions};
@@ -88,8 +88,8 @@ impl Answers {
         options: &AnswerOptions,
     ) -> Result<Self, ReadError> {
         let is_csv = OutputFormat::for_path(&path) == Some(OutputFormat::Csv);
-        let goal = goal(puzzles, is_csv.then_some(Format::Csv), options);
-        Self::start(Reader::open_for(path.as_ref(), &goal)?, puzzles, options)
+        let request = request(puzzles, is_csv.then_some(Format::Csv), options);
+        Self::start(Reader::open_for(path.as_ref(), &request)?, puzzles, options)
     }
 
     /// The same for any source of bytes, with a name for messages.
@@ -99,7 +99,8 @@ impl Answers {
         puzzles: &Layout,
         options: &AnswerOptions,
     ) -> Result<Self, ReadError> {
-        let reader = Reader::new_for(&name.into(), Box::new(source), &goal(puzzles, None, options));
+        let reader =
+            Reader::new_for(&name.into(), Box::new(source), &request(puzzles, None, options));
         Self::start(reader?, puzzles, options)
     }
 
@@ -172,13 +173,14 @@ impl Answers {
     }
 }
 
-fn goal(puzzles: &Layout, format: Option<Format>, wanted: &AnswerOptions) -> Goal {
+fn request(puzzles: &Layout, format: Option<Format>, wanted: &AnswerOptions) -> ReadRequest {
     // Boxes one cell high fix the size, and suit any.
     let boxes = BoxSize::new(1, puzzles.size()).ok();
-    let (symbols, plus_one) = (Some(*puzzles.symbols()), puzzles.options.plus_one);
+    let symbols = Some(*puzzles.symbols());
+    let plus_one = puzzles.options.plus_one;
     let options = ReadOptions { format, boxes, symbols, plus_one, ..ReadOptions::default() };
     let names = [&wanted.column, &wanted.id].into_iter().flatten().map(Column::to_string).collect();
-    Goal { options, wants_answers: true, names }
+    ReadRequest { options, wants_answers: true, names }
 }
 
 impl Count {

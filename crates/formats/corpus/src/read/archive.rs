@@ -51,7 +51,8 @@ impl Archive {
                     "{name} is encrypted, or not deflated: unpack the zip archive"
                 ));
             };
-            let (packed_size, crc) = (entry.compressed_size(), entry.crc32());
+            let packed_size = entry.compressed_size();
+            let crc = entry.crc32();
             members.push(Member { name, start, packed_size, is_deflated, crc });
         }
         if members.is_empty() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::batch::{Batch, Store};
-use crate::error::{DamageKind, Doubt, WarningKind};
+use crate::error::{DamageKind, Suspicion, WarningKind};
 use crate::interpret::Interpretation;
 use crate::layout::Layout;
 use crate::notation::{Nine, Probe, cells};
@@ -70,7 +70,8 @@ impl Chunk {
         batch.reset(&self.layout, Store::Text);
         let count = self.text.len() / len;
         for position in (first(count)..count).step_by(step.get()) {
-            let (offset, line) = (position * len, self.first_line + position as u64);
+            let offset = position * len;
+            let line = self.first_line + position as u64;
             let mut parser = Parser { layout: &self.layout, text: &self.text, batch, offset, line };
             parser.add_quickly(81, |digits| notation.quick_nine(&self.text[offset..], digits));
         }
@@ -108,7 +109,8 @@ impl<'a> Parser<'a> {
     /// Most files are nothing but 81 cells and a line ending, over and over.
     #[inline(always)]
     fn bare_lines<S: Simd>(&mut self, simd: S) {
-        let (notation, mut digits) = (&self.layout.notation, [0; 81]);
+        let notation = &self.layout.notation;
+        let mut digits = [0; 81];
         while let text = self.rest().text
             && let Some(b'\n' | b'\r') = text.get(81)
             && notation.quick_nine_with(simd, text, &mut digits)
@@ -255,7 +257,8 @@ impl<'a> Parser<'a> {
     fn skip(&mut self, text: &[u8]) {
         self.batch.skipped += 1;
         self.batch.first_skipped.get_or_insert(self.line);
-        let (notation, line) = (&self.layout.notation, decode(text));
+        let notation = &self.layout.notation;
+        let line = decode(text);
         let is_row = || {
             let cells = notation.split(&line, notation.size()).unwrap_or_default();
             let digits: Option<Vec<_>> = cells.iter().map(|cell| notation.digit(cell)).collect();
@@ -275,7 +278,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn warn(&mut self, doubt: Doubt) {
+    fn warn(&mut self, doubt: Suspicion) {
         self.batch.warnings.push(doubt.at(self.layout.name(), self.line));
     }
 

@@ -11,7 +11,7 @@ use crate::columnar::scalar::{Scalar, is_cell_count};
 use crate::columnar::slot::{Slot, slots};
 use crate::columnar::source::{Fault, RowStream, TableFile};
 use crate::columnar::{Leaf, NUMPY_MAGIC, NumpyFile, Schema, is_numpy_archive};
-use crate::detect::{self, Goal};
+use crate::detect::{self, ReadRequest};
 use crate::error::Refusal;
 use crate::input::Input;
 use crate::limits::PREFIX_BYTES;
@@ -75,16 +75,16 @@ impl Columnar {
         name: String,
         file: File,
         format: Format,
-        goal: &Goal,
+        request: &ReadRequest,
     ) -> Result<(Self, Layout), ReadError> {
         let failed = |error| ReadError::io(&name, &error);
         let size = file.metadata().map_err(failed)?.len();
-        let (file, schema) = open_file(file, format, goal).map_err(failed)?;
+        let (file, schema) = open_file(file, format, request).map_err(failed)?;
 
         let (sample, mut fault) = sample(&*file, &schema).map_err(failed)?;
-        let mut goal = goal.clone();
-        goal.options.format = Some(Format::Jsonl);
-        let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &name, &goal);
+        let mut request = request.clone();
+        request.options.format = Some(Format::Jsonl);
+        let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &name, &request);
         if seems_plus_one(&*file, &schema, found.as_ref().ok()) {
             let refusal = ReadErrorKind::Options
                 .because("the arrays seem to hold each digit plus one, and 1 for a blank");
@@ -156,7 +156,8 @@ impl Columnar {
             Some(stream) => stream,
             none => none.insert(self.file.rows(&self.wanted)?),
         };
-        let (mut packed, first) = (Vec::with_capacity(wanted + wanted / 8), self.rows_read + 1);
+        let mut packed = Vec::with_capacity(wanted + wanted / 8);
+        let first = self.rows_read + 1;
         while packed.len() < wanted && self.fault.is_none() {
             let start = packed.len();
             match stream.next_row(&mut packed) {
@@ -176,11 +177,15 @@ impl Columnar {
     }
 }
 
-fn open_file(file: File, format: Format, goal: &Goal) -> io::Result<(Box<dyn TableFile>, Schema)> {
+fn open_file(
+    file: File,
+    format: Format,
+    request: &ReadRequest,
+) -> io::Result<(Box<dyn TableFile>, Schema)> {
     match format {
         #[cfg(feature = "parquet")]
         Format::Parquet => {
-            let (file, schema) = crate::columnar::ParquetFile::open(file, &goal.options)?;
+            let (file, schema) = crate::columnar::ParquetFile::open(file, &request.options)?;
             Ok((Box::new(file), schema))
         }
         #[cfg(not(feature = "parquet"))]
@@ -189,7 +194,7 @@ fn open_file(file: File, format: Format, goal: &Goal) -> io::Result<(Box<dyn Tab
             "reading Parquet needs the `parquet` feature",
         )),
         _ => {
-            let (file, schema) = NumpyFile::open(file, format, &goal.options)?;
+            let (file, schema) = NumpyFile::open(file, format, &request.options)?;
             Ok((Box::new(file), schema))
         }
     }
@@ -198,8 +203,11 @@ fn open_file(file: File, format: Format, goal: &Goal) -> io::Result<(Box<dyn Tab
 /// The first rows as JSON Lines, and the fault of any column that had to be left out of them.
 fn sample(file: &dyn TableFile, schema: &Schema) -> io::Result<(Vec<u8>, Option<io::Error>)> {
     let mut wanted: Vec<_> = schema.leaves.iter().map(|leaf| !leaf.is_bulky).collect();
-    let (mut stream, mut passed_over) = (file.rows(&wanted)?, None);
-    let (mut sample, mut row, mut packed_bytes) = (Vec::new(), Vec::new(), 0);
+    let mut stream = file.rows(&wanted)?;
+    let mut passed_over = None;
+    let mut sample = Vec::new();
+    let mut row = Vec::new();
+    let mut packed_bytes = 0;
     while sample.len().max(packed_bytes / 16) < PREFIX_BYTES {
         row.clear();
         match stream.next_row(&mut row) {
@@ -229,7 +237,8 @@ fn seems_plus_one(file: &dyn TableFile, schema: &Schema, layout: Option<&Layout>
     let puzzle = layout.map(|layout| &layout.columns.names[layout.columns.puzzle]);
     let is_suspect = |leaf: &Leaf| leaf.is_list() && puzzle.is_none_or(|name| *name == leaf.name);
     let is_shifted = |values: Vec<Scalar>| {
-        let (size, tokens) = (values.len().isqrt(), values.iter().map(Scalar::number));
+        let size = values.len().isqrt();
+        let tokens = values.iter().map(Scalar::number);
         let count = |wanted: usize| tokens.clone().filter(|&token| token == wanted as f64).count();
         is_cell_count(values.len())
             && (1..=size + 1).map(count).sum::<usize>() == values.len()
@@ -279,16 +288,18 @@ pub(super) fn parse(
     batch: &mut Batch,
 ) {
     batch.reset(layout, Store::Rows);
-    let (notation, quick_leaf) =
-        (&layout.notation, schema.leaf_of(&layout.columns.names[layout.columns.puzzle]));
-    let (mut rest, mut line) = (&packed[..], first_line);
+    let notation = &layout.notation;
+    let quick_leaf = schema.leaf_of(&layout.columns.names[layout.columns.puzzle]);
+    let mut rest = &packed[..];
+    let mut line = first_line;
     while !rest.is_empty() {
         let start = packed.len() - rest.len();
         schema.leaves.iter().for_each(|_| _ = Slot::take(&mut rest));
         let span = start..packed.len() - rest.len();
         let row = &packed[span.clone()];
 
-        let (mut text, mut digits) = ([0; 81], [0; 81]);
+        let mut text = [0; 81];
+        let mut digits = [0; 81];
         let is_added = quick_leaf
             .filter(|_| layout.columns.variant.is_none())
             .and_then(|leaf| schema.nine(leaf, slots(row).nth(leaf)?, &mut text))

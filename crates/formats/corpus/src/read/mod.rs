@@ -26,7 +26,7 @@ use source::{Progress, Source};
 use span::Cursor;
 pub use span::Span;
 
-use crate::detect::{self, Goal};
+use crate::detect::{self, ReadRequest};
 use crate::error::{ReadErrorKind, Refusal};
 use crate::input::Input;
 use crate::limits::RECORD_BYTES;
@@ -70,7 +70,7 @@ impl Reader {
     /// Opens a file, and reads as much as it takes to settle the layout. A zip archive must hold
     /// just one data file.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::open_for(path.as_ref(), &Goal::puzzles(options))
+        Self::open_for(path.as_ref(), &ReadRequest::puzzles(options))
     }
 
     /// Opens in turn each of a path's [data files](data_files), and each data file in a zip archive.
@@ -80,15 +80,16 @@ impl Reader {
     ) -> impl Iterator<Item = Result<Self, ReadError>> + Send + 'static + use<P> {
         let (files, error) =
             data_files(path).map_or_else(|error| (Vec::new(), Some(error)), |files| (files, None));
-        let goal = Goal::puzzles(options);
+        let request = ReadRequest::puzzles(options);
         let readers = move |path: PathBuf| -> Readers {
-            let (name, goal) = (path.display().to_string(), goal.clone());
-            match Self::unwrap_file(&path, &goal) {
+            let name = path.display().to_string();
+            let request = request.clone();
+            match Self::unwrap_file(&path, &request) {
                 Ok(Opened::Archive(archive)) => Box::new(
                     (0..archive.members.len())
-                        .map(move |index| Self::member(&name, &archive, index, &goal)),
+                        .map(move |index| Self::member(&name, &archive, index, &request)),
                 ),
-                opened => Box::new(iter::once(Self::only(&name, opened, &goal))),
+                opened => Box::new(iter::once(Self::only(&name, opened, &request))),
             }
         };
         error.map(Err).into_iter().chain(files.into_iter().flat_map(readers))
@@ -100,27 +101,31 @@ impl Reader {
         source: impl Read + Send + 'static,
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
-        Self::new_for(&name.into(), Box::new(source), &Goal::puzzles(options))
+        Self::new_for(&name.into(), Box::new(source), &ReadRequest::puzzles(options))
     }
 
-    fn open_for(path: &Path, goal: &Goal) -> Result<Self, ReadError> {
-        Self::only(&path.display().to_string(), Self::unwrap_file(path, goal), goal)
+    fn open_for(path: &Path, request: &ReadRequest) -> Result<Self, ReadError> {
+        Self::only(&path.display().to_string(), Self::unwrap_file(path, request), request)
     }
 
-    fn new_for(name: &str, source: Source, goal: &Goal) -> Result<Self, ReadError> {
+    fn new_for(name: &str, source: Source, request: &ReadRequest) -> Result<Self, ReadError> {
         let progress = Progress::default();
         Self::only(
             name,
-            Self::unwrap(name, progress.watch(source), None, progress, None, goal),
-            goal,
+            Self::unwrap(name, progress.watch(source), None, progress, None, request),
+            request,
         )
     }
 
-    fn only(name: &str, opened: Result<Opened, ReadError>, goal: &Goal) -> Result<Self, ReadError> {
+    fn only(
+        name: &str,
+        opened: Result<Opened, ReadError>,
+        request: &ReadRequest,
+    ) -> Result<Self, ReadError> {
         match opened? {
             Opened::Single(reader) => Ok(*reader),
             Opened::Archive(archive) if archive.members.len() == 1 => {
-                Self::member(name, &archive, 0, goal)
+                Self::member(name, &archive, 0, request)
             }
             Opened::Archive(archive) => {
                 let members: Vec<_> = archive.members.iter().map(|member| &member.name).collect();
@@ -131,12 +136,18 @@ impl Reader {
         }
     }
 
-    fn member(name: &str, archive: &Archive, index: usize, goal: &Goal) -> Result<Self, ReadError> {
-        let (member, progress) = (&archive.members[index], Progress::default());
+    fn member(
+        name: &str,
+        archive: &Archive,
+        index: usize,
+        request: &ReadRequest,
+    ) -> Result<Self, ReadError> {
+        let member = &archive.members[index];
+        let progress = Progress::default();
         let name = format!("{name}/{}", member.name);
         let source =
             archive.unpack(member, &progress).map_err(|error| ReadError::io(&name, &error))?;
-        match Self::unwrap(&name, source, None, progress, Some(member.packed_size), goal)? {
+        match Self::unwrap(&name, source, None, progress, Some(member.packed_size), request)? {
             Opened::Single(reader) => Ok(*reader),
             Opened::Archive(_) => {
                 let cause = "the file is a zip archive within another: unpack the outer one";
@@ -145,14 +156,15 @@ impl Reader {
         }
     }
 
-    fn unwrap_file(path: &Path, goal: &Goal) -> Result<Opened, ReadError> {
-        let (name, progress) = (path.display().to_string(), Progress::default());
+    fn unwrap_file(path: &Path, request: &ReadRequest) -> Result<Opened, ReadError> {
+        let name = path.display().to_string();
+        let progress = Progress::default();
         let failed = |error| ReadError::io(&name, &error);
         let file = File::open(path).map_err(failed)?;
         let metadata = file.metadata().map_err(failed)?;
         let again = metadata.is_file().then(|| file.try_clone()).transpose().map_err(failed)?;
         let size = metadata.is_file().then_some(metadata.len());
-        Self::unwrap(&name, progress.watch(file), again, progress, size, goal)
+        Self::unwrap(&name, progress.watch(file), again, progress, size, request)
     }
 
     /// `regular` is the source again, if that is a regular file.
@@ -162,7 +174,7 @@ impl Reader {
         regular: Option<File>,
         progress: Progress,
         file_size: Option<u64>,
-        goal: &Goal,
+        request: &ReadRequest,
     ) -> Result<Opened, ReadError> {
         let failed = |error| ReadError::io(name, &error);
         let start = source::first_bytes(&mut source).map_err(failed)?;
@@ -176,20 +188,22 @@ impl Reader {
                     return Archive::open(file).map(Opened::Archive).map_err(failed);
                 }
                 Sniffed::Columnar(file, format) => {
-                    let (columnar, layout) = Columnar::open(name.into(), file, format, goal)?;
+                    let (columnar, layout) = Columnar::open(name.into(), file, format, request)?;
                     (Input::empty(), layout, Some(columnar))
                 }
                 Sniffed::Text(start, rest) => {
                     let mut input = Input::new(source::text(start, rest));
-                    let layout = detect::layout(&mut input, name, goal).map_err(|refusal| {
+                    let layout = detect::layout(&mut input, name, request).map_err(|refusal| {
                         input.take_error().map_or_else(|| ReadError::content(name, refusal), failed)
                     })?;
                     (input, layout, None)
                 }
             };
         let plain = plain.filter(|_| !is_compressed && layout.format == Format::Line).map(Arc::new);
-        let (cutter, layout) = (Cutter::new(&layout), Arc::new(layout));
-        let (has_begun, has_failed) = (false, false);
+        let cutter = Cutter::new(&layout);
+        let layout = Arc::new(layout);
+        let has_begun = false;
+        let has_failed = false;
         Ok(Opened::Single(Box::new(Self {
             input,
             layout,
@@ -265,7 +279,8 @@ impl Reader {
 
     fn cut_span(&mut self, wanted: usize) -> Option<Span> {
         let may_cut = wanted >= span::SMALLEST && self.has_begun && !self.has_failed;
-        let (file, input) = (self.plain.as_ref().filter(|_| may_cut)?, &mut self.input);
+        let file = self.plain.as_ref().filter(|_| may_cut)?;
+        let input = &mut self.input;
         // With nothing unread, the next byte might be the LF of a CR that is already taken.
         if self.cursor.is_none() && input.len() > 0 && input.window(0).edge == Edge::Open {
             let offset = self.progress.get() - input.len() as u64;
@@ -285,7 +300,8 @@ impl Reader {
         loop {
             let cut = cutter.cut(layout, input, wanted);
             if cut.len > 0 {
-                let (layout, text) = (Arc::clone(layout), input.take(cut.len));
+                let layout = Arc::clone(layout);
+                let text = input.take(cut.len);
                 let is_first = !std::mem::replace(has_begun, true);
                 return Ok(Some(Chunk { layout, text, first_line, pieces: cut.pieces, is_first }));
             }

@@ -62,10 +62,12 @@ impl Cursor {
         read_at(&self.file, &mut probe, self.offset + wanted as u64).ok()?;
         // The last byte is there to tell whether a CR has an LF after it.
         let end = memchr2(b'\n', b'\r', &probe[..PROBE_BYTES - 1])?;
-        let (len, next_line) = (wanted + past_line_end(&probe, end), Arc::default());
+        let len = wanted + past_line_end(&probe, end);
+        let next_line = Arc::default();
         let next =
             Self { offset: self.offset + len as u64, line: Arc::clone(&next_line), ..self.clone() };
-        let (layout, cursor) = (Arc::clone(layout), mem::replace(self, next));
+        let layout = Arc::clone(layout);
+        let cursor = mem::replace(self, next);
         Some(Span(Content::Unread(Part { layout, cursor, len, next_line })))
     }
 

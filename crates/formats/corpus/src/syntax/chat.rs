@@ -7,25 +7,25 @@ const SPEAKER: &[&str] = &["role", "from", "speaker"];
 const CONTENT: &[&str] = &["content", "value", "text", "parts"];
 const MODEL: &[&str] = &["assistant", "gpt", "model", "bot", "ai"];
 
-pub(crate) struct Turn {
+pub(crate) struct Message {
     pub(crate) is_reply: bool,
     pub(crate) text: String,
 }
 
 /// The turns, if the text is a JSON array of them.
-pub(crate) fn turns(text: &str) -> Option<Vec<Turn>> {
+pub(crate) fn turns(text: &str) -> Option<Vec<Message>> {
     text.strip_prefix('[')?.trim_start().strip_prefix('{')?;
     children(text.as_bytes()).map(|child| turn(child.value)).collect()
 }
 
-fn turn(object: &[u8]) -> Option<Turn> {
+fn turn(object: &[u8]) -> Option<Message> {
     let member = |names: &[&str]| children(object).find(|child| names.contains(&&*child.key));
     let speaker = json::field(member(SPEAKER)?.value).text.to_lowercase();
     let is_reply = MODEL.contains(&&*speaker);
     // A record may say where its puzzle is `from` as well.
     let is_known = ["user", "human", "system", "developer", "tool"].contains(&&*speaker);
     let content = member(CONTENT).map_or(&[][..], |content| content.value);
-    (is_reply || is_known).then(|| Turn { is_reply, text: said(content) })
+    (is_reply || is_known).then(|| Message { is_reply, text: said(content) })
 }
 
 /// The text of a string, or of a list of parts.

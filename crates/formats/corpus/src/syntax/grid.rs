@@ -70,7 +70,8 @@ impl Grids {
             return Line::Title;
         }
         let line = self.without_index(line);
-        let (size, mut digits) = (notation.size(), Vec::with_capacity(line.len()));
+        let size = notation.size();
+        let mut digits = Vec::with_capacity(line.len());
         if notation.quick_cells(line, size, &mut digits) && digits.iter().any(|&digit| digit > 0) {
             return Line::Row;
         }
@@ -125,7 +126,8 @@ impl Grids {
         notation: &Notation,
         mut lines: impl Iterator<Item = &'a [u8]>,
     ) -> Option<Grid> {
-        let (size, mut digits) = (notation.size(), Vec::with_capacity(notation.cell_count()));
+        let size = notation.size();
+        let mut digits = Vec::with_capacity(notation.cell_count());
         let is_sound = lines.all(|line| match line.iter().any(u8::is_ascii_alphanumeric) {
             true => notation.quick_cells(line, size, &mut digits),
             false => matches!(self.classify(notation, line), Line::Empty | Line::Rule),
@@ -163,7 +165,8 @@ impl Grids {
         }
         if rows.len() != height {
             let with_map = if notation.is_jigsaw() { " with its region map" } else { "" };
-            let (count, noun) = (rows.len(), if rows.len() == 1 { "row" } else { "rows" });
+            let count = rows.len();
+            let noun = if rows.len() == 1 { "row" } else { "rows" };
             return Err(DamageKind::Cells
                 .because(format_args!("the grid{with_map} has {count} {noun}, not {height}")));
         }

@@ -78,7 +78,8 @@ impl Framer {
 
     /// Whether a short line is the first row of a damaged grid. Above whole grids it is a count.
     fn starts_many_rows(&self, notation: &Notation, window: Window) -> Option<bool> {
-        let (mut start, mut faulty) = (0, 0);
+        let mut start = 0;
+        let mut faulty = 0;
         for _ in 0..height(notation) {
             let (line, end) = self.line_at(notation, window, start)?;
             match line {
@@ -134,8 +135,10 @@ impl Framer {
             self.measured = cuts.windows(2).rev().map(|pair| pair[1] - pair[0]).collect();
             return Some(Kind::Record.of(cuts[0]));
         }
-        let (band, mut usual_gap) = (ends.len(), None);
-        let (mut rows, mut end) = (band, *ends.last()?);
+        let band = ends.len();
+        let mut usual_gap = None;
+        let mut rows = band;
+        let mut end = *ends.last()?;
         while rows < height {
             let Gap { end: start, lines, is_ruled } = self.gap(notation, window, end)?;
             // A wider gap than the one between bands is the end of a short grid.
@@ -172,11 +175,14 @@ impl Framer {
 /// The length of a grid of another size, if the window starts with one: as many rows as each has
 /// cells. The outer `None` means that more must arrive to tell.
 fn other_size(notation: &Notation, window: Window) -> Option<Option<usize>> {
-    let (options, first) = (ReadOptions::default(), decode(window.line()?.0));
+    let options = ReadOptions::default();
+    let first = decode(window.line()?.0);
     let sizes =
         cells::counts(before_comment(&first)).into_iter().filter(|&size| size != notation.size());
     'sizes: for size in sizes {
-        let (mut rows, mut end, mut seen) = (0, 0, Evidence::default());
+        let mut rows = 0;
+        let mut end = 0;
+        let mut seen = Evidence::default();
         while rows < size {
             let Some((line, len)) = window.after(end).line() else {
                 (window.edge != Edge::Open).then_some(())?;

@@ -53,7 +53,9 @@ impl From<Flaw> for Refusal {
 /// The length of the value that starts the text.
 pub(crate) fn value_len(text: &[u8]) -> Result<usize, Flaw> {
     // A bit for each open bracket, set for an object.
-    let (mut open, mut depth, mut at) = (0u64, 0, 0);
+    let mut open = 0u64;
+    let mut depth = 0;
+    let mut at = 0;
     loop {
         match *text.get(at).ok_or(Flaw::Unfinished)? {
             b'"' => at = string_end(text, at)?,

@@ -30,7 +30,8 @@ struct Parts {
 #[inline]
 fn is_boundary(byte: u8) -> bool {
     static BOUNDARIES: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0u8);
+        let mut table = [true; 256];
+        let mut byte = 0u8;
         while byte.is_ascii() {
             table[byte as usize] = matches!(byte, b'#' | b'=') || cells::is_separator(byte as char);
             byte += 1;
@@ -77,7 +78,9 @@ impl Lines {
         if self.word.is_some() || line.starts_with(b":") || is_comment(line) {
             return false;
         }
-        let (mut rest, mut is_found, mut later) = (line, false, [0; 81]);
+        let mut rest = line;
+        let mut is_found = false;
+        let mut later = [0; 81];
         while rest.len() >= 81 {
             let digits = if is_found { &mut later } else { &mut *puzzle };
             let is_word = rest.get(81).is_none_or(|&next| is_boundary(next));
@@ -115,7 +118,8 @@ impl Lines {
     /// Finds the puzzle by these rules, in turn: the word of the right length that has blanks;
     /// a word that is a damaged puzzle; a full grid; cells that stand apart.
     fn locate(&self, notation: &Notation, line: &[u8]) -> Result<Option<Parts>, Damage> {
-        let (size, count) = (notation.size(), notation.cell_count());
+        let size = notation.size();
+        let count = notation.cell_count();
         let text = |range: &Range<usize>| &line[range.clone()];
         let is_grid =
             |word: &Range<usize>| word.len() == count && notation.grid(text(word)).is_ok();
@@ -210,7 +214,8 @@ impl Lines {
         };
         add("id", id);
         add("puzzle", true);
-        let (regions, solution) = (add("regions", regions), add("solution", solution));
+        let regions = add("regions", regions);
+        let solution = add("solution", solution);
         add(Columns::EXTRA, true);
         Columns { names, puzzle: id.into(), solution, regions, ..Columns::default() }
     }
@@ -233,7 +238,9 @@ impl Lines {
         ];
         placed.sort_by_key(|(range, _)| range.start);
 
-        let (mut fields, mut extra, mut end) = (Fields::empty(columns), Vec::new(), 0);
+        let mut fields = Fields::empty(columns);
+        let mut extra = Vec::new();
+        let mut end = 0;
         for (range, column) in placed {
             if let Some(column) = column.filter(|_| !range.is_empty() && range.start >= end) {
                 extra.push(trimmed(&line[end..range.start]));

@@ -43,7 +43,8 @@ impl BulkFile {
             reserve(&self.file, self.written, self.reserved_until - self.written);
         }
         let taken = self.file.write_vectored(&[IoSlice::new(&self.held), IoSlice::new(more)])?;
-        let (held, more) = (&self.held, &more[taken.saturating_sub(self.held.len())..]);
+        let held = &self.held;
+        let more = &more[taken.saturating_sub(self.held.len())..];
         self.file.write_all(held.get(taken..).unwrap_or_default())?;
         self.file.write_all(more)?;
         self.held.clear();

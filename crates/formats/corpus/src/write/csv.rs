@@ -47,7 +47,9 @@ impl Csv {
     /// The number of fields in a record that can be copied as it is, as nearly all can.
     fn columns_if_plain(&self, record: &Record) -> Option<usize> {
         let Layout { syntax, columns, .. } = &**record.layout;
-        let (mut fields, mut others, separator) = (1, 0, self.separator);
+        let mut fields = 1;
+        let mut others = 0;
+        let separator = self.separator;
         // Without a branch, and summing in bytes, this becomes vector code.
         for block in record.text.chunks(240) {
             let mut separators = 0u8;

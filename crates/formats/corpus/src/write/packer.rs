@@ -108,7 +108,8 @@ impl Packer {
             OutputFormat::Npy => self.placement.clone(),
             _ => self.placement.continued(layout, &own_columns(layout, copied.as_deref()))?,
         };
-        let (targets, layout) = (Arc::clone(&self.targets), Arc::clone(layout));
+        let targets = Arc::clone(&self.targets);
+        let layout = Arc::clone(layout);
         Self { targets, layout, copied, placement, steps: Vec::new(), ..*self }.with_steps()
     }
 

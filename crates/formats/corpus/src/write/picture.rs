@@ -40,7 +40,8 @@ pub(super) fn puzzle(out: &mut Vec<u8>, puzzle: &Puzzle, symbols: &Symbols, colo
         symbols.write_puzzle(out, puzzle);
         return out.push(b'\n');
     }
-    let (givens, shape) = (puzzle.givens(), puzzle.shape());
+    let givens = puzzle.givens();
+    let shape = puzzle.shape();
     grid(out, givens, Some(shape), symbols, colour.then_some(givens));
     if let Some(regions) = shape.regions() {
         frame(out, shape.size(), None, 1, |out, cell| write_regions(out, &regions[cell..=cell]));

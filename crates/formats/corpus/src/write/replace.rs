@@ -57,8 +57,9 @@ impl<'a> Replacement<'a> {
 
     /// The record's fields, with every one changed that holds the puzzle or a solution of it.
     pub(super) fn fields<'r>(&mut self, record: &Record<'r>) -> Fields<'r> {
-        let (mut fields, columns, absent) =
-            (self.old_fields(record), &self.layout.columns, Field::default());
+        let mut fields = self.old_fields(record);
+        let columns = &self.layout.columns;
+        let absent = Field::default();
         for (column, (name, field)) in columns.names.iter().zip(&mut fields.columns).enumerate() {
             let old = field.as_ref().unwrap_or(&absent);
             if let Some(new) = self.field(Some(column), name, old, self.keeps_notation) {
@@ -114,7 +115,8 @@ impl<'a> Replacement<'a> {
         leaf: &Leaf,
         slot: Slot,
     ) -> Option<Vec<Option<Scalar<'static>>>> {
-        let (Layout { columns, notation, .. }, name) = (self.layout, &leaf.name);
+        let Layout { columns, notation, .. } = self.layout;
+        let name = &leaf.name;
         let column = columns.names.iter().position(|known| known == name);
         let is_solution = column.is_some() && column == columns.solution;
         if slot.bytes.len() < notation.cell_count() && !is_solution {
@@ -164,7 +166,8 @@ impl<'a> Replacement<'a> {
         old: &Field,
         keeps_notation: bool,
     ) -> Option<Field<'static>> {
-        let (Layout { columns, notation, .. }, text) = (self.layout, old.content());
+        let Layout { columns, notation, .. } = self.layout;
+        let text = old.content();
         let like = Some(old).filter(|_| keeps_notation);
         let is = |meaning: Option<usize>| column.is_some() && column == meaning;
         if is(Some(columns.puzzle)) {
@@ -209,7 +212,8 @@ impl<'a> Replacement<'a> {
 
     /// A prompt, a reply or a JSON value with its grids replaced where they stand, if it has any.
     fn within(&mut self, name: &str, old: &Field, is_answer: bool) -> Option<Field<'static>> {
-        let (layout, mut has_stranger) = (self.layout, false);
+        let layout = self.layout;
+        let mut has_stranger = false;
         let new = grids_within(layout, old, &mut |grid| {
             let moved = self.moved(grid, is_answer);
             has_stranger |= moved.is_none();

@@ -98,7 +98,8 @@ fn cell_edits<'a>(layout: &Layout, cells: &[&'a str], grid: &Grid) -> Vec<Edit<'
 fn edited(old: &Field, mut edits: Vec<Edit>) -> Field<'static> {
     let place = |part: &str| part.as_ptr().addr().wrapping_sub(old.text.as_ptr().addr());
     edits.sort_by_key(|(part, _)| place(part));
-    let (mut text, mut copied) = (String::with_capacity(old.text.len()), 0);
+    let mut text = String::with_capacity(old.text.len());
+    let mut copied = 0;
     for (part, new) in edits {
         if let Some(before) = old.text.get(copied..place(part)) {
             text.extend([before, &new]);

@@ -186,9 +186,12 @@ impl Rows {
 
     /// Keeps only the rows for whose position, from 0, `keep` holds. It is asked in order.
     pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
-        let (mut position, mut start, mut kept) = (0, 0, 0);
+        let mut position = 0;
+        let mut start = 0;
+        let mut kept = 0;
         self.ends.retain_mut(|end| {
-            let (row, keeps) = (start..*end, keep(position));
+            let row = start..*end;
+            let keeps = keep(position);
             (position, start) = (position + 1, *end);
             if keeps {
                 self.bytes.copy_within(row.clone(), kept);

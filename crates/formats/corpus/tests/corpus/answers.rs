@@ -20,7 +20,8 @@ fn answers(text: &str, column: Option<&str>) -> Vec<String> {
 
 #[test]
 fn every_line_is_an_answer() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     let text = format!(
         "# run 1\nmultiple\n\n{full}\n{}\n{open}\n{open} {full}\nIt is {full}\n",
         &full[1..]
@@ -35,7 +36,9 @@ fn every_line_is_an_answer() {
 
 #[test]
 fn every_row_is_an_answer() {
-    let (open, full, other) = (puzzle(0), solution(0), solution(1));
+    let open = puzzle(0);
+    let full = solution(0);
+    let other = solution(1);
     let table =
         format!("puzzle,solution,prediction\n{open},{full},oops\n,,\n{open},{full},{other}\n");
     assert_eq!(answers(&table, None), ["", "", &other]);
@@ -62,7 +65,8 @@ fn open(text: &str, dataset: &str, options: &AnswerOptions) -> Result<Answers, R
 
 #[test]
 fn marks_tags_and_headers_shift_nothing() {
-    let (x, y) = (solution(0), solution(1));
+    let x = solution(0);
+    let y = solution(1);
     assert_eq!(answers(&format!("#### {x}\n#N/A\n<answer>{y}</answer>\n"), None), [&x, "", &y]);
     assert_eq!(answers(&format!("prediction,model\n#N/A,m\n# no,m\n{x},m\n"), None), ["", "", &x]);
     assert_eq!(answers("prediction\nno idea\nsorry\n", None), ["", ""]);
@@ -74,7 +78,9 @@ fn marks_tags_and_headers_shift_nothing() {
 
 #[test]
 fn the_answer_is_the_last_full_grid_of_a_reply() {
-    let (open, x, draft) = (puzzle(0), solution(0), solution(1));
+    let open = puzzle(0);
+    let x = solution(0);
+    let draft = solution(1);
     for reply in [
         format!("First {draft}, but no: {x}."),
         format!("<think>{draft}</think>It is **{x}**"),
@@ -89,7 +95,9 @@ fn the_answer_is_the_last_full_grid_of_a_reply() {
 
 #[test]
 fn the_datasets_own_solutions_are_scored_only_by_name() {
-    let (a, x, y) = (puzzle(0), solution(0), solution(1));
+    let a = puzzle(0);
+    let x = solution(0);
+    let y = solution(1);
     let dataset = format!("id,puzzle,solution\n1,{a},{x}\n");
     let column = |text: String, dataset: &str| match open(&text, dataset, &AnswerOptions::default())
     {
@@ -119,7 +127,8 @@ fn the_datasets_own_solutions_are_scored_only_by_name() {
 
 #[test]
 fn a_line_that_may_or_may_not_be_an_answer_is_settled_by_the_count() {
-    let (a, x) = (puzzle(0), solution(0));
+    let a = puzzle(0);
+    let x = solution(0);
     let check = |first: &str, puzzles| {
         let mut answers = open(&format!("{first}\n{x}\n"), &a, &AnswerOptions::default()).unwrap();
         answers.by_ref().for_each(drop);

@@ -17,8 +17,10 @@ fn every_form_of_board_reads_alike() {
         |p| format!("{:?}", drawn(p, "").lines().collect::<Vec<_>>()),
     ];
     for form in forms {
-        let (x, y) = (form(&a), form(&b));
-        let (first, second) = (format!("{{\"id\":1,\"grid\":{x}}}"), format!("{{\"grid\":{y}}}"));
+        let x = form(&a);
+        let y = form(&b);
+        let first = format!("{{\"id\":1,\"grid\":{x}}}");
+        let second = format!("{{\"grid\":{y}}}");
         read(&x).holds(&[&a]);
         read(first.replace(',', ",\n")).holds(&[&a]);
         for (text, format) in [
@@ -34,7 +36,8 @@ fn every_form_of_board_reads_alike() {
 
 #[test]
 fn records_are_found_inside_their_wrapping() {
-    let ([a, b], x) = (puzzles(), solution(0));
+    let [a, b] = puzzles();
+    let x = solution(0);
     for text in [
         format!(r#"{{"name":"set","tags":["x"],"puzzles":["{a}","{b}"],"solutions":["{x}"]}}"#),
         format!(r#"{{"easy":[{{"p":"{a}"}}],"hard":[{{"p":"{b}"}}]}}"#),
@@ -52,7 +55,8 @@ fn records_are_found_inside_their_wrapping() {
 
 #[test]
 fn members_are_columns() {
-    let (a, x) = (puzzle(0), solution(0));
+    let a = puzzle(0);
+    let x = solution(0);
     let file = read(format!(
         r#"{{"id":NaN,"note":"a\"\u00e9","data":{{"answer":"{x}","question":"{a}"}}}}"#
     ));

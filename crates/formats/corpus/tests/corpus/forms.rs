@@ -35,7 +35,8 @@ fn spaces_and_ellipses_are_blanks_or_else_damage() {
 
 #[test]
 fn a_row_that_starts_like_a_comment_is_a_record_if_it_could_be_one() {
-    let ([a, b], x) = (puzzles(), solution(0));
+    let [a, b] = puzzles();
+    let x = solution(0);
     read(format!("id,puzzle\n# 1,{a}\n//host,{b}\n# 3,lost\n# made by me, today\n"))
         .holds(&[&a, &b, "4: "])
         .warns(&[]);
@@ -80,7 +81,8 @@ fn a_header_may_have_numbers_for_names() {
     assert_eq!(read(format!("2024,p\nx,{a}\n")).holds(&[&a]).layout().columns(), ["2024", "p"]);
     let numbers =
         |count: usize| (0..count).map(|number| number.to_string()).collect::<Vec<_>>().join(",");
-    let (rows, line) = (drawn(&a, ",").replace('.', "0"), drawn(&a, ",").trim().replace('\n', ","));
+    let rows = drawn(&a, ",").replace('.', "0");
+    let line = drawn(&a, ",").trim().replace('\n', ",");
     let indexed: String =
         rows.lines().zip(0..).map(|(row, index)| format!("{index},{row}\n")).collect();
     for text in [

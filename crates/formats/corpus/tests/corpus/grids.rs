@@ -67,7 +67,8 @@ fn a_missing_row_spoils_only_its_grid() {
     let [a, b] = puzzles();
     for style in [|p| drawn(p, ""), |p| banded(p, " ", " ", "")] {
         for row in [0, 4, 8] {
-            let (short, whole) = (without_line(&style(&a), row), style(&b));
+            let short = without_line(&style(&a), row);
+            let whole = style(&b);
             read(format!("{short}\n{whole}")).holds(&["1: the grid has 8 rows, not 9", &b]);
             read(short).holds(&["1: the grid has 8 rows, not 9"]);
         }
@@ -95,7 +96,8 @@ fn a_run_longer_than_a_record_may_be_is_still_read() {
 
 #[test]
 fn a_damaged_row_is_named() {
-    let (a, b) = (drawn(&puzzle(0), ""), puzzle(1));
+    let a = drawn(&puzzle(0), "");
+    let b = puzzle(1);
     for (row, cause) in
         [("53007000", "row 3: expected 9 cells, found 8"), ("53?.7....", "\"?\" at r3c3")]
     {
@@ -109,7 +111,8 @@ fn a_damaged_row_is_named() {
 #[test]
 fn nothing_else_in_a_grid_file_vanishes() {
     let [a, b] = puzzles();
-    let (first, small) = (drawn(&a, ""), drawn(&sized(6, 0), ""));
+    let first = drawn(&a, "");
+    let small = drawn(&sized(6, 0), "");
     read(format!("{first}\n{b}\n{}\n\n{small}\n..5.3", &b[9..])).holds(&[
         &a,
         &b,

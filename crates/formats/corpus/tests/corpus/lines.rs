@@ -28,7 +28,8 @@ fn titles_counts_and_comments_are_skipped_and_counted() {
 
 #[test]
 fn ids_ratings_and_solutions_become_columns() {
-    let ([a, b], solved) = (puzzles(), solution(0));
+    let [a, b] = puzzles();
+    let solved = solution(0);
     for gap in [" ", "\t", ";", ":", "  |  "] {
         let hash = "1234567890123456789012345678901234567890";
         let file =
@@ -42,13 +43,15 @@ fn ids_ratings_and_solutions_become_columns() {
 
 #[test]
 fn the_grid_with_blanks_is_the_puzzle_wherever_it_stands() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     read(format!("{full} {open}\n{open} {full}\n{full}\n")).holds(&[&open, &open, &full]);
 }
 
 #[test]
 fn a_solution_never_stands_in_for_its_damaged_puzzle() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     let text = format!("{} {full}\n{full} {open}1\n{open} {full}\n", &open[1..]);
     read(text).holds(&["1: expected 81 cells, found 80", "2: expected 81 cells, found 82", &open]);
 }
@@ -132,7 +135,8 @@ impl Read for Silence {
 
 #[test]
 fn a_whole_record_is_handed_out_without_waiting_for_more() {
-    let (a, large) = (puzzle(0), sized(16, 0));
+    let a = puzzle(0);
+    let large = sized(16, 0);
     for text in [
         format!("{a}\n"),
         format!("{a}\r"),
@@ -177,10 +181,12 @@ fn chunks_keep_to_the_hint_and_batches_can_be_thinned() {
 #[test]
 fn only_a_regular_file_knows_how_much_is_left() {
     let [puzzle] = puzzles();
-    let (text, options) = (format!("{puzzle}\n").repeat(5000), ReadOptions::default());
+    let text = format!("{puzzle}\n").repeat(5000);
+    let options = ReadOptions::default();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, &text).unwrap();
-    let (mut reader, mut left) = (Reader::open(&file, &options).unwrap(), text.len());
+    let mut reader = Reader::open(&file, &options).unwrap();
+    let mut left = text.len();
     while let Some(chunk) = reader.next_chunk(30_000).unwrap() {
         left -= chunk.size();
         assert_eq!(reader.bytes_left(), Some(left as u64));
@@ -198,7 +204,8 @@ fn large_chunks_keep_every_record_and_its_line() {
         // One of these hints ends a read between a CR and its LF.
         for hint in 20_000..20_083 {
             let mut reader = Reader::open(&file, &ReadOptions::default()).unwrap();
-            let (mut batch, mut line) = (Batch::default(), 0);
+            let mut batch = Batch::default();
+            let mut line = 0;
             while let Some(chunk) = reader.next_chunk(hint).unwrap() {
                 chunk.parse(&mut batch);
                 for record in batch.records() {

@@ -40,8 +40,8 @@ fn archive(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
 }
 
 fn member(archive: &[u8], name: &str) -> Vec<u8> {
-    let (mut archive, mut bytes) =
-        (zip::ZipArchive::new(Cursor::new(archive)).unwrap(), Vec::new());
+    let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
+    let mut bytes = Vec::new();
     archive.by_name(&format!("{name}.npy")).unwrap().read_to_end(&mut bytes).unwrap();
     bytes
 }
@@ -67,7 +67,10 @@ fn any_type_shape_and_order_is_read() {
 
 #[test]
 fn one_grid_is_told_from_a_list_and_a_pair_from_a_grid() {
-    let (open, full, large, small) = (puzzle(0), solution(0), sized(16, 0), sized(4, 0));
+    let open = puzzle(0);
+    let full = solution(0);
+    let large = sized(16, 0);
+    let small = sized(4, 0);
     read(array("|u1", "81,", &digits(&[&open]))).holds(&[&open]);
     read(array("|u1", "9, 9", &digits(&[&open]))).holds(&[&open]);
     assert_eq!(read(array("|u1", "16, 16", &digits(&[&large]))).puzzles(), [large.parse().ok()]);
@@ -135,7 +138,8 @@ fn digits_plus_one_are_read_and_written_only_on_request() {
 
 #[test]
 fn an_array_of_answers_has_the_puzzles_type_and_zeros_for_none() {
-    let ([a, b], full) = (puzzles(), solution(0));
+    let [a, b] = puzzles();
+    let full = solution(0);
     let file = read(array(">i2", "2, 9, 9", &widened(&digits(&[&a, &b]), |digit| [0, digit])));
     let added = [AddedColumn::new("solution", ColumnKind::Grid)];
     let out =
@@ -149,7 +153,8 @@ fn an_array_of_answers_has_the_puzzles_type_and_zeros_for_none() {
 
 #[test]
 fn what_an_array_cannot_hold_is_refused() {
-    let (nine, four) = (read(puzzle(0)), read(sized(4, 0)));
+    let nine = read(puzzle(0));
+    let four = read(sized(4, 0));
     let marks = read(format!("1.3......{}", "123456789".repeat(80)));
     let grid = |file: &File| file.puzzles().remove(0).unwrap();
     for (answer, cause) in [
@@ -189,7 +194,8 @@ fn an_archive_has_a_typed_array_for_each_column() {
 
 #[test]
 fn an_archives_arrays_keep_their_types_when_the_puzzle_is_replaced() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     let arrays = |open: &str, full: &str| {
         [
             ("x", array("<i2", "1, 9, 9,", &widened(&digits(&[open]), |digit| [digit, 0]))),

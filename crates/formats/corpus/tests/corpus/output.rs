@@ -37,7 +37,8 @@ fn a_path_that_cannot_be_written_fails_at_once() {
 
 #[test]
 fn the_extension_compresses() {
-    let (folder, a) = (tempfile::tempdir().unwrap(), puzzle(0));
+    let folder = tempfile::tempdir().unwrap();
+    let a = puzzle(0);
     let zstd = cfg!(feature = "zstd").then_some(("out.zst", 0x28));
     for (name, first_byte) in [("out.GZ", 0x1f)].into_iter().chain(zstd) {
         let path = folder.path().join(name);
@@ -53,7 +54,8 @@ fn links_and_permissions_survive() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     let folder = tempfile::tempdir().unwrap();
-    let (link, target) = (folder.path().join("link"), folder.path().join("target"));
+    let link = folder.path().join("link");
+    let target = folder.path().join("target");
     symlink("target", &link).unwrap();
     write(&link, "first");
     fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
@@ -85,7 +87,8 @@ fn only_the_result_may_replace_an_input() {
 
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("sub")).unwrap();
-    let (path, respelled) = (folder.path().join("a.txt"), folder.path().join("sub/../a.txt"));
+    let path = folder.path().join("a.txt");
+    let respelled = folder.path().join("sub/../a.txt");
     let check = |first, second| check_files([(&path, first), (&respelled, second)]);
     assert!(matches!(check(Result, Report), Err(Clash::Outputs(..))), "before it exists");
 
@@ -99,7 +102,8 @@ fn only_the_result_may_replace_an_input() {
 
 #[test]
 fn a_report_replaces_an_earlier_one_but_no_puzzles() {
-    let (folder, a) = (tempfile::tempdir().unwrap(), puzzle(0));
+    let folder = tempfile::tempdir().unwrap();
+    let a = puzzle(0);
     let path = folder.path().join("x");
     for (content, is_refused) in [
         (String::new(), false),
@@ -117,7 +121,8 @@ fn a_report_replaces_an_earlier_one_but_no_puzzles() {
 fn writes_of_any_sizes_arrive_in_order_and_take_no_spare_space() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.txt");
-    let (mut output, mut expected) = (Output::create(&path).unwrap(), Vec::new());
+    let mut output = Output::create(&path).unwrap();
+    let mut expected = Vec::new();
     for len in [1, 70_000, 0, 65_536, 3, 65_535, 131_118, 5_000_000, 200_001] {
         let start = expected.len();
         expected.extend((start..start + len).map(|offset| (offset % 251) as u8));

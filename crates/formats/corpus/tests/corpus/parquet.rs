@@ -148,7 +148,8 @@ fn every_type_is_shown_as_its_value() {
 
 #[test]
 fn columns_come_out_as_they_went_in() {
-    let (input, added) = (typed(), [AddedColumn::new("rating", ColumnKind::Decimal)]);
+    let input = typed();
+    let added = [AddedColumn::new("rating", ColumnKind::Decimal)];
     let before = read(&input);
     let output = joined(&[&before], &added, &[Value::Decimal(7.2)]).unwrap();
     let fields = |bytes| opened(bytes).metadata().file_metadata().schema().get_fields().to_vec();
@@ -198,7 +199,8 @@ fn a_later_file_is_placed_by_name_and_must_fit_the_types() {
         "required binary quiz (STRING); required int32 id;",
         &[required([&a]), required(["2"])],
     ));
-    let (bare, named) = (read(format!("puzzle\n{a}\n")), read(format!("id,puzzle\nx,{a}\n")));
+    let bare = read(format!("puzzle\n{a}\n"));
+    let named = read(format!("id,puzzle\nx,{a}\n"));
     let rows = ["1", "2", "null"].map(|id| format!(r#"{{id: {id}, puzzle: "{a}"}}"#));
     assert_eq!(shown(&joined(&[&first, &swapped, &bare], &[], &[]).unwrap()), rows);
     assert!(
@@ -218,7 +220,8 @@ fn list_file(puzzle: &str, solution: &str, offset: u32) -> Vec<u8> {
 
 #[test]
 fn a_replaced_list_stays_a_list_and_a_struct_follows() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     for offset in [0, 1] {
         let options = options(|options| options.plus_one = offset == 1);
         let file = read_with(list_file(&open, &full, offset), &options).holds(&[&open]);
@@ -347,7 +350,8 @@ fn a_conversation_is_read_and_replaced_inside_its_list() {
         let said = [format!("Solve {open} please"), format!("It is {full}")];
         file(fields, &[leaf(["user", "assistant"], &[1, 1], &[0, 1]), leaf(said, &[1, 1], &[0, 1])])
     };
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     let file = read(chat(&open, &full)).holds(&[&open]);
     let out =
         written_with(OutputFormat::Parquet, &WriteOptions::default(), file.layout(), &[], |rows| {
@@ -358,7 +362,8 @@ fn a_conversation_is_read_and_replaced_inside_its_list() {
 
 #[test]
 fn each_record_is_written_in_its_own_symbols() {
-    let (small, large) = (sized(4, 0), puzzle(0));
+    let small = sized(4, 0);
+    let large = puzzle(0);
     let mixed =
         read(format!("{{\"puzzle\":{}}}\n{{\"puzzle\":{}}}\n", nested(&small), nested(&large)));
     read(joined(&[&mixed], &[], &[]).unwrap()).holds(&[&small, &large]);

@@ -14,7 +14,8 @@ const NOTE: &str = "[a-c ,;|\t\r\n\"'=+@#/\\\\é数\u{1b}\\[{-]{0,8}";
 
 /// Sound files of each format, to be damaged.
 fn samples() -> Vec<String> {
-    let ([a, b], x) = (puzzles(), solution(0));
+    let [a, b] = puzzles();
+    let x = solution(0);
     vec![
         format!("title\n{a}\n{b} {x} 7.2\r\n"),
         format!("id;puzzle;note\r\n1;\"{a}\";\"x\ny\"\r\n2;{b};z\r\n"),

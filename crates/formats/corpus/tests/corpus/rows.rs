@@ -12,7 +12,7 @@ use sudex_corpus::{
 use crate::support::*;
 
 /// What a writer makes of the rows that `fill` adds.
-pub fn written_with(
+pub(crate) fn written_with(
     format: OutputFormat,
     options: &WriteOptions,
     layout: &Arc<Layout>,
@@ -31,16 +31,16 @@ fn text(format: OutputFormat, layout: &Arc<Layout>, fill: impl FnOnce(&mut Rows)
 }
 
 /// An equivalent grid: the same, half turned.
-pub fn turned(grid: &Grid) -> Grid {
+pub(crate) fn turned(grid: &Grid) -> Grid {
     Grid::new(&grid.cells().iter().rev().copied().collect::<Vec<_>>()).unwrap()
 }
 
-pub fn reversed(text: &str) -> String {
+pub(crate) fn reversed(text: &str) -> String {
     text.chars().rev().collect()
 }
 
 /// Adds each record of a file half turned, and gives what the last one left untransformed.
-pub fn turn_all(file: &File, rows: &mut Rows) -> sudex_corpus::Untransformed {
+pub(crate) fn turn_all(file: &File, rows: &mut Rows) -> sudex_corpus::Untransformed {
     let mut missed = Default::default();
     for record in file.records.iter().map(|record| record.view()) {
         let old = record.puzzle().unwrap();
@@ -87,8 +87,10 @@ fn decimals_and_json_keep_their_form_in_each_text_format() {
 
 #[test]
 fn records_from_memory_are_like_those_of_a_file() {
-    let (open, full) = (puzzle(0), solution(0));
-    let (layout, mut batch) = (Arc::new(Layout::in_memory("slice", 9, true)), Batch::default());
+    let open = puzzle(0);
+    let full = solution(0);
+    let layout = Arc::new(Layout::in_memory("slice", 9, true));
+    let mut batch = Batch::default();
     let stored = StoredSolution::Grid(full.parse().unwrap());
     batch.fill(&layout, 9..12, [StoredSolution::Absent, stored.clone()], |index, puzzle| {
         *puzzle = open.parse().unwrap();
@@ -106,7 +108,9 @@ fn records_from_memory_are_like_those_of_a_file() {
 
 #[test]
 fn every_field_with_the_puzzle_or_a_solution_is_replaced() {
-    let (open, full, other) = (puzzle(0), solution(0), solution(1));
+    let open = puzzle(0);
+    let full = solution(0);
+    let other = solution(1);
     let header = "puzzle,solution,sudex_solution,final,prediction,canonical,mask";
     let mask = "01".repeat(41)[..81].to_owned();
     let file = read(format!("{header}\n{open},{full},{full},{full},{other},{full},{mask}\n"));
@@ -159,7 +163,8 @@ fn grids_in_a_conversation_are_replaced_where_they_stand() {
             nested(full)
         ) + "\n"
     };
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     for (thought, missed) in [("", &[][..]), ("So r1c2 is forced. ", &["messages"])] {
         let file = read(record(&open, &full, thought));
         let out = text(OutputFormat::Jsonl, file.layout(), |rows| {

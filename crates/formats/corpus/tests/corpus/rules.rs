@@ -19,7 +19,9 @@ fn records_of_a_structured_file_may_differ_in_size() {
     let file = read(each(|p| drawn(p, " ") + "\n")).holds(&expected);
     assert_eq!((file.layout().size(), file.record(2).layout().size()), (4, 9));
 
-    let (a, x, small) = (puzzle(0), solution(0), sized(4, 0));
+    let a = puzzle(0);
+    let x = solution(0);
+    let small = sized(4, 0);
     read(format!("p,s\n{a},{x}\n{small},{x}\n")).holds(&[&a, "3: expected 81 cells, found 16"]);
     read(format!("{a}\n7 {small}\n"))
         .holds(&[&a, "2: expected 81 cells, found 16, as a grid of another size"]);
@@ -44,7 +46,9 @@ fn a_variant_column_is_obeyed_unless_the_variant_is_chosen() {
 
 #[test]
 fn signs_of_other_rules_hint_at_them() {
-    let (a, x, diagonal) = (puzzle(0), solution(0), Hint::Variant(Variant::Diagonal));
+    let a = puzzle(0);
+    let x = solution(0);
+    let diagonal = Hint::Variant(Variant::Diagonal);
     let text = format!("{} {DIAGONAL}\n", thinned(DIAGONAL.parse().unwrap(), 0));
     assert_eq!(read(&text).hints, [diagonal]);
     read_with(&text, &options(|it| it.variant_is_fixed = true)).warns(&[]);
@@ -52,7 +56,8 @@ fn signs_of_other_rules_hint_at_them() {
     read(format!("note,puzzle,solution\nno diagonals,{a},{x}\n")).warns(&[]);
 
     let tall = BoxSize::new(3, 2).unwrap();
-    let (sparse, full) = (format!("1{}", ".".repeat(35)), solution_in(tall, 0));
+    let sparse = format!("1{}", ".".repeat(35));
+    let full = solution_in(tall, 0);
     for rest in [format!("\"solution\":\"{full}\""), "\"box_width\":2,\"box_height\":3".into()] {
         assert_eq!(read(format!("{{\"puzzle\":\"{sparse}\",{rest}}}")).hints, [Hint::Boxes(tall)]);
     }

@@ -27,7 +27,8 @@ fn jigsaw() -> ReadOptions {
 #[test]
 fn every_size_is_recognised_in_every_format() {
     for size in (4..=25).filter(|&size| BoxSize::usual(size).is_ok()) {
-        let (a, b) = (sized(size, 0), sized(size, 1));
+        let a = sized(size, 0);
+        let b = sized(size, 1);
         let one_line = |puzzle| in_numbers(puzzle, "0", " ").replace('\n', " ");
         for text in [
             format!("{a}\n{b}\n"),
@@ -62,7 +63,8 @@ fn the_alphabet_is_the_files_even_if_the_first_puzzle_lacks_a_symbol() {
     let b = sized(16, 1);
     for (symbols, lacking) in [("1-G", "G"), ("0-F", "1")] {
         let a = sized(16, 0).replace(lacking, ".");
-        let (x, y) = (in_symbols(&a, symbols), in_symbols(&b, symbols));
+        let x = in_symbols(&a, symbols);
+        let y = in_symbols(&b, symbols);
         read(format!("{x}\n{y}\n")).holds(&[&a, &b]);
         read(format!("{}\n{}", drawn(&x, " "), drawn(&y, " "))).holds(&[&a, &b]);
     }

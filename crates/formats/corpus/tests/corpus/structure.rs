@@ -23,10 +23,8 @@ fn assert_reads(document: &str, puzzles: &[String], solutions: &[String]) {
 fn every_orientation_of_pandas_keeps_its_solutions() {
     let (puzzles @ [a, b], solutions @ [x, y]) = &dataset();
     let rows = format!(r#"[[7,"{a}","{x}"],[8,"{b}","{y}"]]"#);
-    let (first, second) = (
-        format!(r#"{{"id":7,"p":"{a}","s":"{x}"}}"#),
-        format!(r#"{{"id":8,"p":"{b}","s":"{y}"}}"#),
-    );
+    let first = format!(r#"{{"id":7,"p":"{a}","s":"{x}"}}"#);
+    let second = format!(r#"{{"id":8,"p":"{b}","s":"{y}"}}"#);
     let columns = |i, j| {
         format!(
             r#"{{"id":{{"{i}":7,"{j}":8}},"p":{{"{i}":"{a}","{j}":"{b}"}},"s":{{"{i}":"{x}","{j}":"{y}"}}}}"#
@@ -88,10 +86,8 @@ fn solutions_that_cannot_be_paired_are_neither_solved_nor_dropped_in_silence() {
 fn metadata_is_no_record() {
     let [a, b, example] = puzzles();
     let records = format!("{{\"p\":\"{a}\"}}\n{{\"p\":\"{b}\"}}");
-    let (list, metadata) = (
-        records.replace('\n', ","),
-        r#"{"created":"2024-03-12 10:41:23","seed":12345678901234567890123}"#,
-    );
+    let list = records.replace('\n', ",");
+    let metadata = r#"{"created":"2024-03-12 10:41:23","seed":12345678901234567890123}"#;
     for text in [
         format!(r#"{{"seed":12345678901234567890123,"meta":{metadata},"items":[{list}]}}"#),
         format!("{metadata}\n{records}\n"),

@@ -10,8 +10,10 @@ use sudex_corpus::{
 };
 
 /// A full grid with these boxes.
-pub fn solution_in(boxes: BoxSize, seed: u64) -> Grid {
-    let (size, rows, columns) = (boxes.size(), boxes.rows(), boxes.columns());
+pub(crate) fn solution_in(boxes: BoxSize, seed: u64) -> Grid {
+    let size = boxes.size();
+    let rows = boxes.rows();
+    let columns = boxes.columns();
     let digit = |cell: usize| {
         let (row, column) = (cell / size, cell % size);
         ((row % rows * columns + row / rows + column) % size + 1) as u8
@@ -22,43 +24,43 @@ pub fn solution_in(boxes: BoxSize, seed: u64) -> Grid {
 }
 
 /// About half of the cells of a grid.
-pub fn thinned(mut grid: Grid, seed: u64) -> Grid {
+pub(crate) fn thinned(mut grid: Grid, seed: u64) -> Grid {
     let mut rng = SeededRng::new(seed, 1);
     (0..grid.cells().len()).filter(|_| rng.below(2) == 0).for_each(|cell| grid.set(cell, 0));
     grid
 }
 
-pub fn sized(size: usize, seed: u64) -> String {
+pub(crate) fn sized(size: usize, seed: u64) -> String {
     thinned(solution_in(BoxSize::usual(size).unwrap(), seed), seed).to_string()
 }
 
 /// A 9x9 puzzle on one line, with dots for blanks.
-pub fn puzzle(seed: u64) -> String {
+pub(crate) fn puzzle(seed: u64) -> String {
     sized(9, seed)
 }
 
 /// A solution of [`puzzle`].
-pub fn solution(seed: u64) -> String {
+pub(crate) fn solution(seed: u64) -> String {
     solution_in(BoxSize::CLASSIC, seed).to_string()
 }
 
-pub fn puzzles<const N: usize>() -> [String; N] {
+pub(crate) fn puzzles<const N: usize>() -> [String; N] {
     std::array::from_fn(|seed| puzzle(seed as u64))
 }
 
 /// The cells of each row of a one-line puzzle.
-pub fn cells(puzzle: &str) -> Vec<Vec<&str>> {
+pub(crate) fn cells(puzzle: &str) -> Vec<Vec<&str>> {
     let all: Vec<_> = puzzle.split_inclusive(|_| true).collect();
     all.chunks(all.len().isqrt()).map(<[_]>::to_vec).collect()
 }
 
 /// A one-line puzzle as a line for each row.
-pub fn drawn(puzzle: &str, between_cells: &str) -> String {
+pub(crate) fn drawn(puzzle: &str, between_cells: &str) -> String {
     cells(puzzle).iter().map(|row| row.join(between_cells) + "\n").collect()
 }
 
 /// A one-line puzzle as a JSON array of rows of numbers.
-pub fn nested(puzzle: &str) -> String {
+pub(crate) fn nested(puzzle: &str) -> String {
     let number = |cell: &&str| u8::from_str_radix(cell, 26).unwrap_or(0);
     format!(
         "{:?}",
@@ -66,14 +68,14 @@ pub fn nested(puzzle: &str) -> String {
     )
 }
 
-pub fn options(set: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
+pub(crate) fn options(set: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
     let mut options = ReadOptions::default();
     set(&mut options);
     options
 }
 
 /// A source that gives at most `step` bytes a read.
-pub struct Trickle<R> {
+pub(crate) struct Trickle<R> {
     pub source: R,
     pub step: usize,
 }
@@ -87,7 +89,7 @@ impl<R: Read> Read for Trickle<R> {
 
 /// All that comes of reading a file.
 #[derive(Default)]
-pub struct File {
+pub(crate) struct File {
     pub layout: Option<Arc<Layout>>,
     pub records: Vec<OwnedRecord>,
     pub skipped: usize,
@@ -98,7 +100,7 @@ pub struct File {
 }
 
 impl File {
-    pub fn of(reader: Result<Reader, ReadError>, size_hint: usize) -> Self {
+    pub(crate) fn of(reader: Result<Reader, ReadError>, size_hint: usize) -> Self {
         let mut file = Self::default();
         let read = reader.and_then(|mut reader| {
             file.layout = Some(Arc::clone(reader.layout()));
@@ -117,25 +119,30 @@ impl File {
         Self { error: read.err().map(|error| error.to_string()), ..file }
     }
 
-    pub fn split(bytes: &[u8], options: &ReadOptions, step: usize, size_hint: usize) -> Self {
+    pub(crate) fn split(
+        bytes: &[u8],
+        options: &ReadOptions,
+        step: usize,
+        size_hint: usize,
+    ) -> Self {
         let source = Trickle { source: io::Cursor::new(bytes.to_vec()), step };
         Self::of(Reader::new("file", source, options), size_hint)
     }
 
-    pub fn layout(&self) -> &Arc<Layout> {
+    pub(crate) fn layout(&self) -> &Arc<Layout> {
         self.layout.as_ref().unwrap_or_else(|| panic!("{:?}", self.error))
     }
 
-    pub fn record(&self, index: usize) -> Record<'_> {
+    pub(crate) fn record(&self, index: usize) -> Record<'_> {
         self.records[index].view()
     }
 
-    pub fn puzzles(&self) -> Vec<Option<Puzzle>> {
+    pub(crate) fn puzzles(&self) -> Vec<Option<Puzzle>> {
         self.records.iter().map(|record| record.view().puzzle().ok().cloned()).collect()
     }
 
     /// Each record's puzzle or `line: cause`, and then any error.
-    pub fn lines(&self) -> Vec<String> {
+    pub(crate) fn lines(&self) -> Vec<String> {
         let show = |record: Record| match record.puzzle() {
             Ok(puzzle) => puzzle.to_string(),
             Err(damage) => format!("{}: {damage}", record.line()),
@@ -144,7 +151,7 @@ impl File {
     }
 
     /// Everything that must not depend on how the bytes were split.
-    pub fn digest(&self) -> String {
+    pub(crate) fn digest(&self) -> String {
         let views = self.records.iter().map(OwnedRecord::view);
         let records: Vec<_> = views.map(|r| (r.line(), r.fields(), r.solution())).collect();
         format!(
@@ -158,7 +165,7 @@ impl File {
 
     /// Asserts that each of [`File::lines`] starts with what is expected of it.
     #[track_caller]
-    pub fn holds(self, expected: &[&str]) -> Self {
+    pub(crate) fn holds(self, expected: &[&str]) -> Self {
         let lines = self.lines();
         let is_like = lines.iter().zip(expected).all(|(line, start)| line.starts_with(start));
         assert!(is_like && lines.len() == expected.len(), "read {lines:#?}\nnot {expected:#?}");
@@ -167,7 +174,7 @@ impl File {
 
     /// Asserts the same of the warnings.
     #[track_caller]
-    pub fn warns(self, expected: &[&str]) -> Self {
+    pub(crate) fn warns(self, expected: &[&str]) -> Self {
         let warnings: Vec<_> = self.warnings.iter().map(Warning::to_string).collect();
         let is_like =
             warnings.iter().zip(expected).all(|(warning, start)| warning.starts_with(start));
@@ -177,7 +184,7 @@ impl File {
 
     /// Asserts that the records are these puzzles with these stored solutions, and nothing is in doubt.
     #[track_caller]
-    pub fn pairs(self, puzzles: &[String], solutions: &[String]) -> Self {
+    pub(crate) fn pairs(self, puzzles: &[String], solutions: &[String]) -> Self {
         let stored = |record: &OwnedRecord| match record.view().solution() {
             StoredSolution::Grid(grid) => grid.to_string(),
             other => format!("{other:?}"),
@@ -189,7 +196,7 @@ impl File {
 
     /// Asserts that reading ends with an error that has this text.
     #[track_caller]
-    pub fn fails(self, text: &str) -> Self {
+    pub(crate) fn fails(self, text: &str) -> Self {
         assert!(
             self.error.as_ref().is_some_and(|e| e.contains(text)),
             "{text:?}: {:#?}",
@@ -200,13 +207,13 @@ impl File {
 }
 
 #[track_caller]
-pub fn read(bytes: impl AsRef<[u8]>) -> File {
+pub(crate) fn read(bytes: impl AsRef<[u8]>) -> File {
     read_with(bytes, &ReadOptions::default())
 }
 
 /// Reads bytes all at once, and asserts that reading them in small steps gives the same.
 #[track_caller]
-pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> File {
+pub(crate) fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> File {
     let bytes = bytes.as_ref();
     let file = File::split(bytes, options, usize::MAX, 1 << 16);
     for (step, size_hint) in [(1 + bytes.len() / 500, 1 << 16), (usize::MAX, 1), (61, 200)] {

@@ -6,7 +6,8 @@ use crate::support::*;
 
 #[test]
 fn any_separator_and_column_order_reads_alike() {
-    let ([a, b], [x, y]) = (puzzles(), [solution(0), solution(1)]);
+    let [a, b] = puzzles();
+    let [x, y] = [solution(0), solution(1)];
     for separator in [",", ";", "\t", "|", ", "] {
         let text =
             format!("id,solution,puzzle\n1,{x},{a}\n2,\"{y}\",\"{b}\"\n").replace(',', separator);
@@ -19,7 +20,8 @@ fn any_separator_and_column_order_reads_alike() {
 
 #[test]
 fn content_outweighs_a_misleading_name() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     for (text, puzzle_column, solution_column) in [
         (format!("clues,grid,solutions\n40,{open},1\n"), 1, None),
         (format!("id,clues,solution\n0,{open},{full}\n"), 1, Some(2)),
@@ -39,7 +41,8 @@ fn content_outweighs_a_misleading_name() {
 
 #[test]
 fn a_first_puzzle_without_blanks_does_not_mislead() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     for header in ["", "a,b\n", "solution,puzzle\n"] {
         read(format!("{header}{full},{full}\n{full},{open}\n")).holds(&[&full, &open]);
     }
@@ -92,7 +95,8 @@ fn text_that_is_not_utf8_is_latin_1() {
 
 #[test]
 fn a_row_whose_puzzle_will_not_read_is_invalid_even_as_the_first() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     for header in ["", "n,p,s\n", "id,puzzle,solution\n"] {
         for first in ["oops,none".into(), format!(",{full}"), format!("{},{full}", &open[1..])] {
             let file = read(format!("{header}1,{first}\n2,{open},{full}\n3\n"));
@@ -114,7 +118,8 @@ fn a_stray_quote_swallows_no_row() {
 
 #[test]
 fn columns_get_distinct_names() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     let file = read(format!(",x,x,\n0,{open},a,,b\n"));
     assert_eq!(file.layout().columns(), ["column_1", "x", "x_3", "column_4", "column_5"]);
     assert_eq!(
@@ -144,7 +149,8 @@ fn a_field_may_hold_an_array_or_a_picture() {
 
 #[test]
 fn a_stored_solution_may_be_missing_or_malformed() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     let file = read(format!("puzzle,solution\n{open},\n{open},{}\n", &full[1..]));
     assert_eq!(file.record(0).solution(), StoredSolution::Absent);
     assert_eq!(file.record(1).solution(), StoredSolution::Malformed);

@@ -8,9 +8,9 @@ use sudex_corpus::{Encoder, Layout, OutputFormat, Value, WriteOptions};
 use crate::support::*;
 
 /// A file's records written whole, with a `status` added.
-pub fn rewritten(file: &File, format: OutputFormat, options: &WriteOptions) -> String {
-    let (encoder, mut out) =
-        (Encoder::new(format, options, file.layout(), &["status"]), Vec::new());
+pub(crate) fn rewritten(file: &File, format: OutputFormat, options: &WriteOptions) -> String {
+    let encoder = Encoder::new(format, options, file.layout(), &["status"]);
+    let mut out = Vec::new();
     encoder.header(&mut out);
     for record in &file.records {
         encoder.record(&mut out, &record.view(), &[Value::Text("ok")]);
@@ -88,11 +88,13 @@ fn what_only_a_later_record_holds_is_kept() {
 
 #[test]
 fn another_file_goes_under_the_same_csv_header_or_is_refused() {
-    let (open, full) = (puzzle(0), solution(0));
+    let open = puzzle(0);
+    let full = solution(0);
     let first = read(format!("id,puzzle,solution\n1,{open},{full}\n"));
     let encoder = Encoder::new(OutputFormat::Csv, &WriteOptions::default(), first.layout(), &[]);
 
-    let (second, mut out) = (read(format!("answer,question\n{full},{open}\n")), Vec::new());
+    let second = read(format!("answer,question\n{full},{open}\n"));
+    let mut out = Vec::new();
     encoder.continued(second.layout()).unwrap().record(&mut out, &second.record(0), &[]);
     assert_eq!(out, format!(",{open},{full}\n").as_bytes());
 
@@ -103,9 +105,11 @@ fn another_file_goes_under_the_same_csv_header_or_is_refused() {
 
 #[test]
 fn a_replaced_puzzle_takes_its_solution_along() {
-    let (file, mut out) = (read(format!("s,id,p\n{},7,{}\n", solution(0), puzzle(0))), Vec::new());
+    let file = read(format!("s,id,p\n{},7,{}\n", solution(0), puzzle(0)));
+    let mut out = Vec::new();
     let encoder = Encoder::new(OutputFormat::Csv, &WriteOptions::default(), file.layout(), &[]);
-    let (open, full) = (puzzle(1), solution(1));
+    let open = puzzle(1);
+    let full = solution(1);
     encoder.replaced(
         &mut out,
         &file.record(0),
@@ -124,7 +128,8 @@ fn a_grid_is_framed_and_its_givens_can_stand_out() {
     let file = read("1..............2");
     assert_eq!(rewritten(&file, OutputFormat::Grid, &WriteOptions::default()), picture);
 
-    let (mut coloured, mut out) = (WriteOptions::default(), Vec::new());
+    let mut coloured = WriteOptions::default();
+    let mut out = Vec::new();
     coloured.colour = true;
     let encoder = Encoder::new(OutputFormat::Grid, &coloured, file.layout(), &[]);
     encoder.answer(
@@ -146,8 +151,8 @@ fn puzzles_of_every_kind_read_back_from_every_format() {
         let layout = Arc::new(Layout::for_shape(puzzle.shape()));
         let variant: Variant = puzzle.shape().variant();
         for &format in OutputFormat::ALL {
-            let (encoder, mut out) =
-                (Encoder::new(format, &WriteOptions::default(), &layout, &["n"]), Vec::new());
+            let encoder = Encoder::new(format, &WriteOptions::default(), &layout, &["n"]);
+            let mut out = Vec::new();
             encoder.header(&mut out);
             (1..=2).for_each(|number| encoder.puzzle(&mut out, &puzzle, &[Value::Number(number)]));
             let file = read_with(out, &options(|options| options.variant = variant));

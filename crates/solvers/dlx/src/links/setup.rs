@@ -9,7 +9,7 @@ const LONG: usize = 12;
 
 impl Links {
     /// The nodes of a problem, in no list until a [restart](Self::restart).
-    pub fn new(problem: &Problem) -> Self {
+    pub(crate) fn new(problem: &Problem) -> Self {
         let root = problem.items().len() as u32;
         let head = Label { option: OptionId::new(0), colour: None };
         let mut links = Self {
@@ -61,7 +61,8 @@ impl Links {
     }
 
     fn join_ring(&mut self, option: OptionId) {
-        let (first, end) = (self.starts[option.index()], self.starts[option.index() + 1]);
+        let first = self.starts[option.index()];
+        let end = self.starts[option.index() + 1];
         for node in first..end {
             let next = if node + 1 == end { first } else { node + 1 };
             self.nodes[node as usize].next = next;
@@ -71,11 +72,12 @@ impl Links {
 
     /// Makes every item active, and lists these options and no others, in this order. That is
     /// quicker than undoing a search that was cut short, and than hiding the other options.
-    pub fn restart(&mut self, options: &[OptionId]) {
+    pub(crate) fn restart(&mut self, options: &[OptionId]) {
         if self.has_colours {
             options.iter().for_each(|&option| self.join_ring(option));
         }
-        let (nodes, lens) = (&mut self.nodes[..], &mut self.lens[..]);
+        let nodes = &mut self.nodes[..];
+        let lens = &mut self.lens[..];
         nodes[..self.bare.0.len()].copy_from_slice(&self.bare.0);
         self.items.copy_from_slice(&self.bare.1);
         lens.copy_from_slice(&self.bare.2);
@@ -92,7 +94,7 @@ impl Links {
 
     /// Covers an item that allows one use and has no option listed; `false` if it is covered.
     #[inline]
-    pub fn cover_empty(&mut self, item: usize) -> bool {
+    pub(crate) fn cover_empty(&mut self, item: usize) -> bool {
         let is_free = std::mem::replace(&mut self.items[item].uses, 1) == 0;
         if is_free {
             self.deactivate(item as u32);

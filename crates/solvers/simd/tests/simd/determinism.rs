@@ -33,7 +33,8 @@ fn every_level_and_every_way_of_asking_gives_the_same_outcome() {
 
 #[test]
 fn neighbours_and_the_length_of_a_batch_change_nothing() {
-    let (puzzles, task) = (assorted(130, 2), Task::count(20));
+    let puzzles = assorted(130, 2);
+    let task = Task::count(20);
     let expected = batch(&mut Simd::new(), &puzzles, &task);
     let rng = &mut SeededRng::new(2, 1);
     for mut solver in every_level() {

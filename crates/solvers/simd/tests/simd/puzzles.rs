@@ -4,7 +4,7 @@ use sudex_board::{Digits, Grid, Puzzle, SeededRng, Shape, Solver, Task, Transfor
 use sudex_simd::Simd;
 
 /// A full grid, found from a few random givens.
-pub fn full_grid(rng: &mut SeededRng) -> Grid {
+pub(crate) fn full_grid(rng: &mut SeededRng) -> Grid {
     loop {
         let mut seed = Puzzle::empty(Shape::CLASSIC);
         for digit in 1..=9 {
@@ -18,7 +18,7 @@ pub fn full_grid(rng: &mut SeededRng) -> Grid {
 }
 
 /// Some cells of a full grid: it has a solution, and with few givens very many.
-pub fn solvable(givens: usize, rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn solvable(givens: usize, rng: &mut SeededRng) -> Puzzle {
     let mut puzzle = Puzzle::new(Shape::CLASSIC, full_grid(rng)).unwrap();
     let mut cells: Vec<_> = (0..81).collect();
     rng.shuffle(&mut cells);
@@ -29,14 +29,14 @@ pub fn solvable(givens: usize, rng: &mut SeededRng) -> Puzzle {
 }
 
 /// The same with one cell set at random, which may clash or fail only deep in the search.
-pub fn spoiled(givens: usize, rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn spoiled(givens: usize, rng: &mut SeededRng) -> Puzzle {
     let mut puzzle = solvable(givens, rng);
     puzzle.set(rng.below(81), 1 + rng.below(9) as u8);
     puzzle
 }
 
 /// Each cell has a full grid's digit and up to `decoys` others.
-pub fn pencilmarked(decoys: usize, rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn pencilmarked(decoys: usize, rng: &mut SeededRng) -> Puzzle {
     let grid = full_grid(rng);
     let with_decoys = |&digit| (0..decoys).map(|_| 1 + rng.below(9) as u8).chain([digit]).collect();
     let marks: Vec<Digits> = grid.cells().iter().map(with_decoys).collect();
@@ -44,13 +44,13 @@ pub fn pencilmarked(decoys: usize, rng: &mut SeededRng) -> Puzzle {
 }
 
 /// No solution, though no sweep sees it: 1, 2, 3 and 4 have three cells in the first box.
-pub fn crowded_box(rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn crowded_box(rng: &mut SeededRng) -> Puzzle {
     let rows = ["...12.34.", "...34.12.", &".".repeat(63)];
     scrambled(&rows.concat().parse().unwrap(), rng)
 }
 
 /// No solution: some cells of a unit have one digit too few between them, and all else is free.
-pub fn crowded_cells(cells: usize, rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn crowded_cells(cells: usize, rng: &mut SeededRng) -> Puzzle {
     let mut marks = [Digits::all(9); 81];
     let unit = Shape::CLASSIC.units().nth(rng.below(27)).unwrap().to_vec();
     for &cell in &unit[..cells] {
@@ -60,7 +60,7 @@ pub fn crowded_cells(cells: usize, rng: &mut SeededRng) -> Puzzle {
 }
 
 /// No solution: in three rows, 9 has only the same two columns.
-pub fn crowded_digit(rng: &mut SeededRng) -> Puzzle {
+pub(crate) fn crowded_digit(rng: &mut SeededRng) -> Puzzle {
     let mut marks = [Digits::all(9); 81];
     for row in [0, 3, 6] {
         for column in [1, 2, 4, 5, 6, 7, 8] {
@@ -75,7 +75,7 @@ fn scrambled(puzzle: &Puzzle, rng: &mut SeededRng) -> Puzzle {
 }
 
 /// Puzzles of every kind in turn, with some that the solver does not support.
-pub fn assorted(count: usize, seed: u64) -> Vec<Puzzle> {
+pub(crate) fn assorted(count: usize, seed: u64) -> Vec<Puzzle> {
     let rng = &mut SeededRng::new(seed, 0);
     let puzzle = |index| match index % 16 {
         0 => crowded_box(rng),

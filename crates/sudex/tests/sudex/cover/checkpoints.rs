@@ -11,7 +11,8 @@ use super::problems::*;
 
 #[test]
 fn a_count_that_is_cancelled_again_and_again_comes_to_the_same_report() {
-    let (queens, board) = (queens(11), dominoes(12, 12));
+    let queens = queens(11);
+    let board = dominoes(12, 12);
     let searches = [
         Search::new(&queens),
         Search::new(&queens).with_engine(Engine::dlx()).with_checkers([Engine::bitset()]),
@@ -21,7 +22,8 @@ fn a_count_that_is_cancelled_again_and_again_comes_to_the_same_report() {
     ];
     for (case, search) in searches.into_iter().enumerate() {
         let folder = tempfile::tempdir().unwrap();
-        let (unbroken, path) = (folder.path().join("unbroken"), folder.path().join("state"));
+        let unbroken = folder.path().join("unbroken");
+        let path = folder.path().join("state");
         let polls = AtomicU64::new(0);
         let listen = |_| ControlFlow::Continue(_ = polls.fetch_add(1, Relaxed));
         let expected =
@@ -62,7 +64,8 @@ fn a_growing_budget_reaches_the_count_of_brute_force() {
 
 #[test]
 fn a_file_that_does_not_belong_is_refused_and_kept() {
-    let (folder, problem) = (tempfile::tempdir().unwrap(), queens(8));
+    let folder = tempfile::tempdir().unwrap();
+    let problem = queens(8);
     let path = folder.path().join("state");
     let search = Search::new(&problem).with_checkpoint(&path);
     search.total().unwrap();

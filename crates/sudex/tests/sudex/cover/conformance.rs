@@ -69,7 +69,8 @@ fn random_problems_and_scopes_agree_with_brute_force() {
         let rng = &mut SeededRng::new(seed, 0);
         let padding = if seed % 4 == 0 { 600 } else { 0 };
         let problem = random(rng, Size { primaries: 4, options: 10, padding });
-        let (all, mut solvers) = (brute_force(&problem), solvers(&problem));
+        let all = brute_force(&problem);
+        let mut solvers = solvers(&problem);
         let options = problem.options().len();
         for most in [1, 2, 2, 3, 4] {
             let mut some = || -> Vec<_> {
@@ -167,7 +168,8 @@ fn counting_and_visiting_agree_under_any_limit_and_budget() {
             for _ in 0..20 {
                 let limit = 1 + rng.below(whole.count as usize + 9) as u64;
                 let budget = Budget::steps(rng.below(steps as usize + 9) as u64);
-                let (mut meter, mut seen) = (Meter::new(budget), 0);
+                let mut meter = Meter::new(budget);
+                let mut seen = 0;
                 let searched = solver.search(Scope::ALL, &mut meter, &mut |_| {
                     seen += 1;
                     if seen < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -55,8 +55,10 @@ fn both_agree_with_brute_force() {
             3 => with_costs(&plain, || (1 << 60) + rng.below(4) as u64),
             _ => with_costs(&plain, || rng.next_u64() >> (4 + rng.below(60))),
         };
-        let (solutions, finder) = (brute_force(&problem), finder(&problem).with_seed(seed));
-        let (first, cheapest) = (finder.first().unwrap(), finder.minimize().unwrap());
+        let solutions = brute_force(&problem);
+        let finder = finder(&problem).with_seed(seed);
+        let first = finder.first().unwrap();
+        let cheapest = finder.minimize().unwrap();
         let least = solutions.iter().map(|solution| problem.total_cost(solution)).min();
         assert_eq!(cost(&problem, &cheapest), least, "{problem}");
         for found in [first, cheapest] {
@@ -115,7 +117,8 @@ fn the_least_cost_is_the_least_of_all_solutions_listed() {
     let size = Size { primaries: 12, options: 40, padding: 0 };
     plain.extend((0..60).map(|seed| problems::random(&mut SeededRng::new(seed, 1), size)));
     for (seed, plain) in (0..).zip(&plain) {
-        let (problem, mut costs) = (with_random_costs(plain, seed), Vec::new());
+        let problem = with_random_costs(plain, seed);
+        let mut costs = Vec::new();
         let listed = Search::new(&problem).with_limit(50_000).list(|solution| {
             costs.push(problem.total_cost(solution));
             ControlFlow::Continue(())
@@ -139,7 +142,8 @@ fn a_solution_may_cost_all_that_64_bits_hold() {
 
 #[test]
 fn threads_change_nothing_and_the_steps_are_just_enough() {
-    let (hopeless, priced) = (pigeons(8), with_random_costs(&problems::queens(18), 1));
+    let hopeless = pigeons(8);
+    let priced = with_random_costs(&problems::queens(18), 1);
     let langford = problems::langford(40);
     for (problem, minimizes) in [(&hopeless, false), (&langford, false), (&priced, true)] {
         let run = |threads, budget| {

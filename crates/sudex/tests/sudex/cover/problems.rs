@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use sudex::board::SeededRng;
 use sudex::cover::{Builder, Instance, Meter, OptionId, Problem, Scope, Solver};
 
-pub type Solution = Vec<OptionId>;
+pub(crate) type Solution = Vec<OptionId>;
 
-pub fn parse(text: &str) -> Problem {
+pub(crate) fn parse(text: &str) -> Problem {
     text.parse::<Instance>().unwrap().problem().clone()
 }
 
@@ -21,7 +21,7 @@ fn pairs(rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> + 
     (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
 }
 
-pub fn queens(n: usize) -> Problem {
+pub(crate) fn queens(n: usize) -> Problem {
     let mut builder = with_primaries((0..n).flat_map(|i| [format!("r{i}"), format!("c{i}")]));
     for name in (0..2 * n).flat_map(|i| [format!("a{i}"), format!("b{i}")]) {
         builder.secondary(name).unwrap();
@@ -32,7 +32,7 @@ pub fn queens(n: usize) -> Problem {
     builder.build()
 }
 
-pub fn dominoes(rows: usize, columns: usize) -> Problem {
+pub(crate) fn dominoes(rows: usize, columns: usize) -> Problem {
     let name = |(row, column)| format!("{row},{column}");
     let mut builder = with_primaries(pairs(rows, columns).map(name));
     for (r, c) in pairs(rows, columns) {
@@ -44,7 +44,7 @@ pub fn dominoes(rows: usize, columns: usize) -> Problem {
 }
 
 /// Rows with two of each number up to `n`, in which the two `k`s have `k` places between them.
-pub fn langford(n: usize) -> Problem {
+pub(crate) fn langford(n: usize) -> Problem {
     let numbers = (1..=n).map(|k| format!("k{k}"));
     let mut builder = with_primaries(numbers.chain((0..2 * n).map(|place| place.to_string())));
     for (k, place) in pairs(n + 1, 2 * n).filter(|&(k, place)| k > 0 && place + k + 1 < 2 * n) {
@@ -54,7 +54,7 @@ pub fn langford(n: usize) -> Problem {
 }
 
 /// The partitions of a set: every subset is an option.
-pub fn partitions(n: usize) -> Problem {
+pub(crate) fn partitions(n: usize) -> Problem {
     let mut builder = with_primaries((0..n).map(|i| i.to_string()));
     for subset in 1..1usize << n {
         builder.option((0..n).filter(|i| subset >> i & 1 == 1).map(|i| i.to_string())).unwrap();
@@ -63,7 +63,7 @@ pub fn partitions(n: usize) -> Problem {
 }
 
 /// The proper colourings of a cycle: an item for each edge, which colours its two ends.
-pub fn cycle_colourings(length: usize, colours: usize) -> Problem {
+pub(crate) fn cycle_colourings(length: usize, colours: usize) -> Problem {
     let mut builder = with_primaries((0..length).map(|i| format!("e{i}")));
     (0..length).for_each(|i| _ = builder.secondary(format!("v{i}")).unwrap());
     for i in 0..length {
@@ -75,7 +75,7 @@ pub fn cycle_colourings(length: usize, colours: usize) -> Problem {
 }
 
 /// Square 0/1 matrices with this many ones in each row and column.
-pub fn regular_matrices(n: usize, ones: u32) -> Problem {
+pub(crate) fn regular_matrices(n: usize, ones: u32) -> Problem {
     let mut builder = Problem::builder();
     for name in (0..n).flat_map(|i| [format!("r{i}"), format!("c{i}")]) {
         builder.primary_within(name, ones..=ones).unwrap();
@@ -85,7 +85,7 @@ pub fn regular_matrices(n: usize, ones: u32) -> Problem {
 }
 
 /// Sets of this many queens that between them occupy or attack every square.
-pub fn dominating_queens(n: usize, queens: u32) -> Problem {
+pub(crate) fn dominating_queens(n: usize, queens: u32) -> Problem {
     let mut builder = Problem::builder();
     let name = |(row, column)| format!("{row},{column}");
     builder.primary_within("queens", queens..=queens).unwrap();
@@ -99,7 +99,7 @@ pub fn dominating_queens(n: usize, queens: u32) -> Problem {
 }
 
 /// Items that each have `ways` options of their own.
-pub fn independent(items: usize, ways: usize) -> Problem {
+pub(crate) fn independent(items: usize, ways: usize) -> Problem {
     let mut builder = Problem::builder();
     for item in 0..items {
         let item = builder.primary(item.to_string()).unwrap();
@@ -109,8 +109,9 @@ pub fn independent(items: usize, ways: usize) -> Problem {
 }
 
 /// A problem of primary items alone, with its items and its options in a random order.
-pub fn shuffled(problem: &Problem, seed: u64) -> Problem {
-    let (rng, text) = (&mut SeededRng::new(seed, 0), problem.to_string());
+pub(crate) fn shuffled(problem: &Problem, seed: u64) -> Problem {
+    let rng = &mut SeededRng::new(seed, 0);
+    let text = problem.to_string();
     let mut options: Vec<_> = text.lines().collect();
     let mut items: Vec<_> = options.remove(0).split(' ').collect();
     rng.shuffle(&mut items);
@@ -120,7 +121,7 @@ pub fn shuffled(problem: &Problem, seed: u64) -> Problem {
 
 /// How large a random problem may be.
 #[derive(Clone, Copy)]
-pub struct Size {
+pub(crate) struct Size {
     pub primaries: usize,
     pub options: usize,
     /// Items that no option holds, which push the solvers onto their paths for large problems.
@@ -128,8 +129,9 @@ pub struct Size {
 }
 
 /// A problem with or without secondary items, colours and multiplicities, declared in any order.
-pub fn random(rng: &mut SeededRng, size: Size) -> Problem {
-    let (colours, bounded) = (rng.below(4), rng.below(2) == 0);
+pub(crate) fn random(rng: &mut SeededRng, size: Size) -> Problem {
+    let colours = rng.below(4);
+    let bounded = rng.below(2) == 0;
     let mut kinds = [vec![true; 1 + rng.below(size.primaries)], vec![false; rng.below(4)]].concat();
     rng.shuffle(&mut kinds);
     let mut builder = Problem::builder();
@@ -156,7 +158,7 @@ pub fn random(rng: &mut SeededRng, size: Size) -> Problem {
 }
 
 /// Every subset of the options that meets the definition, sorted.
-pub fn brute_force(problem: &Problem) -> Vec<Solution> {
+pub(crate) fn brute_force(problem: &Problem) -> Vec<Solution> {
     let is_solution = |subset: &Solution| {
         let entries: Vec<_> = subset.iter().flat_map(|&option| problem.entries(option)).collect();
         problem.items().filter(|&item| !problem.item_name(item).starts_with("unused")).all(|item| {
@@ -174,13 +176,13 @@ pub fn brute_force(problem: &Problem) -> Vec<Solution> {
     solutions
 }
 
-pub fn subsets(problem: &Problem) -> impl Iterator<Item = Solution> {
+pub(crate) fn subsets(problem: &Problem) -> impl Iterator<Item = Solution> {
     (0..1u32 << problem.options().len())
         .map(|bits| problem.options().filter(|option| bits >> option.index() & 1 == 1).collect())
 }
 
 /// The solutions in the order found, each sorted.
-pub fn visit_all(solver: &mut dyn Solver, scope: Scope<'_>) -> Vec<Solution> {
+pub(crate) fn visit_all(solver: &mut dyn Solver, scope: Scope<'_>) -> Vec<Solution> {
     let mut solutions = Vec::new();
     let mut keep = |solution: &[OptionId]| {
         solutions.push(sorted(solution.to_vec()));
@@ -190,7 +192,7 @@ pub fn visit_all(solver: &mut dyn Solver, scope: Scope<'_>) -> Vec<Solution> {
     solutions
 }
 
-pub fn sorted<T: Ord>(mut things: Vec<T>) -> Vec<T> {
+pub(crate) fn sorted<T: Ord>(mut things: Vec<T>) -> Vec<T> {
     things.sort();
     things
 }

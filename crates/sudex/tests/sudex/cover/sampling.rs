@@ -33,8 +33,8 @@ fn assert_fits<T: Ord>(seen: &BTreeMap<T, f64>, weights: &BTreeMap<T, f64>) {
     let term = |(key, weight): (&T, &f64)| {
         (seen.get(key).unwrap_or(&0.0) - weight * scale).powi(2) / (weight * scale)
     };
-    let (statistic, freedom) =
-        (weights.iter().map(term).sum::<f64>(), weights.len().saturating_sub(1) as f64);
+    let statistic = weights.iter().map(term).sum::<f64>();
+    let freedom = weights.len().saturating_sub(1) as f64;
     assert!(statistic <= freedom + 5.0 * (2.0 * freedom).sqrt() + 5.0, "{statistic} for {freedom}");
 }
 

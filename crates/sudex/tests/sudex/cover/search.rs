@@ -102,7 +102,8 @@ fn a_count_stops_rather_than_overflow() {
 
 #[test]
 fn workers_wait_for_a_reader_that_does_not_read() {
-    let (problem, encoded) = (independent(60, 2), AtomicU64::new(0));
+    let problem = independent(60, 2);
+    let encoded = AtomicU64::new(0);
     let report = Search::new(&problem).with_threads(Threads::new(3)).list_encoded(
         |_, page| {
             encoded.fetch_add(1, Relaxed);
@@ -119,7 +120,8 @@ fn workers_wait_for_a_reader_that_does_not_read() {
 
 #[test]
 fn a_visitor_is_not_called_after_it_breaks() {
-    let (problem, mut seen) = (dominoes(6, 7), 0);
+    let problem = dominoes(6, 7);
+    let mut seen = 0;
     let report = Search::new(&problem).with_threads(Threads::new(3)).list(|_| {
         seen += 1;
         if seen < 5000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -129,7 +131,8 @@ fn a_visitor_is_not_called_after_it_breaks() {
 
 #[test]
 fn progress_rises_to_the_whole_and_can_cancel() {
-    let (problem, heard) = (queens(11), Mutex::new(Vec::new()));
+    let problem = queens(11);
+    let heard = Mutex::new(Vec::new());
     let note = |progress: Progress| {
         heard.lock().unwrap().push((progress.fraction, progress.count));
         ControlFlow::Continue(())

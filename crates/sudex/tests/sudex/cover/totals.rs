@@ -50,7 +50,8 @@ fn a_total_passes_64_bits_and_the_count_stays_within_them() {
 
 #[test]
 fn a_limit_cuts_a_total_off() {
-    let (problem, limit) = (dominoes(14, 14), 1_000_000_000_000_000);
+    let problem = dominoes(14, 14);
+    let limit = 1_000_000_000_000_000;
     let report = Search::new(&problem).with_limit(limit).total().unwrap();
     assert_eq!((report.count, report.ending), (limit, Ending::ReachedLimit));
     assert_eq!((report.is_complete(), report.total), (false, limit.into()));
@@ -92,8 +93,8 @@ fn steps_are_work_done_and_so_are_their_forecasts() {
         assert_eq!((&*report.total.to_string(), report.parts), (TILINGS_12, 1));
         assert!(report.steps < 10_000_000, "{report:?}");
     }
-    let (forecast, report) =
-        (Forecast::of(&problem, Some(9), 0), Search::new(&problem).total().unwrap());
+    let forecast = Forecast::of(&problem, Some(9), 0);
+    let report = Search::new(&problem).total().unwrap();
     assert_eq!((forecast.solutions.value, forecast.solutions.error), (report.count as f64, 0.0));
     assert_eq!((forecast.steps.value, forecast.solver), (report.steps as f64, report.solver));
 }

@@ -8,7 +8,7 @@ use sudex::board::{
     Budget, Digits, Grid, Halt, Meter, Outcome, Puzzle, SeededRng, Shape, Solver, Task, Verdict,
     Violation, Visitor,
 };
-use sudex::check::{Checked, CrossCheck, Fault, Tally};
+use sudex::check::{Checked, CrossCheck, Fault, Opinions};
 use sudex::{Engine, Registry};
 
 use crate::puzzles::{assorted, crowded, filled, hard, shapes, solver, thinned};
@@ -179,7 +179,8 @@ fn a_checker_out_of_budget_abstains() {
 #[test]
 fn the_reference_finishes_a_sample_of_puzzles_too_hard_for_an_even_share() {
     let plan = CrossCheck::new(engine("simd")).with_checkers([engine("backtrack")]);
-    let (mut solver, hard) = (plan.solver(), hard(70));
+    let mut solver = plan.solver();
+    let hard = hard(70);
     let tally = solver.solve_batch(&hard, 0.., &Task::unique()).tallies[0];
     assert!((5..=10).contains(&tally.confirmed), "{tally:?}");
     assert_eq!(tally.confirmed + tally.abstained, 70);
@@ -225,13 +226,14 @@ fn the_usual_checkers_suit_the_puzzle() {
     // Who confirmed, and who abstained.
     let parts = |puzzle: Puzzle| {
         let tallies = plan.solver().solve_batch(&[puzzle], 0.., &Task::unique()).tallies.clone();
-        [|it: &Tally| it.confirmed, |it: &Tally| it.abstained].map(|count| {
+        [|it: &Opinions| it.confirmed, |it: &Opinions| it.abstained].map(|count| {
             let checkers = plan.checkers().iter().zip(&tallies);
             let names = checkers.filter(|(_, tally)| count(tally) > 0).map(|(it, _)| it.name());
             names.collect::<Vec<_>>().join(" ")
         })
     };
-    let (rng, large) = (&mut SeededRng::new(9, 1), Shape::usual(16).unwrap());
+    let rng = &mut SeededRng::new(9, 1);
+    let large = Shape::usual(16).unwrap();
     assert_eq!(parts(hard(1).remove(0)), ["simd dlx backtrack", ""]);
     assert_eq!(parts(Puzzle::empty(Shape::usual(6).unwrap())), ["dlx backtrack", ""]);
     assert_eq!(parts(thinned(&filled(&large, rng), 100, rng)), ["dlx", ""]);

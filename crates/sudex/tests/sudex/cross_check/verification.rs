@@ -9,8 +9,8 @@ use sudex::board::{
 };
 use sudex::check::{Checked, CrossCheck, Fault, VERIFIER};
 use sudex::simd::{Level, Simd};
-use sudex::verify::Replay;
 use sudex::{Engine, Registry};
+use sudex_verify::Replay;
 
 use super::{Lie, disputed, engine, liar, puzzles};
 use crate::puzzles::{assorted, crowded, filled, hard, shapes, solver, thinned};
@@ -76,7 +76,8 @@ fn evidence_is_confirmed_at_every_level_among_other_shapes() {
 
 #[test]
 fn a_search_too_long_to_record_is_confirmed_by_another_solver() {
-    let (puzzles, task) = ([Puzzle::BLANK_CLASSIC], Task::count(40_000));
+    let puzzles = [Puzzle::BLANK_CLASSIC];
+    let task = Task::count(40_000);
     let sink = &mut |_, _: Evidence<'_>| panic!("evidence should not grow with the search");
     Simd::new().solve_batch_with_evidence(&puzzles, &task, &mut Vec::new(), sink);
     assert_all_confirmed(engine("simd"), &puzzles, &task);
@@ -129,7 +130,9 @@ struct Forgery {
 
 impl Forgery {
     fn honest(puzzle: &Puzzle, task: &Task<'_>) -> Self {
-        let (mut outcomes, mut guesses, mut solved_cases) = (Vec::new(), None, None);
+        let mut outcomes = Vec::new();
+        let mut guesses = None;
+        let mut solved_cases = None;
         let sink = &mut |_, evidence: Evidence<'_>| {
             guesses = Some(evidence.guesses.to_vec());
             solved_cases = evidence.solved_cases.map(<[_]>::to_vec);
@@ -198,7 +201,8 @@ fn a_false_answer_is_disputed_whatever_true_evidence_comes_with_it() {
 
 #[test]
 fn one_solution_cannot_pass_for_two() {
-    let (puzzle, task) = (&hard(1)[0], Task::unique());
+    let puzzle = &hard(1)[0];
+    let task = Task::unique();
     let honest = Forgery::honest(puzzle, &Task::first());
     let solved = honest.solved_cases.clone().unwrap()[0];
     let outcome = Outcome::new(2, honest.outcome.solution.clone(), 0, Ending::ReachedLimit);
@@ -215,7 +219,8 @@ fn one_solution_cannot_pass_for_two() {
 
 #[test]
 fn damaged_evidence_is_disputed_though_the_answer_is_right() {
-    let (puzzles, task) = (hard(6), Task::unique());
+    let puzzles = hard(6);
+    let task = Task::unique();
     let damages: [fn(&mut Forgery); 9] = [
         |it| it.guesses.clear(),
         |it| it.guesses.truncate(it.guesses.len() / 2),
@@ -243,12 +248,14 @@ fn damaged_evidence_is_disputed_though_the_answer_is_right() {
 /// A solver that wrongly rules out a candidate has searched a narrower puzzle, soundly.
 #[test]
 fn unsound_pruning_is_disputed_whenever_it_changes_the_answer() {
-    let (task, mut wrong_answers) = (Task::count(100_000), 0);
+    let task = Task::count(100_000);
+    let mut wrong_answers = 0;
     for stream in 0..200 {
         let rng = &mut SeededRng::new(8, stream);
         let puzzle = thinned(&filled(&Shape::CLASSIC, rng), 52, rng);
         let mut marks: Vec<_> = (0..81).map(|cell| puzzle.candidates(cell)).collect();
-        let (cell, lost) = (rng.below(81), 1 + rng.below(9) as u8);
+        let cell = rng.below(81);
+        let lost = 1 + rng.below(9) as u8;
         marks[cell] = marks[cell].iter().filter(|&digit| digit != lost).collect();
         let narrower = Puzzle::with_pencilmarks(Shape::CLASSIC, &marks).unwrap();
 
@@ -263,8 +270,11 @@ fn unsound_pruning_is_disputed_whenever_it_changes_the_answer() {
 
 #[test]
 fn random_guesses_prove_nothing_false_alone_or_among_others() {
-    let (puzzles, rng) = (assorted(&Shape::CLASSIC, 60), &mut SeededRng::new(10, 0));
-    let (mut together, mut alone, mut proofs) = (Replay::new(), Replay::new(), Vec::new());
+    let puzzles = assorted(&Shape::CLASSIC, 60);
+    let rng = &mut SeededRng::new(10, 0);
+    let mut together = Replay::new();
+    let mut alone = Replay::new();
+    let mut proofs = Vec::new();
     let mut exhaustive = 0;
     for puzzle in &puzzles {
         let length = rng.below(300);

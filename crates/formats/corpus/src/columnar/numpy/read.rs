@@ -72,7 +72,9 @@ impl NumpyFile {
         options: &ReadOptions,
     ) -> io::Result<(Self, Schema)> {
         let file = Arc::new(file);
-        let (mut members, mut unreadable, mut count) = (Vec::new(), None, 0);
+        let mut members = Vec::new();
+        let mut unreadable = None;
+        let mut count = 0;
         for (name, place) in places(&file, format)? {
             count += 1;
             match Member::open(&file, name, place, options) {
@@ -235,7 +237,8 @@ fn is_one_grid(whole: &Array, data: impl Read, plus_one: bool) -> io::Result<boo
         }
         [rows, columns] if rows != columns || !(MIN_SIZE..=MAX_SIZE).contains(&rows) => false,
         [size, _] if is_cell_count(size) => {
-            let (values, greatest) = (read_all(whole, data)?, size.isqrt() + usize::from(plus_one));
+            let values = read_all(whole, data)?;
+            let greatest = size.isqrt() + usize::from(plus_one);
             whole.values(&values).any(|value| value.number() > greatest as f64)
         }
         [_, _] => true,
@@ -269,7 +272,8 @@ impl Header {
     /// The header is a Python dictionary, which differs from JSON only in its punctuation.
     fn read(data: &mut impl Read) -> io::Result<Self> {
         let malformed = || invalid("the NumPy header is malformed");
-        let (mut start, mut len) = ([0; 8], [0; 4]);
+        let mut start = [0; 8];
+        let mut len = [0; 4];
         data.read_exact(&mut start).map_err(explain)?;
         let len_size = match start.strip_prefix(MAGIC) {
             Some([1, _]) => 2,

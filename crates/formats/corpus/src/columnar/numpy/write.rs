@@ -79,7 +79,8 @@ impl NumpyWriter {
         let array = self.array(column);
         sink.write_all(&header(&array, self.rows))?;
         self.spool.rewind()?;
-        let (mut packed, mut out) = (Vec::new(), Vec::new());
+        let mut packed = Vec::new();
+        let mut out = Vec::new();
         for &len in &self.runs {
             packed.resize(len, 0);
             self.spool.read_exact(&mut packed)?;
@@ -97,7 +98,8 @@ impl NumpyWriter {
 
     /// The type that holds all of a column.
     fn array(&self, column: usize) -> Array {
-        let (target, seen) = (&self.targets.columns[column], &self.seen[column]);
+        let target = &self.targets.columns[column];
+        let seen = &self.seen[column];
         let scalar = |spelling: &str| Array { item: Item::known(spelling), shape: Vec::new() };
         let kind = match &target.content {
             Content::Copied(index) => {

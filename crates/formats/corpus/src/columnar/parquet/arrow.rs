@@ -23,7 +23,8 @@ pub(super) fn extended(encoded: &str, added: &[(&str, Inferred)]) -> Option<Stri
     let bytes = BASE64_STANDARD.decode(encoded).ok()?;
     let old = Reader(bytes.strip_prefix(&CONTINUATION).unwrap_or(&bytes).get(4..)?);
     let old_schema = old.member(old.follow(0)?, 2)?;
-    let (old_fields, old_metadata) = (old.member(old_schema, 1)?, old.member(old_schema, 2));
+    let old_fields = old.member(old_schema, 1)?;
+    let old_metadata = old.member(old_schema, 2);
     let count = old.word(old_fields)? as usize;
     let old_fields =
         (1..=count).map(|index| old.follow(old_fields + 4 * index)).collect::<Option<Vec<_>>>()?;

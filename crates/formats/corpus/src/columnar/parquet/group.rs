@@ -59,7 +59,8 @@ impl Group {
     pub(super) fn finish(mut self, batches: Vec<Batch>) -> Result<Encoded, WriteError> {
         batches.into_iter().try_for_each(|batch| self.add(&batch))?;
         let close = |(_, writer, pages): (_, ColumnWriter, ZstdPages)| {
-            let (mut closed, zstd) = (writer.close()?, Compression::ZSTD(Default::default()));
+            let mut closed = writer.close()?;
+            let zstd = Compression::ZSTD(Default::default());
             closed.metadata = closed.metadata.into_builder().set_compression(zstd).build()?;
             Ok((pages.take()?, closed))
         };
@@ -110,15 +111,17 @@ fn write_typed<'a, T: DataType>(
     typed: impl Fn(&[u8]) -> T::T,
 ) -> Result<(), WriteError> {
     let descriptor = &*leaf.descriptor;
-    let (greatest, is_list) = (descriptor.max_def_level(), leaf.is_list());
+    let greatest = descriptor.max_def_level();
+    let is_list = leaf.is_list();
     let native = match descriptor.physical_type() {
         _ if leaf.is_plain_text() => Tag::Text,
         Physical::INT64 if leaf.is_flat && value::is_integer(descriptor) => Tag::Integer,
         _ => Tag::Stored,
     };
-    let (mut definitions, mut values) =
-        (Vec::with_capacity(slots.len()), Vec::with_capacity(slots.len()));
-    let (mut repetitions, mut converted) = (Vec::new(), Vec::new());
+    let mut definitions = Vec::with_capacity(slots.len());
+    let mut values = Vec::with_capacity(slots.len());
+    let mut repetitions = Vec::new();
+    let mut converted = Vec::new();
     for slot in slots {
         let refusal = || misfit(&descriptor.path().parts()[0], slot);
         let bytes = match slot.tag {

@@ -210,7 +210,9 @@ struct Typed<T: DataType> {
 
 impl<T: DataType> Typed<T> {
     fn boxed(leaf: ParquetLeaf, reader: ColumnReaderImpl<T>) -> Box<dyn Decoder> {
-        let (definitions, repetitions, values) = (Vec::new(), Vec::new(), Vec::new());
+        let definitions = Vec::new();
+        let repetitions = Vec::new();
+        let values = Vec::new();
         Box::new(Self {
             leaf,
             reader,
@@ -232,8 +234,8 @@ impl<T: DataType> Decoder for Typed<T> {
         reader.read_records(rows, Some(definitions), Some(repetitions), values)?;
 
         // Packing, and writing the levels again, rely on these.
-        let (greatest, deepest) =
-            (leaf.descriptor.max_def_level(), leaf.descriptor.max_rep_level());
+        let greatest = leaf.descriptor.max_def_level();
+        let deepest = leaf.descriptor.max_rep_level();
         let levels = if greatest == 0 { values.len() } else { definitions.len() };
         let starts = if deepest == 0 {
             levels

@@ -52,8 +52,8 @@ struct Context {
 impl Tree {
     /// The tree and the path of each leaf, unless the column is nested too deeply.
     pub(super) fn new(field: &TypePtr) -> Option<(Self, Vec<String>)> {
-        let (context, mut paths) =
-            (Context { path: field.name().into(), ..Context::default() }, Vec::new());
+        let context = Context { path: field.name().into(), ..Context::default() };
+        let mut paths = Vec::new();
         let root = Node::of_field(field, context, None, &mut paths)?;
         Some((Self { field: field.clone(), root }, paths))
     }
@@ -109,7 +109,8 @@ impl Node {
             }
             _ => Self::of_value(field, context.clone(), paths)?,
         };
-        let (leaves, repetition) = (item.leaves.clone(), context.repetition);
+        let leaves = item.leaves.clone();
+        let repetition = context.repetition;
         let shape = Shape::List { repetition, is_map, item: item.into() };
         Some(Self { definition: context.definition, leaves, shape })
     }
@@ -117,7 +118,8 @@ impl Node {
     fn of_value(field: &Type, context: Context, paths: &mut Vec<String>) -> Option<Self> {
         use ConvertedType::{LIST, MAP, MAP_KEY_VALUE};
 
-        let (first, definition) = (paths.len(), context.definition);
+        let first = paths.len();
+        let definition = context.definition;
         let shape = match fields_of(field) {
             _ if field.is_primitive() => {
                 paths.push(context.path);

@@ -129,7 +129,8 @@ impl ParquetWriter {
         let new_group =
             |file: &FileWriter| Group::new(file.schema_descr().columns(), file.properties());
         let spawn = || {
-            let (group, batches) = (new_group(file), batches.clone());
+            let group = new_group(file);
+            let batches = batches.clone();
             thread::Builder::new().spawn(move || group.finish(batches)).ok()
         };
         let elsewhere = (most_pending > 0).then(spawn).flatten();
@@ -162,7 +163,9 @@ fn append(file: &mut FileWriter, encoded: Encoded, sink: &mut dyn Write) -> Resu
 }
 
 fn start_file(targets: &Targets, first_group: &[Batch]) -> Result<FileWriter, ParquetError> {
-    let (mut fields, mut added, mut slot) = (Vec::new(), Vec::new(), 0);
+    let mut fields = Vec::new();
+    let mut added = Vec::new();
+    let mut slot = 0;
     for target in &targets.columns {
         let kind = match target.content {
             Content::Copied(index) => {

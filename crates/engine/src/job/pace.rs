@@ -1,0 +1,58 @@
+//! The size of chunks: large enough to keep vector lanes full and locks cold, and small enough that
+//! all threads finish together, whether a record takes 100 ns or a second.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use sudex_pipeline::Threads;
+
+const CHUNK_TIME: Duration = Duration::from_millis(20);
+/// The size of the first chunks, and of the last.
+const SMALL_SIZE: usize = 1 << 10;
+/// Each write has a fixed cost in the serial stage. Larger chunks would gain little more, and would
+/// outgrow the caches.
+const LARGEST_SIZE: usize = 1 << 19;
+const LARGEST_GROWTH: f64 = 4.0;
+
+/// Sizes chunks by how fast the last one went, and by how much is left.
+pub(super) struct Pace {
+    size: AtomicUsize,
+    threads: Threads,
+}
+
+impl Pace {
+    pub(super) fn new(threads: Threads) -> Self {
+        Self { size: SMALL_SIZE.into(), threads }
+    }
+
+    /// Near the end of a file, no thread takes more than its share of what is left.
+    pub(super) fn chunk_size(&self, bytes_left: Option<u64>) -> usize {
+        let share = bytes_left.map_or(u64::MAX, |left| left / self.threads.get() as u64);
+        (self.size.load(Relaxed) as u64).min(share.max(SMALL_SIZE as u64)) as usize
+    }
+
+    pub(super) fn record(&self, size: usize, elapsed: Duration) {
+        let growth = CHUNK_TIME.div_duration_f64(elapsed).min(LARGEST_GROWTH);
+        self.size.store(((size as f64 * growth) as usize).clamp(1, LARGEST_SIZE), Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chunks_shrink_to_a_share_of_the_end_of_a_file() {
+        let pace = Pace::new(Threads::new(4));
+        pace.record(LARGEST_SIZE, CHUNK_TIME / 2);
+        let sizes = [None, Some(1 << 30), Some(40_000), Some(0)].map(|left| pace.chunk_size(left));
+        assert_eq!(sizes, [LARGEST_SIZE, LARGEST_SIZE, 10_000, SMALL_SIZE]);
+    }
+
+    #[test]
+    fn slow_records_come_one_at_a_time_wherever_they_are() {
+        let pace = Pace::new(Threads::new(4));
+        pace.record(82, Duration::from_secs(2));
+        assert_eq!([None, Some(0)].map(|left| pace.chunk_size(left)), [1, 1]);
+    }
+}

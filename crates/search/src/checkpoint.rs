@@ -1,0 +1,231 @@
+//! The file in which a count saves its progress.
+//!
+//! It is the line `sudex checkpoint 1`, then an [`Owner`] and a [`State`] in the postcard format,
+//! and then the SipHash-1-3 of those two in 16 bytes. It is replaced whole, by a rename.
+
+use std::fs::File;
+use std::hash::{Hash, Hasher};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use siphasher::sip128::{Hasher128, SipHasher13};
+use sudex_cover::Problem;
+
+use crate::Search;
+use crate::done::Done;
+
+const MAGIC: &[u8] = b"sudex checkpoint ";
+const VERSION: &[u8] = b"1\n";
+const CHECKSUM_BYTES: usize = 16;
+/// Saves are at least this far apart, and at least this many times as far as the last one took.
+const INTERVAL: Duration = Duration::from_millis(500);
+const REST: u32 = 20;
+
+/// Why a checkpoint cannot be used. The file is left as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {fault}", path.display())]
+#[non_exhaustive]
+pub struct CheckpointError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub fault: CheckpointFault,
+}
+
+/// The kinds of [`CheckpointError`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CheckpointFault {
+    /// It could not be read or written.
+    #[error("cannot keep a checkpoint here: {message}")]
+    Io {
+        /// The kind of failure.
+        kind: io::ErrorKind,
+        /// The system's words for it.
+        message: String,
+    },
+    /// It is some other kind of file.
+    #[error("this is not a checkpoint")]
+    NotACheckpoint,
+    /// It has been cut short or altered.
+    #[error("the checkpoint is damaged")]
+    Damaged,
+    /// Another release may cut or order the work differently.
+    #[error("the checkpoint was written by another version of sudex")]
+    OtherVersion,
+    /// The items or the options differ.
+    #[error("the checkpoint belongs to another problem")]
+    OtherProblem,
+    /// The count asks another question.
+    #[error("the checkpoint belongs to a count with another shard, limit or cross-check")]
+    OtherSettings,
+}
+
+impl From<io::Error> for CheckpointFault {
+    fn from(error: io::Error) -> Self {
+        Self::Io { kind: error.kind(), message: error.to_string() }
+    }
+}
+
+/// The count that a checkpoint belongs to.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Owner {
+    release: String,
+    problem: u128,
+    shard: [u64; 2],
+    limit: u64,
+    checkers: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    /// The search's cost in the present turn, or 0 before the first.
+    pub cost: u64,
+    pub done: Done,
+    /// Only during a turn of the frontier count: a search should not have to write its rows again
+    /// and again.
+    pub frontier: Option<SavedFrontier>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SavedFrontier {
+    /// What the search for its order was allowed, from which the order follows.
+    pub effort: u64,
+    pub steps: u64,
+    pub count: sudex_frontier::Saved,
+}
+
+/// The state of a count, and the file that keeps it, if any.
+pub(crate) struct Checkpoint<'a> {
+    pub state: State,
+    file: Option<(&'a Path, Owner)>,
+    next_save: Instant,
+}
+
+impl<'a> Checkpoint<'a> {
+    /// Reads the file, or starts one, so that a bad path fails before the work.
+    pub(crate) fn open(search: &Search<'a>) -> Result<Self, CheckpointError> {
+        let file = search.checkpoint.map(|path| (path, Owner::of(search)));
+        let mut checkpoint =
+            Self { state: State::default(), file, next_save: Instant::now() + INTERVAL };
+        if let Some((path, owner)) = &checkpoint.file {
+            match read(path, owner).map_err(|fault| checkpoint.error(fault))? {
+                Some(state) => checkpoint.state = state,
+                None => checkpoint.save()?,
+            }
+        }
+        Ok(checkpoint)
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        self.file.is_some() && Instant::now() >= self.next_save
+    }
+
+    pub(crate) fn save(&mut self) -> Result<(), CheckpointError> {
+        let Some((path, owner)) = &self.file else { return Ok(()) };
+        let started = Instant::now();
+        write(path, owner, &self.state).map_err(|error| self.error(error.into()))?;
+        self.next_save = Instant::now() + INTERVAL.max(started.elapsed() * REST);
+        Ok(())
+    }
+
+    /// Saves the state with these rows, and does not hold on to them.
+    pub(crate) fn save_frontier(&mut self, frontier: SavedFrontier) -> Result<(), CheckpointError> {
+        self.state.frontier = Some(frontier);
+        let saved = self.save();
+        self.state.frontier = None;
+        saved
+    }
+
+    pub(crate) fn damaged(&self) -> CheckpointError {
+        self.error(CheckpointFault::Damaged)
+    }
+
+    fn error(&self, fault: CheckpointFault) -> CheckpointError {
+        CheckpointError {
+            path: self.file.as_ref().map(|file| file.0.into()).unwrap_or_default(),
+            fault,
+        }
+    }
+}
+
+impl Owner {
+    fn of(search: &Search<'_>) -> Self {
+        let checkers = search.checkers(&search.engine, false);
+        Self {
+            release: env!("CARGO_PKG_VERSION").into(),
+            problem: fingerprint(search.problem),
+            shard: [search.shard.part(), search.shard.parts()],
+            limit: search.limit,
+            checkers: checkers.iter().map(|checker| checker.name().into()).collect(),
+        }
+    }
+}
+
+/// A hash of all that a count depends on, which leaves out names, costs and the layout of a file.
+fn fingerprint(problem: &Problem) -> u128 {
+    let mut hasher = SipHasher13::new();
+    hasher.write_usize(problem.items().len());
+    problem.items().for_each(|item| problem.bounds(item).hash(&mut hasher));
+    problem.options().for_each(|option| problem.entries(option).hash(&mut hasher));
+    hasher.finish128().as_u128()
+}
+
+fn checksum(body: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    SipHasher13::new().hash(body).as_bytes()
+}
+
+/// `None` if there is no file, or an empty one as `mktemp` leaves.
+fn read(path: &Path, owner: &Owner) -> Result<Option<State>, CheckpointFault> {
+    match path.metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Ok(metadata) if !metadata.is_file() => return Err(CheckpointFault::NotACheckpoint),
+        metadata if metadata.as_ref().is_ok_and(|it| it.len() == 0) => return Ok(None),
+        _ => {}
+    }
+    let mut file = File::open(path)?;
+    let mut head = Vec::new();
+    let mut rest = Vec::new();
+    Read::by_ref(&mut file).take(MAGIC.len() as u64).read_to_end(&mut head)?;
+    if !MAGIC.starts_with(&head) {
+        return Err(CheckpointFault::NotACheckpoint);
+    }
+    file.read_to_end(&mut rest)?;
+    let (rest, sum) = rest.split_last_chunk().ok_or(CheckpointFault::Damaged)?;
+    let Some(body) = rest.strip_prefix(VERSION) else {
+        let is_cut_short = VERSION.starts_with(rest);
+        return Err(if is_cut_short {
+            CheckpointFault::Damaged
+        } else {
+            CheckpointFault::OtherVersion
+        });
+    };
+    if checksum(body) != *sum {
+        return Err(CheckpointFault::Damaged);
+    }
+    let (found, state): (Owner, _) =
+        postcard::take_from_bytes(body).or(Err(CheckpointFault::Damaged))?;
+    if found.release != owner.release {
+        Err(CheckpointFault::OtherVersion)
+    } else if found.problem != owner.problem {
+        Err(CheckpointFault::OtherProblem)
+    } else if found != *owner {
+        Err(CheckpointFault::OtherSettings)
+    } else {
+        postcard::from_bytes(state).map(Some).or(Err(CheckpointFault::Damaged))
+    }
+}
+
+fn write(path: &Path, owner: &Owner, state: &State) -> io::Result<()> {
+    let body = postcard::to_stdvec(&(owner, state)).map_err(io::Error::other)?;
+    // A link is kept, and the file behind it replaced.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    let mut file = tempfile::Builder::new().prefix(".sudex-checkpoint").tempfile_in(folder)?;
+    [MAGIC, VERSION, &body, &checksum(&body)].iter().try_for_each(|bytes| file.write_all(bytes))?;
+    // Otherwise a power cut could leave the new name on a file whose bytes never reached the disk.
+    file.as_file().sync_all()?;
+    file.persist(&path).map(drop).map_err(|failure| failure.error)
+}
