@@ -4,7 +4,7 @@ mod classic;
 
 use std::fmt;
 
-use crate::{Grid, MAX_SIZE, Position, Puzzle, Shape, Unit};
+use crate::{Digits, Grid, MAX_SIZE, Position, Puzzle, Shape, Unit};
 
 /// Two cells of one unit that hold the same digit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,14 @@ pub enum Violation {
     /// A unit holds a digit twice.
     #[error("{0}")]
     Clash(Clash),
+    /// A constraint does not hold.
+    #[error("the {name} at {at} does not hold")]
+    Constraint {
+        /// Its [name](crate::Constraint::name).
+        name: &'static str,
+        /// Its first cell.
+        at: Position,
+    },
 }
 
 impl Puzzle {
@@ -49,7 +57,7 @@ impl Puzzle {
     pub fn check(&self, solution: &Grid) -> Result<(), Violation> {
         match (self.as_classic(), solution.as_9x9()) {
             (Some(givens), Some(cells)) if classic::solves(givens, cells) => Ok(()),
-            _ => self.check_by_units(solution),
+            _ => self.check_each_rule(solution),
         }
     }
 
@@ -58,7 +66,7 @@ impl Puzzle {
         find_clash(self.shape(), self.givens().cells())
     }
 
-    fn check_by_units(&self, solution: &Grid) -> Result<(), Violation> {
+    fn check_each_rule(&self, solution: &Grid) -> Result<(), Violation> {
         let size = solution.size();
         if size != self.shape().size() {
             return Err(Violation::WrongSize(size));
@@ -71,13 +79,25 @@ impl Puzzle {
                 return Err(Violation::AgainstGiven(Position::of(cell, size)));
             }
         }
-        find_clash(self.shape(), solution.cells())
-            .map_or(Ok(()), |clash| Err(Violation::Clash(clash)))
+        let shape = self.shape();
+        if let Some(clash) = find_clash(shape, solution.cells()) {
+            return Err(Violation::Clash(clash));
+        }
+        match shape.constraints().iter().find(|it| !it.holds(shape, solution.cells())) {
+            Some(broken) => Err(Violation::Constraint {
+                name: broken.name(),
+                at: Position::of(broken.cells()[0].into(), size),
+            }),
+            None => Ok(()),
+        }
     }
 }
 
 fn find_clash(shape: &Shape, cells: &[u8]) -> Option<Clash> {
-    shape.units().enumerate().find_map(|(index, unit)| {
+    // Most units are full and sound, which takes far less to see than where a clash is.
+    let digits = |unit: &[u16]| unit.iter().map(|&it| cells[usize::from(it)]).collect::<Digits>();
+    let all = Digits::all(shape.size());
+    shape.units().enumerate().filter(|(_, unit)| digits(unit) != all).find_map(|(index, unit)| {
         let mut holder_of = [None; MAX_SIZE + 1];
         unit.iter().find_map(|&cell| {
             let digit = cells[usize::from(cell)];

@@ -12,7 +12,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod boxes;
 mod check;
+mod constraint;
 mod digits;
 mod evidence;
 mod grid;
@@ -22,19 +24,25 @@ mod puzzle;
 mod shape;
 mod solver;
 mod transform;
+mod variant;
 
+pub use boxes::BoxSize;
 pub use check::{Clash, Violation};
+pub use constraint::{Cells, Constraint, ConstraintError, GlobalRule, Relation};
 pub use digits::Digits;
 pub use evidence::{Evidence, EvidenceSink, Guess};
 pub use grid::{Grid, GridError, Position};
 pub use outcome::{Outcome, Verdict};
 pub use puzzle::{Puzzle, PuzzleError};
-pub use shape::{BoxSize, Shape, ShapeError, Unit, Variant};
+pub use shape::{Shape, ShapeError, Unit};
 pub use solver::{Solver, Task, Visitor};
 pub use sudex_meter::{Budget, Ending, Halt, Meter, Monitor, SeededRng};
 pub use transform::Transform;
+pub use variant::Variant;
 
 /// The side of the smallest grid.
 pub const MIN_SIZE: usize = 4;
 /// The side of the largest grid.
 pub const MAX_SIZE: usize = 25;
+/// The side of the largest grid that can have [constraints](Constraint).
+pub const MAX_CONSTRAINED_SIZE: usize = 16;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Digits, Grid, GridError, Shape, ShapeError};
+use crate::{Digits, Grid, GridError, MAX_SIZE, Shape, ShapeError};
 
 /// A shape with givens or pencilmarks. It may have any number of solutions, and its givens may
 /// clash. A classic 9x9 puzzle owns no heap memory.
@@ -68,7 +68,8 @@ impl Puzzle {
 
     /// A puzzle without any given.
     pub fn empty(shape: Shape) -> Self {
-        let givens = Grid::new(&vec![0; shape.cell_count()]).expect("every shape has a grid");
+        let blanks = &[0; MAX_SIZE * MAX_SIZE][..shape.cell_count()];
+        let givens = Grid::new(blanks).expect("every shape has a grid");
         Self { shape, givens, pencilmarks: None }
     }
 

@@ -1,129 +1,14 @@
-//! Shapes: a size and the units that must each hold every digit once.
+//! Shapes: a size, the units that must each hold every digit once, and any constraints.
 
+use std::borrow::Cow;
 use std::fmt;
-use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-use crate::{MAX_SIZE, MIN_SIZE, jigsaw};
-
-/// The rows and columns of one box. As text it is `ROWSxCOLUMNS`, such as `2x3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct BoxSize {
-    rows: u8,
-    columns: u8,
-}
-
-impl BoxSize {
-    /// The 3x3 boxes of classic Sudoku.
-    pub const CLASSIC: Self = Self { rows: 3, columns: 3 };
-
-    /// Boxes of this height and width. Boxes one cell high give a Latin square.
-    pub fn new(rows: usize, columns: usize) -> Result<Self, ShapeError> {
-        check_size(rows.saturating_mul(columns))?;
-        Ok(Self { rows: rows as u8, columns: columns as u8 })
-    }
-
-    /// The usual boxes of a grid: as square as possible, and no taller than wide.
-    pub fn usual(size: usize) -> Result<Self, ShapeError> {
-        check_size(size)?;
-        Self::all(size)
-            .filter(|boxes| boxes.rows <= boxes.columns)
-            .last()
-            .ok_or(ShapeError::NoBoxes(size))
-    }
-
-    /// Every way to cut a grid of this size into boxes at least 2 by 2, flattest first.
-    pub fn all(size: usize) -> impl Iterator<Item = Self> {
-        (2..=size.min(MAX_SIZE) / 2)
-            .filter(move |&rows| size.is_multiple_of(rows))
-            .filter_map(move |rows| Self::new(rows, size / rows).ok())
-    }
-
-    /// The height of a box.
-    pub const fn rows(self) -> usize {
-        self.rows as usize
-    }
-
-    /// The width of a box.
-    pub const fn columns(self) -> usize {
-        self.columns as usize
-    }
-
-    /// The cells in a box, which is the size of the grid.
-    pub const fn size(self) -> usize {
-        self.rows() * self.columns()
-    }
-
-    /// The cells of the box-sized block with this top left corner.
-    fn block(self, top: usize, left: usize) -> impl Iterator<Item = usize> {
-        (0..self.size())
-            .map(move |i| (top + i / self.columns()) * self.size() + left + i % self.columns())
-    }
-}
-
-impl FromStr for BoxSize {
-    type Err = ShapeError;
-
-    fn from_str(text: &str) -> Result<Self, ShapeError> {
-        let sides =
-            text.split_once(['x', 'X']).map(|(rows, columns)| (rows.parse(), columns.parse()));
-        match sides {
-            Some((Ok(rows), Ok(columns))) => Self::new(rows, columns),
-            _ => Err(ShapeError::BoxSyntax(text.into())),
-        }
-    }
-}
-
-impl fmt::Display for BoxSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.rows, self.columns)
-    }
-}
-
-/// Which units a grid has besides its rows and columns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Variant {
-    /// Boxes.
-    #[default]
-    Classic,
-    /// Boxes and the two long diagonals.
-    Diagonal,
-    /// Boxes, and box-sized windows set one cell apart from each other and from the edge.
-    Windoku,
-    /// Irregular regions in place of boxes.
-    Jigsaw,
-}
-
-impl Variant {
-    /// Every variant.
-    pub const ALL: &[Self] = &[Self::Classic, Self::Diagonal, Self::Windoku, Self::Jigsaw];
-
-    /// The name in lower case.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Classic => "classic",
-            Self::Diagonal => "diagonal",
-            Self::Windoku => "windoku",
-            Self::Jigsaw => "jigsaw",
-        }
-    }
-}
-
-impl FromStr for Variant {
-    type Err = ShapeError;
-
-    fn from_str(name: &str) -> Result<Self, ShapeError> {
-        let named = Self::ALL.iter().find(|variant| variant.name() == name);
-        named.copied().ok_or_else(|| ShapeError::UnknownVariant(name.into()))
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
+use crate::constraint::normalise;
+use crate::{
+    BoxSize, Constraint, ConstraintError, MAX_CONSTRAINED_SIZE, MAX_SIZE, MIN_SIZE, Position,
+    Variant, jigsaw,
+};
 
 /// The name of a unit. Numbers count from 0, and are shown from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -171,7 +56,7 @@ pub enum ShapeError {
     #[error("{0:?} is not a box size such as 2x3")]
     BoxSyntax(String),
     /// No variant has this name.
-    #[error("{0:?} is not a variant: choose classic, diagonal, windoku or jigsaw")]
+    #[error("{0:?} is not a variant: choose classic, diagonal, windoku, jigsaw or killer")]
     UnknownVariant(String),
     /// Windoku is only defined for square boxes.
     #[error("windoku needs square boxes, not {0}")]
@@ -195,13 +80,23 @@ pub enum ShapeError {
     /// The region with this label is in several pieces.
     #[error("region {0:?} is not in one piece")]
     RegionSplit(String),
+    /// A variant was asked for without the constraints that make it.
+    #[error("a {0} puzzle has to state its cages or other constraints")]
+    MissingConstraints(Variant),
+    /// The grid is too large to have constraints.
+    #[error("a {0}x{0} grid cannot have constraints: their sizes run to {MAX_CONSTRAINED_SIZE}")]
+    ConstrainedSize(usize),
+    /// A constraint makes no sense.
+    #[error(transparent)]
+    Constraint(#[from] ConstraintError),
 }
 
 pub(crate) fn check_size(size: usize) -> Result<(), ShapeError> {
     if (MIN_SIZE..=MAX_SIZE).contains(&size) { Ok(()) } else { Err(ShapeError::Size(size)) }
 }
 
-/// A size and a list of units, each of which must hold every digit once. Cloning is cheap.
+/// A size, a list of units, each of which must hold every digit once, and any
+/// [constraints](Constraint). Cloning is cheap.
 ///
 /// ```
 /// use sudex_board::{BoxSize, Shape, Variant};
@@ -212,9 +107,16 @@ pub(crate) fn check_size(size: usize) -> Result<(), ShapeError> {
 /// ```
 // Classic 9x9 is always `None`, so that its puzzles touch no reference count.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Shape(Option<Arc<Geometry>>);
+pub struct Shape(Option<Arc<Definition>>);
 
 #[derive(PartialEq, Eq, Hash)]
+struct Definition {
+    /// In normal form. If there are any, diagonals and windows are among them, not among the units.
+    constraints: Vec<Constraint>,
+    geometry: Cow<'static, Geometry>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Geometry {
     size: usize,
     variant: Variant,
@@ -224,6 +126,9 @@ struct Geometry {
     /// `size` cells for each unit.
     unit_cells: Box<[u16]>,
 }
+
+static CLASSIC_GEOMETRY: LazyLock<Geometry> =
+    LazyLock::new(|| Geometry::boxed(BoxSize::CLASSIC, Variant::Classic));
 
 impl Geometry {
     fn new(size: usize, variant: Variant, other_units: impl IntoIterator<Item = usize>) -> Self {
@@ -235,18 +140,12 @@ impl Geometry {
 
     fn boxed(boxes: BoxSize, variant: Variant) -> Self {
         let size = boxes.size();
-        let height = boxes.rows();
-        let width = boxes.columns();
-        let mut cells: Vec<_> =
-            (0..size).flat_map(|i| boxes.block(i / height * height, i % height * width)).collect();
+        let mut cells: Vec<_> = boxes.boxes().flatten().collect();
         if variant == Variant::Diagonal {
             cells.extend((0..size).map(|i| i * size + i));
             cells.extend((0..size).map(|i| i * size + size - 1 - i));
         } else if variant == Variant::Windoku {
-            let corners = || (0..height - 1).map(|i| 1 + i * (height + 1));
-            cells.extend(
-                corners().flat_map(|top| corners().flat_map(move |left| boxes.block(top, left))),
-            );
+            cells.extend(boxes.windows().flatten());
         }
         Self { boxes: Some(boxes), ..Self::new(size, variant, cells) }
     }
@@ -256,15 +155,17 @@ impl Shape {
     /// 9x9 with 3x3 boxes.
     pub const CLASSIC: Self = Self(None);
 
-    /// A shape with boxes. For irregular regions, see [`Shape::jigsaw`].
+    /// A shape with boxes. For irregular regions see [`Shape::jigsaw`], and for cages
+    /// [`Shape::with_constraints`].
     pub fn new(boxes: BoxSize, variant: Variant) -> Result<Self, ShapeError> {
         match variant {
             Variant::Classic if boxes == BoxSize::CLASSIC => Ok(Self::CLASSIC),
             Variant::Jigsaw => Err(ShapeError::MissingRegions),
-            Variant::Windoku if boxes.rows != boxes.columns => {
+            Variant::Killer | Variant::Mixed => Err(ShapeError::MissingConstraints(variant)),
+            Variant::Windoku if boxes.rows() != boxes.columns() => {
                 Err(ShapeError::OblongWindoku(boxes))
             }
-            _ => Ok(Self(Some(Arc::new(Geometry::boxed(boxes, variant))))),
+            _ => Ok(Self::of(Geometry::boxed(boxes, variant))),
         }
     }
 
@@ -280,13 +181,75 @@ impl Shape {
         let mut cells: Vec<_> = (0..regions.len()).collect();
         cells.sort_by_key(|&cell| regions[cell]);
         let geometry = Geometry::new(regions.len().isqrt(), Variant::Jigsaw, cells);
-        Ok(Self(Some(Arc::new(Geometry { regions: Some(regions), ..geometry }))))
+        Ok(Self::of(Geometry { regions: Some(regions), ..geometry }))
+    }
+
+    fn of(geometry: Geometry) -> Self {
+        Self(Some(Arc::new(Definition { constraints: Vec::new(), geometry: Cow::Owned(geometry) })))
+    }
+
+    /// This shape with more constraints, on a grid of up to 16x16. Their order does not matter.
+    ///
+    /// Rules combine: a jigsaw can take [diagonals](crate::GlobalRule) and cages. Boxes with nothing
+    /// but both diagonals, or the windows, are the same shape as that [`Variant`].
+    pub fn with_constraints(
+        &self,
+        more: impl IntoIterator<Item = Constraint>,
+    ) -> Result<Self, ShapeError> {
+        let mut constraints: Vec<_> = more.into_iter().collect();
+        if constraints.is_empty() {
+            return Ok(self.clone());
+        } else if self.size() > MAX_CONSTRAINED_SIZE {
+            return Err(ShapeError::ConstrainedSize(self.size()));
+        }
+        let (geometry, own) = self.taken_apart();
+        constraints.extend(own);
+        normalise(&mut constraints, self)?;
+        Ok(self
+            .variant_with(&constraints)
+            .unwrap_or_else(|| Self(Some(Arc::new(Definition { constraints, geometry })))))
+    }
+
+    /// The diagonal or windoku shape, if these constraints are just its extra units.
+    fn variant_with(&self, constraints: &[Constraint]) -> Option<Self> {
+        let is_unit = |it: &Constraint| matches!(it, Constraint::Distinct { cells } if cells.len() == self.size());
+        let boxes = self.boxes().filter(|_| constraints.iter().all(is_unit))?;
+        [Variant::Diagonal, Variant::Windoku]
+            .into_iter()
+            .filter_map(|variant| Self::new(boxes, variant).ok())
+            .find(|shape| shape.beyond_boxes() == constraints)
+    }
+
+    /// The rows, columns and boxes or regions, and all else as constraints in normal form.
+    fn taken_apart(&self) -> (Cow<'static, Geometry>, Vec<Constraint>) {
+        let geometry = match (self.boxes(), self.geometry().variant) {
+            (Some(BoxSize::CLASSIC), _) => Cow::Borrowed(&*CLASSIC_GEOMETRY),
+            (Some(boxes), Variant::Diagonal | Variant::Windoku) => {
+                Cow::Owned(Geometry::boxed(boxes, Variant::Classic))
+            }
+            _ => Cow::Owned(self.geometry().clone()),
+        };
+        (geometry, self.beyond_boxes())
+    }
+
+    /// Every rule but the rows, the columns and the boxes or regions, in normal form.
+    pub(crate) fn beyond_boxes(&self) -> Vec<Constraint> {
+        let extra_units = self.units().skip(3 * self.size());
+        let groups = extra_units.map(|unit| Constraint::Distinct { cells: unit.into() });
+        groups.chain(self.constraints().iter().cloned()).collect()
+    }
+
+    /// The same units, without the constraints.
+    pub fn without_constraints(&self) -> Self {
+        match self.geometry() {
+            _ if !self.has_constraints() => self.clone(),
+            Geometry { boxes: Some(BoxSize::CLASSIC), .. } => Self::CLASSIC,
+            geometry => Self::of(geometry.clone()),
+        }
     }
 
     fn geometry(&self) -> &Geometry {
-        static CLASSIC: LazyLock<Geometry> =
-            LazyLock::new(|| Geometry::boxed(BoxSize::CLASSIC, Variant::Classic));
-        self.0.as_deref().unwrap_or_else(|| &CLASSIC)
+        self.0.as_ref().map_or_else(|| &*CLASSIC_GEOMETRY, |it| &it.geometry)
     }
 
     /// Whether this is [`Shape::CLASSIC`].
@@ -298,7 +261,7 @@ impl Shape {
     /// The number of rows, which is also that of columns and of digits.
     #[inline]
     pub fn size(&self) -> usize {
-        self.0.as_ref().map_or(9, |geometry| geometry.size)
+        self.0.as_ref().map_or(9, |it| it.geometry.size)
     }
 
     /// The number of cells.
@@ -309,7 +272,43 @@ impl Shape {
 
     /// The variant.
     pub fn variant(&self) -> Variant {
-        self.geometry().variant
+        let is_cage = |it: &Constraint| matches!(it, Constraint::Cage { .. });
+        match self.constraints() {
+            [] => self.geometry().variant,
+            all if self.boxes().is_some() && all.iter().all(is_cage) => Variant::Killer,
+            _ => Variant::Mixed,
+        }
+    }
+
+    /// The rules that are not [units](Shape::units), sorted.
+    #[inline]
+    pub fn constraints(&self) -> &[Constraint] {
+        self.0.as_ref().map_or(&[], |it| &it.constraints)
+    }
+
+    /// Whether the units are not the whole of the rules.
+    #[inline]
+    pub fn has_constraints(&self) -> bool {
+        !self.constraints().is_empty()
+    }
+
+    /// Whether the boxes are mere rows or columns.
+    pub fn is_latin_square(&self) -> bool {
+        self.boxes().is_some_and(|boxes| boxes.rows() == 1 || boxes.columns() == 1)
+    }
+
+    /// The box or region that holds a cell, numbered from 0 in order of first appearance.
+    pub fn region_of(&self, cell: usize) -> usize {
+        let Position { row, column } = Position::of(cell, self.size());
+        match (self.boxes(), self.regions()) {
+            (Some(boxes), _) => row - row % boxes.rows() + column / boxes.columns(),
+            (None, regions) => regions.unwrap_or_default()[cell].into(),
+        }
+    }
+
+    /// A line, cut wherever it passes into another box or region.
+    pub fn pieces<'a>(&self, line: &'a [u16]) -> impl Iterator<Item = &'a [u16]> {
+        line.chunk_by(|&a, &b| self.region_of(a.into()) == self.region_of(b.into()))
     }
 
     /// The boxes; a jigsaw has none.
@@ -330,7 +329,7 @@ impl Shape {
     /// The name of the unit at this index of [`Shape::units`].
     pub fn unit_name(&self, index: usize) -> Unit {
         let size = self.size();
-        match (index / size, self.variant()) {
+        match (index / size, self.geometry().variant) {
             (0, _) => Unit::Row(index),
             (1, _) => Unit::Column(index - size),
             (2, Variant::Jigsaw) => Unit::Region(index - 2 * size),

@@ -16,8 +16,9 @@ type Labels = [u8; MAX_SIZE + 1];
 /// A permutation of the cells and a relabelling of the digits that preserves a shape's rules, so
 /// that it maps a puzzle's solutions one to one onto those of its image. It owns no heap memory.
 ///
-/// Digits can always be relabelled, and the grid transposed unless its boxes are oblong. How the
-/// rows and columns can move depends on the variant:
+/// Digits can be relabelled unless a constraint depends on their values, as a cage does. The grid
+/// can be transposed unless its boxes are oblong. How the rows and columns can move depends on the
+/// variant:
 ///
 /// | Variant | Moves | Arrangements of 9x9 |
 /// |---|---|--:|
@@ -25,6 +26,7 @@ type Labels = [u8; MAX_SIZE + 1];
 /// | diagonal | mirroring; the same moves of rows and columns, symmetric about the centre | 96 |
 /// | windoku | mirroring; lines that cross the same boxes and windows | 128 |
 /// | jigsaw | mirroring, with the regions | 8 |
+/// | killer, mixed | mirroring, with the constraints | 8 |
 ///
 /// ```
 /// use sudex_board::{Puzzle, SeededRng, Transform};
@@ -60,7 +62,9 @@ impl Transform {
             placement.push(rest.trailing_zeros() as usize);
         }
         let mut labels: Labels = std::array::from_fn(|digit| digit as u8);
-        rng.shuffle(&mut labels[1..=size]);
+        if group.relabels() {
+            rng.shuffle(&mut labels[1..=size]);
+        }
         Self { size, transposed, lines: placement.lines, labels }
     }
 
@@ -102,17 +106,13 @@ impl Transform {
         image.expect("a transform keeps the size and the digits")
     }
 
-    /// The image of a puzzle. Pencilmarks and a jigsaw's regions move with their cells.
+    /// The image of a puzzle. Pencilmarks, a jigsaw's regions and constraints move with their cells.
     ///
     /// # Panics
     ///
     /// If the transform was made for another shape.
     pub fn puzzle(&self, puzzle: &Puzzle) -> Puzzle {
-        let shape = match puzzle.shape().regions() {
-            Some(regions) => Shape::jigsaw(&self.moved(regions, |region| region))
-                .expect("mirroring keeps regions in one piece"),
-            None => puzzle.shape().clone(),
-        };
+        let shape = self.shape(puzzle.shape());
         let image = match puzzle.pencilmarks() {
             Some(pencilmarks) => {
                 let relabel = |marks: Digits| marks.iter().map(|digit| self.label(digit)).collect();
@@ -121,6 +121,28 @@ impl Transform {
             None => Puzzle::new(shape, self.grid(puzzle.givens())),
         };
         image.expect("a transform keeps the size")
+    }
+
+    #[inline]
+    fn shape(&self, shape: &Shape) -> Shape {
+        if shape.is_classic() {
+            return Shape::CLASSIC;
+        }
+        let units = match shape.regions() {
+            Some(regions) => Shape::jigsaw(&self.moved(regions, |region| region))
+                .expect("mirroring keeps regions in one piece"),
+            None => shape.without_constraints(),
+        };
+        if !shape.has_constraints() {
+            return units;
+        }
+        let cells: Vec<_> = (0..shape.cell_count()).collect();
+        let mut images = vec![0; cells.len()];
+        for (image, origin) in (0..).zip(self.moved(&cells, |cell| cell)) {
+            images[origin] = image;
+        }
+        let moved = shape.constraints().iter().map(|it| it.moved(|cell| images[usize::from(cell)]));
+        units.with_constraints(moved).expect("mirroring keeps lines and blocks")
     }
 
     fn moved<T: Copy>(&self, cells: &[T], change: impl Fn(T) -> T) -> Vec<T> {

@@ -145,8 +145,8 @@ impl Default for Auto {
 }
 
 impl Solver for Auto {
-    fn supports(&self, _: &Puzzle) -> bool {
-        true
+    fn supports(&self, puzzle: &Puzzle) -> bool {
+        !puzzle.shape().has_constraints()
     }
 
     fn search(

@@ -115,8 +115,8 @@ fn problem_of(shape: &Shape) -> Result<Problem, BuildError> {
 }
 
 impl sudex_board::Solver for Reduction {
-    fn supports(&self, _: &Puzzle) -> bool {
-        true
+    fn supports(&self, puzzle: &Puzzle) -> bool {
+        !puzzle.shape().has_constraints()
     }
 
     fn search(

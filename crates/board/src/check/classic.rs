@@ -88,7 +88,7 @@ mod tests {
     use crate::{Grid, Puzzle, Shape};
 
     fn agree(puzzle: &Puzzle, cells: [u8; 81]) -> bool {
-        let by_units = puzzle.check_by_units(&Grid::from_9x9(cells).unwrap()).is_ok();
+        let by_units = puzzle.check_each_rule(&Grid::from_9x9(cells).unwrap()).is_ok();
         for level in [Level::new(), Level::baseline()] {
             let quickly = solves_at(level, puzzle.as_classic().unwrap(), &cells);
             assert_eq!(quickly, by_units, "{cells:?} at {level:?}");

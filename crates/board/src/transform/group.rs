@@ -4,7 +4,7 @@
 //! on. [`Group::choices`] never leads to a dead end, and each order is reached in one way, so
 //! choosing at random samples the group evenly and trying every choice lists it.
 
-use crate::{MAX_SIZE, Shape, Variant};
+use crate::{Constraint, MAX_SIZE, Shape, Variant};
 
 /// A set of rows or of columns, one bit each.
 pub(super) type Lines = u32;
@@ -54,7 +54,7 @@ impl Placement {
     }
 }
 
-/// The symmetries of a shape, digits apart.
+/// The symmetries of a shape.
 ///
 /// Each axis is cut into *runs* of neighbouring lines that can be shuffled among themselves, such
 /// as the bands of a classic grid. The cuts are symmetric about the centre.
@@ -67,6 +67,7 @@ pub(super) struct Group {
     /// Whether the diagonals have to stay diagonals.
     diagonals: bool,
     transposes: bool,
+    relabels: bool,
 }
 
 impl Group {
@@ -83,10 +84,15 @@ impl Group {
             Variant::Classic => ([every(height), every(width)], true),
             Variant::Diagonal => ([every(height) | every(width); 2], height == width),
             Variant::Windoku => ([every(height) | (every(height + 1) * 0b11); 2], false),
-            Variant::Jigsaw => ([every(1); 2], false),
+            Variant::Jigsaw | Variant::Killer | Variant::Mixed => ([every(1); 2], false),
         };
         let diagonals = shape.variant() == Variant::Diagonal;
-        Self { size, cuts, runs_move, diagonals, transposes: height == width }
+        let relabels = shape.constraints().iter().all(Constraint::ignores_values);
+        Self { size, cuts, runs_move, diagonals, transposes: height == width, relabels }
+    }
+
+    pub(super) fn relabels(&self) -> bool {
+        self.relabels
     }
 
     pub(super) fn transposes(&self) -> bool {

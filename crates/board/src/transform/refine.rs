@@ -7,6 +7,7 @@
 //!
 //! The colours decide which form is chosen, so changing how they are mixed changes the output.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
@@ -30,11 +31,15 @@ pub(super) fn transform(puzzle: &Puzzle) -> Transform {
         }
     }
     let images = search.seen.into_iter();
-    let (_, least) = images.min_by(|a, b| spelling(&a.0).cmp(spelling(&b.0))).expect("an image");
+    let (_, least) = images.min_by(|a, b| order(&a.0, &b.0)).expect("an image");
     least.transform
 }
 
-/// Everything that tells the images of one puzzle apart.
+fn order(a: &Puzzle, b: &Puzzle) -> Ordering {
+    spelling(a).cmp(spelling(b)).then_with(|| a.shape().constraints().cmp(b.shape().constraints()))
+}
+
+/// Everything but the constraints that tells the images of one puzzle apart.
 fn spelling(image: &Puzzle) -> impl Iterator<Item = u32> {
     let regions = image.shape().regions().unwrap_or_default();
     let marks = image.pencilmarks().unwrap_or_default().iter().map(|marks| marks.bits());
@@ -135,7 +140,9 @@ impl Refiner<'_> {
             absences[digit][positions[0][row]] &= !(1 << (31 - positions[1][column]));
         }
         let mut digits: Vec<_> = (0..self.size).collect();
-        digits.sort_by_key(|&digit| &absences[digit]);
+        if self.group.relabels() {
+            digits.sort_by_key(|&digit| &absences[digit]);
+        }
         let mut labels = std::array::from_fn(|digit| digit as u8);
         for (label, digit) in (1..).zip(digits) {
             labels[digit + 1] = label;

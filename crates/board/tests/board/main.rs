@@ -1,4 +1,5 @@
 //! Grids, shapes and the rules check, used through the public interface.
 
+mod constraints;
 mod puzzles;
 mod shapes;

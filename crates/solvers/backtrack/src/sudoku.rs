@@ -21,8 +21,8 @@ impl Backtrack {
 }
 
 impl Solver for Backtrack {
-    fn supports(&self, _: &Puzzle) -> bool {
-        true
+    fn supports(&self, puzzle: &Puzzle) -> bool {
+        !puzzle.shape().has_constraints()
     }
 
     fn search(

@@ -39,8 +39,8 @@ use sudex_board::{Halt, Meter, Puzzle, Solver, Visitor};
 use crate::encoding::Encoding;
 use crate::search::Learner;
 
-/// The clause learner, for every shape and for pencilmarks. It keeps memory between puzzles, but
-/// nothing that it has learnt.
+/// The clause learner, for pencilmarks and every shape without constraints. It keeps memory between
+/// puzzles, but nothing that it has learnt.
 #[derive(Debug, Default)]
 pub struct Cdcl {
     encoding: Encoding,
@@ -55,8 +55,8 @@ impl Cdcl {
 }
 
 impl Solver for Cdcl {
-    fn supports(&self, _: &Puzzle) -> bool {
-        true
+    fn supports(&self, puzzle: &Puzzle) -> bool {
+        !puzzle.shape().has_constraints()
     }
 
     fn search(

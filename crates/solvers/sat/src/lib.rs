@@ -37,8 +37,8 @@ impl Sat {
 }
 
 impl Solver for Sat {
-    fn supports(&self, _: &Puzzle) -> bool {
-        true
+    fn supports(&self, puzzle: &Puzzle) -> bool {
+        !puzzle.shape().has_constraints()
     }
 
     fn search(

@@ -31,7 +31,7 @@ use crate::choose::Chooser;
 use crate::layout::{Layout, MAX_SIZE};
 use crate::node::{Node, State};
 
-/// The vector solver for grids up to 9x9 of any shape, with givens or pencilmarks.
+/// The vector solver for grids up to 9x9 of any shape without constraints, with givens or pencilmarks.
 ///
 /// An outcome is the same at every vector level.
 #[derive(Debug)]
@@ -104,7 +104,7 @@ impl Default for Units {
 
 impl Solver for Units {
     fn supports(&self, puzzle: &Puzzle) -> bool {
-        puzzle.shape().size() <= MAX_SIZE
+        puzzle.shape().size() <= MAX_SIZE && !puzzle.shape().has_constraints()
     }
 
     fn search(
