@@ -46,8 +46,9 @@ fn main() {
 
 fn count_puzzles(text: &Arc<[u8]>) -> usize {
     let source = Cursor::new(Arc::clone(text));
-    let mut reader =
-        Reader::new("memory", source, &ReadOptions::default()).expect("the format is known");
+    let mut reader = Reader::new("memory", source, &ReadOptions::default())
+        .expect("the format is known")
+        .chunks();
     let mut batch = Batch::default();
     let mut puzzles = 0;
     while let Some(chunk) = reader.next_chunk(1 << 17).expect("memory reads") {

@@ -5,7 +5,8 @@
 use std::io::Cursor;
 
 use libfuzzer_sys::fuzz_target;
-use sudex_corpus::{AnswerOptions, Answers, Layout};
+use sudex_corpus::{Layout};
+use sudex_detect::{AnswerOptions, Answers};
 
 fuzz_target!(|bytes: &[u8]| {
     let layout = Layout::in_memory("puzzles", 9, false);

@@ -5,7 +5,8 @@
 use std::io::{self, Cursor, Read};
 
 use libfuzzer_sys::fuzz_target;
-use sudex_corpus::{Batch, ReadError, ReadErrorKind, ReadOptions, Reader};
+use sudex_corpus::{Batch, ReadError, ReadErrorKind, ReadOptions};
+use sudex_detect::{Reader};
 
 /// A source that gives at most `step` bytes a read.
 struct Trickle {
@@ -29,7 +30,7 @@ struct Outcome {
 
 fn read_into(outcome: &mut Outcome, bytes: &[u8], step: usize) -> Result<(), ReadError> {
     let source = Trickle { bytes: Cursor::new(bytes.into()), step };
-    let mut reader = Reader::new("file", source, &ReadOptions::default())?;
+    let mut reader = Reader::new("file", source, &ReadOptions::default())?.chunks();
     let mut batch = Batch::default();
     while let Some(chunk) = reader.next_chunk(step)? {
         chunk.parse(&mut batch);

@@ -36,9 +36,10 @@
 //! | `parquet` | Reading Parquet |
 //! | `zstd` | Reading and writing zstd, which needs a C compiler |
 
+pub mod corpus;
+
 pub use sudex_backtrack as backtrack;
 pub use sudex_board as board;
-pub use sudex_corpus as corpus;
 pub use sudex_dataset::*;
 pub use sudex_engine::{Auto, Engine, Registry, check, job, solve};
 pub use sudex_harness as bench;

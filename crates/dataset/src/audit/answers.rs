@@ -3,7 +3,8 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use sudex_corpus::{Answer, AnswerOptions, Answers, Column, Layout, Record};
+use sudex_corpus::{Column, Layout, Record};
+use sudex_detect::{Answer, AnswerOptions, Answers};
 
 use super::error::AuditError;
 use super::join::Join;

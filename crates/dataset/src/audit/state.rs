@@ -1,7 +1,8 @@
 //! The serial part of an audit: comparing each record with those before it.
 
 use sudex_board::{Puzzle, Verdict};
-use sudex_corpus::{Answer, Record};
+use sudex_corpus::Record;
+use sudex_detect::Answer;
 
 use super::examine::{Examined, Flaw};
 use super::places::Places;

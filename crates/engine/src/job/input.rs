@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sudex_corpus::{Batch, Layout, ReadError, Reader, Span};
+use sudex_corpus::{Batch, Chunks, Layout, ReadError, Span};
+use sudex_detect::Reader;
 
 use sudex_pipeline::Shard;
 
@@ -11,7 +12,7 @@ use sudex_pipeline::Shard;
 pub(crate) type Fill<'a> = dyn Fn(&mut Batch, Range<usize>) + Send + Sync + 'a;
 
 pub(crate) enum Input<'a> {
-    File(Box<Reader>),
+    File(Box<Chunks>),
     Memory(Memory<'a>),
 }
 
@@ -30,7 +31,7 @@ pub(super) enum Chunk<'a> {
 
 impl From<Reader> for Input<'_> {
     fn from(reader: Reader) -> Self {
-        Self::File(reader.into())
+        Self::File(Box::new(reader.chunks()))
     }
 }
 

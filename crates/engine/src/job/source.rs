@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use sudex_board::Puzzle;
-use sudex_corpus::{Batch, Damage, Layout, ReadError, ReadOptions, Reader, StoredSolution};
+use sudex_corpus::{Batch, Chunks, Damage, Layout, ReadError, ReadOptions, StoredSolution};
+use sudex_detect::Reader;
 
 use sudex_pipeline::Threads;
 
@@ -27,7 +28,7 @@ pub enum Reads {
 }
 
 impl Reads {
-    pub(super) fn narrow(self, reader: &mut Reader) {
+    pub(super) fn narrow(self, reader: &mut Chunks) {
         match self {
             Self::Puzzles => reader.keep_columns(&[]),
             Self::Fields => reader.keep_columns(&reader.layout().light_columns()),

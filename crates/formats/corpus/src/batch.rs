@@ -21,7 +21,7 @@ pub struct Batch {
     pub(crate) variations: Variations,
     pub(crate) skipped: usize,
     /// The line of the first title, comment or note.
-    pub(crate) first_skipped: Option<u64>,
+    pub first_skipped: Option<u64>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) store: Store,
 }

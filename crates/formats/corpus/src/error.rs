@@ -129,12 +129,13 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    pub(crate) fn content(name: &str, refusal: Refusal) -> Self {
+    /// The error for a file whose content is refused.
+    pub fn content(name: &str, refusal: Refusal) -> Self {
         Self { name: name.into(), refusal, io_kind: None }
     }
 
     /// A source that parses what it passes on wraps its refusals in I/O errors.
-    pub(crate) fn io(name: &str, error: &io::Error) -> Self {
+    pub fn io(name: &str, error: &io::Error) -> Self {
         match error.get_ref().and_then(|inner| inner.downcast_ref::<Refusal>()) {
             Some(refusal) => Self::content(name, refusal.clone()),
             None => Self {
@@ -178,7 +179,7 @@ impl fmt::Display for ReadError {
 /// Why a file's content is refused, before the file's name is put to it.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{cause}")]
-pub(crate) struct Refusal {
+pub struct Refusal {
     kind: ReadErrorKind,
     line: Option<u64>,
     cause: String,
@@ -186,13 +187,15 @@ pub(crate) struct Refusal {
 }
 
 impl ReadErrorKind {
-    pub(crate) fn because(self, cause: impl fmt::Display) -> Refusal {
+    /// A refusal of this kind.
+    pub fn because(self, cause: impl fmt::Display) -> Refusal {
         Refusal { kind: self, line: None, cause: cause.to_string(), hint: None }
     }
 }
 
 impl Refusal {
-    pub(crate) fn too_long() -> Self {
+    /// The refusal of a record that is past the limit.
+    pub fn too_long() -> Self {
         let limit = RECORD_BYTES >> 20;
         ReadErrorKind::Limit
             .because(format_args!("a record is longer than the limit of {limit} MiB"))
@@ -203,11 +206,13 @@ impl Refusal {
         ReadErrorKind::Limit.because(cause)
     }
 
-    pub(crate) fn at(self, line: u64) -> Self {
+    /// Names the line.
+    pub fn at(self, line: u64) -> Self {
         Self { line: self.line.or(Some(line)), ..self }
     }
 
-    pub(crate) fn hinting(self, hint: Hint) -> Self {
+    /// Adds what the caller could do about it.
+    pub fn hinting(self, hint: Hint) -> Self {
         Self { hint: Some(hint), ..self }
     }
 }
@@ -249,20 +254,22 @@ pub struct Warning {
 
 /// A warning before its place is put to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Suspicion {
+pub struct Suspicion {
     kind: WarningKind,
     cause: String,
     hint: Option<Hint>,
 }
 
 impl WarningKind {
-    pub(crate) fn because(self, cause: impl fmt::Display) -> Suspicion {
+    /// A suspicion of this kind.
+    pub fn because(self, cause: impl fmt::Display) -> Suspicion {
         Suspicion { kind: self, cause: cause.to_string(), hint: None }
     }
 }
 
 impl Suspicion {
-    pub(crate) fn hinting(self, hint: Hint) -> Self {
+    /// Adds what the caller could do about it.
+    pub fn hinting(self, hint: Hint) -> Self {
         Self { hint: Some(hint), ..self }
     }
 

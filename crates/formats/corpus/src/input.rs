@@ -9,7 +9,8 @@ use crate::window::{Edge, Window};
 const SMALLEST_READ: usize = 1 << 14;
 const LARGEST_READ: usize = 1 << 17;
 
-pub(crate) struct Input {
+/// A source of bytes that can be looked into before they are taken.
+pub struct Input {
     source: Box<dyn Read + Send>,
     /// Its unread part is `start..end`; the rest is room to read into.
     buffer: Vec<u8>,
@@ -26,7 +27,8 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn new(source: Box<dyn Read + Send>) -> Self {
+    /// The bytes of a source.
+    pub fn new(source: Box<dyn Read + Send>) -> Self {
         Self {
             source,
             buffer: Vec::new(),
@@ -40,7 +42,8 @@ impl Input {
         }
     }
 
-    pub(crate) fn empty() -> Self {
+    /// No bytes.
+    pub fn empty() -> Self {
         Self::new(Box::new(io::empty()))
     }
 
@@ -50,15 +53,17 @@ impl Input {
     }
 
     /// The first `len` unread bytes.
-    pub(crate) fn prefix(&self, len: usize) -> &[u8] {
+    pub fn prefix(&self, len: usize) -> &[u8] {
         &self.buffer[self.start..self.end][..len]
     }
 
-    pub(crate) fn window(&self, offset: usize) -> Window<'_> {
+    /// The unread bytes from `offset` on.
+    pub fn window(&self, offset: usize) -> Window<'_> {
         Window::new(&self.buffer[self.start + offset..self.end], self.edge)
     }
 
-    pub(crate) fn line_number(&self) -> u64 {
+    /// The line of the first unread byte.
+    pub fn line_number(&self) -> u64 {
         self.line
     }
 
@@ -67,12 +72,13 @@ impl Input {
         (self.start, self.end, self.line) = (0, 0, line);
     }
 
-    pub(crate) fn take_error(&mut self) -> Option<io::Error> {
+    /// The error that ended the source, if one did.
+    pub fn take_error(&mut self) -> Option<io::Error> {
         self.error.take()
     }
 
     /// Reads once from the source, and says whether it was still open.
-    pub(crate) fn fill(&mut self) -> bool {
+    pub fn fill(&mut self) -> bool {
         self.read(self.read_size)
     }
 
@@ -117,7 +123,7 @@ impl Input {
     }
 
     /// Reads until `find` has an answer for the window at `offset`, or that cannot grow.
-    pub(crate) fn wait_for<T>(
+    pub fn wait_for<T>(
         &mut self,
         offset: usize,
         mut find: impl FnMut(Window) -> Option<T>,
@@ -133,7 +139,7 @@ impl Input {
     }
 
     /// Whether another line starts at `offset`, which moves past an LF that arrived after its CR.
-    pub(crate) fn has_more(&mut self, offset: &mut usize) -> bool {
+    pub fn has_more(&mut self, offset: &mut usize) -> bool {
         let mut next = |offset| self.wait_for(offset, |window| window.text.first().copied());
         if *offset > 0 && next(*offset - 1) == Some(b'\r') && next(*offset) == Some(b'\n') {
             *offset += 1;
@@ -142,7 +148,7 @@ impl Input {
     }
 
     /// Waits for the line at `offset`, and gives its length with the ending too.
-    pub(crate) fn line(&mut self, offset: usize) -> Option<(&[u8], usize)> {
+    pub fn line(&mut self, offset: usize) -> Option<(&[u8], usize)> {
         self.wait_for(offset, |window| window.line().map(|_| ()))?;
         self.window(offset).line()
     }
@@ -156,7 +162,7 @@ impl Input {
     }
 
     /// The same, where they are not needed.
-    pub(crate) fn skip(&mut self, len: usize) {
+    pub fn skip(&mut self, len: usize) {
         let ends_in_cr = self.prefix(len).ends_with(b"\r");
         self.line += count_lines(self.prefix(len));
         self.start += len;

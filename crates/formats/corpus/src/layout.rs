@@ -16,19 +16,24 @@ use crate::syntax::{Columns, Fields, Lines, Syntax, fields};
 /// first has [a layout of its own](crate::Record::layout).
 #[derive(Clone, Debug)]
 pub struct Layout {
-    pub(crate) name: String,
-    pub(crate) format: Format,
-    pub(crate) syntax: Syntax,
-    pub(crate) columns: Columns,
-    pub(crate) notation: Notation,
+    /// The file's name, for messages.
+    pub name: String,
+    /// The format.
+    pub format: Format,
+    /// Where records end, and what their fields are.
+    pub syntax: Syntax,
+    /// What the fields mean.
+    pub columns: Columns,
+    /// How a puzzle is written.
+    pub notation: Notation,
     /// What the caller chose.
-    pub(crate) options: ReadOptions,
+    pub options: ReadOptions,
     /// What speaks against the layout, and on which line.
-    pub(crate) doubt: Option<(u64, Suspicion)>,
+    pub doubt: Option<(u64, Suspicion)>,
     /// Whether titles and empty lines are records too, as in a file of answers.
-    pub(crate) keeps_every_line: bool,
+    pub keeps_every_line: bool,
     /// The types of a Parquet or NumPy file, whose records are packed rows and not text.
-    pub(crate) schema: Option<Arc<Schema>>,
+    pub schema: Option<Arc<Schema>>,
 }
 
 impl Layout {
@@ -51,12 +56,8 @@ impl Layout {
         Self { name: name.into(), ..layout }
     }
 
-    pub(crate) fn new(
-        format: Format,
-        syntax: Syntax,
-        columns: Columns,
-        notation: Notation,
-    ) -> Self {
+    /// A layout with no name and the default options.
+    pub fn new(format: Format, syntax: Syntax, columns: Columns, notation: Notation) -> Self {
         Self {
             name: String::new(),
             format,
@@ -128,7 +129,7 @@ impl Layout {
     }
 
     /// The same, or else a grid of another size, which a record of the file may have.
-    pub(crate) fn answer_of_any_size(&self, text: &str) -> Option<Grid> {
+    pub fn answer_of_any_size(&self, text: &str) -> Option<Grid> {
         self.answer(text).or_else(|| {
             let text = fields::reply(text);
             let options = ReadOptions::default();
@@ -139,7 +140,7 @@ impl Layout {
     }
 
     /// Splits the text of a record.
-    pub(crate) fn fields<'a>(&self, text: &'a [u8]) -> Fields<'a> {
+    pub fn fields<'a>(&self, text: &'a [u8]) -> Fields<'a> {
         self.syntax.fields(&self.columns, &self.notation, text)
     }
 }

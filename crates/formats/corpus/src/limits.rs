@@ -4,16 +4,16 @@
 pub(crate) const RECORD_BYTES: usize = 1 << 20;
 
 /// The bytes in which a file must show its first puzzle.
-pub(crate) const PREFIX_BYTES: usize = 1 << 20;
+pub const PREFIX_BYTES: usize = 1 << 20;
 
 /// The same for a JSON table, whose first columns may be nothing but ids.
-pub(crate) const COLUMN_PREFIX_BYTES: usize = 256 << 20;
+pub const COLUMN_PREFIX_BYTES: usize = 256 << 20;
 
 /// The memory that an xz stream may ask for.
-pub(crate) const XZ_KIB: u32 = 256 << 10;
+pub const XZ_KIB: u32 = 256 << 10;
 
 /// The nesting of JSON arrays and objects.
-pub(crate) const JSON_DEPTH: usize = 64;
+pub const JSON_DEPTH: usize = 64;
 
 /// The columns of a table, or members of the JSON object that settles the layout.
-pub(crate) const COLUMNS: usize = 4096;
+pub const COLUMNS: usize = 4096;

@@ -34,25 +34,30 @@ const SOLVER: &[&str] = &["model", "solver", "sudex"];
 
 /// What a column claims to hold. The order is that of preference for the column of puzzles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+pub enum Role {
+    /// The puzzle.
     Puzzle(Rank),
+    /// Nothing that sudex knows.
     Unknown,
     /// Something made from the puzzle, which may look like one.
     Derived,
+    /// A jigsaw's region map.
     Regions,
+    /// A stored solution.
     Solution(Rank),
 }
 
 /// How well a name matches; less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Rank {
+pub struct Rank {
     /// Whether the name has other words too, as `puzzle_id` has.
-    pub(crate) is_partial: bool,
+    pub is_partial: bool,
     place: usize,
 }
 
 impl Role {
-    pub(crate) fn of(name: &str) -> Self {
+    /// What a name suggests.
+    pub fn of(name: &str) -> Self {
         (rank(name, SOLUTION).map(Self::Solution))
             .or_else(|| rank(name, REGIONS).map(|_| Self::Regions))
             .or_else(|| rank(name, DERIVED).map(|_| Self::Derived))
@@ -61,7 +66,7 @@ impl Role {
     }
 
     /// Whether the whole name is a usual one for puzzles or solutions.
-    pub(crate) fn is_certain(self) -> bool {
+    pub fn is_certain(self) -> bool {
         matches!(self, Self::Puzzle(rank) | Self::Solution(rank) if !rank.is_partial)
     }
 }
@@ -76,23 +81,23 @@ fn rank(name: &str, known: &[&str]) -> Option<Rank> {
 }
 
 /// Whether a name is that of somebody's attempt at a solution, such as `model_answer`.
-pub(crate) fn is_attempt(name: &str) -> bool {
+pub fn is_attempt(name: &str) -> bool {
     rank(name, ATTEMPT).or(rank(name, SOLVER).and(rank(name, SOLUTION))).is_some()
 }
 
 /// Whether a name says so and no more, unlike `response_time`.
-pub(crate) fn is_only_attempt(name: &str) -> bool {
+pub fn is_only_attempt(name: &str) -> bool {
     let last = name.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or(name);
     is_attempt(name) && rank(last, ATTEMPT).or(rank(last, SOLUTION)).is_some()
 }
 
 /// Whether a name is that of the right answer, such as `ground_truth`.
-pub(crate) fn is_label(name: &str) -> bool {
+pub fn is_label(name: &str) -> bool {
     rank(name, LABEL).is_some() && rank(name, ATTEMPT).is_none()
 }
 
 /// Whether a name is that of a column of variants.
-pub(crate) fn is_variant(name: &str) -> bool {
+pub fn is_variant(name: &str) -> bool {
     let name = name.rsplit('.').next().unwrap_or(name).to_lowercase();
     matches!(
         name.trim_start_matches("sudoku").trim_start_matches(['_', ' ']),
@@ -101,21 +106,22 @@ pub(crate) fn is_variant(name: &str) -> bool {
 }
 
 /// Whether a name shows its row to be a header.
-pub(crate) fn is_familiar(name: &str) -> bool {
+pub fn is_familiar(name: &str) -> bool {
     Role::of(name).is_certain() || (is_attempt(name) && name.len() < 40 && !name.contains(' '))
 }
 
-pub(crate) fn too_many_columns() -> Refusal {
+/// The refusal of a table that is past the limit.
+pub fn too_many_columns() -> Refusal {
     ReadErrorKind::Limit.because(format_args!("there are more columns than the limit of {COLUMNS}"))
 }
 
 /// Whether the caller chose the name that puzzles get in a file without names.
-pub(crate) fn is_default(column: &Column) -> bool {
+pub fn is_default(column: &Column) -> bool {
     matches!(column, Column::Name(name) if name.eq_ignore_ascii_case("puzzle"))
 }
 
 /// The index of the column that the caller chose.
-pub(crate) fn position(column: &Column, names: &[String]) -> Result<usize, Refusal> {
+pub fn position(column: &Column, names: &[String]) -> Result<usize, Refusal> {
     let found = match column {
         Column::Number(number) => number.checked_sub(1).filter(|&index| index < names.len()),
         Column::Name(wanted) => (names.iter().position(|name| name == wanted))
@@ -132,14 +138,14 @@ pub(crate) fn position(column: &Column, names: &[String]) -> Result<usize, Refus
 }
 
 /// Some names, for a message.
-pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+pub fn listed(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 12;
     let shown: Vec<_> = names.iter().take(SHOWN).map(|name| excerpt(name.as_ref())).collect();
     shown.join(", ") + if names.len() > SHOWN { ", ..." } else { "" }
 }
 
 /// The names with the empty ones filled in and the repeated ones numbered.
-pub(crate) fn distinct(names: Vec<String>) -> Vec<String> {
+pub fn distinct(names: Vec<String>) -> Vec<String> {
     let given: HashSet<_> = names.iter().cloned().collect();
     let mut seen = HashSet::new();
     let rename = |(name, number): (String, usize)| {

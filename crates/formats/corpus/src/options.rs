@@ -29,12 +29,13 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub(crate) fn leaves_variant_open(&self) -> bool {
+    /// Whether the file may say which variant it holds.
+    pub fn leaves_variant_open(&self) -> bool {
         self.variant == Variant::Classic && !self.variant_is_fixed
     }
 
     /// The size that the options leave no choice about.
-    pub(crate) fn fixed_size(&self) -> Option<usize> {
+    pub fn fixed_size(&self) -> Option<usize> {
         self.boxes.map(BoxSize::size).or(self.symbols.and_then(|symbols| symbols.size()))
     }
 }

@@ -14,10 +14,11 @@ use crate::{Damage, Format, Layout};
 /// A view of one record: a puzzle, or the reason why there is none, and whatever came with it.
 #[derive(Clone, Copy, Debug)]
 pub struct Record<'a> {
-    pub(crate) layout: &'a Arc<Layout>,
+    /// The layout by which the record was read.
+    pub layout: &'a Arc<Layout>,
     pub(crate) line: u64,
     /// Text, a packed row, or nothing for a record from memory.
-    pub(crate) text: &'a [u8],
+    pub text: &'a [u8],
     pub(crate) origin: Origin<'a>,
     pub(crate) puzzle: Result<&'a Puzzle, &'a Damage>,
 }

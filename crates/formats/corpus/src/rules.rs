@@ -6,13 +6,15 @@ use crate::error::{Damage, DamageKind};
 
 /// Rules that have a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rules {
+pub enum Rules {
+    /// Rules that sudex solves by.
     Known(Variant),
     /// No solver here follows these.
     Unsupported(&'static str),
 }
 
-pub(crate) const KILLER: Rules = Rules::Unsupported("killer");
+/// Sudoku with cages.
+pub const KILLER: Rules = Rules::Unsupported("killer");
 
 /// Words that mean other rules wherever they stand.
 const TELLING: &[(Rules, &str)] = &[
@@ -42,14 +44,14 @@ const NAMES: &[(Rules, &str)] = &[
 impl Rules {
     /// The rules that a field of a column of variants names. One without a letter names none, and so
     /// is classic.
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         let is_empty = !name.contains(char::is_alphabetic);
         (find(name, TELLING).or_else(|| find(name, NAMES)))
             .or(is_empty.then_some(Self::Known(Variant::Classic)))
     }
 
     /// The rules other than the classic ones that some text speaks of.
-    pub(crate) fn mentioned(text: &str) -> Option<Self> {
+    pub fn mentioned(text: &str) -> Option<Self> {
         // A classic puzzle's givens may have diagonal symmetry.
         let is_symmetry = |rules| {
             rules == Self::Known(Variant::Diagonal) && text.to_lowercase().contains("symmetr")
@@ -57,7 +59,8 @@ impl Rules {
         find(text, TELLING).filter(|&rules| !is_symmetry(rules))
     }
 
-    pub(crate) fn variant(self) -> Result<Variant, Damage> {
+    /// The variant, or why such a record cannot be solved.
+    pub fn variant(self) -> Result<Variant, Damage> {
         match self {
             Self::Known(variant) => Ok(variant),
             Self::Unsupported(name) => {

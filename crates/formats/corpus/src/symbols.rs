@@ -61,7 +61,7 @@ impl Symbols {
     }
 
     /// The size of grid that the symbols are for; numbers serve any.
-    pub(crate) fn size(&self) -> Option<usize> {
+    pub fn size(&self) -> Option<usize> {
         match self.0 {
             Spelling::Characters { size, .. } => Some(size.into()),
             Spelling::Numbers { .. } => None,

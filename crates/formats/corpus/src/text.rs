@@ -31,7 +31,7 @@ pub(crate) fn is_unprintable(character: char) -> bool {
 }
 
 /// The start of some text in quotes, for a message.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     const LENGTH: usize = 40;
     match text.char_indices().nth(LENGTH) {
         Some((end, _)) => format!("\"{}\"...", &text[..end]),
@@ -40,7 +40,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 /// The text of a field or a line.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| decode_legacy(bytes), Cow::from)
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn past_line_end(text: &[u8], end: usize) -> usize {
 }
 
 /// The number of line endings.
-pub(crate) fn count_lines(text: &[u8]) -> u64 {
+pub fn count_lines(text: &[u8]) -> u64 {
     let mut count = memchr::memchr_iter(b'\n', text).count();
     if memchr::memchr(b'\r', text).is_some() {
         // Summing in bytes, a block at a time, lets the compiler use vectors.
@@ -80,7 +80,7 @@ pub(crate) fn count_lines(text: &[u8]) -> u64 {
 
 /// Whether a line is a comment or a Markdown fence.
 #[inline]
-pub(crate) fn is_comment(line: &[u8]) -> bool {
+pub fn is_comment(line: &[u8]) -> bool {
     match line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_start() {
         line @ [b'#', ..] => !starts_with_spreadsheet_error(line) && !has_hashes_for_blanks(line),
         line => matches!(line, [b'/', b'/', ..] | [b'`', b'`', b'`', ..]),
@@ -93,7 +93,7 @@ pub(crate) fn len_before_comment(line: &[u8]) -> usize {
 }
 
 /// A line without the comment at its end.
-pub(crate) fn before_comment(line: &str) -> &str {
+pub fn before_comment(line: &str) -> &str {
     &line[..len_before_comment(line.as_bytes())]
 }
 

@@ -5,14 +5,16 @@ use crate::text::first_line;
 
 /// The input from some point on, as far as it has arrived and a record can reach.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Window<'a> {
-    pub(crate) text: &'a [u8],
-    pub(crate) edge: Edge,
+pub struct Window<'a> {
+    /// The bytes.
+    pub text: &'a [u8],
+    /// What lies after them.
+    pub edge: Edge,
 }
 
 /// What lies past a window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edge {
+pub enum Edge {
     /// More may come, and is worth waiting for.
     Open,
     /// The input ends.
@@ -39,7 +41,7 @@ impl<'a> Window<'a> {
 
     /// The first line and its length with the ending, if it has all arrived.
     #[inline]
-    pub(crate) fn line(self) -> Option<(&'a [u8], usize)> {
+    pub fn line(self) -> Option<(&'a [u8], usize)> {
         match first_line(self.text) {
             Some((end, next)) => Some((&self.text[..end], next)),
             None if self.edge == Edge::End && !self.text.is_empty() => {

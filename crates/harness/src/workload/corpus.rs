@@ -4,7 +4,8 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 use sudex_board::{Puzzle, SeededRng};
-use sudex_corpus::{Batch, Damage, ReadError, Reader, Record};
+use sudex_corpus::{Batch, Damage, ReadError, Record};
+use sudex_detect::Reader;
 
 use super::cases::Case;
 use super::problem::Problem;
@@ -40,12 +41,13 @@ impl Corpus {
 
     /// The puzzles of a file, under its name. A damaged record is shown to `on_damaged` and left out.
     pub fn read(
-        mut reader: Reader,
+        reader: Reader,
         mut on_damaged: impl FnMut(&Record<'_>, &Damage),
     ) -> Result<Self, ReadError> {
         let mut corpus = Self::new(reader.layout().name());
         let mut batch = Batch::default();
-        while let Some(chunk) = reader.next_chunk(CHUNK_BYTES)? {
+        let mut chunks = reader.chunks();
+        while let Some(chunk) = chunks.next_chunk(CHUNK_BYTES)? {
             chunk.parse(&mut batch);
             for record in batch.records() {
                 match record.puzzle() {

@@ -7,16 +7,17 @@
 mod numpy;
 #[cfg(feature = "parquet")]
 mod parquet;
-pub(crate) mod scalar;
+pub mod scalar;
 mod schema;
-pub(crate) mod slot;
-pub(crate) mod source;
+pub mod slot;
+pub mod source;
 pub(crate) mod target;
 
-pub(crate) use numpy::{
-    MAGIC as NUMPY_MAGIC, NumpyFile, NumpyWriter, is_archive as is_numpy_archive,
-};
+pub(crate) use numpy::NumpyWriter;
+pub use numpy::{MAGIC as NUMPY_MAGIC, NumpyFile, is_archive as is_numpy_archive};
 #[cfg(feature = "parquet")]
-pub(crate) use parquet::{ParquetFile, ParquetWriter};
+pub use parquet::ParquetFile;
+#[cfg(feature = "parquet")]
+pub(crate) use parquet::ParquetWriter;
 use schema::Storage;
-pub(crate) use schema::{Column, Leaf, Schema};
+pub use schema::{Column, Leaf, Schema};

@@ -13,13 +13,18 @@ const PADDING: &str = "pad";
 
 /// A value that is not a list or a struct. Dates, decimals and the like are text.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Scalar<'a> {
+pub enum Scalar<'a> {
+    /// No value.
     Null,
+    /// A truth value.
     Bool(bool),
+    /// A whole number.
     Integer(i128),
     /// Widening would show 1.2 as 1.2000000476837158.
     Single(f32),
+    /// A float of 64 bits.
     Double(f64),
+    /// Text.
     Text(Cow<'a, str>),
 }
 
@@ -81,7 +86,7 @@ impl<'a> Scalar<'a> {
     }
 
     /// The value as a number, with NaN for none.
-    pub(crate) fn number(&self) -> f64 {
+    pub fn number(&self) -> f64 {
         match *self {
             Self::Bool(truth) => truth.into(),
             Self::Integer(number) => number as f64,
@@ -138,7 +143,7 @@ impl<'a> Scalar<'a> {
 }
 
 /// Whether some grid has this many cells.
-pub(crate) fn is_cell_count(count: usize) -> bool {
+pub fn is_cell_count(count: usize) -> bool {
     (MIN_SIZE..=MAX_SIZE).any(|size| size * size == count)
 }
 

@@ -16,12 +16,15 @@ type Tree = std::convert::Infallible;
 
 /// The columns of a Parquet or NumPy file. A row has a slot for each leaf.
 #[derive(Clone, Debug)]
-pub(crate) struct Schema {
-    pub(crate) format: Format,
-    pub(crate) columns: Vec<Column>,
-    pub(crate) leaves: Vec<Leaf>,
+pub struct Schema {
+    /// The file's format.
+    pub format: Format,
+    /// The columns, in order.
+    pub columns: Vec<Column>,
+    /// The leaves of all columns, in order.
+    pub leaves: Vec<Leaf>,
     /// Whether a list that is as long as a grid holds each digit plus one.
-    pub(crate) plus_one: bool,
+    pub plus_one: bool,
     /// The number of an archive's arrays that are not columns.
     pub(crate) skipped: usize,
     #[cfg(feature = "parquet")]
@@ -30,19 +33,20 @@ pub(crate) struct Schema {
 
 /// A top-level column.
 #[derive(Clone, Debug)]
-pub(crate) struct Column {
-    pub(crate) name: String,
+pub struct Column {
+    /// The column's name.
+    pub name: String,
     pub(crate) leaves: Range<usize>,
     pub(super) tree: Option<Tree>,
 }
 
 /// Values of one type: a NumPy array, a plain Parquet column, or one member of a struct.
 #[derive(Clone, Debug)]
-pub(crate) struct Leaf {
+pub struct Leaf {
     /// Inside a struct, `outer.inner`.
-    pub(crate) name: String,
+    pub name: String,
     /// Whether it holds images or the like, and is not worth decoding in search of grids.
-    pub(crate) is_bulky: bool,
+    pub is_bulky: bool,
     pub(super) storage: Storage,
 }
 
@@ -99,7 +103,7 @@ impl Schema {
     }
 
     /// Appends a row as a JSON object, with `null` for any field that is longer than `longest`.
-    pub(crate) fn write_json(&self, out: &mut Vec<u8>, row: &[u8], longest: usize) {
+    pub fn write_json(&self, out: &mut Vec<u8>, row: &[u8], longest: usize) {
         write_joined(
             out,
             b"{}",
@@ -147,7 +151,7 @@ impl Schema {
     }
 
     /// The values in a leaf's slot, without the structure around them.
-    pub(crate) fn values<'a>(&self, leaf: &Leaf, slot: Slot<'a>) -> Vec<Scalar<'a>> {
+    pub fn values<'a>(&self, leaf: &Leaf, slot: Slot<'a>) -> Vec<Scalar<'a>> {
         let values = leaf.stored_values(slot);
         match self.holds_tokens(leaf, slot) {
             true => values.into_iter().map(Scalar::less_one).collect(),
@@ -213,7 +217,8 @@ impl Leaf {
         }
     }
 
-    pub(crate) fn is_list(&self) -> bool {
+    /// Whether each row holds a list.
+    pub fn is_list(&self) -> bool {
         match &self.storage {
             Storage::Array(array) => array.is_list(),
             #[cfg(feature = "parquet")]

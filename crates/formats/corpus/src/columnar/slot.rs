@@ -34,7 +34,7 @@ pub(crate) enum Tag {
 
 /// What a row holds for one leaf of its schema.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot<'a> {
+pub struct Slot<'a> {
     pub(crate) tag: Tag,
     pub(crate) bytes: &'a [u8],
 }
@@ -59,7 +59,7 @@ impl<'a> Slot<'a> {
 
 /// The slots of packed bytes.
 #[inline]
-pub(crate) fn slots(mut packed: &[u8]) -> impl Iterator<Item = Slot<'_>> {
+pub fn slots(mut packed: &[u8]) -> impl Iterator<Item = Slot<'_>> {
     std::iter::from_fn(move || Slot::take(&mut packed))
 }
 

@@ -3,24 +3,27 @@
 use std::io;
 
 /// An open file of typed columns.
-pub(crate) trait TableFile: Send {
+pub trait TableFile: Send {
+    /// The number of rows.
     fn row_count(&self) -> u64;
 
     /// The rows from the first on. A leaf that is not `wanted` is null in each, and is not read.
     fn rows(&self, wanted: &[bool]) -> io::Result<Box<dyn RowStream>>;
 }
 
-pub(crate) trait RowStream: Send {
+/// The rows of a file, in order.
+pub trait RowStream: Send {
     /// Appends the slots of the next row, and says whether there was one. After a fault, part of a
     /// row may have been appended.
     fn next_row(&mut self, out: &mut Vec<u8>) -> Result<bool, Fault>;
 }
 
 /// Why there is no next row.
-pub(crate) struct Fault {
-    pub(crate) error: io::Error,
+pub struct Fault {
+    /// What went wrong.
+    pub error: io::Error,
     /// The leaf that cannot be decoded, if the others still could.
-    pub(crate) leaf: Option<usize>,
+    pub leaf: Option<usize>,
 }
 
 impl From<io::Error> for Fault {

@@ -5,11 +5,12 @@
 
 /// What is written in one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Token {
+pub enum Token {
     /// One of [`BLANKS`].
     Blank(u8),
     /// Whether 0 is a blank depends on the symbols.
     Number(u8),
+    /// A letter.
     Letter(u8),
     /// Any other character, which may be the blank.
     Mark(char),
@@ -19,7 +20,8 @@ pub(crate) enum Token {
 pub(crate) const BLANKS: [u8; 5] = *b"._-* ";
 
 impl Token {
-    pub(crate) fn of(cell: &str) -> Option<Self> {
+    /// The token in a cell's text, if it is one.
+    pub fn of(cell: &str) -> Option<Self> {
         // A table with missing values is often saved with its whole numbers as `5.0`.
         match cell.as_bytes() {
             [] => Some(Self::Blank(b' ')),
@@ -53,7 +55,7 @@ pub(crate) fn is_mark(character: char) -> bool {
 }
 
 /// Whether a line has no cell but for blanks that could as well be drawing a frame.
-pub(crate) fn is_frame(line: &str) -> bool {
+pub fn is_frame(line: &str) -> bool {
     let is_dotted = line.contains('.') && !line.contains(['-', '=']);
     !is_dotted && !line.contains(char::is_alphanumeric)
 }
@@ -72,7 +74,7 @@ pub(crate) fn is_counting(words: &[&str]) -> bool {
 
 /// The number of cells that a header names one by one, as in `0,1,2` or `r1c1,r1c2`, and whether a
 /// column of ids comes before them.
-pub(crate) fn named_cells(line: &str) -> Option<(usize, bool)> {
+pub fn named_cells(line: &str) -> Option<(usize, bool)> {
     let number = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "").parse::<u32>().ok();
     let has_index = number(fields(line).next()?).is_none_or(|_| line.starts_with("Unnamed"));
     let names = fields(line).skip(has_index.into());
@@ -85,7 +87,7 @@ pub(crate) fn named_cells(line: &str) -> Option<(usize, bool)> {
 }
 
 /// The cells of a row whose empty fields at the end were left out.
-pub(crate) fn padded(row: &str, size: usize) -> Option<Vec<&str>> {
+pub fn padded(row: &str, size: usize) -> Option<Vec<&str>> {
     let mut cells: Vec<_> = fields(row).take(size + 2).collect();
     // The last field may have a separator after it.
     cells.pop_if(|cell| cell.is_empty());
@@ -108,7 +110,8 @@ pub(crate) const fn is_separator(character: char) -> bool {
         || matches!(character, '─'..='╿' | '‘'..='”' | '\u{200b}' | '\u{feff}')
 }
 
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+/// The words of a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
@@ -126,12 +129,12 @@ fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// The number of cells by fields, by words and by characters.
-pub(crate) fn counts(text: &str) -> [usize; 3] {
+pub fn counts(text: &str) -> [usize; 3] {
     [fields(text).count(), words(text).count(), words(text).flat_map(characters).count()]
 }
 
 /// The text of each cell, if there are exactly `count`, and any brackets hold rows of `width`.
-pub(crate) fn split(text: &str, count: usize, width: usize) -> Option<Vec<&str>> {
+pub fn split(text: &str, count: usize, width: usize) -> Option<Vec<&str>> {
     if text.len() + 1 < count || has_uneven_lists(text, count, width) {
         return None;
     }
@@ -180,7 +183,7 @@ fn has_uneven_lists(text: &str, count: usize, width: usize) -> bool {
 }
 
 /// Whether the cells are labels that cut a grid into regions, as in a jigsaw's map.
-pub(crate) fn is_region_map<L: PartialEq>(labels: &[L], size: usize) -> bool {
+pub fn is_region_map<L: PartialEq>(labels: &[L], size: usize) -> bool {
     let alike = |step: usize| labels.iter().zip(&labels[step..]).filter(|(a, b)| a == b).count();
     // Regions in one piece have `size * (size - 1)` like neighbours or more; a solution has none.
     labels.len() == size * size
@@ -189,6 +192,6 @@ pub(crate) fn is_region_map<L: PartialEq>(labels: &[L], size: usize) -> bool {
 }
 
 /// Whether the text is a jigsaw's map.
-pub(crate) fn holds_region_map(text: &str, size: usize) -> bool {
+pub fn holds_region_map(text: &str, size: usize) -> bool {
     split(text, size * size, size).is_some_and(|labels| is_region_map(&labels, size))
 }

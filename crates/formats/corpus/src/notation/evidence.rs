@@ -5,7 +5,7 @@ use crate::Symbols;
 
 /// What has been written in some cells.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Evidence {
+pub struct Evidence {
     /// Bit `n` is set once the number `n` has been seen.
     numbers: u32,
     /// Bit 0 is A.
@@ -24,7 +24,7 @@ pub(crate) struct Evidence {
 
 impl Evidence {
     /// The evidence of some cells that were cut from `text`, unless one can be no cell.
-    pub(crate) fn of(cells: &[&str], text: &str) -> Option<Self> {
+    pub fn of(cells: &[&str], text: &str) -> Option<Self> {
         let mut words = super::cells::words(text);
         let is_spaced = words.clone().count() == cells.len()
             || words.all(|word| word.len() <= 4 && Token::of(word).is_some());
@@ -50,7 +50,7 @@ impl Evidence {
 
     /// The evidence of this and more cells together. The counts go on describing the first puzzle
     /// unless the cells are `of_same_puzzle`.
-    pub(crate) fn with(self, more: Self, of_same_puzzle: bool) -> Self {
+    pub fn with(self, more: Self, of_same_puzzle: bool) -> Self {
         Self {
             numbers: self.numbers | more.numbers,
             letters: self.letters | more.letters,
@@ -64,11 +64,13 @@ impl Evidence {
         }
     }
 
-    pub(crate) fn givens(&self) -> usize {
+    /// The number of cells that are not blank.
+    pub fn givens(&self) -> usize {
         self.givens
     }
 
-    pub(crate) fn has_blank(&self, blank: u8) -> bool {
+    /// Whether this mark was seen as a blank.
+    pub fn has_blank(&self, blank: u8) -> bool {
         self.blanks & blank_bit(blank) != 0
     }
 
@@ -125,14 +127,14 @@ impl Evidence {
     }
 
     /// The likeliest symbols, if any fit.
-    pub(crate) fn symbols(&self, size: usize) -> Option<Symbols> {
+    pub fn symbols(&self, size: usize) -> Option<Symbols> {
         let symbols = self.candidates(size).next()?;
         Some(if self.has_lower_case && !self.has_upper_case { symbols.lowered() } else { symbols })
     }
 
     /// Whether more cells can no longer change the symbols. A puzzle may lack any one symbol, so a
     /// 16x16 with neither 0 nor G could be in `1-9A-G` or in `0-F`.
-    pub(crate) fn is_conclusive(&self, size: usize) -> bool {
+    pub fn is_conclusive(&self, size: usize) -> bool {
         let zero = Self { numbers: 1, blanks: blank_bit(b'.'), ..Self::default() };
         let one = Self { numbers: 2, ..Self::default() };
         let changes = |more| {

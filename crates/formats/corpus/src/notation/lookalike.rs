@@ -9,7 +9,7 @@ const LONG_RUN: usize = 20;
 
 impl Notation {
     /// Whether text that is not a puzzle was probably meant to be one.
-    pub(crate) fn looks_like_puzzle(&self, text: &str) -> bool {
+    pub fn looks_like_puzzle(&self, text: &str) -> bool {
         let cells = self.cell_count();
         let is_lone_word = words(text).nth(1).is_none();
         let word_looks_so = |word: &str| {
@@ -56,7 +56,7 @@ impl Notation {
 }
 
 /// Whether text is what a spreadsheet or a program writes for a value that it lacks.
-pub(crate) fn is_placeholder(text: &str) -> bool {
+pub fn is_placeholder(text: &str) -> bool {
     ["NaN", "nan", "None", "null", "NULL", "NA", "N/A", "<NA>"].contains(&text)
         || starts_with_spreadsheet_error(text.as_bytes())
 }
@@ -67,7 +67,7 @@ fn is_rule(word: &str) -> bool {
 }
 
 /// Whether a word is a count, a rating or a date.
-pub(crate) fn is_figure(word: &str) -> bool {
+pub fn is_figure(word: &str) -> bool {
     let parts: Vec<_> = word.trim_end_matches('.').split(['.', '-', '/']).collect();
     let lengths: Vec<_> = parts.iter().map(|part| part.len()).collect();
     parts.iter().all(|part| part.bytes().all(|byte| byte.is_ascii_digit()))

@@ -1,6 +1,6 @@
 //! From the text of one puzzle to a [`Puzzle`], whatever format it came in.
 
-pub(crate) mod cells;
+pub mod cells;
 mod evidence;
 pub(crate) mod forms;
 mod lookalike;
@@ -13,9 +13,9 @@ use std::sync::LazyLock;
 use sudex_board::{BoxSize, Digits, Grid, Position, Puzzle, Shape, ShapeError, Variant};
 
 use cells::Token;
-pub(crate) use evidence::Evidence;
-pub(crate) use lookalike::{is_figure, is_placeholder};
-pub(crate) use probe::{Confidence, Probe};
+pub use evidence::Evidence;
+pub use lookalike::{is_figure, is_placeholder};
+pub use probe::{Confidence, Probe};
 pub(crate) use quick::Nine;
 
 use crate::error::{Damage, DamageKind, Hint};
@@ -24,11 +24,11 @@ use crate::symbols::Symbols;
 use crate::text::{decode, excerpt};
 
 /// The characters of a 9x9 puzzle that lists nine candidates, or blanks, for each cell.
-pub(crate) const PENCILMARKS: usize = 729;
+pub const PENCILMARKS: usize = 729;
 
 /// How a file writes its puzzles, and which rules they follow.
 #[derive(Clone, Debug)]
-pub(crate) struct Notation {
+pub struct Notation {
     size: usize,
     symbols: Symbols,
     /// What the file writes for a blank, if that is none of the usual ones.
@@ -44,13 +44,13 @@ pub(crate) struct Notation {
 
 impl Notation {
     /// The notation of a file whose first puzzle is like this.
-    pub(crate) fn new(probe: &Probe, options: &ReadOptions) -> Result<Self, Damage> {
+    pub fn new(probe: &Probe, options: &ReadOptions) -> Result<Self, Damage> {
         Self::in_symbols(probe.size, probe.symbols(options), probe.seen.other_blank(probe.size))
             .with_rules(options.variant, options.boxes)
     }
 
     /// A notation that reads grids, and puzzles only with their region maps.
-    pub(crate) fn shapeless(size: usize, symbols: Symbols) -> Self {
+    pub fn shapeless(size: usize, symbols: Symbols) -> Self {
         // Every job on puzzles in memory needs this one, and it takes microseconds to make.
         static PLAIN: LazyLock<Notation> =
             LazyLock::new(|| Notation::in_symbols(9, Symbols::usual(9), None));
@@ -93,15 +93,18 @@ impl Notation {
         self.shape.as_ref().map_or(Variant::Jigsaw, Shape::variant)
     }
 
-    pub(crate) fn boxes(&self) -> Option<BoxSize> {
+    /// The boxes, if the puzzles have any.
+    pub fn boxes(&self) -> Option<BoxSize> {
         self.shape.as_ref()?.boxes()
     }
 
-    pub(crate) fn size(&self) -> usize {
+    /// The side of the grid.
+    pub fn size(&self) -> usize {
         self.size
     }
 
-    pub(crate) fn cell_count(&self) -> usize {
+    /// The number of cells.
+    pub fn cell_count(&self) -> usize {
         self.size * self.size
     }
 
@@ -206,7 +209,7 @@ impl Notation {
     }
 
     /// Reads a grid.
-    pub(crate) fn grid(&self, text: &[u8]) -> Result<Grid, Damage> {
+    pub fn grid(&self, text: &[u8]) -> Result<Grid, Damage> {
         let mut nine = [0; 81];
         let mut digits = Vec::new();
         if text.len() == 81 && self.quick_nine(text, &mut nine) {
@@ -332,7 +335,8 @@ impl Notation {
     }
 }
 
-pub(crate) fn region_map_unasked() -> Damage {
+/// The damage of a region map in a file that is not read as jigsaw.
+pub fn region_map_unasked() -> Damage {
     misshapen("the record seems to carry a region map").hinting(Hint::Variant(Variant::Jigsaw))
 }
 

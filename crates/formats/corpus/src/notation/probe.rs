@@ -8,36 +8,40 @@ use crate::symbols::Symbols;
 
 /// Text that reads as a puzzle, or as a row of one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Probe {
-    pub(crate) size: usize,
-    pub(crate) seen: Evidence,
+pub struct Probe {
+    /// The side of the grid.
+    pub size: usize,
+    /// The symbols that its cells show.
+    pub seen: Evidence,
     /// Whether other words stand around the grid.
-    pub(crate) is_within_text: bool,
+    pub is_within_text: bool,
 }
 
 /// How far one record goes to settle its file's layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Confidence {
+pub enum Confidence {
     /// It counts only if the prefix holds nothing better.
     Weak,
     /// A second one settles it.
     Likely,
+    /// It can be nothing else.
     Sure,
 }
 
 impl Probe {
-    pub(crate) fn new(size: usize, seen: Evidence) -> Self {
+    /// A puzzle of this size, with these symbols.
+    pub fn new(size: usize, seen: Evidence) -> Self {
         Self { size, seen, is_within_text: false }
     }
 
     /// A 9x9 puzzle in the usual symbols.
-    pub(crate) fn usual(options: &ReadOptions) -> Option<Self> {
+    pub fn usual(options: &ReadOptions) -> Option<Self> {
         let seen = Evidence::of(&["1", "."], "")?;
         options.fixed_size().is_none_or(|size| size == 9).then(|| Self::new(9, seen))
     }
 
     /// The text as a whole puzzle.
-    pub(crate) fn puzzle(text: &str, options: &ReadOptions) -> Option<Self> {
+    pub fn puzzle(text: &str, options: &ReadOptions) -> Option<Self> {
         if text.len() < MIN_SIZE * MIN_SIZE - 1 {
             return None;
         }
@@ -83,7 +87,7 @@ impl Probe {
     }
 
     /// The text as one row of a grid of this size.
-    pub(crate) fn row(text: &str, size: usize, options: &ReadOptions) -> Option<Self> {
+    pub fn row(text: &str, size: usize, options: &ReadOptions) -> Option<Self> {
         if size == 9 && forms::candidates(text, size).is_some() {
             return Self::usual(options);
         }
@@ -91,7 +95,7 @@ impl Probe {
     }
 
     /// The same for a row that may lack its empty fields at the end.
-    pub(crate) fn padded_row(text: &str, size: usize, options: &ReadOptions) -> Option<Self> {
+    pub fn padded_row(text: &str, size: usize, options: &ReadOptions) -> Option<Self> {
         Self::of_cells(&cells::padded(text, size)?, text, size, options)
     }
 
@@ -106,7 +110,8 @@ impl Probe {
         fits.then(|| Self::new(size, seen))
     }
 
-    pub(crate) fn is_open(&self) -> bool {
+    /// Whether the puzzle has a blank.
+    pub fn is_open(&self) -> bool {
         self.seen.is_open(self.size)
     }
 
@@ -116,12 +121,12 @@ impl Probe {
     }
 
     /// Whether there are only blanks of the kinds that also draw lines.
-    pub(crate) fn is_drawn(&self) -> bool {
+    pub fn is_drawn(&self) -> bool {
         self.seen.givens() == 0 && b"_-* ".iter().any(|&blank| self.seen.has_blank(blank))
     }
 
     /// A small grid could be a 9x9 that was cut short, and an empty one a line drawn under a title.
-    pub(crate) fn confidence(&self, options: &ReadOptions) -> Confidence {
+    pub fn confidence(&self, options: &ReadOptions) -> Confidence {
         match self.seen.givens() {
             0 if self.is_drawn() => Confidence::Weak,
             _ if self.size == 9 || options.fixed_size().is_some() => Confidence::Sure,

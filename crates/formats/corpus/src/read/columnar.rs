@@ -1,63 +1,18 @@
 //! Parquet and NumPy files, as chunks of packed rows.
 
-use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io;
 use std::sync::Arc;
 
 use super::Chunk;
-use super::source::{self, Source};
 use crate::batch::Store;
-use crate::columnar::scalar::{Scalar, is_cell_count};
+use crate::columnar::Schema;
 use crate::columnar::slot::{Slot, slots};
-use crate::columnar::source::{Fault, RowStream, TableFile};
-use crate::columnar::{Leaf, NUMPY_MAGIC, NumpyFile, Schema, is_numpy_archive};
-use crate::detect::{self, ReadRequest};
-use crate::error::Refusal;
-use crate::input::Input;
-use crate::limits::PREFIX_BYTES;
-use crate::names::{self, Role};
+use crate::columnar::source::{RowStream, TableFile};
 use crate::record::row_fields;
-use crate::syntax::Columns;
-use crate::{Batch, Format, Hint, Layout, ReadError, ReadErrorKind};
-
-/// A longer field is no puzzle, and is left out of the rows that settle the layout.
-const LONGEST_SAMPLED: usize = 1 << 14;
-
-/// What a source turns out to be.
-pub(super) enum Sniffed {
-    /// Its first bytes, and the rest.
-    Text(Vec<u8>, Source),
-    Columnar(File, Format),
-    /// A zip archive of anything but arrays.
-    Archive(File),
-}
-
-/// `regular` is the source again, if that is a regular file. These formats are not read from front
-/// to back, so any other source of them is first copied to a temporary file.
-pub(super) fn sniff(mut source: Source, regular: Option<File>) -> io::Result<Sniffed> {
-    let start = source::first_bytes(&mut source)?;
-    let format = match &start[..] {
-        b"PAR1" => Format::Parquet,
-        b"PK\x03\x04" => Format::Npz,
-        magic if magic == &NUMPY_MAGIC[..4] => Format::Npy,
-        _ => return Ok(Sniffed::Text(start, source)),
-    };
-    let file = match regular {
-        Some(file) => file,
-        None => {
-            let mut file = tempfile::tempfile()?;
-            io::copy(&mut start.as_slice().chain(source), &mut file)?;
-            file
-        }
-    };
-    if format == Format::Npz && !is_numpy_archive(&file) {
-        return Ok(Sniffed::Archive(file));
-    }
-    Ok(Sniffed::Columnar(file, format))
-}
+use crate::{Batch, Layout, ReadError};
 
 /// The serial stage of reading a file of typed columns.
-pub(super) struct Columnar {
+pub struct Columnar {
     file: Box<dyn TableFile>,
     size: u64,
     /// For each leaf, whether to decode it.
@@ -70,41 +25,10 @@ pub(super) struct Columnar {
 }
 
 impl Columnar {
-    /// The layout is settled from the first rows, by the rules for JSON objects.
-    pub(super) fn open(
-        name: String,
-        file: File,
-        format: Format,
-        request: &ReadRequest,
-    ) -> Result<(Self, Layout), ReadError> {
-        let failed = |error| ReadError::io(&name, &error);
-        let size = file.metadata().map_err(failed)?.len();
-        let (file, schema) = open_file(file, format, request).map_err(failed)?;
-
-        let (sample, mut fault) = sample(&*file, &schema).map_err(failed)?;
-        let mut request = request.clone();
-        request.options.format = Some(Format::Jsonl);
-        let found = detect::layout(&mut Input::new(Box::new(Cursor::new(sample))), &name, &request);
-        if seems_plus_one(&*file, &schema, found.as_ref().ok()) {
-            let refusal = ReadErrorKind::Options
-                .because("the arrays seem to hold each digit plus one, and 1 for a blank");
-            return Err(ReadError::content(&name, refusal.hinting(Hint::PlusOne)));
-        }
-        let mut layout = found.map_err(|refusal| {
-            fault.take().map_or_else(|| about_table(&name, refusal, &schema), failed)
-        })?;
-        // The column that cannot be decoded may be the one that really holds the puzzles.
-        if let Some(fault) =
-            fault.filter(|_| !Role::of(&layout.columns.names[layout.columns.puzzle]).is_certain())
-        {
-            return Err(failed(fault));
-        }
-        if file.row_count() == 0 && !schema.columns.is_empty() {
-            layout.columns = columns_by_name(&schema);
-        }
+    /// The rows of a file of this many bytes.
+    pub fn new(file: Box<dyn TableFile>, schema: &Schema, size: u64) -> Self {
         let wanted = vec![true; schema.leaves.len()];
-        (layout.format, layout.schema) = (format, Some(Arc::new(schema)));
-        Ok((Self { file, size, wanted, stream: None, rows_read: 0, fault: None }, layout))
+        Self { file, size, wanted, stream: None, rows_read: 0, fault: None }
     }
 
     /// Leaves undecoded all but the puzzles and these of the layout's columns.
@@ -175,108 +99,6 @@ impl Columnar {
             Ok(Some((packed, first)))
         }
     }
-}
-
-fn open_file(
-    file: File,
-    format: Format,
-    request: &ReadRequest,
-) -> io::Result<(Box<dyn TableFile>, Schema)> {
-    match format {
-        #[cfg(feature = "parquet")]
-        Format::Parquet => {
-            let (file, schema) = crate::columnar::ParquetFile::open(file, &request.options)?;
-            Ok((Box::new(file), schema))
-        }
-        #[cfg(not(feature = "parquet"))]
-        Format::Parquet => Err(io::Error::new(
-            io::ErrorKind::Unsupported,
-            "reading Parquet needs the `parquet` feature",
-        )),
-        _ => {
-            let (file, schema) = NumpyFile::open(file, format, &request.options)?;
-            Ok((Box::new(file), schema))
-        }
-    }
-}
-
-/// The first rows as JSON Lines, and the fault of any column that had to be left out of them.
-fn sample(file: &dyn TableFile, schema: &Schema) -> io::Result<(Vec<u8>, Option<io::Error>)> {
-    let mut wanted: Vec<_> = schema.leaves.iter().map(|leaf| !leaf.is_bulky).collect();
-    let mut stream = file.rows(&wanted)?;
-    let mut passed_over = None;
-    let mut sample = Vec::new();
-    let mut row = Vec::new();
-    let mut packed_bytes = 0;
-    while sample.len().max(packed_bytes / 16) < PREFIX_BYTES {
-        row.clear();
-        match stream.next_row(&mut row) {
-            Ok(true) => {
-                schema.write_json(&mut sample, &row, LONGEST_SAMPLED);
-                sample.push(b'\n');
-                packed_bytes += row.len();
-            }
-            Ok(false) => break,
-            // The run meets the fault again, after the rows before it.
-            Err(_) if !sample.is_empty() => break,
-            Err(Fault { error, leaf: Some(leaf) })
-                if Role::of(&schema.leaves[leaf].name) == Role::Unknown =>
-            {
-                (wanted[leaf], passed_over) = (false, Some(error));
-                stream = file.rows(&wanted)?;
-            }
-            Err(fault) => return Err(fault.error),
-        }
-    }
-    Ok((sample, passed_over))
-}
-
-/// Whether the first row's puzzle, or any of its lists if none was found, makes sense only as digits
-/// plus one. Without the highest digit it would pass for a full grid that breaks the rules.
-fn seems_plus_one(file: &dyn TableFile, schema: &Schema, layout: Option<&Layout>) -> bool {
-    let puzzle = layout.map(|layout| &layout.columns.names[layout.columns.puzzle]);
-    let is_suspect = |leaf: &Leaf| leaf.is_list() && puzzle.is_none_or(|name| *name == leaf.name);
-    let is_shifted = |values: Vec<Scalar>| {
-        let size = values.len().isqrt();
-        let tokens = values.iter().map(Scalar::number);
-        let count = |wanted: usize| tokens.clone().filter(|&token| token == wanted as f64).count();
-        is_cell_count(values.len())
-            && (1..=size + 1).map(count).sum::<usize>() == values.len()
-            && ((size + 1..values.len()).contains(&count(1)) || count(size + 1) == size)
-    };
-    let (wanted, mut row): (Vec<_>, _) =
-        (schema.leaves.iter().map(is_suspect).collect(), Vec::new());
-    !schema.plus_one
-        && file.rows(&wanted).is_ok_and(|mut rows| rows.next_row(&mut row).is_ok())
-        && schema
-            .leaves
-            .iter()
-            .zip(slots(&row))
-            .any(|(leaf, slot)| is_shifted(schema.values(leaf, slot)))
-}
-
-/// The refusal of the sampled rows, without mention of the JSON that stood in for them.
-fn about_table(name: &str, refusal: Refusal, schema: &Schema) -> ReadError {
-    let error = ReadError::content(name, refusal);
-    if error.kind() != ReadErrorKind::NoPuzzle {
-        return error;
-    }
-    let columns: Vec<_> = schema.columns.iter().map(|column| &column.name).collect();
-    let cause = match schema.format {
-        Format::Npy => "no puzzle found: the array's first rows are not grids".into(),
-        _ => format!("no puzzle found in a table with the columns {}", names::listed(&columns)),
-    };
-    ReadError::content(name, ReadErrorKind::NoPuzzle.because(cause))
-}
-
-/// With no rows to go by, the names decide.
-fn columns_by_name(schema: &Schema) -> Columns {
-    let names = names::distinct(schema.columns.iter().map(|column| column.name.clone()).collect());
-    let role = |index: &usize| Role::of(&names[*index]);
-    let puzzle = (0..names.len()).min_by_key(role).unwrap_or(0);
-    let solution =
-        (0..names.len()).find(|index| *index != puzzle && matches!(role(index), Role::Solution(_)));
-    Columns { names, puzzle, solution, ..Columns::puzzle_only() }
 }
 
 /// Replaces what the batch holds with the records of packed rows.

@@ -1,45 +1,33 @@
 //! From bytes to chunks of whole records.
 
-mod answer_column;
-mod answers;
-mod archive;
 mod chunk;
 mod columnar;
 mod cut;
-mod folder;
-mod source;
+mod progress;
 mod span;
 
 use std::fs::File;
-use std::io::Read;
-use std::iter;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use answers::{Answer, AnswerOptions, Answers};
-use archive::Archive;
 pub use chunk::Chunk;
-use columnar::{Columnar, Sniffed};
+pub use columnar::Columnar;
 use cut::Cutter;
-pub use folder::data_files;
-use source::{Progress, Source};
+pub use progress::Progress;
 use span::Cursor;
 pub use span::Span;
 
-use crate::detect::{self, ReadRequest};
 use crate::error::{ReadErrorKind, Refusal};
 use crate::input::Input;
 use crate::limits::RECORD_BYTES;
-use crate::names;
 use crate::syntax::Syntax;
 use crate::window::Edge;
-use crate::{Batch, Format, Layout, OwnedRecord, ReadError, ReadOptions, Record};
+use crate::{Batch, Format, Layout, OwnedRecord, ReadError, Record};
 
-/// Cuts a file into chunks of whole records.
+/// Cuts a file of a known layout into chunks of whole records.
 ///
 /// The records are the same however the source's bytes are split into reads, and whatever sizes of
 /// chunk are asked for.
-pub struct Reader {
+pub struct Chunks {
     input: Input,
     layout: Arc<Layout>,
     cutter: Cutter,
@@ -57,165 +45,40 @@ pub struct Reader {
     columnar: Option<Columnar>,
 }
 
-/// The readers of one file: several, if it is an archive.
-type Readers = Box<dyn Iterator<Item = Result<Reader, ReadError>> + Send>;
-
-/// What a source turns out to be.
-enum Opened {
-    Single(Box<Reader>),
-    Archive(Archive),
-}
-
-impl Reader {
-    /// Opens a file, and reads as much as it takes to settle the layout. A zip archive must hold
-    /// just one data file.
-    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::open_for(path.as_ref(), &ReadRequest::puzzles(options))
-    }
-
-    /// Opens in turn each of a path's [data files](data_files), and each data file in a zip archive.
-    pub fn open_all<P: AsRef<Path>>(
-        path: P,
-        options: &ReadOptions,
-    ) -> impl Iterator<Item = Result<Self, ReadError>> + Send + 'static + use<P> {
-        let (files, error) =
-            data_files(path).map_or_else(|error| (Vec::new(), Some(error)), |files| (files, None));
-        let request = ReadRequest::puzzles(options);
-        let readers = move |path: PathBuf| -> Readers {
-            let name = path.display().to_string();
-            let request = request.clone();
-            match Self::unwrap_file(&path, &request) {
-                Ok(Opened::Archive(archive)) => Box::new(
-                    (0..archive.members.len())
-                        .map(move |index| Self::member(&name, &archive, index, &request)),
-                ),
-                opened => Box::new(iter::once(Self::only(&name, opened, &request))),
-            }
-        };
-        error.map(Err).into_iter().chain(files.into_iter().flat_map(readers))
-    }
-
-    /// The same as [`Reader::open`] for any source of bytes, with a name for messages.
-    pub fn new(
-        name: impl Into<String>,
-        source: impl Read + Send + 'static,
-        options: &ReadOptions,
-    ) -> Result<Self, ReadError> {
-        Self::new_for(&name.into(), Box::new(source), &ReadRequest::puzzles(options))
-    }
-
-    fn open_for(path: &Path, request: &ReadRequest) -> Result<Self, ReadError> {
-        Self::only(&path.display().to_string(), Self::unwrap_file(path, request), request)
-    }
-
-    fn new_for(name: &str, source: Source, request: &ReadRequest) -> Result<Self, ReadError> {
-        let progress = Progress::default();
-        Self::only(
-            name,
-            Self::unwrap(name, progress.watch(source), None, progress, None, request),
-            request,
-        )
-    }
-
-    fn only(
-        name: &str,
-        opened: Result<Opened, ReadError>,
-        request: &ReadRequest,
-    ) -> Result<Self, ReadError> {
-        match opened? {
-            Opened::Single(reader) => Ok(*reader),
-            Opened::Archive(archive) if archive.members.len() == 1 => {
-                Self::member(name, &archive, 0, request)
-            }
-            Opened::Archive(archive) => {
-                let members: Vec<_> = archive.members.iter().map(|member| &member.name).collect();
-                let cause =
-                    format!("the zip archive holds several files: {}", names::listed(&members));
-                Err(ReadError::content(name, ReadErrorKind::Ambiguous.because(cause)))
-            }
-        }
-    }
-
-    fn member(
-        name: &str,
-        archive: &Archive,
-        index: usize,
-        request: &ReadRequest,
-    ) -> Result<Self, ReadError> {
-        let member = &archive.members[index];
-        let progress = Progress::default();
-        let name = format!("{name}/{}", member.name);
-        let source =
-            archive.unpack(member, &progress).map_err(|error| ReadError::io(&name, &error))?;
-        match Self::unwrap(&name, source, None, progress, Some(member.packed_size), request)? {
-            Opened::Single(reader) => Ok(*reader),
-            Opened::Archive(_) => {
-                let cause = "the file is a zip archive within another: unpack the outer one";
-                Err(ReadError::content(&name, ReadErrorKind::Unsupported.because(cause)))
-            }
-        }
-    }
-
-    fn unwrap_file(path: &Path, request: &ReadRequest) -> Result<Opened, ReadError> {
-        let name = path.display().to_string();
-        let progress = Progress::default();
-        let failed = |error| ReadError::io(&name, &error);
-        let file = File::open(path).map_err(failed)?;
-        let metadata = file.metadata().map_err(failed)?;
-        let again = metadata.is_file().then(|| file.try_clone()).transpose().map_err(failed)?;
-        let size = metadata.is_file().then_some(metadata.len());
-        Self::unwrap(&name, progress.watch(file), again, progress, size, request)
-    }
-
-    /// `regular` is the source again, if that is a regular file.
-    fn unwrap(
-        name: &str,
-        mut source: Source,
-        regular: Option<File>,
+impl Chunks {
+    /// The chunks of text in a layout. `progress` counts the bytes taken from its source, and
+    /// `file_size` is the size of that source if it is a regular file.
+    pub fn of_text(
+        layout: Layout,
+        input: Input,
         progress: Progress,
         file_size: Option<u64>,
-        request: &ReadRequest,
-    ) -> Result<Opened, ReadError> {
-        let failed = |error| ReadError::io(name, &error);
-        let start = source::first_bytes(&mut source).map_err(failed)?;
-        // A byte order mark or a zero byte means that the text is decoded first.
-        let is_ascii = start.is_ascii() && !start.contains(&0);
-        let plain = regular.as_ref().filter(|_| is_ascii).and_then(|file| file.try_clone().ok());
-        let (source, is_compressed) = source::decompressed(start, source).map_err(failed)?;
-        let (input, layout, columnar) =
-            match columnar::sniff(source, regular.filter(|_| !is_compressed)).map_err(failed)? {
-                Sniffed::Archive(file) => {
-                    return Archive::open(file).map(Opened::Archive).map_err(failed);
-                }
-                Sniffed::Columnar(file, format) => {
-                    let (columnar, layout) = Columnar::open(name.into(), file, format, request)?;
-                    (Input::empty(), layout, Some(columnar))
-                }
-                Sniffed::Text(start, rest) => {
-                    let mut input = Input::new(source::text(start, rest));
-                    let layout = detect::layout(&mut input, name, request).map_err(|refusal| {
-                        input.take_error().map_or_else(|| ReadError::content(name, refusal), failed)
-                    })?;
-                    (input, layout, None)
-                }
-            };
-        let plain = plain.filter(|_| !is_compressed && layout.format == Format::Line).map(Arc::new);
-        let cutter = Cutter::new(&layout);
-        let layout = Arc::new(layout);
-        let has_begun = false;
-        let has_failed = false;
-        Ok(Opened::Single(Box::new(Self {
+    ) -> Self {
+        Self {
             input,
-            layout,
-            cutter,
+            cutter: Cutter::new(&layout),
+            layout: Arc::new(layout),
             progress,
             file_size,
-            plain,
+            plain: None,
             cursor: None,
-            has_begun,
-            has_failed,
-            columnar,
-        })))
+            has_begun: false,
+            has_failed: false,
+            columnar: None,
+        }
+    }
+
+    /// The chunks of a file of typed columns.
+    pub fn of_columns(layout: Layout, columnar: Columnar) -> Self {
+        let empty = Self::of_text(layout, Input::empty(), Progress::default(), None);
+        Self { columnar: Some(columnar), ..empty }
+    }
+
+    /// Says that the text is this file's bytes as they stand, so that threads may read their own parts.
+    #[must_use]
+    pub fn with_plain_file(self, file: Option<File>) -> Self {
+        let plain = file.filter(|_| self.layout.format == Format::Line).map(Arc::new);
+        Self { plain, ..self }
     }
 
     /// Says, before the first chunk, that only the puzzles and these of the layout's columns will
@@ -326,26 +189,14 @@ impl Reader {
     }
 
     /// The records one by one.
-    ///
-    /// ```
-    /// use sudex_corpus::{ReadOptions, Reader};
-    ///
-    /// let text = "name,puzzle\nfirst,1.....1..1.....1\nsecond,lost\n";
-    /// let reader = Reader::new("small.csv", text.as_bytes(), &ReadOptions::default())?;
-    /// let records = reader.records().collect::<Result<Vec<_>, _>>()?;
-    /// assert_eq!(records[0].view().puzzle().unwrap().shape().size(), 4);
-    /// assert_eq!(records[1].view().fields(), ["second", "lost"]);
-    /// assert!(records[1].view().puzzle().is_err());
-    /// # Ok::<(), sudex_corpus::ReadError>(())
-    /// ```
     pub fn records(self) -> Records {
-        Records { reader: self, batch: Batch::default(), ready: Vec::new().into_iter() }
+        Records { chunks: self, batch: Batch::default(), ready: Vec::new().into_iter() }
     }
 }
 
-/// An iterator over a file's records, made by [`Reader::records`]. It ends after an error.
+/// An iterator over a file's records. It ends after an error.
 pub struct Records {
-    reader: Reader,
+    chunks: Chunks,
     batch: Batch,
     ready: std::vec::IntoIter<OwnedRecord>,
 }
@@ -355,7 +206,7 @@ impl Iterator for Records {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.len() == 0 {
-            match self.reader.next_chunk(1 << 16).transpose()? {
+            match self.chunks.next_chunk(1 << 16).transpose()? {
                 Ok(chunk) => chunk.parse(&mut self.batch),
                 Err(error) => return Some(Err(error)),
             }

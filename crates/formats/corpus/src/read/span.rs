@@ -23,7 +23,7 @@ const PROBE_BYTES: usize = 1 << 11;
 /// Whole records, which may not have been read from their file yet.
 ///
 /// Reading one waits until the span before it has been read or dropped. So does the next call of
-/// [`Reader::next_span`](crate::Reader::next_span), at times: a thread must be done with one span
+/// [`Chunks::next_span`](crate::Chunks::next_span), at times: a thread must be done with one span
 /// before it takes another.
 #[derive(Debug)]
 pub struct Span(Content);

@@ -7,13 +7,14 @@ const SPEAKER: &[&str] = &["role", "from", "speaker"];
 const CONTENT: &[&str] = &["content", "value", "text", "parts"];
 const MODEL: &[&str] = &["assistant", "gpt", "model", "bot", "ai"];
 
-pub(crate) struct Message {
+/// What one party said in a conversation.
+pub struct Message {
     pub(crate) is_reply: bool,
     pub(crate) text: String,
 }
 
 /// The turns, if the text is a JSON array of them.
-pub(crate) fn turns(text: &str) -> Option<Vec<Message>> {
+pub fn turns(text: &str) -> Option<Vec<Message>> {
     text.strip_prefix('[')?.trim_start().strip_prefix('{')?;
     children(text.as_bytes()).map(|child| turn(child.value)).collect()
 }

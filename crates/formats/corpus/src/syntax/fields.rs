@@ -8,36 +8,43 @@ use crate::options::ReadOptions;
 
 /// The names of the columns, and the indices of those that have a meaning.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Columns {
-    pub(crate) names: Vec<String>,
-    pub(crate) puzzle: usize,
-    pub(crate) solution: Option<usize>,
-    pub(crate) regions: Option<usize>,
+pub struct Columns {
+    /// The names, all different.
+    pub names: Vec<String>,
+    /// The index of the puzzle.
+    pub puzzle: usize,
+    /// The index of the stored solution.
+    pub solution: Option<usize>,
+    /// The index of the region map.
+    pub regions: Option<usize>,
     /// The column that names each record's rules, if it is obeyed.
-    pub(crate) variant: Option<usize>,
+    pub variant: Option<usize>,
     /// Whether the column of puzzles has them amid other text, which may give the solution too.
-    pub(crate) has_prose: bool,
+    pub has_prose: bool,
 }
 
 impl Columns {
     /// The name of the column for whatever a record holds beyond its file's other columns.
     pub(crate) const EXTRA: &str = "extra";
 
-    pub(crate) fn puzzle_only() -> Self {
+    /// A single column, named `puzzle`.
+    pub fn puzzle_only() -> Self {
         Self { names: vec!["puzzle".into()], ..Self::default() }
     }
 }
 
 /// What a record holds under one name.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Field<'a> {
-    pub(crate) text: Cow<'a, str>,
+pub struct Field<'a> {
+    /// The value as text.
+    pub text: Cow<'a, str>,
     /// Whether the text is JSON for something other than a string.
-    pub(crate) is_json: bool,
+    pub is_json: bool,
 }
 
 impl<'a> Field<'a> {
-    pub(crate) fn text(text: impl Into<Cow<'a, str>>) -> Self {
+    /// A field of plain text.
+    pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
         Self { text: text.into(), is_json: false }
     }
 
@@ -46,7 +53,7 @@ impl<'a> Field<'a> {
     }
 
     /// The text, taking JSON's `null` for none.
-    pub(crate) fn content(&self) -> &str {
+    pub fn content(&self) -> &str {
         if self.is_null() { "" } else { &self.text }
     }
 
@@ -65,7 +72,7 @@ impl<'a> Field<'a> {
     }
 
     /// The grid that the field is, or else holds: a puzzle if it has one.
-    pub(crate) fn probe(&self, options: &ReadOptions) -> Option<Probe> {
+    pub fn probe(&self, options: &ReadOptions) -> Option<Probe> {
         let within = |text: &str| Probe::within(text, options);
         (Probe::puzzle(self.content(), options))
             .or_else(|| within(&self.prompt()?))
@@ -84,11 +91,11 @@ pub(crate) fn reply(text: &str) -> Cow<'_, str> {
 }
 
 /// The members of a JSON object, or the attributes of an XML element.
-pub(crate) type Members<'a> = Vec<(Cow<'a, str>, Field<'a>)>;
+pub type Members<'a> = Vec<(Cow<'a, str>, Field<'a>)>;
 
 /// Everything that a record holds.
 #[derive(Debug)]
-pub(crate) struct Fields<'a> {
+pub struct Fields<'a> {
     /// One for each column of the layout.
     pub(crate) columns: Vec<Option<Field<'a>>>,
     /// Members that the file's first record did not have.
@@ -96,7 +103,8 @@ pub(crate) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub(crate) fn empty(columns: &Columns) -> Self {
+    /// Fields that are all empty.
+    pub fn empty(columns: &Columns) -> Self {
         Self { columns: vec![None; columns.names.len()], others: Vec::new() }
     }
 
@@ -122,7 +130,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The text in a column, if there is such a column.
-    pub(crate) fn content(&self, column: Option<usize>) -> &str {
+    pub fn content(&self, column: Option<usize>) -> &str {
         column.and_then(|index| self.columns[index].as_ref()).map_or("", Field::content)
     }
 }

@@ -10,12 +10,13 @@ use crate::notation::cells::{self, Token, is_frame};
 use crate::notation::{Evidence, Notation, forms, region_map_unasked};
 use crate::text::{before_comment, decode, is_comment};
 
+/// The syntax of puzzles that are drawn over several lines.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Grids {
+pub struct Grids {
     /// The file's blanks tell a row of `---------` from a rule.
-    pub(crate) seen: Evidence,
+    pub seen: Evidence,
     /// Whether each row starts with its number, as pandas writes a table.
-    pub(crate) has_index: bool,
+    pub has_index: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub(super) enum Line {
 }
 
 /// A row without the remark after it, such as a rating. A further cell is no remark.
-pub(crate) fn before_remark(row: &str, size: usize) -> Option<&str> {
+pub fn before_remark(row: &str, size: usize) -> Option<&str> {
     let ends = row.match_indices([' ', '\t', ';', ',']).map(|(end, _)| end);
     let is_remark = |end: usize| {
         let is_compact = cells::words(&row[..end]).count() == 1;

@@ -10,21 +10,22 @@ use crate::error::{Damage, DamageKind, ReadErrorKind, Refusal};
 use crate::limits::JSON_DEPTH;
 use crate::text::decode;
 
+/// The syntax of JSON records.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Json {
+pub struct Json {
     /// The member that holds the puzzle; `None` if records are bare boards.
-    pub(crate) key: Option<String>,
+    pub key: Option<String>,
     /// Whether the puzzle is in an inner object, whose members are then named `outer.inner`.
-    pub(crate) is_nested: bool,
+    pub is_nested: bool,
     /// The line that describes the file, though it stands where a record could.
-    pub(crate) metadata_line: Option<u64>,
+    pub metadata_line: Option<u64>,
 }
 
 /// What follows the number before each record of a document.
-pub(crate) const AFTER_LINE_NUMBER: u8 = b' ';
+pub const AFTER_LINE_NUMBER: u8 = b' ';
 
 /// The line that a record of a document came from, and its text.
-pub(crate) fn numbered(line: &[u8]) -> (u64, &[u8]) {
+pub fn numbered(line: &[u8]) -> (u64, &[u8]) {
     let (digits, rest) =
         line.split_at(line.iter().take_while(|byte| byte.is_ascii_digit()).count());
     let number = digits.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0'));
@@ -33,12 +34,14 @@ pub(crate) fn numbered(line: &[u8]) -> (u64, &[u8]) {
 
 /// Why a value has no length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
+pub enum Flaw {
+    /// The text ends inside the value.
     #[error("the JSON is cut short")]
     Unfinished,
     /// The text is sound up to this offset.
     #[error("the JSON is malformed")]
     Malformed(usize),
+    /// The value is nested past the limit.
     #[error("the JSON is nested deeper than the limit of {JSON_DEPTH} levels")]
     TooDeep,
 }
@@ -51,7 +54,7 @@ impl From<Flaw> for Refusal {
 }
 
 /// The length of the value that starts the text.
-pub(crate) fn value_len(text: &[u8]) -> Result<usize, Flaw> {
+pub fn value_len(text: &[u8]) -> Result<usize, Flaw> {
     // A bit for each open bracket, set for an object.
     let mut open = 0u64;
     let mut depth = 0;
@@ -97,20 +100,22 @@ fn is_filler(byte: u8) -> bool {
 }
 
 /// The length of the space and punctuation before the next key or value.
-pub(crate) fn filler_len(text: &[u8]) -> usize {
+pub fn filler_len(text: &[u8]) -> usize {
     text.iter().take_while(|&&byte| is_filler(byte)).count()
 }
 
 /// A member or an element. One that the text cuts off has all the rest of the text.
-pub(crate) struct Child<'a> {
+pub struct Child<'a> {
     /// Empty in an array.
-    pub(crate) key: Cow<'a, str>,
-    pub(crate) value: &'a [u8],
-    pub(crate) is_whole: bool,
+    pub key: Cow<'a, str>,
+    /// The member's value, as written.
+    pub value: &'a [u8],
+    /// Whether the value ended before the text did.
+    pub is_whole: bool,
 }
 
 /// The children of the array or object that starts the text.
-pub(crate) fn children(text: &[u8]) -> impl Iterator<Item = Child<'_>> {
+pub fn children(text: &[u8]) -> impl Iterator<Item = Child<'_>> {
     let is_object = text.starts_with(b"{");
     let mut rest = if is_object || text.starts_with(b"[") { &text[1..] } else { &[] };
     let mut next_value = move || {
@@ -128,17 +133,17 @@ pub(crate) fn children(text: &[u8]) -> impl Iterator<Item = Child<'_>> {
 }
 
 /// Whether an object has numbers for keys, as pandas writes a column.
-pub(crate) fn is_numbered(object: &[u8]) -> bool {
+pub fn is_numbered(object: &[u8]) -> bool {
     children(object).next().is_some_and(|child| child.key.parse::<u64>().is_ok())
 }
 
 /// Text as a JSON string.
-pub(crate) fn string(text: &str) -> String {
+pub fn string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
 /// A string's content, or any other value as it is written.
-pub(crate) fn field(value: &[u8]) -> Field<'_> {
+pub fn field(value: &[u8]) -> Field<'_> {
     let [b'"', content @ .., b'"'] = value else {
         return Field { text: decode(value), is_json: true };
     };
@@ -148,7 +153,7 @@ pub(crate) fn field(value: &[u8]) -> Field<'_> {
 
 impl Json {
     /// The members of a record. A bare board is its only member.
-    pub(crate) fn members<'a>(&self, text: &'a [u8]) -> Result<Members<'a>, Damage> {
+    pub fn members<'a>(&self, text: &'a [u8]) -> Result<Members<'a>, Damage> {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
         let (value, rest) =
             text.split_at(value_len(text).map_err(|flaw| DamageKind::Syntax.because(flaw))?);

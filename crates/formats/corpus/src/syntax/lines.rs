@@ -10,12 +10,13 @@ use crate::notation::{
 };
 use crate::text::{before_comment, decode, is_comment, len_before_comment};
 
+/// The syntax of a puzzle on each line.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Lines {
+pub struct Lines {
     /// The word that is the puzzle, from 0, if the caller chose one.
-    pub(crate) word: Option<usize>,
+    pub word: Option<usize>,
     /// Whether a field for each cell follows one with an id.
-    pub(crate) has_index: bool,
+    pub has_index: bool,
 }
 
 /// Where a line has the parts that mean something.
@@ -42,7 +43,7 @@ fn is_boundary(byte: u8) -> bool {
 }
 
 /// The stretches between boundaries.
-pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
+pub fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
     let mut end = 0;
     iter::from_fn(move || {
         let start = end + line[end..].iter().position(|&byte| !is_boundary(byte))?;
@@ -52,7 +53,7 @@ pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
 }
 
 /// The stretches that could hold a puzzle whose cells stand apart: the line, then its fields.
-pub(crate) fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+pub fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let line = &line[..len_before_comment(line)];
     let fields = [b';', b':', b'\t', b',', b' '].into_iter().filter(|mark| line.contains(mark));
     iter::once(0..line.len()).chain(fields.flat_map(move |mark| {
@@ -65,7 +66,7 @@ pub(crate) fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The length of a line's first field, with its separator.
-pub(crate) fn index_len(line: &[u8]) -> usize {
+pub fn index_len(line: &[u8]) -> usize {
     line.iter().position(|byte| b",;\t".contains(byte)).map_or(0, |end| end + 1)
 }
 
@@ -201,13 +202,14 @@ impl Lines {
     }
 
     /// The columns that lines like this one have.
-    pub(crate) fn columns(&self, notation: &Notation, line: &[u8]) -> Columns {
+    pub fn columns(&self, notation: &Notation, line: &[u8]) -> Columns {
         let parts = self.locate(notation, line).ok().flatten().unwrap_or_default();
         let has_id = !trimmed(&line[..parts.start()]).is_empty();
         Self::columns_with(has_id, notation.is_jigsaw(), !parts.solution.is_empty())
     }
 
-    pub(crate) fn columns_with(id: bool, regions: bool, solution: bool) -> Columns {
+    /// The columns of lines that have these parts.
+    pub fn columns_with(id: bool, regions: bool, solution: bool) -> Columns {
         let mut names = Vec::new();
         let mut add = |name: &str, is_wanted: bool| {
             is_wanted.then(|| names.push(name.to_owned())).map(|()| names.len() - 1)

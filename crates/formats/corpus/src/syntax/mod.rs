@@ -3,35 +3,41 @@
 //! Lines and rows can be cut apart without being read, so workers find them. Grids and XML are cut
 //! into [`Piece`]s in order, by a framer that sees the input through a window.
 
-pub(crate) mod chat;
+pub mod chat;
 pub(crate) mod fields;
-pub(crate) mod grid;
+pub mod grid;
 pub(crate) mod grid_framer;
-pub(crate) mod json;
-pub(crate) mod lines;
-pub(crate) mod table;
-pub(crate) mod xml;
+pub mod json;
+pub mod lines;
+pub mod table;
+pub mod xml;
 
 use sudex_board::Puzzle;
 
-pub(crate) use fields::{Columns, Field, Fields, Members};
-pub(crate) use grid::Grids;
-pub(crate) use json::Json;
-pub(crate) use lines::Lines;
-pub(crate) use table::Table;
+pub use fields::{Columns, Field, Fields, Members};
+pub use grid::Grids;
+pub use json::Json;
+pub use lines::Lines;
+pub use table::Table;
 
 use crate::error::Damage;
 use crate::notation::Notation;
 use crate::text::decode;
 
+/// How a file's text is divided into records and fields.
 #[derive(Clone, Debug)]
-pub(crate) enum Syntax {
+pub enum Syntax {
+    /// A puzzle on each line.
     Lines(Lines),
+    /// CSV and its relatives.
     Table(Table),
+    /// Puzzles drawn over several lines.
     Grids(Grids),
+    /// A JSON record on each line.
     JsonLines(Json),
     /// The records of a document, each on a line after the number of the line that it came from.
     Json(Json),
+    /// OpenSudoku's XML.
     Xml,
 }
 
@@ -78,15 +84,21 @@ pub(crate) enum Reading {
 
 /// A stretch of a grid file or of XML.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
-    pub(crate) kind: Kind,
-    pub(crate) len: usize,
+pub struct Piece {
+    /// What it is.
+    pub kind: Kind,
+    /// Its length in bytes.
+    pub len: usize,
 }
 
+/// What a piece of a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// White space or punctuation.
     Nothing,
+    /// A title or a comment.
     Note,
+    /// A record.
     Record,
 }
 

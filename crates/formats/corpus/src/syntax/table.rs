@@ -14,13 +14,15 @@ use crate::notation::{Nine, Notation, cells, is_figure};
 use crate::text::{decode, is_comment, past_line_end};
 use crate::window::{Edge, Window};
 
+/// The syntax of CSV and its relatives.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Table {
-    pub(crate) separator: u8,
+pub struct Table {
+    /// The byte between fields.
+    pub separator: u8,
     /// The line on which the header starts.
-    pub(crate) header_line: Option<u64>,
+    pub header_line: Option<u64>,
     /// Rows above this line are titles, or the header.
-    pub(crate) body_line: u64,
+    pub body_line: u64,
 }
 
 /// Where a field is in its row.
@@ -64,7 +66,7 @@ fn field_at(window: Window, start: usize, separator: u8) -> Option<Span> {
 
 /// The first row and its length with the line ending, if it has all arrived.
 #[inline]
-pub(crate) fn row(window: Window<'_>, separator: u8) -> Option<(&[u8], usize)> {
+pub fn row(window: Window<'_>, separator: u8) -> Option<(&[u8], usize)> {
     let text = window.text;
     let mut end = match memchr3(b'"', b'\n', b'\r', text) {
         None => return window.line(),
@@ -88,7 +90,7 @@ fn spans(row: &[u8], separator: u8) -> impl Iterator<Item = Span> {
 }
 
 /// The text of each field of a row.
-pub(crate) fn split(row: &[u8], separator: u8) -> impl Iterator<Item = Cow<'_, str>> {
+pub fn split(row: &[u8], separator: u8) -> impl Iterator<Item = Cow<'_, str>> {
     spans(row, separator).map(|span| match decode(&row[span.content]) {
         text if span.is_quoted && text.contains('"') => text.replace("\"\"", "\"").into(),
         text => text,

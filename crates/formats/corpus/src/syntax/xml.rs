@@ -14,7 +14,7 @@ const GAME: &str = "<game";
 
 /// Cuts a document into pieces.
 #[derive(Debug, Default)]
-pub(crate) struct Framer {
+pub struct Framer {
     depth: usize,
 }
 
@@ -25,7 +25,7 @@ impl Framer {
     }
 
     /// The piece at the start of the window, once it has all arrived.
-    pub(crate) fn piece(&mut self, window: Window) -> Option<Piece> {
+    pub fn piece(&mut self, window: Window) -> Option<Piece> {
         let text = window.text;
         let through = |end: &str| memmem::find(text, end.as_bytes()).map(|at| at + end.len());
         if !text.starts_with(b"<") {
@@ -54,7 +54,7 @@ impl Framer {
 }
 
 /// The attributes of a game's tag.
-pub(crate) fn attributes(tag: &[u8]) -> Result<Members<'static>, Damage> {
+pub fn attributes(tag: &[u8]) -> Result<Members<'static>, Damage> {
     let malformed = |error: &dyn std::error::Error| {
         DamageKind::Syntax.because(format_args!("bad XML: {error}"))
     };

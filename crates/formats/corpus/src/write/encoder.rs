@@ -19,23 +19,6 @@ use crate::{Layout, Record, Symbols, printable};
 ///
 /// Each call appends one whole record. Its `added` values go with the names given to
 /// [`Encoder::new`], and only the [structured](OutputFormat::is_structured) formats write them.
-///
-/// ```
-/// use sudex_corpus::{Encoder, OutputFormat, ReadOptions, Reader, Value, WriteOptions};
-///
-/// let text = "puzzle;status\n1.....1..1.....1;=new\n";
-/// let reader = Reader::new("small.csv", text.as_bytes(), &ReadOptions::default())?;
-/// let options = WriteOptions::default();
-/// let encoder = Encoder::new(OutputFormat::Csv, &options, reader.layout(), &["status"]);
-///
-/// let mut out = Vec::new();
-/// encoder.header(&mut out);
-/// for record in reader.records() {
-///     encoder.record(&mut out, &record?.view(), &[Value::Text("seen")]);
-/// }
-/// assert_eq!(out, b"puzzle,status,sudex_status\n1.....1..1.....1,'=new,seen\n");
-/// # Ok::<(), sudex_corpus::ReadError>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Encoder {
     format: OutputFormat,

@@ -3,7 +3,6 @@
 //! Workers turn records into [`Rows`], in parallel, and one [`Writer`] takes those in order.
 
 mod bulk;
-mod clash;
 mod csv;
 mod encoder;
 mod error;
@@ -19,11 +18,10 @@ mod rows;
 mod value;
 mod writer;
 
-pub use clash::{Clash, FileRole, check_files};
 pub use encoder::Encoder;
 pub use error::{ColumnMismatch, WriteError};
 pub use options::{OutputFormat, WriteOptions};
-pub use output::Output;
+pub use output::{Output, replaceable};
 pub use replace::Untransformed;
 pub use rows::{RowEncoder, Rows};
 pub use value::{AddedColumn, ColumnKind, Value};

@@ -76,7 +76,7 @@ impl Output {
 }
 
 /// The regular file, present or future, that a path leads to; `None` for anything else.
-pub(super) fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
+pub fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => return Ok(None),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),

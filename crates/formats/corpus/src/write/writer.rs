@@ -13,24 +13,6 @@ use crate::columnar::NumpyWriter;
 use crate::columnar::ParquetWriter;
 
 /// Writes [`Rows`] in one format. The output is whole only after [`Writer::finish`].
-///
-/// ```
-/// use sudex_corpus::{AddedColumn, ColumnKind, OutputFormat, ReadOptions, Reader, Value, Writer};
-///
-/// let text = "name,puzzle\nfirst,1.....1..1.....1\n";
-/// let reader = Reader::new("small.csv", text.as_bytes(), &ReadOptions::default())?;
-/// let mut writer = Writer::new(Vec::new(), OutputFormat::Jsonl, &Default::default());
-/// let encoder = writer.encoder(reader.layout(), &[AddedColumn::new("seen", ColumnKind::Bool)])?;
-///
-/// let mut rows = encoder.rows(1);
-/// for record in reader.records() {
-///     rows.record(&record?.view(), &[Value::Bool(true)]);
-/// }
-/// writer.write(rows)?;
-/// let written = String::from_utf8(writer.finish()?)?;
-/// assert_eq!(written.trim(), r#"{"name":"first","puzzle":"1.....1..1.....1","seen":true}"#);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub struct Writer<W> {
     sink: W,
     format: OutputFormat,

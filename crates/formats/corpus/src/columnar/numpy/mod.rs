@@ -6,5 +6,5 @@ mod read;
 mod write;
 
 pub(super) use array::Array;
-pub(crate) use read::{MAGIC, NumpyFile, is_archive};
+pub use read::{MAGIC, NumpyFile, is_archive};
 pub(crate) use write::NumpyWriter;

@@ -18,10 +18,11 @@ use crate::limits::{COLUMNS, RECORD_BYTES};
 use crate::text::excerpt;
 use crate::{Column, Format, ReadOptions};
 
-pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+/// The first bytes of an `.npy` file.
+pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// An open `.npy` or `.npz` file.
-pub(crate) struct NumpyFile {
+pub struct NumpyFile {
     file: Arc<File>,
     /// The arrays that have a row for each record.
     members: Vec<Member>,
@@ -58,7 +59,7 @@ struct Header {
 }
 
 /// Whether a zip archive holds nothing but arrays.
-pub(crate) fn is_archive(file: &File) -> bool {
+pub fn is_archive(file: &File) -> bool {
     ZipArchive::new(file).is_ok_and(|archive| {
         !archive.is_empty()
             && archive.file_names().all(|name| name.is_ok_and(|name| name.ends_with(".npy")))
@@ -66,11 +67,8 @@ pub(crate) fn is_archive(file: &File) -> bool {
 }
 
 impl NumpyFile {
-    pub(crate) fn open(
-        file: File,
-        format: Format,
-        options: &ReadOptions,
-    ) -> io::Result<(Self, Schema)> {
+    /// Opens an array, or an archive of them.
+    pub fn open(file: File, format: Format, options: &ReadOptions) -> io::Result<(Self, Schema)> {
         let file = Arc::new(file);
         let mut members = Vec::new();
         let mut unreadable = None;

@@ -18,7 +18,7 @@ use std::sync::Once;
 pub(super) use leaf::ParquetLeaf;
 use parquet::errors::ParquetError;
 pub(super) use parquet::file::metadata::KeyValue;
-pub(crate) use read::ParquetFile;
+pub use read::ParquetFile;
 pub(super) use tree::Tree;
 pub(crate) use write::ParquetWriter;
 

@@ -33,13 +33,14 @@ const VALUE_BYTES: usize = 1 << 31;
 
 /// An open Parquet file.
 #[derive(Clone)]
-pub(crate) struct ParquetFile {
+pub struct ParquetFile {
     reader: Arc<SerializedFileReader<File>>,
     leaves: Vec<ParquetLeaf>,
 }
 
 impl ParquetFile {
-    pub(crate) fn open(file: File, options: &ReadOptions) -> io::Result<(Self, Schema)> {
+    /// Opens a file, and reads its footer.
+    pub fn open(file: File, options: &ReadOptions) -> io::Result<(Self, Schema)> {
         let reader = Arc::new(guarded(|| SerializedFileReader::new(file))?);
         let metadata = reader.metadata().file_metadata();
         let leaves: Vec<_> =

@@ -1,0 +1,107 @@
+//! Zip archives, whose members are read as a folder's files are.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
+use flate2::CrcReader;
+use flate2::bufread::DeflateDecoder;
+use zip::{CompressionMethod, ZipArchive};
+
+use crate::folder;
+use crate::source::{Named, Source};
+use sudex_corpus::error::ReadErrorKind;
+use sudex_corpus::read::Progress;
+
+pub(crate) struct Archive {
+    file: File,
+    /// The data files, in the order of their names.
+    pub(crate) members: Vec<Member>,
+}
+
+pub(crate) struct Member {
+    pub(crate) name: String,
+    start: u64,
+    pub(crate) packed_size: u64,
+    is_deflated: bool,
+    crc: u32,
+}
+
+impl Archive {
+    pub(crate) fn open(file: File) -> io::Result<Self> {
+        let refuse = |cause: String| Err(ReadErrorKind::Unsupported.because(cause).into());
+        let unreadable = |error| {
+            let cause = format!("the zip archive is truncated or corrupt: {error}");
+            io::Error::new(io::ErrorKind::InvalidData, cause)
+        };
+        let mut archive = ZipArchive::new(BufReader::new(&file)).map_err(unreadable)?;
+        if ["[Content_Types].xml", "mimetype"].iter().any(|it| archive.index_for_name(it).is_some())
+        {
+            return refuse("the file is a spreadsheet or a document: export it as CSV".into());
+        }
+        let mut members = Vec::new();
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index).map_err(unreadable)?;
+            let name = entry.name().map_err(unreadable)?.into_owned();
+            if !folder::is_data(&name) {
+                continue;
+            }
+            let is_deflated = entry.compression() == CompressionMethod::DEFLATE;
+            let is_known = is_deflated || entry.compression() == CompressionMethod::STORE;
+            let Some(start) = entry.data_start().filter(|_| is_known && !entry.encrypted()) else {
+                return refuse(format!(
+                    "{name} is encrypted, or not deflated: unpack the zip archive"
+                ));
+            };
+            let packed_size = entry.compressed_size();
+            let crc = entry.crc32();
+            members.push(Member { name, start, packed_size, is_deflated, crc });
+        }
+        if members.is_empty() {
+            return Err(ReadErrorKind::NoPuzzle
+                .because("the zip archive holds no data file")
+                .into());
+        }
+        members.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self { file, members })
+    }
+
+    /// The bytes of a member. The library's own reader borrows its archive, and so cannot be handed
+    /// from thread to thread.
+    pub(crate) fn unpack(&self, member: &Member, progress: &Progress) -> io::Result<Source> {
+        let packed = FilePart { file: self.file.try_clone()?, position: member.start };
+        let mut source = progress.watch(packed.take(member.packed_size));
+        if member.is_deflated {
+            source = Box::new(DeflateDecoder::new(BufReader::new(source)));
+        }
+        Ok(Box::new(Named("zip", Checked { source: CrcReader::new(source), crc: member.crc })))
+    }
+}
+
+/// A file from some position on. Clones of a file share their position, so each read sets it.
+struct FilePart {
+    file: File,
+    position: u64,
+}
+
+impl Read for FilePart {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.seek(SeekFrom::Start(self.position))?;
+        self.file.read(buffer).inspect(|&len| self.position += len as u64)
+    }
+}
+
+struct Checked {
+    source: CrcReader<Source>,
+    crc: u32,
+}
+
+impl Read for Checked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.source.read(buffer)? {
+            0 if !buffer.is_empty() && self.source.crc().sum() != self.crc => {
+                Err(io::Error::new(io::ErrorKind::InvalidData, "the checksum is wrong"))
+            }
+            len => Ok(len),
+        }
+    }
+}
