@@ -11,7 +11,7 @@ use clap::{Args, ValueHint};
 use sudex::Registry;
 use sudex::board::{BoxSize, Budget, Variant};
 use sudex::corpus::{
-    Column, FileRole, Format, OutputFormat, ReadError, ReadOptions, Reader, Symbols,
+    Column, Encoding, FileRole, Format, OutputFormat, ReadError, ReadOptions, Reader, Symbols,
 };
 use sudex::pipeline::{Shard, Threads};
 use sudex::simd::Level;
@@ -173,6 +173,15 @@ pub(crate) struct ShapeFlags {
     pub boxes: Option<BoxSize>,
 }
 
+/// How the bytes of a file are text.
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct EncodingFlag {
+    /// Encoding of the text, such as gbk or windows-1251 [default: recognised by content]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
+
 /// How to read files.
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -194,6 +203,9 @@ pub(crate) struct ReadFlags {
     pub plus_one: bool,
 
     #[command(flatten)]
+    text: EncodingFlag,
+
+    #[command(flatten)]
     shape: ShapeFlags,
 }
 
@@ -201,6 +213,7 @@ impl ReadFlags {
     pub(crate) fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.format = self.from;
+        options.encoding = self.text.encoding;
         options.column = self.column.clone();
         options.symbols = self.symbols;
         options.plus_one = self.plus_one;

@@ -15,6 +15,7 @@ pub(crate) fn advice(hint: &Hint) -> Option<String> {
         Hint::Symbols => "see --symbols".into(),
         Hint::GridOrLine => "pass --from grid or --from line".into(),
         Hint::PlusOne => "pass --plus-one".into(),
+        Hint::Encoding => "name its encoding with --encoding".into(),
         Hint::Column => "choose the column with --column".into(),
         Hint::AnswersColumn => "choose the column with --answers-column".into(),
         _ => return None,

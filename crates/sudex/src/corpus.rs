@@ -16,9 +16,9 @@
 
 pub use sudex_corpus::{
     AddedColumn, Batch, Chunk, Chunks, Column, ColumnKind, ColumnMismatch, Damage, DamageKind,
-    Encoder, Format, Hint, Layout, OptionError, Output, OutputFormat, OwnedRecord, Parser,
-    ReadError, ReadErrorKind, ReadOptions, Record, Records, RowEncoder, Rows, StoredSolution,
-    Symbols, Untransformed, Value, Warning, WarningKind, WriteError, WriteOptions, Writer,
-    printable,
+    Encoder, Encoding, Format, Hint, Layout, OptionError, Output, OutputFormat, OwnedRecord,
+    Parser, ReadError, ReadErrorKind, ReadOptions, Record, Records, RowEncoder, Rows,
+    StoredSolution, Symbols, Untransformed, Value, Warning, WarningKind, WriteError, WriteOptions,
+    Writer, printable,
 };
-pub use sudex_detect::{Clash, FileRole, Reader, check_files, data_files};
+pub use sudex_detect::{Clash, FileRole, Reader, check_files, data_files, open_text};

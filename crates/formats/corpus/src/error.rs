@@ -35,6 +35,8 @@ pub enum Hint {
     AnswersColumn,
     /// Say that arrays hold each digit plus one.
     PlusOne,
+    /// Name the encoding of the text.
+    Encoding,
 }
 
 /// What is wrong with a record.

@@ -31,7 +31,7 @@ pub use error::{
     Damage, DamageKind, Hint, OptionError, ReadError, ReadErrorKind, Warning, WarningKind,
 };
 pub use layout::Layout;
-pub use options::{Column, Format, ReadOptions};
+pub use options::{Column, Encoding, Format, ReadOptions};
 pub use parser::Parser;
 pub use read::{Chunk, Chunks, Records, Span};
 pub use record::{OwnedRecord, Record, StoredSolution};

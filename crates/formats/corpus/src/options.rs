@@ -13,6 +13,8 @@ use crate::{OptionError, Symbols};
 pub struct ReadOptions {
     /// The file's format.
     pub format: Option<Format>,
+    /// The encoding of a text file that has no byte order mark.
+    pub encoding: Option<Encoding>,
     /// The column, or JSON member, that holds the puzzles.
     pub column: Option<Column>,
     /// The rules. Each record of a jigsaw file carries a region map.
@@ -40,7 +42,31 @@ impl ReadOptions {
     }
 }
 
-/// A format that can be read. Compression and text encoding are always recognised by content.
+/// A text encoding. As text, it is any of its usual names, such as `gbk`, `latin1` or `cp1251`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// The name that the WHATWG Encoding Standard gives it.
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = OptionError;
+
+    fn from_str(name: &str) -> Result<Self, OptionError> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        known.map(Self).ok_or_else(|| {
+            OptionError(format!(
+                "{name:?} is not an encoding, as utf-8, utf-16le, windows-1251, gbk and shift_jis are"
+            ))
+        })
+    }
+}
+
+/// A format that can be read. Compression is always recognised by content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

@@ -1,8 +1,6 @@
-//! Users' text: its encoding, lines and comments, and showing it safely.
+//! Users' text: its lines and comments, and showing it safely.
 
 use std::borrow::Cow;
-
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 /// Text that is safe to show on a terminal: control characters, and the marks that reorder text,
 /// become escapes.
@@ -39,17 +37,10 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// The text of a field or a line.
+/// The text of a field or a line. A file is UTF-8 by the time that it is parsed, so only bytes from
+/// memory can be anything else.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| decode_legacy(bytes), Cow::from)
-}
-
-/// A field is little to go by, so the detector is told to expect Western European text.
-#[cold]
-fn decode_legacy(bytes: &[u8]) -> Cow<'_, str> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(Some(b"fr"), Utf8Detection::Deny).decode_without_bom_handling(bytes).0
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
 }
 
 /// The length of the first line, without and with its ending: LF, CRLF or CR.

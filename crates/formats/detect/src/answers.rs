@@ -179,6 +179,7 @@ fn request(puzzles: &Layout, format: Option<Format>, wanted: &AnswerOptions) -> 
     // Boxes one cell high fix the size, and suit any.
     options.boxes = BoxSize::new(1, puzzles.size()).ok();
     options.symbols = Some(*puzzles.symbols());
+    options.encoding = puzzles.options.encoding;
     options.plus_one = puzzles.options.plus_one;
     let names = [&wanted.column, &wanted.id].into_iter().flatten().map(Column::to_string).collect();
     ReadRequest { options, wants_answers: true, names }

@@ -9,13 +9,16 @@ mod answers;
 mod archive;
 mod clash;
 mod document;
+mod encoding;
 mod folder;
 mod layout;
 mod reader;
 mod source;
+mod text;
 mod typed;
 
 pub use answers::{Answer, AnswerOptions, Answers};
 pub use clash::{Clash, FileRole, check_files};
 pub use folder::data_files;
 pub use reader::Reader;
+pub use text::open_text;

@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use sudex_corpus::input::Input;
 use sudex_corpus::names;
-use sudex_corpus::read::Progress;
+use sudex_corpus::read::{PlainFile, Progress};
 use sudex_corpus::{Chunks, Layout, ReadError, ReadErrorKind, ReadOptions, Records};
 
 use crate::archive::Archive;
+use crate::encoding::{self, Plain};
 use crate::folder::data_files;
 use crate::layout::{self, ReadRequest};
 use crate::source::{self, Source};
@@ -130,6 +131,7 @@ impl Reader {
         let file = File::open(path).map_err(failed)?;
         let metadata = file.metadata().map_err(failed)?;
         let again = metadata.is_file().then(|| file.try_clone()).transpose().map_err(failed)?;
+        let again = again.map(|file| Plain::new(file, path.into()));
         let size = metadata.is_file().then_some(metadata.len());
         Self::unwrap(&name, progress.watch(file), again, progress, size, request)
     }
@@ -138,30 +140,29 @@ impl Reader {
     fn unwrap(
         name: &str,
         mut source: Source,
-        regular: Option<File>,
+        regular: Option<Plain>,
         progress: Progress,
         file_size: Option<u64>,
         request: &ReadRequest,
     ) -> Result<Opened, ReadError> {
         let failed = |error| ReadError::io(name, &error);
         let start = source::first_bytes(&mut source).map_err(failed)?;
-        // A byte order mark or a zero byte means that the text is decoded first.
-        let is_ascii = start.is_ascii() && !start.contains(&0);
-        let plain = regular.as_ref().filter(|_| is_ascii).and_then(|file| file.try_clone().ok());
         let (source, is_compressed) = source::decompressed(start, source).map_err(failed)?;
+        let plain = regular.filter(|_| !is_compressed).map(Arc::new);
         let chunks =
-            match typed::sniff(source, regular.filter(|_| !is_compressed)).map_err(failed)? {
+            match typed::sniff(source, plain.as_deref().map(Plain::file)).map_err(failed)? {
                 Sniffed::Archive(file) => {
                     return Archive::open(file).map(Opened::Archive).map_err(failed);
                 }
                 Sniffed::Columnar(file, format) => typed::open(name, file, format, request)?,
                 Sniffed::Text(start, rest) => {
-                    let mut input = Input::new(source::text(start, rest));
+                    let stated = request.options.encoding;
+                    let mut input = Input::new(encoding::text(start, rest, stated, plain.clone()));
                     let layout = layout::settle(&mut input, name, request).map_err(|refusal| {
                         input.take_error().map_or_else(|| ReadError::content(name, refusal), failed)
                     })?;
                     Chunks::of_text(layout, input, progress, file_size)
-                        .with_plain_file(plain.filter(|_| !is_compressed))
+                        .with_plain_file(plain.map(|plain| plain as Arc<dyn PlainFile>))
                 }
             };
         Ok(Opened::Single(Box::new(Self(chunks))))

@@ -1,9 +1,8 @@
-//! Taking off a file's wrappings, compression and text encoding, which its first bytes reveal.
+//! Taking off a file's compression, which its first bytes reveal.
 
 use std::io::{self, BufReader, Cursor, Read};
 
 use bzip2::read::MultiBzDecoder;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use lzma_rust2::XzReader;
 
@@ -18,7 +17,7 @@ pub(crate) fn first_bytes(source: &mut impl Read) -> io::Result<Vec<u8>> {
     Ok(start)
 }
 
-fn joined(start: impl Into<Vec<u8>>, rest: Source) -> Source {
+pub(crate) fn joined(start: impl Into<Vec<u8>>, rest: Source) -> Source {
     Box::new(Cursor::new(start.into()).chain(rest))
 }
 
@@ -36,18 +35,6 @@ pub(crate) fn decompressed(start: Vec<u8>, rest: Source) -> io::Result<(Source, 
         _ => return Ok((source, false)),
     };
     Ok((content, true))
-}
-
-/// The same source without any byte order mark, and with UTF-16 turned into UTF-8.
-pub(crate) fn text(start: Vec<u8>, rest: Source) -> Source {
-    // The decoder knows UTF-16 only by its mark, which some programs leave out.
-    let mark: &[u8] = match start[..] {
-        [1..0x80, 0, 1..0x80, 0] => b"\xff\xfe",
-        [0, 1..0x80, 0, 1..0x80] => b"\xfe\xff",
-        _ => b"",
-    };
-    let source = joined([mark, &start].concat(), rest);
-    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source))
 }
 
 #[cfg(feature = "zstd")]

@@ -32,7 +32,7 @@ pub(crate) enum Sniffed {
 
 /// `regular` is the source again, if that is a regular file. These formats are not read from front
 /// to back, so any other source of them is first copied to a temporary file.
-pub(crate) fn sniff(mut source: Source, regular: Option<File>) -> io::Result<Sniffed> {
+pub(crate) fn sniff(mut source: Source, regular: Option<&File>) -> io::Result<Sniffed> {
     let start = source::first_bytes(&mut source)?;
     let format = match &start[..] {
         b"PAR1" => Format::Parquet,
@@ -41,7 +41,7 @@ pub(crate) fn sniff(mut source: Source, regular: Option<File>) -> io::Result<Sni
         _ => return Ok(Sniffed::Text(start, source)),
     };
     let file = match regular {
-        Some(file) => file,
+        Some(file) => file.try_clone()?,
         None => {
             let mut file = tempfile::tempfile()?;
             io::copy(&mut start.as_slice().chain(source), &mut file)?;

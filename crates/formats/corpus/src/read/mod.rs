@@ -3,15 +3,16 @@
 mod chunk;
 mod columnar;
 mod cut;
+mod plain;
 mod progress;
 mod span;
 
-use std::fs::File;
 use std::sync::Arc;
 
 pub use chunk::Chunk;
 pub use columnar::Columnar;
 use cut::Cutter;
+pub use plain::PlainFile;
 pub use progress::Progress;
 use span::Cursor;
 pub use span::Span;
@@ -36,7 +37,7 @@ pub struct Chunks {
     /// well be filled.
     file_size: Option<u64>,
     /// The file again, if it is a regular one whose bytes are lines of puzzles as they stand.
-    plain: Option<Arc<File>>,
+    plain: Option<Arc<dyn PlainFile>>,
     /// Where the next span begins, while those who parse them read them. The input is then empty.
     cursor: Option<Cursor>,
     has_begun: bool,
@@ -74,10 +75,10 @@ impl Chunks {
         Self { columnar: Some(columnar), ..empty }
     }
 
-    /// Says that the text is this file's bytes as they stand, so that threads may read their own parts.
+    /// Says that the text is this file's, so that threads may read their own parts.
     #[must_use]
-    pub fn with_plain_file(self, file: Option<File>) -> Self {
-        let plain = file.filter(|_| self.layout.format == Format::Line).map(Arc::new);
+    pub fn with_plain_file(self, file: Option<Arc<dyn PlainFile>>) -> Self {
+        let plain = file.filter(|_| self.layout.format == Format::Line);
         Self { plain, ..self }
     }
 
@@ -142,7 +143,7 @@ impl Chunks {
 
     fn cut_span(&mut self, wanted: usize) -> Option<Span> {
         let may_cut = wanted >= span::SMALLEST && self.has_begun && !self.has_failed;
-        let file = self.plain.as_ref().filter(|_| may_cut)?;
+        let file = self.plain.as_ref().filter(|file| may_cut && file.is_verbatim())?;
         let input = &mut self.input;
         // With nothing unread, the next byte might be the LF of a CR that is already taken.
         if self.cursor.is_none() && input.len() > 0 && input.window(0).edge == Edge::Open {
@@ -175,7 +176,12 @@ impl Chunks {
                     return Err(refuse(ReadErrorKind::Syntax.because("the document is truncated")));
                 }
                 Edge::Hidden => match input.take_error().filter(|_| input.len() <= RECORD_BYTES) {
-                    Some(error) => return Err(ReadError::io(layout.name(), &error)),
+                    Some(error) => {
+                        return Err(match error.downcast() {
+                            Ok(refusal) => refuse(refusal),
+                            Err(error) => ReadError::io(layout.name(), &error),
+                        });
+                    }
                     // A table's row is longer than its first line only because of a quote.
                     None if matches!(layout.syntax, Syntax::Table(_))
                         && input.window(0).line().is_some() =>

@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::memchr2;
 
+use super::PlainFile;
 use super::chunk::Chunk;
 use crate::text::{count_lines, past_line_end};
 use crate::{Batch, Layout, ReadError};
@@ -46,20 +47,20 @@ struct Part {
 /// A place in a file, at the start of a line.
 #[derive(Clone, Debug)]
 pub(super) struct Cursor {
-    file: Arc<File>,
+    file: Arc<dyn PlainFile>,
     pub(super) offset: u64,
     line: Arc<OnceLock<u64>>,
 }
 
 impl Cursor {
-    pub(super) fn new(file: &Arc<File>, offset: u64, line: u64) -> Self {
+    pub(super) fn new(file: &Arc<dyn PlainFile>, offset: u64, line: u64) -> Self {
         Self { file: Arc::clone(file), offset, line: Arc::new(line.into()) }
     }
 
     /// Moves past a span of a little over `wanted` bytes, if a line ends there.
     pub(super) fn cut(&mut self, layout: &Arc<Layout>, wanted: usize) -> Option<Span> {
         let mut probe = [0; PROBE_BYTES];
-        read_at(&self.file, &mut probe, self.offset + wanted as u64).ok()?;
+        read_at(self.file.file(), &mut probe, self.offset + wanted as u64).ok()?;
         // The last byte is there to tell whether a CR has an LF after it.
         let end = memchr2(b'\n', b'\r', &probe[..PROBE_BYTES - 1])?;
         let len = wanted + past_line_end(&probe, end);
@@ -73,7 +74,7 @@ impl Cursor {
 
     /// Has ordinary reads of the file go on from here, and returns the line's number.
     pub(super) fn resume_reading(self) -> io::Result<u64> {
-        (&*self.file).seek(SeekFrom::Start(self.offset))?;
+        self.file.file().seek(SeekFrom::Start(self.offset))?;
         Ok(*self.line.wait())
     }
 }
@@ -124,11 +125,14 @@ impl Span {
 impl Part {
     fn read(self, mut text: Vec<u8>) -> Result<Chunk, ReadError> {
         text.resize(self.len, 0);
-        let read = read_at(&self.cursor.file, &mut text, self.cursor.offset);
-        read.map_err(|error| ReadError::io(self.layout.name(), &error))?;
+        let failed = |error| ReadError::io(self.layout.name(), &error);
+        read_at(self.cursor.file.file(), &mut text, self.cursor.offset).map_err(failed)?;
         let lines = count_lines(&text);
         let first_line = *self.cursor.line.wait();
         self.next_line.get_or_init(|| first_line + lines);
+        if !text.is_ascii() {
+            text = self.cursor.file.decode(&text, first_line).map_err(failed)?;
+        }
         let layout = Arc::clone(&self.layout);
         Ok(Chunk { layout, text, first_line, pieces: Vec::new(), is_first: false })
     }

@@ -160,3 +160,42 @@ fn western_text_keeps_its_letters_and_signs() {
         assert_eq!(file.record(0).fields()[0], text);
     }
 }
+
+#[test]
+fn one_encoding_holds_for_every_field_of_a_file() {
+    let a = puzzle(0);
+    for (name, words) in [("windows-1251", ["сложный", "легко"]), ("gbk", ["容易", "中等"])]
+    {
+        let text = format!("level,puzzle\n{},{a}\n{},{a}\n", words[0], words[1]);
+        let encoding = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
+        let file = read(encoding.encode(&text).0);
+        assert_eq!([0, 1].map(|row| file.record(row).field(0).unwrap()), words);
+    }
+}
+
+#[test]
+fn bytes_of_another_encoding_stop_the_run_unless_one_is_named() {
+    let a = puzzle(0);
+    let bytes = [format!("{a} né\n{a} n").as_bytes(), b"\xe9\n"].concat();
+    let file = read(&bytes).holds(&[&a, "file:2: the file seems to be in UTF-8"]);
+    assert_eq!(file.hints, [sudex_corpus::Hint::Encoding]);
+    let named = read_with(&bytes, &options(|options| options.encoding = "latin1".parse().ok()));
+    assert_eq!(named.record(1).field(1).unwrap(), "né");
+}
+
+#[test]
+fn threads_that_read_their_own_lines_use_the_encoding_of_the_file() {
+    let a = puzzle(0);
+    let lines = |word: &str, count| format!("{a} {word}\n").repeat(count);
+    let text = lines("easy", 3000) + &lines("сложный", 400) + &lines("да", 2000);
+    let on_disk = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&on_disk, encoding_rs::WINDOWS_1251.encode(&text).0).unwrap();
+    let mut chunks = sudex_detect::Reader::open(&on_disk, &options(|_| {})).unwrap().chunks();
+    let mut batch = sudex_corpus::Batch::default();
+    let mut read = String::new();
+    while let Some(span) = chunks.next_span(1 << 15).unwrap() {
+        span.parse(&mut batch).unwrap();
+        read.extend(batch.records().map(|record| record.fields().join(" ") + "\n"));
+    }
+    assert!(read == text);
+}
