@@ -164,7 +164,7 @@ impl SudokuFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Shape")]
 pub(crate) struct ShapeFlags {
-    /// The rules [default: as a file's `variant` column says, or classic]
+    /// The rules [default: as each record states them, or classic]
     #[arg(long, value_parser = one_of::<Variant>(Variant::ALL.iter().map(|it| it.name())))]
     pub variant: Option<Variant>,
 
@@ -202,6 +202,10 @@ pub(crate) struct ReadFlags {
     #[arg(long)]
     pub plus_one: bool,
 
+    /// Leave out the rules that a record states only in prose or drawings
+    #[arg(long)]
+    ignore_prose: bool,
+
     #[command(flatten)]
     text: EncodingFlag,
 
@@ -217,6 +221,7 @@ impl ReadFlags {
         options.column = self.column.clone();
         options.symbols = self.symbols;
         options.plus_one = self.plus_one;
+        options.ignores_prose = self.ignore_prose;
         options.variant = self.shape.variant.unwrap_or_default();
         options.variant_is_fixed = self.shape.variant.is_some();
         options.boxes = self.shape.boxes;

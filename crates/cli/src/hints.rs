@@ -12,6 +12,7 @@ pub(crate) fn advice(hint: &Hint) -> Option<String> {
         Hint::JigsawOrLatin(size) => {
             format!("pass --variant jigsaw, or --box 1x{size} for a Latin square")
         }
+        Hint::IgnoreProse => "to solve it without them, pass --ignore-prose".into(),
         Hint::Symbols => "see --symbols".into(),
         Hint::GridOrLine => "pass --from grid or --from line".into(),
         Hint::PlusOne => "pass --plus-one".into(),

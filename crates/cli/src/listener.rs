@@ -44,7 +44,7 @@ impl<'a> Listener<'a> {
                 }
             }),
             Event::Warning(warning) => {
-                self.warnings.report(|| console::warning(hints::advised(&warning, warning.hint())));
+                self.warnings.report(|| console::warning(warning));
             }
             Event::Dispute { record, dispute, .. } => {
                 exit::note_dispute();

@@ -67,6 +67,7 @@ pub(crate) fn advised(message: impl Display, hint: Option<&Hint>) -> String {
         Some(Hint::JigsawOrLatin(size)) => {
             format!("variant=\"jigsaw\", or box=(1, {size}) for a Latin square")
         }
+        Some(Hint::IgnoreProse) => "ignore_prose=True to solve it without them".into(),
         Some(Hint::Symbols) => "`symbols`".into(),
         Some(Hint::GridOrLine) => "format=\"grid\" or format=\"line\"".into(),
         Some(Hint::Column) => "`column`".into(),

@@ -13,7 +13,7 @@ use sudex::corpus::{
 use sudex::job::{self, Block, Contents, Page, Reads, Sink, Source};
 
 use crate::column::{Borrowed, Field};
-use crate::error::{Raise, advised, cause, file_error, value_error, warn};
+use crate::error::{Raise, cause, file_error, value_error, warn};
 use crate::keywords::Keywords;
 use crate::output::{Array, Causes, INVALID, givens};
 use crate::records::{Arguments, check_len};
@@ -91,7 +91,7 @@ pub(crate) fn read<'py>(
 impl Loaded {
     fn of(block: &Block<'_>, keep: &[Labels<'_>]) -> PyResult<Self> {
         let kept = keep.iter().map(|labels| labels.of_block(block).map_err(value_error));
-        let warnings = block.batch().warnings().iter().map(|it| advised(it, it.hint())).collect();
+        let warnings = block.batch().warnings().iter().map(ToString::to_string).collect();
         let mut contents =
             Self { kept: kept.collect::<PyResult<_>>()?, warnings, ..Self::default() };
         block.records().try_for_each(|(index, record)| contents.push(index, &record))?;

@@ -159,6 +159,7 @@ impl<'py> Keywords<'py> {
         options.boxes = self.boxes()?;
         options.symbols = self.parsed("symbols")?;
         options.plus_one = self.flag("plus_one")?;
+        options.ignores_prose = self.flag("ignore_prose")?;
         Ok(options)
     }
 

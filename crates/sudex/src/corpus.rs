@@ -18,7 +18,7 @@ pub use sudex_corpus::{
     AddedColumn, Batch, Chunk, Chunks, Column, ColumnKind, ColumnMismatch, Damage, DamageKind,
     Encoder, Encoding, Format, Hint, Layout, OptionError, Output, OutputFormat, OwnedRecord,
     Parser, ReadError, ReadErrorKind, ReadOptions, Record, Records, RowEncoder, Rows,
-    StoredSolution, Symbols, Untransformed, Value, Warning, WarningKind, WriteError, WriteOptions,
-    Writer, printable,
+    StoredSolution, Symbols, Untransformed, Value, Warning, WriteError, WriteOptions, Writer,
+    printable,
 };
 pub use sudex_detect::{Clash, FileRole, Reader, check_files, data_files, open_text};

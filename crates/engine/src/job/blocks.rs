@@ -3,21 +3,27 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use sudex_board::{Budget, Puzzle, Solver, Task, Verdict};
 use sudex_corpus::{Batch, Record, RowEncoder};
 use sudex_pipeline::{ITEMS_IN_FLIGHT_PER_THREAD, Outlet, Shard, Threads, try_in_order};
 
 use super::Error;
 use super::input::{Chunk, Input};
 use super::pace::Pace;
+use crate::Auto;
 
 /// Hands the records of the inputs to workers in blocks, and collects the results in order. An input
 /// is taken when the one before it has been read.
 ///
 /// Only cutting the bytes into chunks and running the sink are serial. Where the blocks begin and
 /// end depends on timing, so a worker's result for a record must not depend on its neighbours.
+///
+/// A worker that `solves_classics` finds the variants among them itself, and only where a puzzle
+/// turns out to have several solutions. That spares reading every stored solution.
 pub(super) fn map_blocks<'a, Output, E, Worker>(
     threads: Threads,
     shard: Shard,
+    solves_classics: bool,
     inputs: impl Iterator<Item = Result<(Input<'a>, Option<RowEncoder>), Error>> + Send,
     make_worker: impl Fn() -> Worker + Sync,
     sink: impl FnMut(Output) -> Result<(), E> + Send,
@@ -39,6 +45,9 @@ where
             let start = Instant::now();
             let number = |count| outlet.accumulate(count);
             let first_index = piece.chunk.parse(&mut batch, shard, number).map_err(Error::from)?;
+            batch.admit_proper_puzzles(is_proper);
+            let is_suspect = |puzzle: &Puzzle, _| !(solves_classics && puzzle.shape().is_classic());
+            batch.correct(batch.proven_variants(is_suspect, is_proper));
             let block = Block {
                 batch: &batch,
                 encoder: piece.encoder.as_deref(),
@@ -54,6 +63,13 @@ where
     try_in_order(ITEMS_IN_FLIGHT_PER_THREAD, threads, pieces, make_block_worker, sink)
 }
 
+/// Whether a puzzle has exactly one solution, for the few records whose rules depend on that.
+pub(crate) fn is_proper(puzzle: &Puzzle) -> bool {
+    // A puzzle that lacks some of its rules can be far harder than any that a setter meant.
+    const BUDGET: Budget = Budget::steps(1 << 22);
+    Auto::new().solve(puzzle, &Task::unique().with_budget(BUDGET)).verdict() == Verdict::Unique
+}
+
 /// Consecutive records of one file, or those of them that belong to the job's shard.
 pub struct Block<'a> {
     batch: &'a Batch,
@@ -67,6 +83,11 @@ impl<'a> Block<'a> {
     /// The records.
     pub fn batch(&self) -> &'a Batch {
         self.batch
+    }
+
+    /// The same block with a corrected copy of its records.
+    pub(crate) fn with_batch(&self, batch: &'a Batch) -> Self {
+        Self { batch, ..*self }
     }
 
     /// Their encoder, if the job has a sink.

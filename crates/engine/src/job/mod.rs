@@ -32,6 +32,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use blocks::Block;
+pub(crate) use blocks::is_proper;
 pub use error::Error;
 pub use event::Event;
 pub use page::Page;
@@ -54,6 +55,8 @@ pub struct Job<'a> {
     threads: Option<Threads>,
     shard: Shard,
     reads: Reads,
+    /// Whether the operation finds out of each classic puzzle if it has several solutions.
+    pub(crate) solves_classics: bool,
     monitor: Option<&'a dyn Monitor>,
     listener: Box<dyn FnMut(Event) + Send + 'a>,
 }
@@ -67,6 +70,7 @@ impl<'a> Job<'a> {
             threads: None,
             shard: Shard::WHOLE,
             reads: Reads::Everything,
+            solves_classics: false,
             monitor: None,
             listener: Box::new(drop),
         }
@@ -152,7 +156,8 @@ impl<'a> Job<'a> {
         E: From<Error> + Send,
         Worker: FnMut(&Block<'_>, &mut Page<'_>, &dyn Monitor) -> T,
     {
-        let Self { source, sink, threads, shard, reads, monitor, mut listener } = self;
+        let Self { source, sink, threads, shard, reads, solves_classics, monitor, mut listener } =
+            self;
         let threads = threads.unwrap_or_default();
         let mut sink = sink.map(|sink| sink.with_threads(threads));
         let start = Instant::now();
@@ -210,7 +215,7 @@ impl<'a> Job<'a> {
             listener(Event::Progress { records: totals.records, more_bytes: part.source_bytes });
             Ok(())
         };
-        blocks::map_blocks(threads, shard, inputs, make_page_worker, deliver)?;
+        blocks::map_blocks(threads, shard, solves_classics, inputs, make_page_worker, deliver)?;
 
         writer.map(Writer::finish).transpose().map_err(Error::from)?;
         sink.map_or(Ok(()), Sink::commit).map_err(Error::from)?;

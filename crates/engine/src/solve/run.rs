@@ -10,7 +10,7 @@ use super::list;
 use super::options::{Checking, Question, Solve};
 use super::summary::{Subtotal, Summary};
 use crate::check::{Checked, CrossCheck, VERIFIER};
-use crate::job::{Block, Contents, Error, Event, Job, Page, Reads, Totals};
+use crate::job::{Block, Contents, Error, Event, Job, Page, Reads, Totals, is_proper};
 use sudex_roster::UnknownSolver;
 use sudex_roster::{Checker, Checkers};
 
@@ -79,7 +79,7 @@ impl Solve {
     /// gets a checked outcome for each puzzle.
     pub fn run_with<T, E, Worker>(
         &self,
-        job: Job<'_>,
+        mut job: Job<'_>,
         table: &Contents,
         make_worker: impl Fn() -> Worker + Sync,
         mut collect: impl FnMut(T, Option<&mut Rows>) -> Result<(), E> + Send,
@@ -91,6 +91,7 @@ impl Solve {
     {
         let plan = &self.plan().map_err(Error::from)?;
         let threads = job.threads().get();
+        job.solves_classics = matches!(self.question, Question::Unique | Question::Count(2..));
         let make_solving_worker = || {
             let mut solver = plan.solver();
             let mut worker = make_worker();
@@ -98,6 +99,9 @@ impl Solve {
             move |block: &Block<'_>, page: &mut Page<'_>, monitor: &dyn Monitor| {
                 let task = self.task().with_monitor(monitor);
                 let mut subtotal = Subtotal::new(plan);
+                let mut corrected;
+                let corrected_block;
+                let mut block = block;
                 let outcomes = if let Question::List(_) = self.question {
                     listed.clear();
                     list::write(&mut solver, block, page, &task, |record, checked, page| {
@@ -106,8 +110,21 @@ impl Solve {
                     })?;
                     &listed
                 } else {
-                    let checked =
-                        solver.solve_batch(block.batch().puzzles(), block.puzzle_ranks(), &task);
+                    let batch = block.batch();
+                    let mut checked =
+                        solver.solve_batch(batch.puzzles(), block.puzzle_ranks(), &task);
+                    let is_suspect = |puzzle: &Puzzle, index: usize| {
+                        checked.outcomes[index].count > 1 && puzzle.shape().is_classic()
+                    };
+                    let corrections = batch.proven_variants(is_suspect, is_proper);
+                    if !corrections.is_empty() {
+                        corrected = batch.clone();
+                        corrected.correct(corrections);
+                        corrected_block = block.with_batch(&corrected);
+                        block = &corrected_block;
+                        checked =
+                            solver.solve_batch(corrected.puzzles(), block.puzzle_ranks(), &task);
+                    }
                     account(plan, block.records(), checked, page, &mut subtotal)?;
                     &checked.outcomes
                 };

@@ -107,10 +107,9 @@ impl Batch {
     /// Adds a record.
     #[inline]
     pub(crate) fn push(&mut self, line: u64, span: Range<usize>, record: Interpretation) {
-        let Interpretation { puzzle, variation, doubt } = record;
+        let Interpretation { puzzle, variation } = record;
         let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
         self.entries.push(Entry { line, span, damage, variation });
-        self.warnings.extend(doubt.map(|doubt| doubt.at(self.layout.name(), line)));
     }
 
     /// Adds the record of the puzzle that was pushed last.
@@ -190,8 +189,7 @@ impl Batch {
         self.skipped
     }
 
-    /// The signs that the file is not read as its author meant, in order. Those about the whole file
-    /// come with its first batch.
+    /// The grids that were passed over, in order.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

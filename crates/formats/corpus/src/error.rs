@@ -5,7 +5,7 @@
 
 use std::{fmt, io};
 
-use sudex_board::{BoxSize, Variant};
+use sudex_board::{BoxSize, Puzzle, Variant};
 
 use crate::limits::RECORD_BYTES;
 use crate::text::printable;
@@ -25,6 +25,8 @@ pub enum Hint {
     Boxes(BoxSize),
     /// Read grids of this prime size as jigsaws, or with boxes one cell high as Latin squares.
     JigsawOrLatin(usize),
+    /// Leave out the rules that are stated only in prose or drawings.
+    IgnoreProse,
     /// Say how digits are written.
     Symbols,
     /// Say whether the format is grids or lines.
@@ -70,12 +72,13 @@ struct DamageDetails {
     kind: DamageKind,
     cause: String,
     hint: Option<Hint>,
+    provisional: Option<Puzzle>,
 }
 
 impl DamageKind {
     pub(crate) fn because(self, cause: impl fmt::Display) -> Damage {
         let cause = printable(&cause.to_string()).into();
-        Damage(Box::new(DamageDetails { kind: self, cause, hint: None }))
+        Damage(Box::new(DamageDetails { kind: self, cause, hint: None, provisional: None }))
     }
 }
 
@@ -88,6 +91,16 @@ impl Damage {
     pub(crate) fn hinting(mut self, hint: Hint) -> Self {
         self.0.hint = Some(hint);
         self
+    }
+
+    pub(crate) fn keeping(mut self, provisional: Puzzle) -> Self {
+        self.0.provisional = Some(provisional);
+        self
+    }
+
+    /// The puzzle under the rules that could be read, if the record may state more.
+    pub fn provisional_puzzle(&self) -> Option<&Puzzle> {
+        self.0.provisional.as_ref()
     }
 
     /// The kind of damage.
@@ -233,72 +246,24 @@ impl From<Refusal> for io::Error {
     }
 }
 
-/// What a [`Warning`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum WarningKind {
-    /// The puzzles seem to have other rules or boxes than those they are read with.
-    OtherRules,
-    /// A quoted field takes in lines that look like rows of their own.
-    SwallowedRows,
-    /// Something that could be a record is passed over.
-    Skipped,
-}
-
-/// A sign that a file is not read as its author meant. It is shown as `file:line: cause`, free of
-/// control characters.
+/// A note that a grid in a comment, or above a table, was passed over. It is shown as
+/// `file:line: cause`, free of control characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
-    name: String,
-    line: u64,
-    doubt: Suspicion,
-}
-
-/// A warning before its place is put to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Suspicion {
-    kind: WarningKind,
-    cause: String,
-    hint: Option<Hint>,
-}
-
-impl WarningKind {
-    /// A suspicion of this kind.
-    pub fn because(self, cause: impl fmt::Display) -> Suspicion {
-        Suspicion { kind: self, cause: cause.to_string(), hint: None }
-    }
-}
-
-impl Suspicion {
-    /// Adds what the caller could do about it.
-    pub fn hinting(self, hint: Hint) -> Self {
-        Self { hint: Some(hint), ..self }
-    }
-
-    pub(crate) fn at(self, name: &str, line: u64) -> Warning {
-        Warning { name: name.into(), line, doubt: self }
-    }
+    pub(crate) name: String,
+    pub(crate) line: u64,
 }
 
 impl Warning {
-    /// The kind of warning.
-    pub fn kind(&self) -> WarningKind {
-        self.doubt.kind
-    }
-
     /// The line in question, from 1.
     pub fn line(&self) -> u64 {
         self.line
-    }
-
-    /// The option that would settle the doubt.
-    pub fn hint(&self) -> Option<&Hint> {
-        self.doubt.hint.as_ref()
     }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", printable(&self.name), self.line, printable(&self.doubt.cause))
+        let cause = "a grid is skipped, as it stands in a comment or outside the records";
+        write!(f, "{}:{}: {cause}", printable(&self.name), self.line)
     }
 }

@@ -48,7 +48,7 @@ impl Input {
     }
 
     /// The number of unread bytes.
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.end - self.start
     }
 
@@ -83,7 +83,7 @@ impl Input {
     }
 
     /// Reads until `len` bytes are unread or the source ends, and little more than that.
-    pub(crate) fn fill_to(&mut self, len: usize) {
+    pub fn fill_to(&mut self, len: usize) {
         while self.len() < len && self.read((len - self.len()).max(SMALLEST_READ)) {}
     }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sudex_board::{Grid, Shape};
+use sudex_board::{BoxSize, Grid, Puzzle, Shape, Variant};
 
 use crate::columnar::Schema;
-use crate::error::{ReadError, Suspicion};
+use crate::error::ReadError;
 use crate::names;
 use crate::notation::{Notation, Probe};
 use crate::options::{Column, Format, ReadOptions};
@@ -28,8 +28,8 @@ pub struct Layout {
     pub notation: Notation,
     /// What the caller chose.
     pub options: ReadOptions,
-    /// What speaks against the layout, and on which line.
-    pub doubt: Option<(u64, Suspicion)>,
+    /// Whether the puzzle's own text states its rules, as the notations of variant Sudoku do.
+    pub(crate) is_self_contained: bool,
     /// Whether titles and empty lines are records too, as in a file of answers.
     pub keeps_every_line: bool,
     /// The types of a Parquet or NumPy file, whose records are packed rows and not text.
@@ -65,9 +65,25 @@ impl Layout {
             columns,
             notation,
             options: ReadOptions::default(),
-            doubt: None,
+            is_self_contained: false,
             keeps_every_line: false,
             schema: None,
+        }
+    }
+
+    /// Says which rules puzzles from memory follow, so that a format with columns can state them.
+    #[must_use]
+    pub fn with_rules(mut self, variant: Variant, boxes: Option<BoxSize>) -> Self {
+        self.options.variant = variant;
+        self.options.boxes = boxes;
+        self
+    }
+
+    /// Writes a puzzle of this layout on one line, with its rules if the record's own text had them.
+    pub(crate) fn write_puzzle(&self, out: &mut Vec<u8>, puzzle: &Puzzle) {
+        match self.is_self_contained.then(|| sudex_variants::to_iss(puzzle)).flatten() {
+            Some(text) if puzzle.as_classic().is_none() => out.extend_from_slice(text.as_bytes()),
+            _ => self.symbols().write_puzzle(out, puzzle),
         }
     }
 

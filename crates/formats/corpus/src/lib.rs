@@ -20,6 +20,7 @@ mod parser;
 pub mod read;
 mod record;
 pub mod rules;
+mod settle;
 mod symbols;
 pub mod syntax;
 pub mod text;
@@ -27,14 +28,13 @@ pub mod window;
 pub mod write;
 
 pub use batch::Batch;
-pub use error::{
-    Damage, DamageKind, Hint, OptionError, ReadError, ReadErrorKind, Warning, WarningKind,
-};
+pub use error::{Damage, DamageKind, Hint, OptionError, ReadError, ReadErrorKind, Warning};
 pub use layout::Layout;
 pub use options::{Column, Encoding, Format, ReadOptions};
 pub use parser::Parser;
 pub use read::{Chunk, Chunks, Records, Span};
 pub use record::{OwnedRecord, Record, StoredSolution};
+pub use settle::Corrections;
 pub use symbols::Symbols;
 pub use text::printable;
 pub use write::{

@@ -1,7 +1,7 @@
 //! The limits that keep memory bounded on any input.
 
 /// The bytes in one record or line, and so the furthest that any decision looks ahead.
-pub(crate) const RECORD_BYTES: usize = 1 << 20;
+pub const RECORD_BYTES: usize = 1 << 20;
 
 /// The bytes in which a file must show its first puzzle.
 pub const PREFIX_BYTES: usize = 1 << 20;

@@ -96,15 +96,6 @@ pub fn is_label(name: &str) -> bool {
     rank(name, LABEL).is_some() && rank(name, ATTEMPT).is_none()
 }
 
-/// Whether a name is that of a column of variants.
-pub fn is_variant(name: &str) -> bool {
-    let name = name.rsplit('.').next().unwrap_or(name).to_lowercase();
-    matches!(
-        name.trim_start_matches("sudoku").trim_start_matches(['_', ' ']),
-        "variant" | "variant_name"
-    )
-}
-
 /// Whether a name shows its row to be a header.
 pub fn is_familiar(name: &str) -> bool {
     Role::of(name).is_certain() || (is_attempt(name) && name.len() < 40 && !name.contains(' '))

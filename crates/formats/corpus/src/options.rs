@@ -20,8 +20,11 @@ pub struct ReadOptions {
     /// The rules. Each record of a jigsaw file carries a region map.
     pub variant: Variant,
     /// Whether the classic variant was chosen, rather than left as the default. A chosen variant
-    /// overrules a file's `variant` column, and ends the warnings that it seems to be of another.
+    /// overrules whatever a record states.
     pub variant_is_fixed: bool,
+    /// Whether rules that a record states only in prose or drawings are left out. Otherwise such a
+    /// record is invalid, unless the rest of its rules leave it one solution.
+    pub ignores_prose: bool,
     /// The boxes, which also fix the size.
     pub boxes: Option<BoxSize>,
     /// How digits are written.

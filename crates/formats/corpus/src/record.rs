@@ -8,6 +8,7 @@ use sudex_board::{Grid, Puzzle};
 use crate::columnar::Schema;
 use crate::columnar::slot::slots;
 use crate::names::{self, Role};
+use crate::rules::Statement;
 use crate::syntax::{Field, Fields, Syntax};
 use crate::{Damage, Format, Layout};
 
@@ -85,6 +86,12 @@ impl<'a> Record<'a> {
             return solution.cloned().unwrap_or(StoredSolution::Absent);
         }
         let Some(column) = columns.solution else {
+            if self.layout.is_self_contained {
+                let text = self.field(columns.puzzle).unwrap_or_default();
+                let solution =
+                    sudex_variants::parse(text.as_bytes()).ok().and_then(|it| it.solution);
+                return solution.map_or(StoredSolution::Absent, StoredSolution::Grid);
+            }
             let text = columns.has_prose.then(|| self.field(columns.puzzle)).flatten();
             let reply = text.and_then(|text| self.layout.answer(&text));
             let solution = reply.filter(|grid| grid.filled() == notation.cell_count());
@@ -111,6 +118,12 @@ impl<'a> Record<'a> {
                 self.layout.answer(text).map_or(StoredSolution::Malformed, StoredSolution::Grid)
             }
         }
+    }
+
+    /// Whether a column says which variant the record is.
+    pub(crate) fn names_its_variant(&self) -> bool {
+        let mut columns = self.layout.columns.rules.iter();
+        columns.any(|&(column, it)| it == Statement::Variant && self.field(column).is_some())
     }
 
     /// The full grids in the record's other columns, with their indices: what it offers as

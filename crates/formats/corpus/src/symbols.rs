@@ -153,6 +153,11 @@ impl Symbols {
     }
 
     pub(crate) fn write_puzzle(&self, out: &mut Vec<u8>, puzzle: &Puzzle) {
+        if puzzle.shape().has_constraints()
+            && let Some(text) = sudex_variants::to_iss(puzzle)
+        {
+            return out.extend_from_slice(text.as_bytes());
+        }
         self.write_cells(out, puzzle);
         if let Some(regions) = puzzle.shape().regions() {
             out.push(b' ');

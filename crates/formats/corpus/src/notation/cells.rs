@@ -191,7 +191,22 @@ pub fn is_region_map<L: PartialEq>(labels: &[L], size: usize) -> bool {
         && labels.iter().all(|label| labels.iter().filter(|&other| other == label).count() == size)
 }
 
-/// Whether the text is a jigsaw's map.
+/// Whether the text is a jigsaw's map, of whatever size.
+pub fn holds_any_region_map(text: &str) -> bool {
+    let is_square = |count: &usize| *count >= 16 && count.isqrt().pow(2) == *count;
+    text.len() >= 16
+        && counts(text).into_iter().filter(is_square).any(|it| holds_region_map(text, it.isqrt()))
+}
+
+/// Whether the text is some givens, and then a jigsaw's map as one word.
+pub fn ends_in_region_map(text: &str) -> bool {
+    let text = text.trim().as_bytes();
+    let count = text.len() / 2;
+    let size = count.isqrt();
+    size >= 4 && size * size == count && is_region_map(&text[text.len() - count..], size)
+}
+
+/// Whether the text is a jigsaw's map of this size.
 pub fn holds_region_map(text: &str, size: usize) -> bool {
     split(text, size * size, size).is_some_and(|labels| is_region_map(&labels, size))
 }

@@ -97,6 +97,13 @@ impl Evidence {
         self.letters & !blank.map_or(0, |blank| 1 << (blank as u8 - b'A'))
     }
 
+    /// Whether the symbols speak for this size: the highest is among its last, and none is past it.
+    /// Part of a larger grid has higher ones, and smaller grids run together have only lower ones.
+    pub fn is_supported(&self, size: usize) -> bool {
+        let used = (self.numbers & !1).count_ones() + self.letter_digits(size).count_ones();
+        2 * used as usize > size && self.symbols(size).is_some()
+    }
+
     /// Whether there is a symbol that a 9x9 grid of digits has no use for.
     pub(crate) fn goes_past_nine(&self) -> bool {
         self.letters != 0 || self.numbers >> 10 != 0

@@ -60,6 +60,14 @@ impl Notation {
         }
     }
 
+    /// The same way of writing, without rules, for grids that may have another size.
+    pub(crate) fn resized(&self, size: usize, symbols: Symbols) -> Self {
+        match self.other_blank.filter(|_| size == self.size) {
+            Some(blank) => Self::in_symbols(size, symbols, Some(blank)),
+            None => Self::shapeless(size, symbols),
+        }
+    }
+
     fn in_symbols(size: usize, symbols: Symbols, other_blank: Option<char>) -> Self {
         let is_plain = size == 9 && symbols == Symbols::usual(9);
         let meanings = [0; 256];
@@ -77,6 +85,8 @@ impl Notation {
         if variant == Variant::Jigsaw {
             return Ok(self);
         }
+        // Cages are no part of a notation: a killer's own text states them.
+        let variant = if variant == Variant::Killer { Variant::Classic } else { variant };
         let boxes = chosen.map_or(BoxSize::usual(self.size), Ok);
         let boxes =
             boxes.map_err(|error| misshapen(error).hinting(Hint::JigsawOrLatin(self.size)))?;
@@ -119,6 +129,7 @@ impl Notation {
     /// Reads a puzzle. A jigsaw's map is in `regions`, or else follows the givens in `text`.
     pub(crate) fn puzzle(&self, text: &[u8], regions: &[u8]) -> Result<Puzzle, Damage> {
         self.plain_puzzle(text, regions).or_else(|damage| match forms::plain(&decode(text)) {
+            _ if sudex_variants::recognises(text) => variant_puzzle(text, false),
             Some(plain) if damage.kind() == DamageKind::Cells => {
                 self.plain_puzzle(plain.as_bytes(), regions)
             }
@@ -332,6 +343,21 @@ impl Notation {
         } else {
             "the cells are in rows or groups of different lengths".into()
         })
+    }
+}
+
+/// Reads a puzzle in a notation of variant Sudoku.
+pub(crate) fn variant_puzzle(text: &[u8], ignores_prose: bool) -> Result<Puzzle, Damage> {
+    use sudex_variants::Error;
+
+    let parsed = sudex_variants::parse(text).map_err(|error| match error {
+        Error::UnknownRule(_) | Error::Picture => DamageKind::Unsupported.because(error),
+        Error::Puzzle(_) => DamageKind::Shape.because(error),
+        _ => DamageKind::Syntax.because(error),
+    })?;
+    match parsed.unread.filter(|_| !ignores_prose) {
+        Some(place) => Err(crate::rules::unread(parsed.puzzle, place)),
+        None => Ok(parsed.puzzle),
     }
 }
 

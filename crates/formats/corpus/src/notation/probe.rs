@@ -1,6 +1,6 @@
 //! Testing whether some text is a puzzle, of any size and in any symbols.
 
-use sudex_board::{MAX_SIZE, MIN_SIZE, Variant};
+use sudex_board::{BoxSize, MAX_SIZE, MIN_SIZE, Variant};
 
 use super::{Evidence, PENCILMARKS, cells, forms, pencilmarks, prose};
 use crate::options::ReadOptions;
@@ -15,6 +15,8 @@ pub struct Probe {
     pub seen: Evidence,
     /// Whether other words stand around the grid.
     pub is_within_text: bool,
+    /// Whether it is in a notation of variant Sudoku.
+    pub is_variant: bool,
 }
 
 /// How far one record goes to settle its file's layout.
@@ -31,7 +33,7 @@ pub enum Confidence {
 impl Probe {
     /// A puzzle of this size, with these symbols.
     pub fn new(size: usize, seen: Evidence) -> Self {
-        Self { size, seen, is_within_text: false }
+        Self { size, seen, is_within_text: false, is_variant: false }
     }
 
     /// A 9x9 puzzle in the usual symbols.
@@ -42,11 +44,22 @@ impl Probe {
 
     /// The text as a whole puzzle.
     pub fn puzzle(text: &str, options: &ReadOptions) -> Option<Self> {
+        if sudex_variants::recognises(text.as_bytes()) {
+            return Self::of_variant(text);
+        }
         if text.len() < MIN_SIZE * MIN_SIZE - 1 {
             return None;
         }
         let other_form = forms::plain(text).and_then(|text| Self::plain(&text, options));
         other_form.or_else(|| Self::plain(text, options))
+    }
+
+    /// A puzzle in a notation of variant Sudoku, sound or damaged.
+    fn of_variant(text: &str) -> Option<Self> {
+        let parsed = sudex_variants::parse(text.as_bytes()).ok();
+        let size = parsed.and_then(|it| it.puzzle.shape().boxes()).map_or(9, |boxes| boxes.size());
+        let size = if BoxSize::usual(size).is_ok() { size } else { 9 };
+        Some(Self { is_variant: true, ..Self::new(size, Evidence::of(&["1", "."], "1.")?) })
     }
 
     /// The puzzle amid other text, or else the last full grid there.
@@ -64,7 +77,9 @@ impl Probe {
                 return pencilmarks(text).and(Self::usual(options));
             }
             let size = if count.isqrt().pow(2) == count { count } else { count / 2 }.isqrt();
-            let has_map = options.variant == Variant::Jigsaw && count == 2 * size * size;
+            let shows_map = || options.leaves_variant_open() && cells::ends_in_region_map(text);
+            let has_map =
+                count == 2 * size * size && (options.variant == Variant::Jigsaw || shows_map());
             // The givens and the map may each be one word.
             let width = if has_map { size * size } else { size };
             let cells =
@@ -128,6 +143,7 @@ impl Probe {
     /// A small grid could be a 9x9 that was cut short, and an empty one a line drawn under a title.
     pub fn confidence(&self, options: &ReadOptions) -> Confidence {
         match self.seen.givens() {
+            _ if self.is_variant => Confidence::Sure,
             0 if self.is_drawn() => Confidence::Weak,
             _ if self.size == 9 || options.fixed_size().is_some() => Confidence::Sure,
             0 => Confidence::Weak,

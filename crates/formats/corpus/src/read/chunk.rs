@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::batch::{Batch, Store};
-use crate::error::{DamageKind, Suspicion, WarningKind};
+use crate::error::{DamageKind, Warning};
 use crate::interpret::Interpretation;
 use crate::layout::Layout;
 use crate::notation::{Nine, Probe, cells};
@@ -47,9 +47,6 @@ impl Chunk {
                 Syntax::Grids(_) | Syntax::Xml => parser.pieces(&self.pieces),
             }
             batch.text = self.text;
-        }
-        if let Some((line, doubt)) = layout.doubt.as_ref().filter(|_| self.is_first) {
-            batch.warnings.insert(0, doubt.clone().at(layout.name(), *line));
         }
     }
 
@@ -94,12 +91,13 @@ impl<'a> Parser<'a> {
             dispatch!(Level::new(), simd => self.bare_lines(simd));
             let Some((line, len)) = self.rest().line() else { break };
             if !self.add_quickly(line.len(), |digits| lines.quick(notation, line, digits)) {
-                match lines.read(notation, line) {
-                    Reading::Record(puzzle) => self.add(line, puzzle.into()),
-                    Reading::Header => {}
-                    Reading::Nothing | Reading::Note if self.is_answer(line) => self.add_gap(line),
-                    Reading::Nothing => {}
-                    Reading::Note => self.skip(line),
+                match self.batch.variations.line(self.layout, lines, line) {
+                    Ok(record) => self.add(line, record),
+                    Err(Reading::Nothing | Reading::Note) if self.is_answer(line) => {
+                        self.add_gap(line)
+                    }
+                    Err(Reading::Note) => self.skip(line),
+                    Err(_) => {}
                 }
             }
             self.advance(len, 1);
@@ -127,22 +125,18 @@ impl<'a> Parser<'a> {
         while !self.rest().text.is_empty()
             && let Some((row, len)) = table::row(self.rest(), table.separator)
         {
-            let may_be_plain = self.line >= table.body_line && columns.variant.is_none();
-            if !(may_be_plain
-                && self.add_quickly(row.len(), |digits| {
-                    table.quick(columns.puzzle, notation, row, digits)
-                }))
-            {
-                self.row(table, row);
-            }
             let more_lines = if has_quotes { count_lines(row) } else { 0 };
+            let may_be_plain = self.line >= table.body_line && !columns.states_rules();
+            let quick = |digits: &mut Nine| table.quick(columns.puzzle, notation, row, digits);
             if more_lines > 0
                 && let swallowed @ 1.. = table.swallowed_rows(columns, notation, row)
             {
                 let rows =
                     if swallowed == 1 { "a row".into() } else { format!("{swallowed} rows") };
                 let cause = format!("a quote that opens here makes {rows} below part of this one");
-                self.warn(WarningKind::SwallowedRows.because(cause));
+                self.add(row, Err(DamageKind::Syntax.because(cause)).into());
+            } else if !(may_be_plain && self.add_quickly(row.len(), quick)) {
+                self.row(table, row);
             }
             self.advance(len, 1 + more_lines);
         }
@@ -253,10 +247,9 @@ impl<'a> Parser<'a> {
         self.add(text, record);
     }
 
-    /// Passes over a title or a comment, but not in silence if it could be a record or part of one.
+    /// Passes over a title or a comment. What could be a record, or part of one, is never passed over
+    /// in silence: among lines it is an invalid record, and elsewhere there is a warning.
     fn skip(&mut self, text: &[u8]) {
-        self.batch.skipped += 1;
-        self.batch.first_skipped.get_or_insert(self.line);
         let notation = &self.layout.notation;
         let line = decode(text);
         let is_row = || {
@@ -265,21 +258,21 @@ impl<'a> Parser<'a> {
             digits
                 .is_some_and(|digits| digits.contains(&0) && digits.iter().any(|&digit| digit > 0))
         };
-        if Probe::within(&line, &self.layout.options).is_some_and(|grid| grid.seen.givens() > 0) {
-            self.warn(
-                WarningKind::Skipped
-                    .because("a grid is skipped, as it stands in a comment or outside the records"),
-            );
-        } else if matches!(self.layout.syntax, Syntax::Lines(_)) && is_row() {
-            self.warn(
-                WarningKind::Skipped
-                    .because("a row of a grid is skipped, as this file has a puzzle on each line"),
-            );
+        let has_grid =
+            Probe::within(&line, &self.layout.options).is_some_and(|grid| grid.seen.givens() > 0);
+        let is_among_lines = matches!(self.layout.syntax, Syntax::Lines(_)) && !is_comment(text);
+        if is_among_lines && (has_grid || is_row()) {
+            let cause = match has_grid {
+                true => "the line has a grid that runs into the text around it",
+                false => "the line is one row of a grid, but this file has a puzzle on each line",
+            };
+            return self.add(text, Err(DamageKind::Cells.because(cause)).into());
         }
-    }
-
-    fn warn(&mut self, doubt: Suspicion) {
-        self.batch.warnings.push(doubt.at(self.layout.name(), self.line));
+        self.batch.skipped += 1;
+        self.batch.first_skipped.get_or_insert(self.line);
+        if has_grid {
+            self.batch.warnings.push(Warning { name: self.layout.name().into(), line: self.line });
+        }
     }
 
     /// Whether a line that is not a puzzle holds the place of an answer.

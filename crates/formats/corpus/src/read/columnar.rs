@@ -33,12 +33,7 @@ impl Columnar {
 
     /// Leaves undecoded all but the puzzles and these of the layout's columns.
     pub(super) fn keep_columns(&mut self, layout: &Layout, others: &[usize]) {
-        let kept = others
-            .iter()
-            .copied()
-            .chain([layout.columns.puzzle])
-            .chain(layout.columns.regions)
-            .chain(layout.columns.variant);
+        let kept = others.iter().copied().chain(layout.columns.of_puzzle());
         let Some(schema) = &layout.schema else { return };
         let column = |index: usize| schema.column_of(layout.columns.names.get(index)?);
         if let Some(columns) = kept.map(column).collect::<Option<Vec<_>>>() {
@@ -123,7 +118,7 @@ pub(super) fn parse(
         let mut text = [0; 81];
         let mut digits = [0; 81];
         let is_added = quick_leaf
-            .filter(|_| layout.columns.variant.is_none())
+            .filter(|_| !layout.columns.states_rules())
             .and_then(|leaf| schema.nine(leaf, slots(row).nth(leaf)?, &mut text))
             .is_some_and(|text| {
                 notation.quick_nine(text, &mut digits)

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::chat;
 use crate::notation::{Probe, prose};
 use crate::options::ReadOptions;
+use crate::rules::Statement;
 
 /// The names of the columns, and the indices of those that have a meaning.
 #[derive(Clone, Debug, Default)]
@@ -17,8 +18,8 @@ pub struct Columns {
     pub solution: Option<usize>,
     /// The index of the region map.
     pub regions: Option<usize>,
-    /// The column that names each record's rules, if it is obeyed.
-    pub variant: Option<usize>,
+    /// The columns that state each record's rules.
+    pub rules: Vec<(usize, Statement)>,
     /// Whether the column of puzzles has them amid other text, which may give the solution too.
     pub has_prose: bool,
 }
@@ -26,6 +27,17 @@ pub struct Columns {
 impl Columns {
     /// The name of the column for whatever a record holds beyond its file's other columns.
     pub(crate) const EXTRA: &str = "extra";
+
+    /// Whether a record's rules can differ from its file's, so that its puzzle is not enough to read.
+    pub fn states_rules(&self) -> bool {
+        !self.rules.is_empty() || self.regions.is_some()
+    }
+
+    /// The columns that go into a record's puzzle: the puzzle itself, and all that bear on its rules.
+    pub fn of_puzzle(&self) -> impl Iterator<Item = usize> {
+        let rules = self.rules.iter().map(|&(column, _)| column);
+        rules.chain([self.puzzle]).chain(self.regions).chain(self.solution)
+    }
 
     /// A single column, named `puzzle`.
     pub fn puzzle_only() -> Self {

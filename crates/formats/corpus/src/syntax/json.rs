@@ -161,7 +161,9 @@ impl Json {
             return Err(DamageKind::Syntax.because("the line is not one JSON value"));
         }
         let mut members = Vec::new();
-        if value.starts_with(b"{") {
+        if value.starts_with(b"{") && sudex_variants::recognises(value) {
+            self.collect_variant(value, &mut members);
+        } else if value.starts_with(b"{") {
             self.collect(value, "", &mut members);
         } else {
             members.push((self.key.clone().map_or("puzzle".into(), Cow::Owned), field(value)));
@@ -169,10 +171,26 @@ impl Json {
         Ok(members)
     }
 
+    /// An object that is a puzzle as a whole, as f-puzzles writes one, is a single field. Its labels
+    /// and its solution are fields too.
+    fn collect_variant<'a>(&self, object: &'a [u8], members: &mut Members<'a>) {
+        let name = self.key.as_deref().unwrap_or("puzzle");
+        let is_label = |child: &Child| !matches!(child.value.first(), Some(b'[' | b'{'));
+        // An object that only wraps the puzzle under that name is an ordinary record.
+        if children(object).any(|it| it.key == name && sudex_variants::recognises(it.value)) {
+            return self.collect(object, "", members);
+        }
+        members.push((name.to_owned().into(), field(object)));
+        let others = children(object).filter(|child| child.key != name);
+        let others = others.filter(|child| is_label(child) || child.key == "solution");
+        members.extend(others.map(|child| (child.key, field(child.value))));
+    }
+
     fn collect<'a>(&self, object: &'a [u8], prefix: &str, members: &mut Members<'a>) {
         for Child { key, value, .. } in children(object) {
             let key = if prefix.is_empty() { key } else { format!("{prefix}.{key}").into() };
-            if self.is_nested && value.starts_with(b"{") && key.len() < MAX_PREFIX {
+            let is_object = value.starts_with(b"{") && !sudex_variants::recognises(value);
+            if self.is_nested && is_object && key.len() < MAX_PREFIX {
                 self.collect(value, &key, members);
             } else {
                 members.push((key, field(value)));

@@ -6,9 +6,12 @@ use std::ops::Range;
 use super::{Columns, Field, Fields, Reading};
 use crate::error::{Damage, DamageKind, Hint};
 use crate::notation::{
-    Nine, Notation, PENCILMARKS, cells, forms, is_placeholder, region_map_unasked,
+    Nine, Notation, PENCILMARKS, Probe, cells, forms, is_placeholder, region_map_unasked,
 };
+use crate::options::ReadOptions;
 use crate::text::{before_comment, decode, is_comment, len_before_comment};
+
+const MOST_WORDS_OF_ID: usize = 8;
 
 /// The syntax of a puzzle on each line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,6 +68,36 @@ pub fn stretches(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
     }))
 }
 
+/// The largest puzzle on a line, of any size.
+pub fn largest_puzzle(line: &[u8], options: &ReadOptions) -> Option<Probe> {
+    let probe = |range: Range<usize>| Probe::puzzle(&decode(&line[range]), options);
+    let words = words(line).filter(|word| word.len() >= 16 && word.len() < line.len());
+    let probes = stretches(line).chain(words).filter_map(probe);
+    probes.max_by_key(|probe| (probe.size, probe.is_open()))
+}
+
+/// Where a line has a puzzle in a notation of variant Sudoku: all of it, or else a field or a word.
+pub fn variant_text(line: &[u8]) -> Option<Range<usize>> {
+    let parts = |mark: u8| {
+        line.split(move |&byte| byte == mark).scan(0, |start, part| {
+            let range = *start..*start + part.len();
+            *start = range.end + 1;
+            Some(range)
+        })
+    };
+    // ISS text and links may have spaces in them, so only a tab ends one.
+    let tails = parts(b' ').skip(1).take(MOST_WORDS_OF_ID).map(|word| word.start..line.len());
+    parts(b'\t').chain(tails).find(|range| sudex_variants::recognises(&line[range.clone()]))
+}
+
+/// Whether some word of a line is a jigsaw's map, or ends in one.
+pub fn has_region_map(line: &[u8]) -> bool {
+    words(line).filter(|word| word.len() >= 16).any(|word| {
+        let word = &line[word];
+        cells::is_region_map(word, word.len().isqrt()) || cells::ends_in_region_map(&decode(word))
+    })
+}
+
 /// The length of a line's first field, with its separator.
 pub fn index_len(line: &[u8]) -> usize {
     line.iter().position(|byte| b",;\t".contains(byte)).map_or(0, |end| end + 1)
@@ -119,6 +152,9 @@ impl Lines {
     /// Finds the puzzle by these rules, in turn: the word of the right length that has blanks;
     /// a word that is a damaged puzzle; a full grid; cells that stand apart.
     fn locate(&self, notation: &Notation, line: &[u8]) -> Result<Option<Parts>, Damage> {
+        if let Some(puzzle) = variant_text(line) {
+            return Ok(Some(Parts { puzzle, ..Parts::default() }));
+        }
         let size = notation.size();
         let count = notation.cell_count();
         let text = |range: &Range<usize>| &line[range.clone()];
@@ -228,10 +264,14 @@ impl Lines {
         notation: &Notation,
         line: &'a [u8],
     ) -> Fields<'a> {
-        let Ok(Some(parts)) = self.locate(notation, line) else {
+        let Ok(Some(mut parts)) = self.locate(notation, line) else {
             return Fields::puzzle_only(columns, decode(line.trim_ascii()));
         };
         let id = (columns.puzzle > 0).then_some(0);
+        // Without a column of its own, a map that follows the givens stays with them.
+        if columns.regions.is_none() && parts.regions.start == parts.puzzle.end + 1 {
+            parts.puzzle.end = parts.regions.end;
+        }
         let mut placed = [
             (0..parts.start(), id),
             (parts.puzzle, Some(columns.puzzle)),
@@ -248,12 +288,14 @@ impl Lines {
                 extra.push(trimmed(&line[end..range.start]));
                 end = range.end;
                 // A puzzle that is the whole line may start with blanks or a colon.
-                let text =
-                    if range.len() == line.len() && notation.puzzle(trimmed(line), b"").is_err() {
-                        line
-                    } else {
-                        trimmed(&line[range])
-                    };
+                let text = if sudex_variants::recognises(&line[range.clone()]) {
+                    line[range].trim_ascii()
+                } else if range.len() == line.len() && notation.puzzle(trimmed(line), b"").is_err()
+                {
+                    line
+                } else {
+                    trimmed(&line[range])
+                };
                 fields.columns[column] = Some(Field::text(decode(text)));
             }
         }

@@ -205,6 +205,7 @@ impl Encoder {
                 picture::puzzle(out, puzzle, symbols, colour)
             }
             (Style::Grid { .. }, _) => write_line(out, value, symbols),
+            (_, Value::Puzzle(puzzle)) => layout.write_puzzle(out, puzzle),
             _ => value.write(out, symbols),
         }
         out.push(b'\n');

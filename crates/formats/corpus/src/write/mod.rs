@@ -15,6 +15,7 @@ mod placement;
 mod replace;
 mod respell;
 mod rows;
+mod rule_columns;
 mod value;
 mod writer;
 

@@ -314,9 +314,15 @@ impl Packer {
             }
             Value::Grid(grid) => push_grid(out, Some(grid)),
             Value::Puzzle(puzzle)
-                if puzzle.pencilmarks().is_some() || puzzle.shape().regions().is_some() =>
+                if puzzle.pencilmarks().is_some()
+                    || puzzle.shape().regions().is_some()
+                    || puzzle.shape().has_constraints()
+                    || layout.is_self_contained =>
             {
-                return Err("an array of digits cannot hold pencilmarks or a region map".into());
+                return Err(
+                    "an array of digits cannot hold pencilmarks, a region map or constraints"
+                        .into(),
+                );
             }
             Value::Puzzle(puzzle) => push_grid(out, Some(puzzle.givens())),
         }

@@ -241,7 +241,7 @@ impl<'a> Replacement<'a> {
 
     fn puzzle_like(&self, old: &Field) -> Option<Field<'static>> {
         grid_like(self.layout, old, self.puzzle.givens())
-            .filter(|_| self.puzzle.pencilmarks().is_none())
+            .filter(|_| self.puzzle.pencilmarks().is_none() && !self.layout.is_self_contained)
     }
 }
 
@@ -283,8 +283,10 @@ pub(super) fn set_puzzle(layout: &Layout, fields: &mut Fields, puzzle: &Puzzle) 
 
 fn puzzle_field(layout: &Layout, puzzle: &Puzzle) -> Field<'static> {
     field_of(|text| match layout.columns.regions {
-        Some(_) => layout.symbols().write_cells(text, puzzle),
-        None => layout.symbols().write_puzzle(text, puzzle),
+        Some(_) if !puzzle.shape().has_constraints() && !layout.is_self_contained => {
+            layout.symbols().write_cells(text, puzzle)
+        }
+        _ => layout.write_puzzle(text, puzzle),
     })
 }
 

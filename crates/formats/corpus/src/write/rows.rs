@@ -1,11 +1,13 @@
 //! Records that are ready to be written. This runs on the workers.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use sudex_board::{Grid, Puzzle};
 
 use super::packer::{Packed, Packer};
 use super::replace::Replacement;
+use super::rule_columns::{self, RuleColumns};
 use super::{
     AddedColumn, ColumnMismatch, Encoder, OutputFormat, Untransformed, Value, WriteOptions,
 };
@@ -21,6 +23,7 @@ struct Plan {
     format: OutputFormat,
     layout: Arc<Layout>,
     keeps_notation: bool,
+    rules: RuleColumns,
     style: Style,
 }
 
@@ -37,6 +40,8 @@ impl RowEncoder {
         layout: &Arc<Layout>,
         added: &[AddedColumn],
     ) -> Self {
+        let rules = RuleColumns::new(format, layout, added.len());
+        let added = &added.iter().cloned().chain(rules.columns()).collect::<Vec<_>>();
         let style = if format.is_binary() {
             Style::Packed(Packer::new(format, options, layout, added))
         } else {
@@ -44,7 +49,7 @@ impl RowEncoder {
             Style::Text(Encoder::new(format, options, layout, &names))
         };
         let layout = Arc::clone(layout);
-        Self(Arc::new(Plan { format, layout, keeps_notation: options.keep_notation, style }))
+        Self(Arc::new(Plan { format, layout, keeps_notation: options.keep_notation, rules, style }))
     }
 
     /// An encoder that carries on the same output with the records of another file. Where the
@@ -122,6 +127,7 @@ impl Rows {
     /// added ones, and the others the answer alone.
     #[inline(always)]
     pub fn answer(&mut self, record: &Record, answer: Value, added: &[Value]) {
+        let added = &*self.with_rules(record, added);
         match self.encoder.style() {
             Style::Text(encoder) => encoder.answer(&mut self.bytes, record, answer, added),
             Style::Packed(packer) => {
@@ -133,6 +139,7 @@ impl Rows {
 
     /// Adds a record whole. Of a record that was not a line, a line shows only the puzzle.
     pub fn record(&mut self, record: &Record, added: &[Value]) {
+        let added = &*self.with_rules(record, added);
         match self.encoder.style() {
             Style::Text(encoder) => encoder.record(&mut self.bytes, record, added),
             Style::Packed(packer) => {
@@ -152,6 +159,7 @@ impl Rows {
         transform: impl Fn(&Grid) -> Grid,
         added: &[Value],
     ) -> Untransformed {
+        let added = &*self.with_rules(record, added);
         let mut replacement =
             Replacement::new(record, puzzle, &transform, self.encoder.0.keeps_notation);
         let out = &mut self.bytes;
@@ -167,6 +175,7 @@ impl Rows {
 
     /// Adds a puzzle that comes from no record; see [`Layout::for_shape`].
     pub fn puzzle(&mut self, puzzle: &Puzzle, added: &[Value]) {
+        let added = &*self.encoder.0.rules.append(added, Some(puzzle));
         match self.encoder.style() {
             Style::Text(encoder) => encoder.puzzle(&mut self.bytes, puzzle, added),
             Style::Packed(packer) => {
@@ -174,6 +183,20 @@ impl Rows {
             }
         }
         self.ends.push(self.bytes.len());
+    }
+
+    /// The added values, and then any that state the record's rules.
+    #[inline(always)]
+    fn with_rules<'a, 'v>(
+        &mut self,
+        record: &Record,
+        added: &'a [Value<'v>],
+    ) -> Cow<'a, [Value<'v>]> {
+        let Plan { format, layout, rules, .. } = &*self.encoder.0;
+        if !Arc::ptr_eq(layout, record.layout) && self.refusal.is_none() {
+            self.refusal = rule_columns::loss(*format, record);
+        }
+        rules.append(added, record.puzzle().ok())
     }
 
     /// Sets the next row apart from the last: by an empty line in the line format, and by nothing

@@ -60,6 +60,18 @@ impl Outline {
         if let Some(probe) = is_whole.then(|| probe(value, options)).flatten() {
             return Some(Self { shape: Shape::Field, is_open: probe.is_open() });
         }
+        // An object around many such puzzles has the same members somewhere inside it.
+        let is_wrapper = || {
+            children(value).any(|it| {
+                children(it.value).any(|inner| {
+                    inner.value.starts_with(b"{") && sudex_variants::recognises(inner.value)
+                })
+            })
+        };
+        if is_whole && value.starts_with(b"{") && sudex_variants::recognises(value) && !is_wrapper()
+        {
+            return Some(Self { shape: Shape::Record, is_open: true });
+        }
         let limit = if value.starts_with(b"[") { SAMPLE } else { usize::MAX };
         let holders: Vec<_> = holders(value, options).take(limit).collect();
         let is_open = holders.iter().any(|holder| holder.is_open);

@@ -8,8 +8,8 @@ use sudex_corpus::Symbols;
 use sudex_corpus::error::{Hint, ReadErrorKind, Refusal};
 use sudex_corpus::limits::COLUMNS;
 use sudex_corpus::names::{self, Role};
-use sudex_corpus::notation::{Confidence, Notation, Probe, cells, is_figure, region_map_unasked};
-use sudex_corpus::rules::Rules;
+use sudex_corpus::notation::{Confidence, Notation, Probe, cells, is_figure};
+use sudex_corpus::rules::{Rules, Statement};
 use sudex_corpus::syntax::{Columns, Field, Members, Syntax};
 
 /// One field of the record under study.
@@ -47,13 +47,25 @@ pub(super) fn choose(
     format: Format,
     syntax: impl FnOnce(usize) -> Syntax,
 ) -> Result<Option<Finding>, Refusal> {
-    let obeys_variant = request.options.leaves_variant_open() && !request.wants_answers;
-    let variant = names.iter().position(|name| names::is_variant(name)).filter(|_| obeys_variant);
-    let stated =
-        variant.and_then(|index| Rules::named(texts.get(index)?.content())?.variant().ok());
-    let options = &request.options_for(stated);
+    let stating = names.iter().enumerate().filter(|_| !request.wants_answers);
+    let stating: Vec<_> =
+        stating.filter_map(|(index, name)| Some((index, Statement::of_column(name)?))).collect();
+    let statements = stating.iter().filter_map(|&(index, statement)| {
+        Some((statement, &*names[index], texts.get(index)?.content()))
+    });
+    // A record with a rule that sudex lacks still shows the layout.
+    let mut rules = Rules::stated(&request.options, statements)
+        .unwrap_or_else(|_| Rules::chosen(&request.options));
+    let has_map = |field: &&Field| {
+        cells::holds_any_region_map(field.content()) || cells::ends_in_region_map(field.content())
+    };
+    if texts.iter().any(has_map) && !request.wants_answers {
+        rules.add_regions(&request.options);
+    }
+    let options = &request.options_for(&rules);
     let probes: Vec<_> = texts.iter().map(|field| field.probe(options)).collect();
-    let Some(largest) = probes.iter().flatten().max_by_key(|probe| probe.size) else {
+    let Some(largest) = probes.iter().flatten().max_by_key(|probe| (probe.is_variant, probe.size))
+    else {
         return Ok(None);
     };
     if names.len() > COLUMNS {
@@ -78,6 +90,7 @@ pub(super) fn choose(
     // A grid on its own is likelier to be the puzzle than one in a prompt, whatever their names.
     fields.sort_by_key(|field| {
         (
+            !field.grid.is_some_and(|grid| grid.is_variant && field.role <= Role::Unknown),
             field.role > Role::Unknown,
             field.is_within_text() && field.is_open(),
             field.role,
@@ -95,21 +108,26 @@ pub(super) fn choose(
     };
     let regions = match options.variant {
         Variant::Jigsaw => regions_column(&others, size),
-        _ if variant.is_some() => {
-            others.iter().find(|it| it.is_map || it.role == Role::Regions).map(|it| it.index)
-        }
-        _ if others.iter().any(|field| field.is_map) && !request.wants_answers => {
-            return Err(region_map_unasked().into());
+        // A later record may be a jigsaw.
+        _ if options.leaves_variant_open() => {
+            let is_vacant = |it: &&&Candidate| it.text.trim().is_empty() || !stating.is_empty();
+            others.iter().filter(is_vacant).find(|it| it.role == Role::Regions).map(|it| it.index)
         }
         _ => None,
     };
     let solution = solution_column(others.into_iter().filter(|field| Some(field.index) != regions));
     let has_prose = own[0].is_within_text();
-    let columns =
-        Columns { names: names::distinct(names), puzzle, solution, regions, variant, has_prose };
+    let columns = Columns {
+        names: names::distinct(names),
+        puzzle,
+        solution,
+        regions,
+        rules: stating,
+        has_prose,
+    };
     let confidence = probe.confidence(options).min(trust);
     Ok(Some(Finding {
-        variant: stated,
+        rules: Some(rules),
         ..Finding::new(format, syntax(puzzle), columns, probe, confidence)
     }))
 }

@@ -1,14 +1,12 @@
 //! Recognising a line that holds a whole puzzle.
 
-use std::ops::Range;
-
 use serde::de::IgnoredAny;
 
 use super::{Finding, ReadRequest};
 use sudex_corpus::names;
 use sudex_corpus::notation::{Confidence, Notation, Probe};
+use sudex_corpus::rules::Rules;
 use sudex_corpus::syntax::{Columns, Json, Lines, Syntax, json, lines};
-use sudex_corpus::text::decode;
 use sudex_corpus::{Column, Format, ReadOptions};
 
 /// What a line says of its file, if a puzzle stands on it.
@@ -23,7 +21,7 @@ pub(super) fn find(
     let is_json = matches!(value, [b'[' | b'"', ..]) && Json::default().members(value).is_ok();
     let cells = &line[if has_index { lines::index_len(line) } else { 0 }..];
     let probe = (is_json.then(|| json::field(value).probe(options)).flatten())
-        .or_else(|| largest_puzzle(cells, options))
+        .or_else(|| lines::largest_puzzle(cells, options))
         .or_else(|| near_miss(line, options))?;
     // Letters or digits without a blank could as well be an id, unless there are 81 of them.
     let is_doubtful = probe.size != 9 && !probe.is_open();
@@ -55,17 +53,15 @@ pub(super) fn find(
         Some(name) if !names::is_default(name) => return None,
         _ => Lines { word: None, has_index },
     };
-    let notation = Notation::new(&probe, options);
+    let mut rules = Rules::chosen(options);
+    if lines::has_region_map(line) {
+        rules.add_regions(options);
+    }
+    let notation = Notation::new(&probe, &request.options_for(&rules));
     let columns =
         notation.map_or(Columns::puzzle_only(), |notation| lines.columns(&notation, line));
-    Some(Finding::new(Format::Line, Syntax::Lines(lines), columns, probe, confidence))
-}
-
-fn largest_puzzle(line: &[u8], options: &ReadOptions) -> Option<Probe> {
-    let probe = |range: Range<usize>| Probe::puzzle(&decode(&line[range]), options);
-    let words = lines::words(line).filter(|word| word.len() >= 16 && word.len() < line.len());
-    let probes = lines::stretches(line).chain(words).filter_map(probe);
-    probes.max_by_key(|probe| (probe.size, probe.is_open()))
+    let finding = Finding::new(Format::Line, Syntax::Lines(lines), columns, probe, confidence);
+    Some(Finding { rules: Some(rules), ..finding })
 }
 
 /// 81 characters with a stray one leave no doubt either, and whoever sent them awaits an answer.

@@ -7,13 +7,13 @@ mod columns;
 mod diagnose;
 mod document;
 mod line;
-mod other_rules;
 mod rows;
 mod survey;
 mod table;
 mod tally;
+mod variants;
 
-use sudex_board::Variant;
+use sudex_board::BoxSize;
 
 use survey::{Outcome, Survey};
 
@@ -23,7 +23,8 @@ use sudex_corpus::error::{ReadErrorKind, Refusal};
 use sudex_corpus::input::Input;
 use sudex_corpus::limits::PREFIX_BYTES;
 use sudex_corpus::notation::{Confidence, Evidence, Notation, Probe, cells};
-use sudex_corpus::syntax::{Columns, Fields, Syntax, json, lines};
+use sudex_corpus::rules::{self, Rules};
+use sudex_corpus::syntax::{Columns, Syntax, json, lines};
 use sudex_corpus::text::{count_lines, decode, is_comment};
 use sudex_corpus::{Format, ReadOptions};
 
@@ -43,10 +44,10 @@ impl ReadRequest {
         Self { options: options.clone(), wants_answers: false, names }
     }
 
-    /// The options for a record that states this variant.
-    fn options_for(&self, stated: Option<Variant>) -> ReadOptions {
+    /// The options for a record that has these rules.
+    fn options_for(&self, rules: &Rules) -> ReadOptions {
         let mut options = self.options.clone();
-        options.variant = stated.unwrap_or(options.variant);
+        options.variant = rules.variant;
         options
     }
 
@@ -63,8 +64,8 @@ struct Finding {
     columns: Columns,
     probe: Probe,
     confidence: Confidence,
-    /// The variant that the record says it is.
-    variant: Option<Variant>,
+    /// The rules that the record states.
+    rules: Option<Rules>,
     /// Where the record is, and its length.
     place: Place,
     len: usize,
@@ -84,7 +85,7 @@ impl Finding {
             columns,
             probe,
             confidence,
-            variant: None,
+            rules: None,
             place: Place::START,
             len: 0,
         }
@@ -124,6 +125,7 @@ pub(crate) fn settle(
         let cause = format!("{boxes} boxes need {} symbols, not {size}", boxes.size());
         return Err(ReadErrorKind::Options.because(cause));
     }
+    variants::join_iss_lines(input, name)?;
     let mut finding = match Survey::new(request).run(input)? {
         Outcome::Found(finding) => *finding,
         Outcome::Document => {
@@ -136,27 +138,37 @@ pub(crate) fn settle(
     if let Syntax::Json(json) | Syntax::JsonLines(json) = &mut finding.syntax {
         json.metadata_line = metadata.map(|index| index as u64 + 1);
     }
-    let Finding { format, syntax, columns, mut probe, variant, place, len, .. } = finding;
-    if options.symbols.is_none() {
+    let Finding { format, syntax, columns, mut probe, rules, place, len, .. } = finding;
+    if options.symbols.is_none() && !probe.is_variant {
         let width = if format == Format::Grid { probe.size } else { probe.size * probe.size };
         probe.seen = gather_symbols(input, probe, width);
     }
-    let stated = request.options_for(variant);
+    let rules = rules.unwrap_or_else(|| Rules::chosen(options));
+    let mut stated = request.options_for(&rules);
+    stated.boxes = rules.boxes.filter(|boxes| boxes.size() == probe.size);
     let mut layout = Layout::new(format, syntax, columns, Notation::new(&probe, &stated)?);
-    (layout.name, layout.options) = (name.into(), options.clone());
+    layout.name = name.into();
+    layout.options = options.clone();
     layout.keeps_every_line = request.wants_answers;
-    if !request.wants_answers {
-        let text = input.prefix(place.offset + len);
-        let record = match (&layout.syntax, text[place.offset..].trim_ascii_end()) {
-            (Syntax::Grids(_), _) => Fields::empty(&layout.columns),
-            (Syntax::Json(_), line) => layout.fields(json::numbered(line).1),
-            (_, record) => layout.fields(record),
-        };
-        let is_blank = probe.seen.givens() == 0;
-        let doubt = other_rules::doubt(&layout, &record, is_blank, text)?;
-        layout.doubt = doubt.map(|doubt| (place.line, doubt));
+    // Some solutions fit two kinds of box. Such a record is then read as the first one was.
+    if stated.boxes.is_none()
+        && let Some(boxes) =
+            proven_boxes(&layout, &input.prefix(place.offset + len)[place.offset..])
+    {
+        stated.boxes = Some(boxes);
+        layout.notation = Notation::new(&probe, &stated)?;
     }
     Ok(layout)
+}
+
+/// The boxes that the stored solution of a record proves.
+fn proven_boxes(layout: &Layout, record: &[u8]) -> Option<BoxSize> {
+    let column = layout.columns.solution.filter(|_| !layout.keeps_every_line)?;
+    let fields = match &layout.syntax {
+        Syntax::Json(_) => layout.fields(json::numbered(record.trim_ascii_end()).1),
+        _ => layout.fields(record.trim_ascii_end()),
+    };
+    rules::proven_boxes(&layout.answer(fields.content(Some(column)))?, layout.notation.boxes()?)
 }
 
 /// Looks through the prefix for stretches of `width` cells, until they leave one choice of symbols.

@@ -2,7 +2,7 @@
 
 use super::table::Preamble;
 use super::tally::Tally;
-use super::{Finding, Place, ReadRequest, diagnose, document, line, other_rules, table};
+use super::{Finding, Place, ReadRequest, diagnose, document, line, table, variants};
 use sudex_corpus::Format;
 use sudex_corpus::Symbols;
 use sudex_corpus::error::Refusal;
@@ -82,6 +82,10 @@ impl<'a> Survey<'a> {
         let Some(line) = line.filter(|line| !line.is_empty()) else { return Ok(None) };
         let here = |finding: Finding| finding.at(place, line.len());
         let mut found = document::find_json_line(&line, request)?.map(here);
+        // Some of these notations have commas in them, so only a header makes them part of a table.
+        if found.is_none() && !self.preamble.names_columns(input) {
+            found = variants::find(&line, request).map(here);
+        }
         let may_be_table = request.allows(&[Format::Csv, Format::Tsv]);
         if found.is_none() && may_be_table {
             found = table::find(input, place, &self.preamble, request)?;
@@ -140,8 +144,8 @@ impl<'a> Survey<'a> {
         let best = std::mem::take(&mut self.tally).best_guess();
         let is_sound =
             best.as_ref().is_some_and(|best| best.probe.is_open() && best.format != Format::Grid);
-        if !is_sound && !wants_answers && other_rules::is_killer(prefix) {
-            return Err(other_rules::killer());
+        if !is_sound && !wants_answers {
+            variants::refuse_unknown_killer(prefix, best.is_some())?;
         }
         if let Some(finding) = best {
             return Ok(self.completed(finding, Place::START));

@@ -143,6 +143,17 @@ impl Preamble {
         SEPARATORS.into_iter().any(|separator| self.ends_in_header(input, place, separator))
     }
 
+    /// Whether some title has the usual name of a column of puzzles.
+    pub(super) fn names_columns(&self, input: &Input) -> bool {
+        let rows = self
+            .titles
+            .iter()
+            .take(1)
+            .flat_map(|&title| SEPARATORS.map(|it| Row::at(input, title, it)));
+        rows.flatten()
+            .any(|row| !row.is_comment && row.filled().any(|name| Role::of(name).is_certain()))
+    }
+
     fn ends_in_header(&self, input: &Input, place: Place, separator: u8) -> bool {
         let header = self.titles.last().and_then(|&title| Row::at(input, title, separator));
         let Some((header, row)) = header.zip(Row::at(input, place, separator)) else {

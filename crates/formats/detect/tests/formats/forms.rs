@@ -1,7 +1,7 @@
 //! Other programs' forms, unusual blanks, and what must not be passed over in silence.
 
 use sudex_board::Digits;
-use sudex_corpus::{DamageKind, WarningKind};
+use sudex_corpus::DamageKind;
 
 use crate::support::*;
 
@@ -61,7 +61,7 @@ fn a_grid_that_is_passed_over_gets_a_warning() {
     let file = read(format!("# from sites.google.com/easy\n{a}\n# 2 {b}\n"))
         .holds(&[&a])
         .warns(&["file:3: a grid is skipped"]);
-    assert_eq!(file.warnings[0].kind(), WarningKind::Skipped);
+    assert_eq!(file.warnings[0].kind()::Skipped);
     read(format!("{a}\n5 3 . . 7 . . . .\n")).holds(&[&a]).warns(&["file:2: a row of a grid"]);
 }
 

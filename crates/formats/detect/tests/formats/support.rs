@@ -121,8 +121,8 @@ impl File {
             Ok(())
         });
         let damages = file.records.iter().filter_map(|record| record.view().puzzle().err()?.hint());
-        let hints = damages.chain(file.warnings.iter().filter_map(Warning::hint));
-        file.hints = hints.chain(read.as_ref().err().and_then(ReadError::hint)).copied().collect();
+        file.hints =
+            damages.chain(read.as_ref().err().and_then(ReadError::hint)).copied().collect();
         Self { error: read.err().map(|error| error.to_string()), ..file }
     }
 
