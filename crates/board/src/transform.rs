@@ -164,7 +164,13 @@ impl Transform {
         }
     }
 
-    fn label(&self, digit: u8) -> u8 {
+    /// The new name of a digit. A blank stays 0.
+    pub fn label(&self, digit: u8) -> u8 {
         self.labels[usize::from(digit)]
+    }
+
+    /// For each cell of the image, the cell that it comes from.
+    pub fn origins(&self) -> Vec<usize> {
+        self.moved(&Vec::from_iter(0..self.size * self.size), |cell| cell)
     }
 }

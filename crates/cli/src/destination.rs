@@ -8,19 +8,8 @@ use anyhow::{Error, Result};
 use serde::Serialize;
 use sudex::corpus::{Output, WriteError};
 
+use crate::exit::{self, ClosedPipe};
 use crate::{console, interrupt};
-
-/// The reader of the output has gone away, which ends a command quietly.
-#[derive(Debug)]
-pub(crate) struct ClosedPipe;
-
-impl fmt::Display for ClosedPipe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the reader closed the pipe")
-    }
-}
-
-impl std::error::Error for ClosedPipe {}
 
 /// An unbuffered sink whose errors name it. Dropped without a commit, it leaves no file behind.
 pub(crate) enum Destination {
@@ -41,6 +30,9 @@ impl Destination {
         let output = Output::create(path).map_err(|error| write_error(path.display(), error))?;
         if let Some(mut unfinished) = unfinished {
             unfinished.extend(output.temporary_path().map(PathBuf::from));
+        }
+        if output.temporary_path().is_some() {
+            exit::owe(&path.display().to_string());
         }
         Ok(Self::File(output.into(), path.into()))
     }
@@ -75,7 +67,9 @@ impl Destination {
         match self {
             Self::Stdout { .. } => Ok(()),
             Self::File(output, path) => {
-                output.commit().map_err(|error| write_error(path.display(), error))
+                output.commit().map_err(|error| write_error(path.display(), error))?;
+                exit::settle(&path.display().to_string());
+                Ok(())
             }
         }
     }

@@ -9,7 +9,6 @@ mod destination;
 mod dispute;
 mod exit;
 mod flags;
-mod hints;
 mod inputs;
 mod interrupt;
 mod listener;
@@ -31,7 +30,7 @@ Examples:
   sudex help solve
 
 Exit codes:
-  0    every record was answered, or the reader closed the pipe
+  0    every record was answered, or every one until the reader closed the pipe
   1    some record was invalid or unknown, a check confirmed too little, or an audit has findings
   2    could not run: usage, an unreadable file or a failed write
   3    solvers disagree, or one gave a wrong solution

@@ -7,7 +7,8 @@ use sudex::job::Event;
 use sudex::solve::Solve;
 
 use crate::console::{self, MessageLimiter, Progress};
-use crate::{dispute, exit, hints};
+use crate::exit::Exit;
+use crate::{advice, dispute};
 
 pub(crate) struct Listener<'a> {
     progress: Progress,
@@ -37,9 +38,10 @@ impl<'a> Listener<'a> {
                 self.progress.advance(more_bytes, || console::counted(records, "record"));
             }
             Event::Invalid { record, .. } => self.invalid.report(|| {
+                Exit::Findings.note();
                 let record = record.view();
                 if let Err(damage) = record.puzzle() {
-                    let damage = hints::advised(damage, damage.hint());
+                    let damage = advice::advised(damage, damage.hint());
                     console::say(format_args!("{}: {damage}", place(&record)));
                 }
             }),
@@ -47,7 +49,7 @@ impl<'a> Listener<'a> {
                 self.warnings.report(|| console::warning(warning));
             }
             Event::Dispute { record, dispute, .. } => {
-                exit::note_dispute();
+                Exit::Dispute.note();
                 self.disputes.report(|| {
                     let record = record.view();
                     let usual = Solve::unique();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use sudex::corpus::{FileRole, check_files};
-use sudex::job::{Job, Source, Summary};
+use sudex::job::{Job, Sink, Source, Summary};
 use sudex::solve::{self, Solve};
 
 use crate::destination::Destination;
@@ -50,7 +50,7 @@ impl JobFlags {
         target.options.keep_notation = self.keep_notation;
         target.options.plus_one |= self.keep_notation && self.input.read.plus_one;
         let job = run.job(inputs.source(&self.input.read), inputs.total_bytes, solve);
-        let result = operation(job.with_shard(self.shard.shard).with_sink(target.sink()))?;
+        let result = operation(job.with_shard(self.shard.shard).with_sink(run.sink(&mut target)))?;
         target.commit()?;
         Ok((result, run))
     }
@@ -60,6 +60,8 @@ impl JobFlags {
 pub(crate) struct Run<'a> {
     flags: &'a RunFlags,
     summary_file: Option<Destination>,
+    /// Whether the main output is to take the place of an input.
+    replaces_input: bool,
 }
 
 impl<'a> Run<'a> {
@@ -70,8 +72,13 @@ impl<'a> Run<'a> {
     ) -> Result<Self> {
         let mut files: Vec<(&Path, _)> = files.into_iter().collect();
         files.extend(flags.summary.as_deref().map(|path| (path, FileRole::Report)));
-        check_files(files)?;
-        Ok(Self { flags, summary_file: flags.open_summary()? })
+        let replaces_input = check_files(files)?;
+        Ok(Self { flags, summary_file: flags.open_summary()?, replaces_input })
+    }
+
+    /// The sink of the main output.
+    pub(crate) fn sink<'t>(&self, target: &'t mut Target) -> Sink<'t> {
+        target.sink().replacing_input(self.replaces_input)
     }
 
     /// A job with the flags' threads, whose events are shown.

@@ -9,8 +9,11 @@ pub mod generate;
 mod grouping;
 mod labels;
 pub mod rate;
+pub mod score;
 pub mod scramble;
+mod seed;
 pub mod split;
 
 pub use grouping::GroupBy;
 pub use labels::Labels;
+pub use seed::fresh_seed;

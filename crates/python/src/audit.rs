@@ -1,9 +1,11 @@
 //! `audit`.
 
 use pyo3::prelude::*;
-use sudex::audit::{Audited, DatasetAudit, Flaw};
+use sudex::audit::{Audited, DatasetAudit};
+use sudex::score::Flaw;
 use sudex::solve::Question;
 
+use crate::error::value_error;
 use crate::keywords::Keywords;
 use crate::output::{Causes, Values, Words, json};
 use crate::rate::{RatingColumns, limits};
@@ -57,13 +59,13 @@ pub(crate) fn audit<'py>(
     audit.rate.iter_mut().for_each(|rate| rate.budget = audit.solve.budget);
     audit.group_by = keywords.group_by()?;
     audit.max_findings = keywords.number("max_findings")?.unwrap_or(audit.max_findings);
-    audit.against = against.as_ref().map(Records::source);
+    audit.against = against.as_ref().map(Records::source_of_any_sizes);
     let runner = Runner::new(keywords.threads()?, records.len() <= 1 && against.is_none());
     keywords.finish()?;
 
     let mut annotations = Annotations::default();
     let mut rated = audit.rate.map(|_| RatingColumns::default());
-    let (summary, causes) = runner.run(py, records.source(), |job| {
+    let (summary, causes) = runner.run(py, records.source_of_any_sizes(), |job| {
         audit.for_each(job, |audited| {
             annotations.push(audited);
             match (&mut rated, audited.examined.and_then(|examined| examined.ratings)) {
@@ -73,6 +75,14 @@ pub(crate) fn audit<'py>(
             }
         })
     })?;
+    if let Some(against) =
+        against.as_ref().filter(|_| summary.against.is_some_and(|it| it.invalid > 0))
+        && let Some((index, cause)) = against.first_invalid()
+    {
+        return Err(value_error(format_args!(
+            "against[{index}] cannot be read, and might hide a leak: {cause}"
+        )));
+    }
     warn_unconfirmed(py, &summary.solving)?;
     Ok((Annotations { causes, ..annotations }, rated, json(&summary)))
 }

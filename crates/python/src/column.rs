@@ -276,7 +276,7 @@ impl Object {
             Self::Bytes(bytes.as_bytes().into())
         } else if let Ok(text) = object.cast::<PyString>() {
             Self::Bytes(text.to_string_lossy().as_bytes().into())
-        } else if object.is_none() || object.cast::<PyFloat>().is_ok_and(|it| it.value().is_nan()) {
+        } else if is_missing(&object) {
             Self::Missing
         } else if object.is_instance_of::<PyValueError>() {
             Self::Damaged(Damage::new(object))
@@ -284,6 +284,13 @@ impl Object {
             Self::Damaged(Damage::new(format_args!("expected a string, not {object:?}")))
         }
     }
+}
+
+/// Whether an object is `None`, NaN or pandas' NA.
+fn is_missing(object: &Bound<'_, PyAny>) -> bool {
+    object.is_none()
+        || object.cast::<PyFloat>().is_ok_and(|it| it.value().is_nan())
+        || object.get_type().name().is_ok_and(|name| name == "NAType")
 }
 
 impl Part for Vec<Object> {

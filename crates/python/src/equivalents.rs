@@ -6,7 +6,7 @@ use sudex::Labels;
 use sudex::scramble::{Image, Scramble};
 use sudex::split::Split;
 
-use crate::error::{Raise, warn};
+use crate::error::Raise;
 use crate::keywords::Keywords;
 use crate::output::{Array, Causes, Grids, PuzzleArrays, Puzzles};
 use crate::records::{Arguments, Records, check_len};
@@ -49,7 +49,7 @@ pub(crate) fn scramble<'py>(
 ) -> PyResult<(Puzzles<'py>, Option<Bound<'py, PyAny>>, Causes)> {
     let mut scramble = Scramble::default();
     scramble.copies = keywords.positive("copies")?.unwrap_or(scramble.copies);
-    scramble.seed = keywords.seed()?;
+    scramble.seed = keywords.number("seed")?.unwrap_or(scramble.seed);
     scramble.keep_original = keywords.flag("keep_original")?;
     let records = puzzles.records(&keywords.notation()?)?;
     let copies = scramble.copies;
@@ -67,8 +67,7 @@ pub(crate) fn scramble<'py>(
             writer.set(index * copies + copy, &solution);
         }
     };
-    let (summary, invalid) =
-        runner.run(py, records.source(), |job| scramble.for_each(job, store))?;
+    let (_, invalid) = runner.run(py, records.source(), |job| scramble.for_each(job, store))?;
 
     let mut causes = Causes::new();
     for (index, cause) in invalid {
@@ -76,9 +75,6 @@ pub(crate) fn scramble<'py>(
             writer.set_invalid(place);
             causes.insert(place, cause.clone());
         }
-    }
-    if let lost @ 1.. = summary.own.lost_solutions {
-        warn(py, format_args!("{lost} of the solutions could not be read, and were left out"))?;
     }
     Ok((puzzles.finish(), solutions.map(Grids::finish), causes))
 }
@@ -102,10 +98,6 @@ pub(crate) fn split<'py>(
     let runner = Runner::new(keywords.threads()?, false);
     keywords.finish()?;
 
-    let (assignment, _) = runner.run(py, records.source(), |job| split.assign(job))?;
-    let dealt = &assignment.summary.own;
-    if dealt.parts.contains(&0) {
-        warn(py, format_args!("a part is empty, with {} groups to deal", dealt.groups))?;
-    }
+    let (assignment, _) = runner.run(py, records.source_of_any_sizes(), |job| split.assign(job))?;
     Ok(assignment.parts.into_pyarray(py))
 }

@@ -14,6 +14,7 @@ use sudex::cover::SearchError;
 use sudex::generate::{GenerateError, RunError};
 use sudex::job;
 use sudex::rate::RateError;
+use sudex::score::ScoreError;
 use sudex::split::SplitError;
 
 create_exception!(
@@ -114,6 +115,15 @@ impl Raise for AuditError {
     }
 }
 
+impl Raise for ScoreError {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Job(error) => error.raise(),
+            _ => value_error(self),
+        }
+    }
+}
+
 impl Raise for RateError {
     fn raise(self) -> PyErr {
         match self {
@@ -126,6 +136,9 @@ impl Raise for RateError {
 impl Raise for SplitError {
     fn raise(self) -> PyErr {
         match self {
+            Self::SharesUnmet { .. } => {
+                value_error(format_args!("{self}; change the shares, or `group_by`"))
+            }
             Self::Job(error) => error.raise(),
             _ => value_error(self),
         }

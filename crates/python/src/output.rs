@@ -88,7 +88,7 @@ impl Cursor<'_, '_> {
     #[inline(always)]
     pub(crate) fn set(&mut self, index: u64, grid: &Grid) {
         let offset = self.writer.offset;
-        let cells = self.cells(index);
+        let cells = &mut self.cells(index)[..grid.cells().len()];
         match offset {
             0 => cells.copy_from_slice(grid.cells()),
             _ => cells.iter_mut().zip(grid.cells()).for_each(|(cell, digit)| *cell = digit + 1),

@@ -18,6 +18,7 @@ pub(crate) struct Records<'a> {
     /// A map for each puzzle, or one for all.
     regions: Option<Column<'a>>,
     pub parser: Parser,
+    options: ReadOptions,
     /// The form in which grids go back.
     pub form: Form,
     pub plus_one: bool,
@@ -48,8 +49,18 @@ impl Arguments<'_> {
         let parser = parser.map_err(|damage| value_error(cause(&damage)))?;
         let form = puzzles.form.unwrap_or(Form { size: parser.size(), is_square: false });
         let is_classic = parser.puzzle_of(Grid::BLANK_9X9).is_ok_and(|it| it.shape().is_classic());
-        let records =
-            Records { puzzles, solutions, regions, parser, form, plus_one, variant, is_classic };
+        let options = options.clone();
+        let records = Records {
+            puzzles,
+            solutions,
+            regions,
+            parser,
+            options,
+            form,
+            plus_one,
+            variant,
+            is_classic,
+        };
         if let Some(solutions) = &records.solutions {
             records.check("solutions", solutions, records.len())?;
         }
@@ -86,13 +97,23 @@ impl Records<'_> {
         }
     }
 
+    /// The records, for a call that returns grids. One of another size than the rest is invalid.
     pub(crate) fn source(&self) -> Source<'_> {
+        self.source_with(Self::puzzle)
+    }
+
+    /// The records, for a call that returns no grids.
+    pub(crate) fn source_of_any_sizes(&self) -> Source<'_> {
+        self.source_with(Self::puzzle_of_any_size)
+    }
+
+    fn source_with(&self, read: fn(&Self, usize) -> Result<Puzzle, Damage>) -> Source<'_> {
         let size = self.form.size;
         let len = self.len();
         let is_classic = self.is_classic;
         let write = move |index, puzzle: &mut Puzzle| {
             if !(is_classic && self.puzzles.set_classic(index, puzzle)) {
-                *puzzle = self.puzzle(index)?;
+                *puzzle = read(self, index)?;
             }
             Ok(())
         };
@@ -100,6 +121,30 @@ impl Records<'_> {
             false => Source::from_fn(size, len, write),
             true => Source::from_fn_with_solutions(size, len, write, |index| self.solution(index)),
         }
+    }
+
+    /// The index of the first record that is no puzzle of any size, and the cause.
+    pub(crate) fn first_invalid(&self) -> Option<(usize, String)> {
+        (0..self.len())
+            .find_map(|index| Some((index, cause(&self.puzzle_of_any_size(index).err()?))))
+    }
+
+    fn puzzle_of_any_size(&self, index: usize) -> Result<Puzzle, Damage> {
+        self.puzzle(index).or_else(|damage| {
+            match (self.own_parser(index), self.puzzles.get(index)) {
+                (Some(parser), Field::Text(text)) => parser.puzzle(text),
+                _ => Err(damage),
+            }
+        })
+    }
+
+    /// The parser for a record whose text has another size than the rest.
+    pub(crate) fn own_parser(&self, index: usize) -> Option<Parser> {
+        let Field::Text(text) = self.puzzles.get(index) else { return None };
+        if self.regions.is_some() || self.parser.puzzle(text).is_ok() {
+            return None;
+        }
+        Parser::for_text(text, &self.options).filter(|own| own.size() != self.parser.size())
     }
 
     pub(crate) fn puzzle(&self, index: usize) -> Result<Puzzle, Damage> {
@@ -124,7 +169,9 @@ impl Records<'_> {
     pub(crate) fn solution(&self, index: usize) -> StoredSolution {
         let grid = match self.solutions.as_ref().map_or(Field::Missing, |it| it.get(index)) {
             Field::Grid(grid) => Ok(grid),
-            Field::Text(text) if !text.trim_ascii().is_empty() => self.parser.grid(text),
+            Field::Text(text) if !text.trim_ascii().is_empty() => {
+                self.own_parser(index).as_ref().unwrap_or(&self.parser).grid(text)
+            }
             Field::Text(_) | Field::Missing => return StoredSolution::Absent,
             Field::Damaged(damage) => Err(damage),
         };

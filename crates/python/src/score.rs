@@ -2,16 +2,15 @@
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyTuple;
-use sudex::audit::{Flaw, Join, Mark, Score};
+use sudex::Labels;
 use sudex::board::Grid;
-use sudex::solve::{Answer, Question};
+use sudex::score::{Answers, Flaw, Mark, Marked, Scoring};
+use sudex::solve::Question;
 
-use crate::column::{Borrowed, Field};
-use crate::error::value_error;
+use crate::column::{Borrowed, Field, Form};
 use crate::keywords::Keywords;
-use crate::output::{Values, Words, json};
+use crate::output::{Grids, Values, Words, json};
 use crate::records::{Arguments, Records, check_len};
 use crate::runner::{Runner, warn_unconfirmed};
 use crate::solve::is_small;
@@ -40,7 +39,7 @@ impl Marks {
     }
 }
 
-/// Marks an answer for each puzzle, and gives the score of all and then of each label.
+/// Marks an answer for each puzzle, and gives the grids that were found and the scores.
 ///
 /// If the answers are not in order, `ids` has those of the puzzles and those of the answers.
 /// `labels` are numbered from 0.
@@ -48,7 +47,7 @@ impl Marks {
 pub(crate) fn score<'py>(
     puzzles: Arguments<'py>,
     answers: Borrowed<'py>,
-    ids: Option<[Vec<PyBackedStr>; 2]>,
+    ids: Option<[Vec<String>; 2]>,
     labels: Option<PyReadonlyArray1<'py, u32>>,
     keywords: Keywords<'py>,
     py: Python<'py>,
@@ -62,59 +61,53 @@ pub(crate) fn score<'py>(
     records.check("answers", &answers, ids.as_ref().map_or(records.len(), |[_, ids]| ids.len()))?;
     check_len("ids", ids.as_ref().map_or(records.len(), |[ids, _]| ids.len()), records.len())?;
     check_len("labels", labels.map_or(records.len(), <[_]>::len), records.len())?;
-    let (places, surplus) = ids.map(|[own, answers]| join(&own, &answers)).transpose()?.unzip();
 
-    let mark = |&Answer { index, ref record, outcome, .. }: &Answer<'_>| {
-        let place = places.as_ref().map_or(Some(index as usize), |it| it[index as usize]);
-        let grid = read(&records, place.map_or(Field::Missing, |place| answers.get(place)));
-        Mark::of(record, outcome?, grid.as_ref().map_err(|&flaw| flaw))
-    };
-    let label_count = labels.and_then(|it| it.iter().max()).map_or(0, |&last| last as usize + 1);
+    let read = |answer, record| read(&records, record, answers.get(answer));
+    let ids = ids.as_ref().map(|ids| ids.each_ref().map(Vec::as_slice));
+    let mut scoring = Scoring::new(Answers::from_fn(answers.len(), read, ids));
+    scoring.by = labels.map(Labels::Numbered);
+    scoring.solve = solve;
     let mut marks = Marks::default();
-    let mut scores = vec![Score::default(); 1 + label_count];
-    let mut labels = labels.into_iter().flatten();
-    let (summary, causes) = runner.run(py, records.source(), |job| {
-        solve.map(job, mark, |mark| {
+    let mut found = Vec::new();
+    let ((scores, summary), causes) = runner.run(py, records.source_of_any_sizes(), |job| {
+        scoring.run(job, |Marked { grid, mark, .. }| {
             marks.push(mark);
-            scores[0].add(mark);
-            if let Some(&label) = labels.next() {
-                scores[1 + label as usize].add(mark);
-            }
+            found.push(grid);
         })
     })?;
     warn_unconfirmed(py, &summary)?;
+    let grids = array_of(py, &records, &found)?;
     let Marks { right, status, cells, right_cells, all_cells, right_of_all_cells } = marks;
     let scores = json(&scores);
-    let surplus = surplus.unwrap_or(0);
-    (right, status, cells, right_cells, all_cells, right_of_all_cells, causes, scores, surplus)
+    (right, status, cells, right_cells, all_cells, right_of_all_cells, grids, causes, scores)
         .into_pyobject(py)
 }
 
-/// The index of each puzzle's answer, and the number of answers left over.
-fn join(ids: &[PyBackedStr], answer_ids: &[PyBackedStr]) -> PyResult<(Vec<Option<usize>>, u64)> {
-    let repeated = |owners, cause| value_error(format_args!("among the {owners}, {cause}"));
-    let mut join = Join::default();
-    for (place, id) in answer_ids.iter().enumerate() {
-        join.add(id, place).map_err(|cause| repeated("answers", cause))?;
-    }
-    let places: Result<_, _> = ids.iter().map(|id| join.take(id)).collect();
-    let places = places.map_err(|cause| repeated("puzzles", cause))?;
-    if let ([id, ..], [answer_id, ..]) = (ids, answer_ids)
-        && join.is_untouched()
-    {
-        return Err(value_error(format_args!(
-            "no answer has the id of a puzzle: the first are {:?} and {:?}",
-            &**answer_id, &**id
-        )));
-    }
-    Ok((places, join.surplus()))
-}
-
-fn read(records: &Records<'_>, answer: Field<'_>) -> Result<Grid, Flaw> {
+/// The grid in an answer to the record with this index.
+fn read(records: &Records<'_>, index: usize, answer: Field<'_>) -> Result<Grid, Flaw> {
     match answer {
         Field::Grid(grid) => Ok(grid),
-        Field::Text(text) => records.parser.answer(text).ok_or(Flaw::Malformed),
+        Field::Text(text) => {
+            let own = records.own_parser(index);
+            own.as_ref().unwrap_or(&records.parser).answer(text).ok_or(Flaw::Malformed)
+        }
         Field::Missing => Err(Flaw::Missing),
         Field::Damaged(_) => Err(Flaw::Malformed),
     }
+}
+
+/// Where sizes are mixed, each row is as long as the largest grid.
+fn array_of<'py>(
+    py: Python<'py>,
+    records: &Records<'_>,
+    found: &[Option<Grid>],
+) -> PyResult<Bound<'py, PyAny>> {
+    let sizes = found.iter().flatten().map(|grid| grid.cells().len().isqrt());
+    let form = Form { size: sizes.fold(records.form.size, usize::max), ..records.form };
+    let mut grids = Grids::new(py, found.len(), form, records.plus_one)?;
+    let writer = grids.writer();
+    for (index, grid) in (0..).zip(found) {
+        grid.iter().for_each(|grid| writer.set(index, grid));
+    }
+    Ok(grids.finish())
 }

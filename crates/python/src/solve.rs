@@ -118,8 +118,9 @@ pub(crate) fn count<'py>(
         known.map_or(-1, |outcome| outcome.count as i64)
     };
     let mut counts = Values::default();
-    let (summary, _) =
-        runner.run(py, records.source(), |job| solve.map(job, count, |it| counts.push(it)))?;
+    let (summary, _) = runner.run(py, records.source_of_any_sizes(), |job| {
+        solve.map(job, count, |it| counts.push(it))
+    })?;
     warn_unconfirmed(py, &summary)?;
     Ok(counts)
 }

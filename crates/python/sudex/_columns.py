@@ -19,6 +19,8 @@ Part: TypeAlias = NDArray[Any] | tuple[NDArray[np.int64], NDArray[np.uint8]] | l
 _BYTES = np.dtype(np.uint8)
 _SIZES = range(4, 26)
 _SHAPES = {shape for size in _SIZES for shape in [(size * size,), (size, size)]}
+# The types of polars whose Arrow memory holds something other than the values.
+_POLARS_OF_OBJECTS = ("Object", "Categorical", "Enum")
 _EXPECTED = "an integer array of shape (N, cells) or (N, size, size), or a sequence of strings"
 
 
@@ -38,6 +40,8 @@ def parts(values: object, name: str) -> list[Part]:
         raise TypeError(f"{name} must be {_EXPECTED}; for a file, pass sudex.read(path)")
     if np.ma.is_masked(values):
         raise TypeError(f"{name} must not be masked; fill the blanks with 0")
+    if str(getattr(values, "dtype", "")).startswith(_POLARS_OF_OBJECTS):
+        return _list_parts(as_list(values, name), name)
     if (found := _arrow_parts(values, name)) is not None:
         return found
     if hasattr(values, "__array__"):
@@ -89,13 +93,18 @@ def _list_parts(rows: list[Any], name: str) -> list[Part]:
 def _integers(values: object) -> NDArray[Any] | None:
     try:
         array = np.asarray(values)
+        # pandas keeps a nested list as an array of arrays.
+        if array.dtype.kind == "O" and array.size and isinstance(array.flat[0], (np.ndarray, list)):
+            array = np.asarray([_integers(row) for row in array])
     except ValueError:
         return None
     return array if array.dtype.kind in "iu" else None
 
 
 def is_missing(value: object) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value))
+    """Whether a value is None, NaN or pandas' NA."""
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ == "NAType"
 
 
 def _arrow_parts(values: Any, name: str) -> list[Part] | None:

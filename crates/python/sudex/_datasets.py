@@ -104,7 +104,7 @@ def scramble(
     solutions: Batch | None = None,
     *,
     copies: int = 1,
-    seed: int = 0,
+    seed: int | None = None,
     keep_original: bool = False,
     **options: Unpack[Options],
 ) -> Puzzles:
@@ -114,6 +114,7 @@ def scramble(
 
     Args:
         copies: The puzzles to make of each record.
+        seed: The seed of the random choices. Without one, each call gives new copies.
         keep_original: Make each record's first copy the record itself.
         options: See `Options`.
 
@@ -135,7 +136,7 @@ def audit(
     solutions: Batch | None = None,
     *,
     against: Batch | None = None,
-    group_by: GroupBy = "puzzle",
+    group_by: GroupBy = "auto",
     rate: bool = False,
     max_rating: float | None = None,
     max_findings: int = 10_000,
@@ -144,9 +145,10 @@ def audit(
     """Check a dataset for improper puzzles, wrong solutions, duplicates and leaks.
 
     Args:
-        against: Puzzles that these should not overlap, such as a training set.
-        group_by: What makes records equivalent: their puzzles, or their solution grids, which
-            also catches a puzzle with a clue added or taken away.
+        against: Puzzles that these should not overlap, such as a training set. If one of them
+            cannot be read, the call raises ValueError.
+        group_by: What to compare: puzzles, solutions, or grids as written. With "auto" it is
+            puzzles, and with those of `against` solutions too.
         rate: Also rate the puzzles, as `rate` does within `max_rating` and `budget`.
         max_findings: The findings of each kind that the report lists. All are counted.
         options: See `SolverOptions`.
@@ -157,6 +159,8 @@ def audit(
     """
     regions = options.get("regions")
     given, reference = records(puzzles, solutions, options), None
+    if isinstance(against, str):
+        raise TypeError("against must be a batch of puzzles; for a file, pass sudex.read(path)")
     if against is not None:
         shared = {"regions": regions, "symbols": options.get("symbols"), **rules_in(options)}
         notation: dict[str, Any] = {} if isinstance(against, Puzzles) else shared
@@ -177,7 +181,7 @@ def split(
     *,
     seed: int = 0,
     stratify: Batch | str | None = None,
-    group_by: GroupBy = "puzzle",
+    group_by: GroupBy = "auto",
     **options: Unpack[Options],
 ) -> dict[Name, Indices]: ...
 @overload
@@ -187,7 +191,7 @@ def split(
     *,
     seed: int = 0,
     stratify: Batch | str | None = None,
-    group_by: GroupBy = "puzzle",
+    group_by: GroupBy = "auto",
     **options: Unpack[Options],
 ) -> list[Indices]: ...
 def split(
@@ -196,19 +200,21 @@ def split(
     *,
     seed: int = 0,
     stratify: Batch | str | None = None,
-    group_by: GroupBy = "puzzle",
+    group_by: GroupBy = "auto",
     **options: Unpack[Options],
 ) -> dict[Name, Indices] | list[Indices]:
-    """Deal records into parts that have no equivalent puzzles in common.
+    """Deal records into parts that share no puzzle and no solution.
 
     Returns the ascending indices of each part's records: in a list, or by name if `parts` is a
-    mapping. Equivalent records stay together, so a part can miss its share by about one such group.
+    mapping. Equivalent records stay together. If that leaves a part far from its share, or a record
+    cannot be read, the call raises ValueError.
 
     Args:
         parts: The shares: fractions that add up to 1, or whole numbers such as 80 and 20.
         stratify: A label for each puzzle, or the name of one of their columns. The records with
             each label are divided as the whole is.
-        group_by: What keeps records together: equivalent puzzles, or equivalent solution grids.
+        group_by: What keeps records together: equivalent puzzles, equivalent solutions, the same
+            grid as written, or with "auto" both puzzles and solutions.
         options: See `Options`.
 
     >>> train, test = split(generate(10), [0.8, 0.2])

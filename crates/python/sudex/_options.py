@@ -16,7 +16,7 @@ Grids: TypeAlias = NDArray[np.uint8]
 Words: TypeAlias = NDArray[np.object_]
 Indices: TypeAlias = NDArray[np.int64]
 Variant: TypeAlias = Literal["classic", "diagonal", "windoku", "jigsaw"]
-GroupBy: TypeAlias = Literal["puzzle", "solution"]
+GroupBy: TypeAlias = Literal["auto", "puzzle", "solution", "grid"]
 
 
 class Rules(TypedDict, total=False):
@@ -37,11 +37,13 @@ class Options(Rules, total=False):
         also have its map after its givens.
     symbols: how strings write digits, such as "1-9A-G" or "0-F"; recognised unless given.
     plus_one: whether arrays, those returned included, hold each digit plus one and 1 for a blank.
+    ignore_prose: whether to leave out rules that a record states only in prose or drawings.
     threads: how many threads may work; one on each core unless given. No result depends on it.
     """
 
     regions: Batch | None
     symbols: str | None
+    ignore_prose: bool
     threads: int | None
 
 

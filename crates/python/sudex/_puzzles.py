@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias, cast, overload
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ._columns import Part, as_list, parts
 from ._grid import Grid, gallery
+from ._native import INVALID
 from ._options import Batch, Grids, Rules
 
 # The parts of some puzzles, of their solutions and of their region maps.
@@ -84,6 +85,7 @@ def records(puzzles: Batch, solutions: Batch | None, options: Any) -> Records:
     regions = options.pop("regions", None)
     if isinstance(puzzles, Puzzles):
         options.update(puzzles.rules | options)
+        puzzles = _shifted(puzzles, bool(options.get("plus_one")))
         solutions = puzzles.solutions if solutions is None else solutions
         regions = puzzles.regions if regions is None else regions
         puzzles = puzzles.puzzles
@@ -92,6 +94,21 @@ def records(puzzles: Batch, solutions: Batch | None, options: Any) -> Records:
         None if solutions is None else parts(solutions, "solutions"),
         None if regions is None else parts(regions, "regions"),
     )
+
+
+def _shifted(given: Puzzles, plus_one: bool) -> Puzzles:
+    """The same puzzles, in arrays that do or do not hold each digit plus one."""
+    if given.rules.get("plus_one", False) == plus_one:
+        return given
+
+    def shift(grids: Grids, stays: NDArray[np.bool_]) -> Grids:
+        return np.where(stays, grids, grids + 1 if plus_one else grids - 1).astype(np.uint8)
+
+    puzzles = shift(given.puzzles, given.puzzles == INVALID)
+    solutions = given.solutions
+    if solutions is not None:
+        solutions = shift(solutions, (solutions == 0) | (solutions == INVALID))
+    return replace(given, puzzles=puzzles, solutions=solutions)
 
 
 def rules_in(options: Any) -> Rules:

@@ -78,6 +78,8 @@ class Scored:
         right_cells: Those that the answer has right.
         all_cells: The cells of the grid.
         right_of_all_cells: Those that the answer has right, givens included.
+        grids: The grid that was found in the answer, or zeros. Where sizes are mixed, a smaller
+            grid fills the start of its row.
         causes: Why each invalid puzzle is so, by its index.
     """
 
@@ -87,20 +89,21 @@ class Scored:
     right_cells: NDArray[np.int32]
     all_cells: NDArray[np.int32]
     right_of_all_cells: NDArray[np.int32]
+    grids: Grids
     causes: dict[int, str]
     _scores: str
-    _surplus: int
     _labels: list[Hashable]
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The totals, as in the `answers` of an audit's JSON, and the three accuracies."""
-        return _with_accuracies(json.loads(self._scores)[0]) | {"surplus": self._surplus}
+        scores = json.loads(self._scores)
+        return _with_accuracies({name: scores[name] for name in scores if name != "by"})
 
     @cached_property
     def by(self) -> dict[Hashable, dict[str, Any]]:
         """The same for each label, in the order in which they first occur."""
-        scores = map(_with_accuracies, json.loads(self._scores)[1:])
+        scores = map(_with_accuracies, json.loads(self._scores).get("by", {}).values())
         return dict(zip(self._labels, scores, strict=True))
 
     @property
@@ -170,14 +173,14 @@ class Audited:
 
     Attributes:
         status: As `solve` gives it.
-        clean: Whether nothing was found amiss. Of several equivalent records, the first is clean.
+        clean: Whether nothing was found amiss. Of equivalent sound records, the first is clean.
         clues: The number of givens.
         guesses: The solver's search steps.
         difficulty: "easy", "medium" or "hard", for a puzzle with one solution.
         stored_answer: Whether the solution given is "right", "wrong" or "malformed".
         duplicate_of: The index of the first record with the same puzzle.
         equivalent_to: If it is no duplicate, that of the first with an equivalent puzzle.
-        overlaps: The index in `against` of the first equal or equivalent puzzle.
+        overlaps: The index in `against` of the first record that gives it away.
         causes: Why each invalid record is so, by its index.
         rated: What `rate` gives, if that was asked for.
         report: The totals and findings, as the command line's JSON. It numbers records from 1.

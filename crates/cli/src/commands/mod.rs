@@ -39,7 +39,7 @@ pub(crate) enum Command {
     Canon(canon::Canon),
     /// Turn puzzles into random equivalent ones
     Scramble(scramble::Scramble),
-    /// Deal records into parts that have no equivalent puzzles in common
+    /// Deal records into parts that share no puzzle and no solution
     Split(split::Split),
     /// Generate minimal puzzles that have one solution
     Generate(generate::Generate),

@@ -17,8 +17,9 @@ Examples:
 /// Turn puzzles into random equivalent ones
 ///
 /// Relabels the digits and moves rows and columns as the rules allow. In formats with columns,
-/// every field that holds the puzzle or a solution is transformed to match, and the others are kept.
-/// A record's copies depend only on the seed and its place in the input.
+/// solutions, masks and the steps of `explain` are changed to match. Any other field that describes
+/// the grid stops the run, until --keep or --drop says what to do with it. A record's copies depend
+/// only on the seed and its place in the input.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Scramble {
@@ -26,9 +27,13 @@ pub(crate) struct Scramble {
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     copies: u64,
 
-    /// Seed of the random choices
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// Seed of the random choices [default: a fresh one, which the summary shows]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Write this column as it is where it cannot be changed to match; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    keep: Vec<String>,
 
     /// Make each record's first copy the record itself
     #[arg(long)]
@@ -46,19 +51,14 @@ impl Scramble {
     pub(crate) fn run(mut self) -> Result<Exit> {
         let mut scramble = scramble::Scramble::default();
         scramble.copies = self.copies;
-        scramble.seed = self.seed;
+        scramble.seed = self.seed.unwrap_or(scramble.seed);
+        scramble.keep = self.keep;
         scramble.keep_original = self.keep_original;
         self.job.keep_notation = self.keep_notation;
         let (summary, run) = self.job.run(None, |job| scramble.run(job))?;
 
-        if summary.own.lost_solutions > 0 {
-            let solutions = console::counted(summary.own.lost_solutions, "stored solution");
-            console::warning(format_args!("left out {solutions} that could not be read"));
-        }
-        for name in &summary.own.untransformed {
-            console::warning(format_args!(
-                "{name} seems to hold a grid that could not be transformed, and no longer fits the puzzle"
-            ));
+        if self.seed.is_none() && !self.job.run.quiet {
+            console::say(format_args!("seed {}", summary.own.seed));
         }
         run.close(&summary, &[(summary.own.written, "written")])
     }

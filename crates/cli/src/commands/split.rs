@@ -7,7 +7,6 @@ use clap::Args;
 use sudex::corpus::{Column, FileRole};
 use sudex::{GroupBy, Labels, split};
 
-use crate::console;
 use crate::exit::Exit;
 use crate::flags::{FormatFlags, InputFlags, RunFlags, one_of};
 use crate::inputs::Inputs;
@@ -18,12 +17,12 @@ const EXAMPLES: &str = "\
 Examples:
   sudex split all.csv --part train.csv=0.8 --part test.csv=0.2
   sudex split all.csv --part a.jsonl=8 --part b.jsonl=1 --part c.jsonl=1 --stratify source
-  sudex split all.txt --part train.txt=90 --part test.txt=10 --group-by solution --seed 1";
+  sudex split all.txt --part train.txt=90 --part test.txt=10 --group-by puzzle --seed 1";
 
-/// Deal records into parts that have no equivalent puzzles in common
+/// Deal records into parts that share no puzzle and no solution
 ///
-/// Every record goes to exactly one part, whole and in its order. Equivalent records stay together,
-/// so a part's size can miss its share by about the size of one such group.
+/// Every record goes to exactly one part, whole and in its order. Records with equivalent puzzles or
+/// solutions stay together. If that leaves a part far from its share, nothing is written.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Split {
@@ -39,7 +38,8 @@ pub(crate) struct Split {
     #[arg(long, value_name = "COLUMN")]
     stratify: Option<Column>,
 
-    /// What keeps records together: equivalent puzzles, or equivalent solution grids
+    /// What keeps records together: equivalent puzzles, equivalent solutions, the same grid as
+    /// written, or with `auto` both puzzles and solutions
     #[arg(long, value_name = "WHAT", default_value_t, value_parser = one_of::<GroupBy>(GroupBy::NAMES.iter().copied()))]
     group_by: GroupBy,
 
@@ -76,12 +76,8 @@ impl Split {
         let summary = split.run(job, targets.iter_mut().map(Target::sink).collect())?;
         targets.into_iter().try_for_each(Target::commit)?;
 
-        let sizes = || summary.own.parts.iter().copied().zip(paths().map(|path| path.display()));
-        for (_, path) in sizes().filter(|&(size, _)| size == 0) {
-            let groups = console::counted(summary.own.groups, "group");
-            console::warning(format_args!("{path} is empty: the records form only {groups}"));
-        }
-        let labels: Vec<_> = sizes().map(|(size, path)| (size, format!("in {path}"))).collect();
+        let sizes = summary.own.parts.iter().copied().zip(paths().map(|path| path.display()));
+        let labels: Vec<_> = sizes.map(|(size, path)| (size, format!("in {path}"))).collect();
         let counts: Vec<_> = labels.iter().map(|(size, label)| (*size, &**label)).collect();
         run.close(&summary, &counts)
     }

@@ -77,7 +77,7 @@ fn the_readable_report_names_records_up_to_a_limit() {
 
 #[test]
 fn a_sound_dataset_has_no_findings_on_any_threads() {
-    let puzzles = sudex("generate -n 400 --to csv", "").stdout;
+    let puzzles = sudex("generate -n 400 --seed 0 --to csv", "").stdout;
     let alone = sudex("audit -j 1 --cross-check=dlx", &puzzles).exits(0).stdout;
     assert!(alone.ends_with("No findings.\n"), "{alone}");
     assert_eq!(sudex("audit -j 3", &puzzles).stdout, alone);
@@ -95,14 +95,14 @@ fn overlap_is_found_through_several_files() {
     let folder = Folder::new();
     folder.write("one.txt", file_of(&[EMPTY, &PROPER[1..]]));
     folder.write("two.txt", file_of(&[CLASHING, "# a note", &relabelled(PROPER)]));
-    let run = folder
-        .run("audit --json --against one.txt --against two.txt", file_of(&[SOLUTION, PROPER]));
+    let audit = "audit --json --against one.txt --against two.txt --group-by puzzle";
+    folder.run(&format!("{audit} --clean -o x"), SOLUTION).exits(2).says("cannot be read");
+    let run = folder.run(audit, file_of(&[SOLUTION, PROPER]));
     let finding = json!({
         "kind": "overlap", "record": 2, "file": "<stdin>", "line": 2,
         "other": {"record": 4, "file": "two.txt", "line": 3},
     });
-    let expected =
-        json!({"overlap": 1, "against": {"records": 4, "invalid": 1}, "findings": [finding]});
+    let expected = json!({"overlap": 1, "clean": 0, "against": {"records": 4, "invalid": 1}, "findings": [finding]});
     assert_has(&parsed(&run.exits(1).says("one.txt:2")), &expected);
 }
 
@@ -200,6 +200,52 @@ fn answers_are_joined_by_id_and_scored_by_label() {
     assert_eq!([&score["by"]["easy"]["right"], &score["by"]["hard"]["right"]], [1, 1]);
     assert_eq!(score["column"], "prediction");
     assert!(folder.run(command, &answers).stdout.contains("1  of 2: 50.00%"));
+}
+
+#[test]
+fn answers_find_their_records_by_any_id_or_puzzle_that_both_have() {
+    let folder = Folder::new();
+    let solutions = dataset(&folder);
+    let table = folder.read("test.csv");
+    for (key, column) in [("id", 0), ("puzzle", 2)] {
+        let keys = table.lines().skip(1).map(|row| row.split(',').nth(column).unwrap());
+        let mut rows: Vec<_> =
+            keys.zip(&solutions).map(|(key, it)| format!("{key},{it}\n")).collect();
+        rows.reverse();
+        let answers = format!("{key},prediction\n{},\n,\n", rows.concat());
+        let audit = "audit test.csv --answers - --json";
+        let score = json!({"right": 3, "surplus": 0, "paired_by": key});
+        assert_has(&parsed(&folder.run(audit, &answers).exits(0))["answers"], &score);
+        let in_order = parsed(&folder.run(&format!("{audit} --in-order"), &answers));
+        assert_has(&in_order["answers"], &json!({"right": 1, "surplus": 0}));
+    }
+}
+
+#[test]
+fn a_record_with_an_unknown_rule_is_scored_against_its_stored_solution() {
+    let folder = Folder::new();
+    let row = format!("{PROPER},argyle,{SOLUTION}");
+    folder.write("test.csv", file_of(&["puzzle,variant,solution", &row, &row]));
+    let answers = file_of(&[SOLUTION, &format!("1{}", &SOLUTION[1..])]);
+    let report = parsed(&folder.run("audit test.csv --answers - --json", answers).exits(1));
+    assert_has(&report["answers"], &json!({"right": 1, "wrong": 1, "right_cells": 58 + 57}));
+}
+
+#[test]
+fn a_closed_pipe_hides_no_finding_and_no_missing_output() {
+    let folder = Folder::new();
+    folder.write("twice.txt", file_of(&[PROPER; 2]));
+    for (command, code) in [
+        ("solve twice.txt", 0),
+        ("audit twice.txt", 1),
+        ("audit twice.txt --clean -o -", 2),
+        ("solve twice.txt --summary s.json", 2),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let run = folder.command(command).stdout(writer).output().unwrap();
+        assert_eq!(run.status.code(), Some(code), "{command}");
+    }
 }
 
 #[test]

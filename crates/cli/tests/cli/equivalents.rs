@@ -1,5 +1,7 @@
 //! `sudex canon` and `sudex scramble`.
 
+use serde_json::{Value, json};
+
 use crate::support::{CLASHING, EMPTY, Folder, PROPER, SOLUTION, file_of, sudex};
 
 fn scrambled(puzzle: &str) -> String {
@@ -104,21 +106,85 @@ fn scramble_leaves_no_stale_solution_after_solve() {
 }
 
 #[test]
-fn scramble_warns_of_a_grid_that_it_cannot_transform() {
+fn scramble_gives_new_copies_unless_it_has_a_seed() {
+    let run = sudex("scramble", PROPER).exits(0);
+    assert_ne!(sudex("scramble", PROPER).stdout, run.stdout);
+    let seed = run.stderr.lines().find_map(|line| line.strip_prefix("seed ")).unwrap();
+    assert_eq!(sudex(&format!("scramble --seed {seed}"), PROPER).stdout, run.stdout);
+}
+
+#[test]
+fn scramble_stops_at_a_field_that_it_cannot_change_to_match() {
     let unrelated: String = SOLUTION.chars().rev().collect();
-    let record = format!(
-        "{{\"puzzle\":\"{PROPER}\",\"solution\":\"{SOLUTION}\",\"trace\":\"I get {unrelated} in the end\"}}\n"
-    );
-    sudex("scramble --to jsonl", record).exits(0).says("warning: trace");
+    for trace in [
+        format!("\"I get {unrelated} in the end\""),
+        "\"r1c2=2\"".into(),
+        "\"Start in row 1, column 2\"".into(),
+        "[[0,1,2],[0,4,1]]".into(),
+        format!("{:?}", [0.25; 81]),
+    ] {
+        let record = format!("{{\"puzzle\":\"{PROPER}\",\"trace\":{trace}}}\n");
+        sudex("scramble --to jsonl", &record).exits(2).says("<stdin>:1: \"trace\"").says("--keep");
+        let kept = sudex("scramble --to jsonl --keep trace", &record).exits(0).stdout;
+        assert!(kept.replace(' ', "").contains(&trace.replace(' ', "")), "{kept}");
+    }
+}
+
+#[test]
+fn a_mask_moves_with_its_cells() {
+    let mask = |puzzle: &str| json!(puzzle.chars().map(|cell| cell != '.').collect::<Vec<_>>());
+    let record = json!({"puzzle": PROPER, "given": mask(PROPER)});
+    let copy: Value = sudex("scramble --to jsonl", record.to_string()).stdout.parse().unwrap();
+    assert_eq!(copy["given"], mask(copy["puzzle"].as_str().unwrap()));
+}
+
+#[test]
+fn steps_move_with_their_puzzle() {
+    let puzzle = sudex("generate --seed 1 --rating 7.1..7.3", "").stdout;
+    let explained = sudex("explain --to jsonl", puzzle).stdout;
+    for copy in sudex("scramble --copies 8 --to jsonl", explained).exits(0).lines() {
+        let copy: Value = copy.parse().unwrap();
+        let solution = sudex("solve", copy["puzzle"].as_str().unwrap()).stdout.into_bytes();
+        let holds = |candidate: &Value| {
+            let [row, column, digit] = [0, 1, 2].map(|at| candidate[at].as_u64().unwrap() as usize);
+            usize::from(solution[9 * row + column - 10] - b'0') == digit
+        };
+        for step in copy["steps"].as_array().unwrap() {
+            assert!(step["placed"].as_array().unwrap().iter().all(holds), "{step}");
+            assert!(!step["removed"].as_array().unwrap().iter().any(holds), "{step}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_keeps_the_notation_that_its_prompt_asks_for() {
+    let spaced = |grid: &str| grid.chars().map(String::from).collect::<Vec<_>>().join(" ");
+    let prompt = format!("Solve {PROPER} and put a space between digits");
+    let record = json!({"prompt": prompt, "answer": spaced(SOLUTION)}).to_string();
+    let copy = sudex("scramble --to jsonl", record).exits(0).stdout;
+    let solution = sudex("solve", &copy).stdout;
+    assert_eq!(copy.parse::<Value>().unwrap()["answer"], spaced(solution.trim()));
+}
+
+#[test]
+fn the_sound_copy_of_a_duplicate_is_the_one_that_stays() {
+    let wrong: String = SOLUTION.chars().rev().collect();
+    let bad = format!("{PROPER},{wrong}");
+    let lone = format!("{CLASHING},{wrong}");
+    let good = format!("{PROPER},{SOLUTION}");
+    let table = file_of(&["puzzle,solution", &bad, &lone, &bad, &good, &good]);
+    assert_eq!(sudex("canon --dedup", &table).exits(0).lines()[1..], [&lone, &good]);
+    assert_eq!(sudex("audit --clean -o -", &table).exits(1).lines()[1..], [&good]);
 }
 
 #[test]
 fn scramble_can_keep_the_original_and_its_notation() {
     let zeros = PROPER.replace('.', "0");
     let table = format!("puzzle,solution\n{zeros},{SOLUTION}\n");
-    let usual = sudex("scramble --copies 3 --to csv", &table).exits(0);
+    let usual = sudex("scramble --seed 1 --copies 3 --to csv", &table).exits(0);
     let kept =
-        sudex("scramble --copies 3 --to csv --keep-original --keep-notation", &table).exits(0);
+        sudex("scramble --seed 1 --copies 3 --to csv --keep-original --keep-notation", &table)
+            .exits(0);
     assert_eq!(kept.lines()[1], format!("{zeros},{SOLUTION},1,1"));
     assert_eq!(kept.lines()[2..].join("\n"), usual.lines()[2..].join("\n").replace('.', "0"));
 }

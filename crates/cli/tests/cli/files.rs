@@ -30,8 +30,7 @@ fn flags_settle_what_content_cannot() {
     assert_eq!(sudex("solve --box 3x2", &tall_boxes).exits(0).lines(), ["multiple"]);
 
     let jigsaw = "123.3........... AAABACBBCCDBCDDD";
-    sudex("solve", jigsaw).exits(1).says("--variant jigsaw");
-    assert_eq!(sudex("solve --variant jigsaw", jigsaw).exits(0).lines(), ["none"]);
+    assert_eq!(sudex("solve", jigsaw).exits(0).lines(), ["none"]);
 }
 
 #[test]
@@ -97,10 +96,25 @@ fn a_read_error_leaves_the_previous_output() {
 }
 
 #[test]
-fn the_output_may_be_the_input() {
+fn the_output_replaces_an_input_only_if_it_keeps_all_of_it() {
     let folder = Folder::new();
-    folder.write("both", file_of(&[PROPER; 5000])).run("solve both -o both", "").exits(0);
-    assert_eq!(folder.read("both"), file_of(&[SOLUTION; 5000]));
+    let lines = file_of(&[PROPER; 5000]);
+    let table = format!("puzzle\n{lines}");
+    let noted = format!("# By a friend\n{lines}");
+    for (name, content, command) in [
+        ("a.txt", &lines, "solve"),
+        ("a.txt", &lines, "count"),
+        ("a.txt", &noted, "canon --dedup"),
+        ("a.csv", &table, "solve --shard 1/2"),
+    ] {
+        let run = folder.write(name, content).run(&format!("{command} {name} -o {name}"), "");
+        run.exits(2).says("would replace an input");
+        assert_eq!(&folder.read(name), content);
+    }
+    folder.run("solve a.csv -o a.csv", "").exits(0);
+    assert_eq!(folder.read("a.csv").matches(&format!("{PROPER},")).count(), 5000);
+    folder.write("a.txt", &lines).run("canon --dedup a.txt -o a.txt", "").exits(0);
+    assert_eq!(folder.read("a.txt"), file_of(&[PROPER]));
 }
 
 #[cfg(target_os = "linux")]
@@ -135,9 +149,9 @@ fn a_file_holds_what_its_name_says() {
     assert_eq!(folder.read("x.xlsx"), file_of(&[SOLUTION]));
 
     folder.run("scramble -o x.npy", PROPER).exits(0);
-    folder.run("solve x.npy -o x.npy", "").exits(0);
-    assert!(std::fs::read(folder.path().join("x.npy")).unwrap().starts_with(b"\x93NUMPY"));
-    assert_eq!(folder.run("canon x.npy", "").stdout, sudex("canon", SOLUTION).stdout);
+    folder.run("solve x.npy -o y.npy", "").exits(0);
+    assert!(std::fs::read(folder.path().join("y.npy")).unwrap().starts_with(b"\x93NUMPY"));
+    assert_eq!(folder.run("canon y.npy", "").stdout, sudex("canon", SOLUTION).stdout);
     folder.run("count -o counts.npy", PROPER).exits(2).says(".npz");
 }
 

@@ -4,7 +4,7 @@ use crate::support::{Folder, PROPER, SOLUTION, file_of, sudex};
 
 /// A table of 100 puzzles in three copies each, of which the first 20 are of the kind `rare`.
 fn table() -> String {
-    let puzzles = sudex("generate -n 100 --clues 40", "").stdout;
+    let puzzles = sudex("generate -n 100 --clues 40 --seed 0", "").stdout;
     let row = |(index, puzzle)| format!("{},{puzzle}\n", if index < 20 { "rare" } else { "usual" });
     let rows: String = puzzles.lines().enumerate().map(row).collect();
     sudex("scramble --copies 3 --to csv", format!("kind,puzzle\n{rows}")).exits(0).stdout
@@ -59,21 +59,35 @@ fn a_puzzle_with_a_clue_added_is_caught_by_its_solution() {
     let folder = Folder::new();
     let easier = sudex("scramble", format!("{}{}", &SOLUTION[..1], &PROPER[1..])).stdout;
     folder.write("train.txt", PROPER).write("test.txt", &easier);
-    folder.run("audit test.txt --against train.txt", "").exits(0);
-    let audit = folder.run("audit test.txt --against train.txt --group-by solution", "").exits(1);
-    assert!(audit.stdout.contains("has a solution equivalent to that of train.txt:1"));
+    folder.run("audit test.txt --against train.txt --group-by puzzle", "").exits(0);
+    let audit = folder.run("audit test.txt --against train.txt", "").exits(1);
+    assert!(audit.stdout.contains("matches train.txt:1 (record 1): the solutions match"));
 
     let split = "split train.txt test.txt --part a.txt=1 --part b.txt=1";
-    folder.run(split, "").exits(0).says("1 in a.txt, 1 in b.txt");
-    folder.run(&format!("{split} --group-by solution"), "").exits(0).says("b.txt is empty");
+    folder.run(split, "").exits(2).says("1 group").says("--group-by");
+    assert!(!folder.path().join("a.txt").exists());
+    folder.run(&format!("{split} --group-by puzzle"), "").exits(0).says("1 in a.txt, 1 in b.txt");
 }
 
 #[test]
-fn an_invalid_record_is_kept_and_reported_once() {
+fn small_grids_are_kept_together_by_their_solutions_as_written() {
     let folder = Folder::new();
-    let run = folder.run("split --part a=1 --part b=1", file_of(&[PROPER, &PROPER[1..]])).exits(1);
-    assert_eq!(run.stderr.matches("<stdin>:2").count(), 1);
-    assert_eq!((folder.read("a") + &folder.read("b")).len(), 82 + 81);
+    folder.run("generate -n 600 --size 4 --seed 1 -o all.csv", "").exits(0);
+    let split = "split all.csv --part a.csv=0.8 --part b.csv=0.2";
+    folder.run(split, "").exits(2).says("--group-by");
+    folder.run(&format!("{split} --group-by grid"), "").exits(0);
+    let train = folder.read("a.csv");
+    let test = folder.read("b.csv");
+    assert_eq!(rows(&test).len(), 120);
+    assert!(rows(&test).iter().all(|row| !train.contains(row.split(',').nth(1).unwrap())));
+}
+
+#[test]
+fn a_record_that_cannot_be_read_stops_the_split() {
+    let folder = Folder::new();
+    let run = folder.run("split --part a=1 --part b=1", file_of(&[PROPER, &PROPER[1..]]));
+    run.exits(2).says("<stdin>:2").says("cannot be kept apart");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
 #[test]

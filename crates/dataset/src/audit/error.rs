@@ -3,8 +3,8 @@
 use sudex_corpus::{OutputFormat, ReadError};
 use sudex_engine::job;
 
-use super::RepeatedId;
 use crate::rate::RateError;
+use crate::score::ScoreError;
 
 /// Why an audit could not run to its end.
 #[derive(Debug, thiserror::Error)]
@@ -16,20 +16,14 @@ pub enum AuditError {
     /// A puzzle cannot be rated.
     #[error(transparent)]
     Rate(#[from] RateError),
-    /// Two records, or two answers, have one id.
-    #[error("{file}:{line}: {cause}")]
-    #[non_exhaustive]
-    RepeatedId {
-        /// The name of the file with the second.
-        file: String,
-        /// Its line.
-        line: u64,
-        /// The id.
-        cause: RepeatedId,
-    },
-    /// No answer has the id of any record.
-    #[error("{0}: no answer has the id of a record")]
-    NothingJoined(String),
+    /// The answers cannot be scored.
+    #[error(transparent)]
+    Score(#[from] ScoreError),
+    /// The sink is to say which records are clean, and this many that they might overlap are invalid.
+    #[error(
+        "{0} of the records to compare with cannot be read, so no record is known to be free of leaks"
+    )]
+    UnreadableReference(u64),
     /// The records or the answers could not be read, or the sink written.
     #[error(transparent)]
     Job(#[from] job::Error),

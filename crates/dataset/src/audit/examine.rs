@@ -1,30 +1,16 @@
 //! What can be learnt of a record without looking at any other, and so on any thread.
 
-use sudex_board::{Grid, Outcome, Puzzle, Verdict, Violation};
+use sudex_board::{Outcome, Verdict};
 use sudex_corpus::{Record, StoredSolution};
 use sudex_engine::job::Block;
 use sudex_engine::solve::Answer;
 use sudex_logic::Ratings;
 
-use crate::canon::{self, Fingerprint};
+use crate::canon::Fingerprint;
 use crate::difficulty::{Difficulty, Grader};
-use crate::grouping::GroupBy;
+use crate::grouping::{GroupBy, Keys};
 use crate::rate::NoRating;
-
-/// Why an answer does not solve its puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Flaw {
-    /// There is no answer for the record.
-    #[error("there is no answer")]
-    Missing,
-    /// The answer is not a grid of the puzzle's size.
-    #[error("the answer is not a grid of the puzzle's size")]
-    Malformed,
-    /// The grid breaks a rule or a given.
-    #[error(transparent)]
-    Wrong(#[from] Violation),
-}
+use crate::score::{Flaw, check};
 
 /// The facts about one readable record.
 #[derive(Clone, Debug)]
@@ -42,17 +28,11 @@ pub struct Examined {
     pub(super) flawed_column: Option<String>,
     pub(super) puzzle: Fingerprint,
     pub(super) class: Fingerprint,
+    /// What it must not share with a reference record, if there are any.
+    pub(super) keys: Option<Keys>,
 }
 
 impl Examined {
-    /// Examines a record with the outcome of [`Task::unique`](sudex_board::Task::unique) on its
-    /// puzzle. A damaged record gives `None`.
-    pub fn of(record: &Record<'_>, outcome: &Outcome, grader: &mut Grader) -> Option<Self> {
-        let puzzle = record.puzzle().ok()?;
-        let difficulty = (outcome.verdict() == Verdict::Unique).then(|| grader.grade(puzzle));
-        Self::with(record, outcome, difficulty, Fingerprint::of(&canon::form(puzzle)), None)
-    }
-
     /// Examines each record of a block. The column named `scored` holds no stored answers.
     pub(super) fn of_block(
         block: &Block<'_>,
@@ -67,7 +47,7 @@ impl Examined {
             solved.filter_map(|(it, outcome)| is_proper(outcome).then_some(it)).collect();
         let mut difficulties = grader.grade_proper(&proper).into_iter();
         let examine = |Answer { record, outcome, .. }: Answer<'_>| {
-            let class = group_by.class(record.puzzle().ok()?, outcome);
+            let class = group_by.class(&record, outcome?)?;
             let difficulty = outcome.filter(|it| is_proper(it)).and_then(|_| difficulties.next());
             Self::with(&record, outcome?, difficulty, class, scored)
         };
@@ -93,7 +73,8 @@ impl Examined {
             let is_scored = scored.is_some_and(|scored| scored.eq_ignore_ascii_case(name));
             if !is_scored && stored_answer.is_none_or(|result| result.is_ok()) {
                 let result = check(puzzle, &grid);
-                (stored_answer, flawed_column) = (Some(result), result.err().map(|_| name.clone()));
+                stored_answer = Some(result);
+                flawed_column = result.err().map(|_| name.clone());
             }
         }
         Some(Self {
@@ -104,25 +85,7 @@ impl Examined {
             flawed_column,
             puzzle: Fingerprint::of(puzzle),
             class,
+            keys: None,
         })
     }
-}
-
-impl Flaw {
-    /// `missing`, `malformed` or `wrong`, and `right` for an answer with no flaw.
-    pub fn word(result: Result<(), Self>) -> &'static str {
-        match result {
-            Ok(()) => "right",
-            Err(Self::Missing) => "missing",
-            Err(Self::Malformed) => "malformed",
-            Err(Self::Wrong(_)) => "wrong",
-        }
-    }
-}
-
-pub(super) fn check(puzzle: &Puzzle, answer: &Grid) -> Result<(), Flaw> {
-    puzzle.check(answer).map_err(|violation| match violation {
-        Violation::WrongSize(_) => Flaw::Malformed,
-        _ => Flaw::Wrong(violation),
-    })
 }

@@ -12,31 +12,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`DatasetAudit`] is made of parts that can be used alone. The costly work on a record,
-//! [`Examined::of`], can run on any thread. An [`Audit`] then takes the records in order, and keeps
-//! about 70 bytes for each different puzzle.
+//! The costly work on a record runs on any thread. The records are then compared in order, which
+//! keeps about 70 bytes for each different puzzle.
 
-mod answers;
 mod error;
 mod examine;
 mod examiner;
-mod join;
 mod operation;
 mod places;
+mod reference;
 mod report;
-mod score;
 mod state;
 mod summary;
 mod table;
 
-pub use answers::AnswerFile;
 pub use error::AuditError;
-pub use examine::{Examined, Flaw};
-pub use join::{Join, RepeatedId};
+pub use examine::Examined;
 pub use operation::DatasetAudit;
 pub use places::Place;
+pub use reference::{Chance, Reference};
 pub use report::{Defect, Finding, Report};
-pub use score::{Mark, Score};
-pub use state::{Audit, Standing};
-pub use summary::{AuditSummary, Reference, Scores};
+pub use state::Standing;
+pub use summary::AuditSummary;
 pub use table::Audited;

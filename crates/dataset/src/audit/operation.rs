@@ -1,22 +1,21 @@
 //! Auditing the records of a job.
 
-use indexmap::IndexMap;
-use sudex_board::{Monitor, Outcome, Shape};
-use sudex_corpus::{Layout, Rows};
+use sudex_board::{Monitor, Outcome};
+use sudex_corpus::Rows;
 use sudex_engine::job::{self, Block, Contents, Job, Page, Reads, Sink, Source};
 use sudex_engine::solve::{Question, Solve};
 
-use super::answers::{AnswerFile, Pairing};
 use super::error::AuditError;
 use super::examiner::{Examination, Examiner};
-use super::score::Score;
+use super::reference::Index;
 use super::state::Audit;
-use super::summary::{self, AuditSummary, Reference, Scores};
+use super::summary::AuditSummary;
 use super::table::{Annotations, Audited};
 use crate::difficulty::Grader;
 use crate::grouping::GroupBy;
 use crate::labels::Labels;
 use crate::rate::Rate;
+use crate::score::{Answers, Scorer};
 
 /// The operation behind `audit`. A job's sink gets every record with what was found of it.
 #[non_exhaustive]
@@ -25,14 +24,14 @@ pub struct DatasetAudit<'a> {
     pub solve: Solve,
     /// The findings of each kind to list; 10,000 to begin with. All are counted.
     pub max_findings: u64,
-    /// Whether the sink gets only the records without findings, as they are.
+    /// Whether the sink gets only the clean records, as they are.
     pub clean_only: bool,
     /// What makes two records equivalent.
     pub group_by: GroupBy,
     /// Data that the records should not overlap.
     pub against: Option<Source<'a>>,
     /// Answers to score.
-    pub answers: Option<AnswerFile>,
+    pub answers: Option<Answers<'a>>,
     /// Labels to break the score down by.
     pub by: Option<Labels<'a>>,
     /// Whether the puzzles with one solution are rated, and within what limits.
@@ -45,7 +44,7 @@ impl Default for DatasetAudit<'_> {
             solve: Solve::unique(),
             max_findings: 10_000,
             clean_only: false,
-            group_by: GroupBy::Puzzle,
+            group_by: GroupBy::Auto,
             against: None,
             answers: None,
             by: None,
@@ -76,17 +75,22 @@ impl DatasetAudit<'_> {
             Some(format) if !format.is_structured() => return Err(AuditError::NoRoom(format)),
             _ => annotations.table(),
         };
-        let mut audit = Audit::new(self.max_findings);
-        let against =
-            self.against.as_ref().map(|source| self.read_reference(job.beside(source), &mut audit));
-        let against = against.transpose()?;
+        let reference = self.read_reference(&mut job)?;
+        let against = self.against.as_ref().map(|_| reference.totals);
+        let mut audit = Audit::new(self.max_findings, reference);
 
-        let examiner =
-            Examiner::new(self.group_by, self.answers.as_ref(), self.by.take(), self.rate);
-        let mut scorer =
-            Scorer { unopened: self.answers.take(), pairing: None, by: IndexMap::new() };
+        let examiner = Examiner {
+            group_by: self.group_by,
+            has_reference: against.is_some(),
+            scored: self.answers.as_ref().and_then(Answers::column_name),
+            labels: self.by.take(),
+            rate: self.rate,
+        };
+        let mut scorer = self.answers.take().map(Scorer::new);
         let make_worker = || {
-            let (examiner, mut grader, mut rater) = (&examiner, Grader::new(), examiner.rater());
+            let examiner = &examiner;
+            let mut grader = Grader::new();
+            let mut rater = examiner.rater();
             move |block: &Block<'_>,
                   outcomes: &[Outcome],
                   _: &mut Page<'_>,
@@ -96,15 +100,18 @@ impl DatasetAudit<'_> {
         };
         let collect = |examination: Result<Examination, AuditError>,
                        mut rows: Option<&mut Rows>| {
-            let Examination { batch, examined, ids, labels } = examination?;
-            scorer.open(batch.layout())?;
-            let mut ids = ids.into_iter();
+            let Examination { batch, examined, labels } = examination?;
             let mut labels = labels.into_iter();
             for (record, examined) in batch.records().zip(&examined) {
                 let examined = examined.as_ref();
                 let standing = audit.enter(&record, examined);
                 let mut audited = Audited { record, examined, standing, mark: None };
-                scorer.score(&mut audit, &mut audited, ids.next(), labels.next())?;
+                if let Some(scorer) = &mut scorer {
+                    let outcome = examined.map(|examined| &examined.outcome);
+                    let marked = scorer.mark(batch.layout(), &record, outcome, labels.next())?;
+                    audit.enter_answer(&marked);
+                    audited.mark = marked.mark;
+                }
                 match rows.as_deref_mut() {
                     Some(rows) if !self.clean_only => annotations.write(rows, &audited),
                     Some(rows) if standing.is_clean => rows.record(&record, &[]),
@@ -117,59 +124,26 @@ impl DatasetAudit<'_> {
         let solving =
             self.solve.run_with(job.reading(Reads::Fields), &table, make_worker, collect)?;
 
-        let report = audit.into_report();
-        let answers = scorer.finish(report.score)?;
-        Ok(AuditSummary { report, solving, group_by: self.group_by, against, answers })
+        Ok(AuditSummary {
+            chance: audit.reference.chance(),
+            report: audit.report,
+            solving,
+            group_by: self.group_by,
+            against,
+            answers: scorer.map(Scorer::finish).transpose()?,
+        })
     }
 
-    fn read_reference(&self, job: Job<'_>, audit: &mut Audit) -> Result<Reference, AuditError> {
-        let totals = self.group_by.classify(job, None, |batch, keys| {
-            batch
-                .records()
-                .zip(keys)
-                .for_each(|(record, key)| audit.add_reference(&record, key.class));
+    fn read_reference(&self, job: &mut Job<'_>) -> Result<Index, AuditError> {
+        let mut index = Index::default();
+        let Some(source) = &self.against else { return Ok(index) };
+        self.group_by.classify(job.beside(source), None, |batch, keyed| {
+            batch.records().zip(keyed).for_each(|(record, it)| index.add(&record, it.keys));
             Ok::<_, AuditError>(())
         })?;
-        Ok(Reference { records: totals.records, invalid: totals.invalid })
-    }
-}
-
-/// Scores the answers, if there are any. They are opened once the puzzles' layout is known.
-struct Scorer {
-    unopened: Option<AnswerFile>,
-    pairing: Option<Pairing>,
-    by: IndexMap<String, Score>,
-}
-
-impl Scorer {
-    fn open(&mut self, puzzles: &Layout) -> Result<(), AuditError> {
-        if let Some(file) = self.unopened.take() {
-            self.pairing = Some(file.open(puzzles)?);
+        match index.totals.invalid {
+            invalid @ 1.. if job.sink().is_some() => Err(AuditError::UnreadableReference(invalid)),
+            _ => Ok(index),
         }
-        Ok(())
-    }
-
-    fn score(
-        &mut self,
-        audit: &mut Audit,
-        audited: &mut Audited<'_>,
-        id: Option<String>,
-        label: Option<String>,
-    ) -> Result<(), AuditError> {
-        let Some(pairing) = &mut self.pairing else { return Ok(()) };
-        let answer = pairing.answer(&audited.record, &id.unwrap_or_default())?;
-        audited.mark = audit.score(&audited.record, audited.examined, answer.as_ref());
-        if let Some(label) = label {
-            self.by.entry(label).or_default().add(audited.mark);
-        }
-        Ok(())
-    }
-
-    fn finish(mut self, total: Score) -> Result<Option<Scores>, AuditError> {
-        self.open(&Layout::for_shape(&Shape::CLASSIC))?;
-        let Some(pairing) = self.pairing else { return Ok(None) };
-        let column = pairing.column();
-        let by = summary::in_order(self.by);
-        Ok(Some(Scores { total, surplus: pairing.surplus()?, column, by }))
     }
 }

@@ -6,7 +6,6 @@ use serde::Serialize;
 use sudex_logic::Rating;
 
 use super::places::Place;
-use super::score::Score;
 use crate::difficulty::Difficulty;
 
 /// Something that can be amiss with a record. One record can have several.
@@ -31,9 +30,9 @@ pub enum Defect {
     Duplicate,
     /// Its puzzle is no repeat, but is equivalent to an earlier record's.
     Equivalent,
-    /// Its puzzle is equal or equivalent to a reference puzzle.
+    /// A reference record gives it away.
     Overlap,
-    /// The answer that was [scored](super::Audit::score) for it does not solve its puzzle.
+    /// The answer that was scored for it does not solve its puzzle.
     Unsolved,
 }
 
@@ -68,7 +67,7 @@ pub struct Finding {
 pub struct Report {
     /// The records, damaged ones included.
     pub records: u64,
-    /// The records without a defect, [`Defect::Unsolved`] apart.
+    /// The records that are [clean](super::Standing::is_clean).
     pub clean: u64,
     /// The puzzles with exactly one solution.
     pub unique: u64,
@@ -89,8 +88,6 @@ pub struct Report {
     pub ratings: BTreeMap<Rating, u64>,
     /// Those that were to be rated, but are above the maximum or ran out of budget.
     pub unrated: u64,
-    /// How the scored answers did.
-    pub score: Score,
 }
 
 impl Report {

@@ -2,13 +2,13 @@
 
 use sudex_board::{Puzzle, Verdict};
 use sudex_corpus::Record;
-use sudex_detect::Answer;
 
-use super::examine::{Examined, Flaw};
+use super::examine::Examined;
 use super::places::Places;
+use super::reference::Index;
 use super::report::{Defect, Finding, Report};
-use super::score::Mark;
 use crate::canon::{Fingerprint, FirstSeen};
+use crate::score::Marked;
 
 /// How a record stands to the others. Records are given by number, from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,56 +16,52 @@ use crate::canon::{Fingerprint, FirstSeen};
 pub struct Standing {
     /// The record's own number.
     pub record: u64,
-    /// Whether it has no defect.
+    /// Whether it has no defect of its own, overlaps nothing, and is the first such of its class.
     pub is_clean: bool,
     /// The first record with the same puzzle.
     pub duplicate_of: Option<u64>,
     /// If it is no duplicate, the first record with an equivalent puzzle.
     pub equivalent_to: Option<u64>,
-    /// The first reference record with an equal or equivalent puzzle.
+    /// The first reference record that gives it away.
     pub overlaps: Option<u64>,
 }
 
 /// The state of an audit: the puzzles seen, and the report so far.
 #[derive(Debug)]
-pub struct Audit {
-    report: Report,
+pub(super) struct Audit {
+    pub(super) report: Report,
+    pub(super) reference: Index,
     listed: u64,
     places: Places,
-    /// For each class, its first record and that record's own puzzle.
-    classes: FirstSeen<(u64, Fingerprint)>,
+    classes: FirstSeen<Class>,
     /// The first record of each puzzle that was not the first of its class.
     later_members: FirstSeen<u64>,
-    reference_places: Places,
-    reference_classes: FirstSeen<u64>,
+}
+
+/// Some equivalent records.
+#[derive(Clone, Copy, Debug)]
+struct Class {
+    first: u64,
+    /// The first record's own puzzle.
+    puzzle: Fingerprint,
+    has_clean_record: bool,
 }
 
 impl Audit {
     /// An audit that counts every finding, and lists the first `listed` of each defect.
-    pub fn new(listed: u64) -> Self {
+    pub(super) fn new(listed: u64, reference: Index) -> Self {
         Self {
             report: Report::default(),
+            reference,
             listed,
             places: Places::default(),
             classes: FirstSeen::new(),
             later_members: FirstSeen::new(),
-            reference_places: Places::default(),
-            reference_classes: FirstSeen::new(),
-        }
-    }
-
-    /// Adds the next record of the data that this dataset should not overlap, with the fingerprint
-    /// of its [form](crate::canon::form) unless it is damaged. These all come before any
-    /// [`enter`](Audit::enter).
-    pub fn add_reference(&mut self, record: &Record<'_>, class: Option<Fingerprint>) {
-        let number = self.reference_places.push(record);
-        if let Some(class) = class {
-            self.reference_classes.insert_if_new(class, number);
         }
     }
 
     /// Enters the next record of the dataset, with what examining it gave.
-    pub fn enter(&mut self, record: &Record<'_>, examined: Option<&Examined>) -> Standing {
+    pub(super) fn enter(&mut self, record: &Record<'_>, examined: Option<&Examined>) -> Standing {
         self.report.records = self.places.push(record);
         let standing = match (record.puzzle(), examined) {
             (Ok(puzzle), Some(examined)) => self.enter_puzzle(puzzle, examined),
@@ -78,33 +74,14 @@ impl Audit {
         Standing { record: self.report.records, ..standing }
     }
 
-    /// Scores an answer to the record entered last; `None` if the answers have run out. A record
-    /// that is damaged or has no solution gets no mark.
-    pub fn score(
-        &mut self,
-        record: &Record<'_>,
-        examined: Option<&Examined>,
-        answer: Option<&Answer>,
-    ) -> Option<Mark> {
-        let grid = answer.map_or(Err(Flaw::Missing), |it| it.grid.as_ref().ok_or(Flaw::Malformed));
-        let mark = examined.and_then(|examined| Mark::of(record, &examined.outcome, grid));
-        self.report.score.add(mark);
-        if let Some(Err(flaw)) = mark.map(|mark| mark.result) {
-            let line = answer.map(|answer| format!(" (line {} of the answers)", answer.line));
-            self.find(Defect::Unsolved, None, || {
-                Some(format!("{flaw}{}", line.unwrap_or_default()))
+    /// Takes in how the answer to the record entered last did.
+    pub(super) fn enter_answer(&mut self, marked: &Marked) {
+        if let Some(Err(flaw)) = marked.mark.map(|mark| mark.result) {
+            self.find(Defect::Unsolved, None, || match marked.line {
+                Some(line) => Some(format!("{flaw} (line {line} of the answers)")),
+                None => Some(flaw.to_string()),
             });
         }
-        mark
-    }
-
-    /// The report on the records so far.
-    pub fn report(&self) -> &Report {
-        &self.report
-    }
-
-    pub(super) fn into_report(self) -> Report {
-        self.report
     }
 
     fn enter_puzzle(&mut self, puzzle: &Puzzle, examined: &Examined) -> Standing {
@@ -126,19 +103,25 @@ impl Audit {
             });
         }
 
-        let mut standing = self.compare(examined);
-        standing.is_clean = verdict == Verdict::Unique && flaw.is_none();
+        let overlap = examined.keys.and_then(|keys| self.reference.find(keys));
+        let is_sound = verdict == Verdict::Unique
+            && flaw.is_none()
+            && overlap.is_none()
+            && self.reference.totals.invalid == 0;
+        let standing = self.compare(examined, is_sound);
         for (defect, other) in [
             (Defect::Duplicate, standing.duplicate_of),
             (Defect::Equivalent, standing.equivalent_to),
-            (Defect::Overlap, standing.overlaps),
         ] {
             if other.is_some() {
-                standing.is_clean = false;
                 self.find(defect, other, || None);
             }
         }
-        standing
+        if let Some(overlap) = overlap {
+            let detail = || overlap.is_by_solution.then(|| "the solutions match".into());
+            self.find(Defect::Overlap, Some(overlap.record), detail);
+        }
+        Standing { overlaps: overlap.map(|overlap| overlap.record), ..standing }
     }
 
     fn count(&mut self, puzzle: &Puzzle, examined: &Examined) {
@@ -157,20 +140,21 @@ impl Audit {
         report.stored_answers += u64::from(examined.stored_answer.is_some());
     }
 
-    fn compare(&mut self, examined: &Examined) -> Standing {
+    fn compare(&mut self, examined: &Examined, is_sound: bool) -> Standing {
         let number = self.report.records;
         let puzzle = examined.puzzle;
-        let first = self.classes.insert_if_new(examined.class, (number, puzzle)).copied();
-        let duplicate_of = first.and_then(|(first, its_puzzle)| match its_puzzle == puzzle {
+        let new = Class { first: number, puzzle, has_clean_record: false };
+        let class = self.classes.first_or(examined.class, new);
+        let is_clean = is_sound && !class.has_clean_record;
+        class.has_clean_record |= is_sound;
+
+        let first = Some(class.first).filter(|&first| first != number);
+        let duplicate_of = first.and_then(|first| match class.puzzle == puzzle {
             true => Some(first),
             false => self.later_members.insert_if_new(puzzle, number).copied(),
         });
-        Standing {
-            duplicate_of,
-            equivalent_to: first.filter(|_| duplicate_of.is_none()).map(|(first, _)| first),
-            overlaps: self.reference_classes.get(examined.class).copied(),
-            ..Standing::default()
-        }
+        let equivalent_to = first.filter(|_| duplicate_of.is_none());
+        Standing { is_clean, duplicate_of, equivalent_to, ..Standing::default() }
     }
 
     /// Counts a defect of the latest record, and lists it if there is room.
@@ -183,12 +167,14 @@ impl Audit {
         let count = self.report.defects.entry(defect).or_default();
         *count += 1;
         if *count <= self.listed && self.report.records > 0 {
-            let others =
-                if defect == Defect::Overlap { &self.reference_places } else { &self.places };
+            let place_of = |other| match defect {
+                Defect::Overlap => self.reference.place(other),
+                _ => self.places.get(other),
+            };
             self.report.findings.push(Finding {
                 defect,
                 place: self.places.get(self.report.records),
-                other: other.map(|other| others.get(other)),
+                other: other.map(place_of),
                 detail: detail(),
             });
         }

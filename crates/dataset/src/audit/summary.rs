@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use sudex_engine::solve;
 
+use super::reference::{Chance, Reference};
 use super::report::{Defect, Finding, Report};
-use super::score::Score;
 use crate::difficulty::Difficulty;
 use crate::grouping::GroupBy;
+use crate::score::Scores;
 
 const VERSION: u32 = 1;
 
@@ -25,51 +26,17 @@ pub struct AuditSummary {
     pub group_by: GroupBy,
     /// What the records were compared against, if anything.
     pub against: Option<Reference>,
+    /// How much of the overlap chance explains, if classic solutions were compared.
+    pub chance: Option<Chance>,
     /// How the answers did, if any were scored.
     pub answers: Option<Scores>,
-}
-
-/// The data that a dataset should not overlap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Reference {
-    /// Its records.
-    pub records: u64,
-    /// Those that could not be read, and so might hide an overlap.
-    pub invalid: u64,
-}
-
-/// How a file of answers did.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Scores {
-    /// The score of all records.
-    #[serde(flatten)]
-    pub total: Score,
-    /// The answers that belong to no record.
-    pub surplus: u64,
-    /// The column that was scored, if the file has columns.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub column: Option<String>,
-    /// The score of each label, if a breakdown was asked for: numbers in order, and then the rest.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
-    pub by: Vec<(String, Score)>,
-}
-
-fn as_map<S: Serializer>(scores: &[(String, Score)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(scores.iter().map(|(label, score)| (label, score)))
-}
-
-/// Sorts scores by their labels.
-pub(super) fn in_order(scores: IndexMap<String, Score>) -> Vec<(String, Score)> {
-    let number = |label: &str| label.parse().unwrap_or(f64::INFINITY);
-    scores.sorted_by(|a, _, b, _| number(a).total_cmp(&number(b)).then(a.cmp(b))).collect()
 }
 
 impl AuditSummary {
     /// Whether anything is amiss with the records, the reference or the answers.
     pub fn has_findings(&self) -> bool {
-        !self.report.defects.is_empty()
+        let is_chance = self.chance.is_some_and(|chance| chance.explains_overlap);
+        self.report.defects.keys().any(|&defect| defect != Defect::Overlap || !is_chance)
             || self.against.is_some_and(|reference| reference.invalid > 0)
             || self.answers.as_ref().is_some_and(|scores| scores.surplus > 0)
     }
@@ -96,6 +63,8 @@ struct Document<'a> {
     overlap: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Reference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chance: Option<Chance>,
     #[serde(skip_serializing_if = "Option::is_none")]
     answers: Option<&'a Scores>,
     difficulty: BTreeMap<&'static str, u64>,
@@ -132,6 +101,7 @@ impl Serialize for AuditSummary {
             group_by: Some(self.group_by).filter(|&it| it != GroupBy::default()),
             overlap: self.against.map(|_| report.count(Defect::Overlap)),
             against: self.against,
+            chance: self.chance,
             answers: self.answers.as_ref(),
             difficulty: Difficulty::ALL.iter().map(in_class).collect(),
             ratings: is_rated

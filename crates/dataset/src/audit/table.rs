@@ -4,10 +4,10 @@ use sudex_corpus::{ColumnKind, Format, OutputFormat, Record, Rows, Value};
 use sudex_engine::job::Contents;
 use sudex_engine::solve::Answer;
 
-use super::examine::{Examined, Flaw};
-use super::score::Mark;
+use super::examine::Examined;
 use super::state::Standing;
 use crate::rate::{RATING_COLUMNS, rating_values};
+use crate::score::{Flaw, Mark};
 
 const ANNOTATIONS: [(&str, ColumnKind); 6] = [
     ("clean", ColumnKind::Bool),

@@ -50,7 +50,7 @@ pub(super) fn of(givens: &[u8; 81]) -> Option<[u8; 81]> {
     })
 }
 
-fn mix(value: u32) -> u32 {
+pub(super) fn mix(value: u32) -> u32 {
     let product = u64::from(value ^ 0x5bd1_e995) * 0x9e37_79b1;
     product as u32 ^ (product >> 32) as u32
 }

@@ -1,4 +1,4 @@
-//! Splitting a dataset into parts that have no equivalent puzzles in common.
+//! Splitting a dataset into parts, none of which gives away a puzzle of another.
 //!
 //! ```
 //! use sudex_board::Puzzle;
@@ -13,23 +13,26 @@
 //! ```
 
 mod deal;
+mod groups;
 
 use std::time::Instant;
 
 use indexmap::IndexSet;
 use serde::Serialize;
 use sudex_board::Monitor;
-use sudex_corpus::Batch;
+use sudex_corpus::{Batch, Damage, Record, Rows};
 use sudex_engine::job::{self, Block, Contents, Job, Page, Sink, Summary};
 
-use self::deal::Group;
-use crate::canon::FirstSeen;
-use crate::grouping::{GroupBy, Key};
+use self::groups::Groups;
+use crate::canon::Fingerprint;
+use crate::grouping::{GroupBy, Keyed};
 use crate::labels::Labels;
 
 const MOST_PARTS: usize = 256;
 /// How far fractions may miss a sum of 1, as three of 0.33 do.
 const SUM_TOLERANCE: f64 = 0.015;
+/// The fraction of its share by which a part may miss it, beyond the one record of rounding.
+const SHARE_TOLERANCE: f64 = 0.2;
 
 /// The operation that deals records to parts at random, keeping equivalent ones together.
 #[derive(Clone, Debug)]
@@ -54,6 +57,32 @@ pub enum SplitError {
     /// The shares do not say how to divide everything.
     #[error("shares are positive, and either fractions that add up to 1 or whole numbers")]
     Shares,
+    /// A record cannot be read, so there is no telling what it gives away.
+    #[error("{file}:{line}: {cause}, so the record cannot be kept apart from its equivalents")]
+    #[non_exhaustive]
+    Unreadable {
+        /// The name of its file.
+        file: String,
+        /// Its line.
+        line: u64,
+        /// What is wrong with it.
+        cause: Damage,
+    },
+    /// The groups are too few or too large for the shares.
+    #[error(
+        "the shares cannot be met: the {records} records must stay together in {groups} \
+         group{}, which would give the parts {sizes:?}",
+        if *groups == 1 { "" } else { "s" }
+    )]
+    #[non_exhaustive]
+    SharesUnmet {
+        /// The number of records.
+        records: u64,
+        /// The number of groups.
+        groups: u64,
+        /// The records that each part would get.
+        sizes: Vec<u64>,
+    },
     /// The dataset is too large.
     #[error("a split takes at most {} records", u32::MAX)]
     TooManyRecords,
@@ -73,6 +102,8 @@ pub struct Assignment {
     pub parts: Vec<u8>,
     /// The totals.
     pub summary: Summary<Dealt>,
+    /// The sum of the records' checksums.
+    checksum: u64,
 }
 
 /// What a split came to.
@@ -83,7 +114,7 @@ pub struct Dealt {
     pub seed: u64,
     /// What kept records together.
     pub group_by: GroupBy,
-    /// The sets of records that were kept together. An invalid record is a set of its own.
+    /// The sets of records that were kept together.
     pub groups: u64,
     /// The records of each part.
     pub parts: Vec<u64>,
@@ -104,7 +135,7 @@ impl Split<'_> {
         if !divides_all || !shares.iter().all(|&share| share > 0.0) {
             return Err(SplitError::Shares);
         }
-        Ok(Self { shares, seed: 0, group_by: GroupBy::Puzzle, stratify: None })
+        Ok(Self { shares, seed: 0, group_by: GroupBy::Auto, stratify: None })
     }
 
     /// Writes each part's records, whole and in input order, to its own sink. The job's source is
@@ -120,10 +151,10 @@ impl Split<'_> {
         if sinks.len() != self.shares.len() {
             return Err(SplitError::PartCount);
         }
-        let Assignment { parts, mut summary } = self.assign(job.beside(&source))?;
+        let Assignment { parts, mut summary, checksum } = self.assign(job.beside(&source))?;
         for (part, sink) in sinks.into_iter().enumerate() {
             let again = job.beside(&source).with_listener(drop).with_sink(sink);
-            write_part(again, &parts, part as u8)?;
+            write_part(again, &parts, part as u8, checksum)?;
         }
         summary.totals.seconds = start.elapsed().as_secs_f64();
         Ok(summary)
@@ -132,45 +163,73 @@ impl Split<'_> {
     /// Finds each record's part, and writes nothing.
     pub fn assign(&self, job: Job<'_>) -> Result<Assignment, SplitError> {
         job.require_whole()?;
-        let mut classes = FirstSeen::new();
+        let mut groups = Groups::default();
         let mut strata = IndexSet::new();
-        let mut groups = Vec::<Group>::new();
-        let mut group_of_record = Vec::new();
-        let collect = |_: &Batch, keys: Vec<Key>| {
-            for Key { class, label } in keys {
-                u32::try_from(group_of_record.len() + 1).or(Err(SplitError::TooManyRecords))?;
-                let new = groups.len() as u32;
-                let known = class.and_then(|class| classes.insert_if_new(class, new).copied());
-                if known.is_none() {
-                    groups.push(Group { records: 0, stratum: strata.insert_full(label).0 as u32 });
-                }
-                groups[known.unwrap_or(new) as usize].records += 1;
-                group_of_record.push(known.unwrap_or(new));
+        let mut index = 0;
+        let mut sum = 0u64;
+        let collect = |batch: &Batch, keyed: Vec<Keyed>| {
+            for (record, Keyed { keys, label }) in batch.records().zip(keyed) {
+                let keys = keys.ok_or_else(|| unreadable(&record))?;
+                let stratum = strata.insert_full(label).0 as u32;
+                groups.add(keys, stratum).ok_or(SplitError::TooManyRecords)?;
+                sum = sum.wrapping_add(checksum(index, &record));
+                index += 1;
             }
             Ok::<_, SplitError>(())
         };
-
         let totals = self.group_by.classify(job, self.stratify.as_ref(), collect)?;
-        drop(classes);
+        let (groups, group_of_record) = groups.finish();
 
         let part_of_group = deal::deal(&groups, strata.len(), &self.shares, self.seed);
         let parts: Vec<_> =
             group_of_record.iter().map(|&group| part_of_group[group as usize]).collect();
         let mut sizes = vec![0; self.shares.len()];
         parts.iter().for_each(|&part| sizes[usize::from(part)] += 1);
-        let Self { seed, group_by, .. } = *self;
-        let dealt = Dealt { seed, group_by, groups: groups.len() as u64, parts: sizes };
-        Ok(Assignment { parts, summary: Summary::new(totals, dealt) })
+        let groups = groups.len() as u64;
+        if !self.is_met_by(&sizes) {
+            return Err(SplitError::SharesUnmet { records: totals.records, groups, sizes });
+        }
+        let dealt = Dealt { seed: self.seed, group_by: self.group_by, groups, parts: sizes };
+        Ok(Assignment { parts, summary: Summary::new(totals, dealt), checksum: sum })
+    }
+
+    fn is_met_by(&self, sizes: &[u64]) -> bool {
+        let records = sizes.iter().sum::<u64>() as f64;
+        let whole: f64 = self.shares.iter().sum();
+        let is_met = |(&size, share): (&u64, &f64)| {
+            let due = records * share / whole;
+            size > 0 && (size as f64 - due).abs() <= 1.0 + SHARE_TOLERANCE * due
+        };
+        records == 0.0 || sizes.iter().zip(&self.shares).all(is_met)
     }
 }
 
-fn write_part(job: Job<'_>, parts: &[u8], part: u8) -> Result<(), SplitError> {
+fn unreadable(record: &Record<'_>) -> SplitError {
+    let cause = record.puzzle().expect_err("every puzzle has its keys").clone();
+    SplitError::Unreadable { file: record.layout().name().into(), line: record.line(), cause }
+}
+
+/// A hash of a record's place and givens, by which a second reading is known to be the first again.
+fn checksum(index: u64, record: &Record<'_>) -> u64 {
+    let givens = record.puzzle().map_or(0, |it| Fingerprint::of_grid(it.givens()).short());
+    givens.wrapping_mul(2 * index + 1)
+}
+
+fn write_part(job: Job<'_>, parts: &[u8], part: u8, expected: u64) -> Result<(), SplitError> {
     let worker = |block: &Block<'_>, page: &mut Page<'_>, _: &dyn Monitor| {
         let own = block.records().filter(|(index, _)| parts.get(*index as usize) == Some(&part));
         if let Some(rows) = page.rows() {
             own.for_each(|(_, record)| rows.record(&record, &[]));
         }
+        let checksums = block.records().map(|(index, record)| checksum(index, &record));
+        checksums.fold(0, u64::wrapping_add)
     };
-    let totals = job.run(&Contents::records(), || worker, |(), _| Ok::<_, SplitError>(()))?;
-    if totals.records == parts.len() as u64 { Ok(()) } else { Err(SplitError::SourceChanged) }
+    let mut sum = 0u64;
+    let add = |more, _: Option<&mut Rows>| {
+        sum = sum.wrapping_add(more);
+        Ok::<_, SplitError>(())
+    };
+    let totals = job.run(&Contents::records(), || worker, add)?;
+    let is_same = totals.records == parts.len() as u64 && sum == expected;
+    if is_same { Ok(()) } else { Err(SplitError::SourceChanged) }
 }

@@ -36,6 +36,21 @@ pub enum Error {
         /// Whether it has pencilmarks.
         pencilmarks: bool,
     },
+    /// A field describes a puzzle that is being replaced, and cannot be changed to match.
+    #[error(
+        "{file}:{line}: {column:?} describes the grid, and cannot be changed to match the new one"
+    )]
+    Stale {
+        /// The name of the record's file.
+        file: String,
+        /// Its line.
+        line: u64,
+        /// The field's name.
+        column: String,
+    },
+    /// The sink would replace an input, and lose some of what that holds.
+    #[error("the output would replace an input, and lose {0}: give it another name")]
+    WouldLose(&'static str),
     /// The operation needs every record, but the job has a shard.
     #[error("this compares records with each other, so it cannot take a shard")]
     Sharded,

@@ -149,7 +149,24 @@ impl<'a> Job<'a> {
         self,
         contents: &Contents,
         make_worker: impl Fn() -> Worker + Sync,
+        collect: impl FnMut(T, Option<&mut Rows>) -> Result<(), E> + Send,
+    ) -> Result<Totals, E>
+    where
+        T: Send,
+        E: From<Error> + Send,
+        Worker: FnMut(&Block<'_>, &mut Page<'_>, &dyn Monitor) -> T,
+    {
+        self.run_holding_back(contents, make_worker, collect, Vec::new)
+    }
+
+    /// [`run`](Self::run), for a `collect` that takes some rows away until it has seen every record.
+    /// `held_back` then gives them up to be written.
+    pub fn run_holding_back<T, E, Worker>(
+        self,
+        contents: &Contents,
+        make_worker: impl Fn() -> Worker + Sync,
         mut collect: impl FnMut(T, Option<&mut Rows>) -> Result<(), E> + Send,
+        held_back: impl FnOnce() -> Vec<Rows>,
     ) -> Result<Totals, E>
     where
         T: Send,
@@ -160,6 +177,10 @@ impl<'a> Job<'a> {
             self;
         let threads = threads.unwrap_or_default();
         let mut sink = sink.map(|sink| sink.with_threads(threads));
+        let replaces_input = sink.as_ref().is_some_and(Sink::replaces_input);
+        if replaces_input && shard != Shard::WHOLE {
+            return Err(Error::WouldLose("the records of the other shards").into());
+        }
         let start = Instant::now();
         let threads = source.useful_threads(threads);
         let mut inputs = source.inputs();
@@ -179,6 +200,11 @@ impl<'a> Job<'a> {
                 && encoder.as_ref().is_none_or(|encoder| !encoder.format().is_structured())
             {
                 reads.narrow(reader);
+            }
+            if let Some(encoder) = encoder.as_ref().filter(|_| replaces_input)
+                && let Some(loss) = contents.loss(input.layout().format(), encoder.format())
+            {
+                return Err(Error::WouldLose(loss));
             }
             let continued = encoder.as_ref().map(|encoder| encoder.continued(input.layout()));
             Ok::<_, Error>((input, continued.transpose().map_err(WriteError::from)?))
@@ -217,6 +243,12 @@ impl<'a> Job<'a> {
         };
         blocks::map_blocks(threads, shard, solves_classics, inputs, make_page_worker, deliver)?;
 
+        if replaces_input && totals.skipped > 0 {
+            return Err(Error::WouldLose("its titles and comments").into());
+        }
+        for rows in held_back() {
+            writer.as_mut().map(|writer| writer.write(rows)).transpose().map_err(Error::from)?;
+        }
         writer.map(Writer::finish).transpose().map_err(Error::from)?;
         sink.map_or(Ok(()), Sink::commit).map_err(Error::from)?;
         Ok(Totals { seconds: start.elapsed().as_secs_f64(), ..totals })

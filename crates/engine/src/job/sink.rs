@@ -15,6 +15,7 @@ pub struct Sink<'a> {
     target: Target<'a>,
     format: Option<OutputFormat>,
     options: WriteOptions,
+    replaces_input: bool,
 }
 
 enum Target<'a> {
@@ -30,17 +31,32 @@ pub type SinkWriter<'s, 'a> = Writer<&'s mut (dyn Write + Send + 'a)>;
 pub struct Contents {
     added: Vec<AddedColumn>,
     default_format: fn(Format) -> OutputFormat,
+    /// Whether even a line shows the record itself.
+    is_of_records: bool,
 }
 
 impl Contents {
     /// A line for each result, unless the sink asks for a format that has these added columns.
     pub fn results(added: impl IntoIterator<Item = AddedColumn>) -> Self {
-        Self { added: added.into_iter().collect(), default_format: |_| OutputFormat::Line }
+        let added = added.into_iter().collect();
+        Self { added, default_format: |_| OutputFormat::Line, is_of_records: false }
     }
 
     /// The input's own records, in the format nearest to the input's unless the sink asks for one.
     pub fn records() -> Self {
-        Self::results([]).with_default_format(OutputFormat::keeping)
+        Self { added: Vec::new(), default_format: OutputFormat::keeping, is_of_records: true }
+    }
+
+    /// What an input holds that these contents, in the output's format, would not.
+    pub(super) fn loss(&self, input: Format, output: OutputFormat) -> Option<&'static str> {
+        match input {
+            Format::Line if output == OutputFormat::Line && self.is_of_records => None,
+            _ if !output.is_structured() => Some("its puzzles or their other fields"),
+            Format::Line | Format::Csv | Format::Tsv | Format::Jsonl => None,
+            Format::Npy | Format::Npz => Some("any arrays that were not read"),
+            _ if input.name() == output.name() => None,
+            _ => Some("whatever its own format holds besides the records"),
+        }
     }
 
     /// Sets the format for an input's, where the sink asks for none.
@@ -53,15 +69,29 @@ impl Contents {
 impl<'a> Sink<'a> {
     /// A stream, which needs no buffer. The format is the operation's own choice to begin with.
     pub fn new(stream: impl Write + Send + 'a) -> Self {
-        Self { target: Target::Stream(Box::new(stream)), format: None, options: Default::default() }
+        Self::to(Target::Stream(Box::new(stream)), None)
     }
 
     /// A file in the format and compression that its name asks for. It appears only when the job
     /// has succeeded.
     pub fn file(path: impl AsRef<Path>) -> Result<Self, WriteError> {
         let format = OutputFormat::named_by(&path)?;
-        let target = Target::File(Output::create(path)?.into());
-        Ok(Self { target, format, options: Default::default() })
+        Ok(Self::to(Target::File(Output::create(path)?.into()), format))
+    }
+
+    fn to(target: Target<'a>, format: Option<OutputFormat>) -> Self {
+        Self { target, format, options: WriteOptions::default(), replaces_input: false }
+    }
+
+    /// Says whether the output is to take the place of an input. If so, a job that would not write
+    /// all that its inputs hold ends in [`Error::WouldLose`](super::Error::WouldLose).
+    #[must_use]
+    pub fn replacing_input(self, replaces_input: bool) -> Self {
+        Self { replaces_input, ..self }
+    }
+
+    pub(super) fn replaces_input(&self) -> bool {
+        self.replaces_input
     }
 
     /// Sets the format.

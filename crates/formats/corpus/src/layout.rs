@@ -7,10 +7,10 @@ use sudex_board::{BoxSize, Grid, Puzzle, Shape, Variant};
 use crate::columnar::Schema;
 use crate::error::ReadError;
 use crate::names;
-use crate::notation::{Notation, Probe};
+use crate::notation::Notation;
 use crate::options::{Column, Format, ReadOptions};
 use crate::symbols::Symbols;
-use crate::syntax::{Columns, Fields, Lines, Syntax, fields};
+use crate::syntax::{Columns, Field, Fields, Lines, Syntax};
 
 /// A file's name, format, columns, size and symbols. A record of another size than its file's
 /// first has [a layout of its own](crate::Record::layout).
@@ -131,8 +131,7 @@ impl Layout {
 
     /// Reads an answer to a puzzle of this layout from raw text, such as a model's reply.
     ///
-    /// Only what follows the last `</think>` counts, and of that only the last `<answer>` element if
-    /// there is one. The answer is the last full grid there, or else the last grid with blanks.
+    /// Only the reply's one final answer counts: not its reasoning, nor a draft that it takes back.
     ///
     /// ```
     /// let layout = sudex_corpus::Layout::in_memory("mine", 4, false);
@@ -141,17 +140,30 @@ impl Layout {
     /// assert_eq!(layout.answer("I give up."), None);
     /// ```
     pub fn answer(&self, text: &str) -> Option<Grid> {
-        self.notation.answer(&fields::reply(text))
+        self.notation.answer(text)
     }
 
     /// The same, or else a grid of another size, which a record of the file may have.
     pub fn answer_of_any_size(&self, text: &str) -> Option<Grid> {
         self.answer(text).or_else(|| {
-            let text = fields::reply(text);
+            let field = Field::text(text);
             let options = ReadOptions::default();
-            let probe =
-                Probe::puzzle(&text, &options).or_else(|| Probe::within(&text, &options))?;
-            Notation::shapeless(probe.size, probe.symbols(&options)).answer(&text)
+            let probe = field.probe(&options).filter(|probe| probe.size != self.size())?;
+            Notation::shapeless(probe.size, probe.symbols(&options)).answer(text)
+        })
+    }
+
+    /// The givens of the puzzle, of any size, that a text is or that it holds as a prompt does.
+    pub fn givens(&self, text: &str) -> Option<Grid> {
+        let field = Field::text(text);
+        let read = |notation: &Notation| {
+            let whole = notation.grid(text.trim().as_bytes()).ok();
+            whole.or_else(|| notation.givens_within(&field.prompt()?)?.ok())
+        };
+        read(&self.notation).or_else(|| {
+            let options = ReadOptions::default();
+            let probe = field.probe(&options)?;
+            read(&Notation::shapeless(probe.size, probe.symbols(&options)))
         })
     }
 

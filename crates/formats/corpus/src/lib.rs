@@ -38,6 +38,6 @@ pub use settle::Corrections;
 pub use symbols::Symbols;
 pub use text::printable;
 pub use write::{
-    AddedColumn, ColumnKind, ColumnMismatch, Encoder, Output, OutputFormat, RowEncoder, Rows,
-    Untransformed, Value, WriteError, WriteOptions, Writer,
+    AddedColumn, Change, ColumnKind, ColumnMismatch, Encoder, Output, OutputFormat, RowEncoder,
+    Rows, Value, WriteError, WriteOptions, Writer,
 };

@@ -96,6 +96,12 @@ pub fn is_label(name: &str) -> bool {
     rank(name, LABEL).is_some() && rank(name, ATTEMPT).is_none()
 }
 
+/// Whether a name is that of a record's id, such as `puzzle_id`.
+pub fn is_id(name: &str) -> bool {
+    let last = name.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or(name);
+    rank(last, &["id", "uid", "uuid", "idx", "index"]).is_some() && rank(name, SOLVER).is_none()
+}
+
 /// Whether a name shows its row to be a header.
 pub fn is_familiar(name: &str) -> bool {
     Role::of(name).is_certain() || (is_attempt(name) && name.len() < 40 && !name.contains(' '))

@@ -6,6 +6,7 @@ use crate::error::{Damage, DamageKind};
 use crate::notation::{Notation, Probe, cells};
 use crate::options::ReadOptions;
 use crate::symbols::Symbols;
+use crate::syntax::Field;
 use crate::text::decode;
 
 /// The texts that have a say in the size and the symbols.
@@ -81,6 +82,12 @@ impl Parser {
         self.0
             .puzzle(text, b"")
             .or_else(|damage| self.0.puzzle_within(&decode(text), "").unwrap_or(Err(damage)))
+    }
+
+    /// A parser for this text alone, if it holds a puzzle of a size that the options allow.
+    pub fn for_text(text: &[u8], options: &ReadOptions) -> Option<Self> {
+        let probe = Field::text(decode(text)).probe(options)?;
+        Notation::new(&probe, options).ok().map(Self)
     }
 
     /// The puzzle with these givens, unless it is a jigsaw.

@@ -120,6 +120,14 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The givens, even of a record whose rules cannot be read.
+    pub fn givens(&self) -> Option<Grid> {
+        match self.puzzle.map_or_else(Damage::provisional_puzzle, Some) {
+            Some(puzzle) => Some(puzzle.givens().clone()),
+            None => self.layout.givens(&self.field(self.layout.columns.puzzle)?),
+        }
+    }
+
     /// Whether a column says which variant the record is.
     pub(crate) fn names_its_variant(&self) -> bool {
         let mut columns = self.layout.columns.rules.iter();

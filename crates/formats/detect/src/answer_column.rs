@@ -12,8 +12,10 @@ use sudex_corpus::names::{self, Role};
 use sudex_corpus::syntax::{Syntax, lines};
 use sudex_corpus::text::decode;
 
+use crate::AnswerKey;
+
 /// A part of each record.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Place {
     Whole,
     /// A word of a line, from 0.
@@ -45,10 +47,65 @@ impl Place {
         match (self, &layout.syntax) {
             (Self::Whole, Syntax::Grids(_)) => puzzle(),
             (Self::Whole, Syntax::Lines(lines)) if lines.has_index => puzzle(),
-            (Self::Column(_), _) => layout.answer_of_any_size(&self.text(record)?),
-            _ => layout.answer(&self.text(record)?),
+            _ => layout.answer_of_any_size(&self.text(record)?),
         }
     }
+
+    /// The givens of the puzzle that stands here.
+    pub(crate) fn puzzle(self, record: &Record) -> Option<Grid> {
+        let givens = record.layout.givens(&self.text(record)?)?;
+        (givens.filled() > 0 && !is_full(&givens)).then_some(givens)
+    }
+}
+
+/// Whether a record has nothing but separators, as the rows that a spreadsheet adds at its end.
+pub(crate) fn is_empty(record: &Record) -> bool {
+    match record.layout.syntax {
+        Syntax::Table(_) => record.text.iter().all(|byte| b" \t\r\n,;|\"".contains(byte)),
+        _ => record.text.trim_ascii().is_empty(),
+    }
+}
+
+/// What pairs a file's answers with these puzzles. The puzzle is the surest key, since ids may have
+/// been counted afresh.
+pub(crate) fn key(
+    layout: &Layout,
+    sample: &[Record],
+    answers: Place,
+    puzzles: &Layout,
+) -> Option<(AnswerKey, Place)> {
+    let rows: Vec<_> = sample.iter().filter(|record| !is_empty(record)).collect();
+    if rows.is_empty() || is_same_file(layout, puzzles) {
+        return None;
+    }
+    let has_puzzles = |place: &Place| rows.iter().all(|record| place.puzzle(record).is_some());
+    match layout.syntax {
+        Syntax::Grids(_) => return None,
+        Syntax::Lines(_) => {
+            let is_pair = |record: &&Record| answers.answer(record).is_some_and(|it| is_full(&it));
+            let puzzle =
+                Some(Place::Word(0)).filter(|it| has_puzzles(it) && rows.iter().any(is_pair));
+            return puzzle.map(|place| (AnswerKey::Puzzle, place));
+        }
+        _ => {}
+    }
+    let columns = || {
+        let named = layout.columns().iter().enumerate();
+        named
+            .map(|(index, name)| (Place::Column(index), name))
+            .filter(|(place, _)| *place != answers)
+    };
+    let own_name = &puzzles.columns()[puzzles.puzzle_column()];
+    let puzzle = columns()
+        .filter(|(_, name)| *name == own_name || matches!(Role::of(name), Role::Puzzle(_)))
+        .find(|(place, _)| has_puzzles(place));
+    if let Some((place, _)) = puzzle {
+        return Some((AnswerKey::Puzzle, place));
+    }
+    let is_shared = |name: &str| puzzles.columns().iter().any(|it| it.eq_ignore_ascii_case(name));
+    let ids = columns().filter(|(_, name)| names::is_id(name) && is_shared(name));
+    let (place, name) = ids.min_by_key(|(_, name)| name.len())?;
+    Some((AnswerKey::Id(Column::Name(name.clone())), place))
 }
 
 /// Where the first records of a file have their answers to these puzzles.

@@ -27,10 +27,19 @@ pub struct Answer {
     pub line: u64,
     /// The grid, which may have blanks; `None` if the answer is malformed.
     pub grid: Option<Grid>,
-    /// Whether the whole line is empty. Past the last puzzle, such a line is no answer at all.
-    pub is_empty_line: bool,
-    /// The text in the [column of ids](AnswerOptions::id), if one was named and this is not empty.
-    pub id: Option<String>,
+    /// Whether all of the line or row is empty. Past the last puzzle, that is no answer at all.
+    pub is_empty: bool,
+    /// Its id, or the givens of its puzzle on one line, as the file's [`AnswerKey`] says.
+    pub key: Option<String>,
+}
+
+/// What pairs the answers of a file with their records, in any order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AnswerKey {
+    /// A column that both files have.
+    Id(Column),
+    /// The puzzle, which each answer repeats.
+    Puzzle,
 }
 
 /// Where a file has its answers. In a file of lines, a column's number counts words.
@@ -39,22 +48,24 @@ pub struct Answer {
 pub struct AnswerOptions {
     /// The column of answers. Without one, the file must leave no doubt about it.
     pub column: Option<Column>,
-    /// The column of ids.
+    /// The column of ids. Without one, the key is the puzzle or an id, if both files have one.
     pub id: Option<Column>,
+    /// Whether the answers are paired with the records in order, whatever keys they have.
+    pub in_order: bool,
 }
 
 /// An iterator over a file of answers, in which a malformed one keeps its place.
 ///
 /// Every line of a line file is an answer, unless it is a comment without a grid. So is every row
 /// of a table and every JSON record. Each is read as by [`Layout::answer`].
-pub struct Answers {
+pub struct AnswerReader {
     chunks: Chunks,
     batch: Batch,
     ready: VecDeque<OwnedRecord>,
     /// An error waits until the records before it are out.
     error: Option<ReadError>,
     place: Place,
-    id: Option<Place>,
+    key: Option<(AnswerKey, Place)>,
     count: Count,
 }
 
@@ -69,20 +80,11 @@ struct Count {
     first_skipped: Option<u64>,
 }
 
-impl Answers {
-    /// Opens the answers to puzzles of this layout. Unless `column` says where they are, they are
+impl AnswerReader {
+    /// Opens the answers to puzzles of this layout. Unless the options say where they are, they are
     /// in the column with a name such as `prediction`, or else in the only other one with grids. The
     /// puzzles' own solutions are never chosen.
     pub fn open(
-        path: impl AsRef<Path>,
-        puzzles: &Layout,
-        column: Option<&Column>,
-    ) -> Result<Self, ReadError> {
-        Self::open_with(path, puzzles, &AnswerOptions { column: column.cloned(), id: None })
-    }
-
-    /// The same, with any options.
-    pub fn open_with(
         path: impl AsRef<Path>,
         puzzles: &Layout,
         options: &AnswerOptions,
@@ -111,7 +113,7 @@ impl Answers {
             ready: VecDeque::new(),
             error: None,
             place: Place::Whole,
-            id: None,
+            key: None,
             count: Count::default(),
         };
         while answers.ready.len() < SAMPLE && answers.read_more() {}
@@ -119,12 +121,21 @@ impl Answers {
         let refuse = |refusal| ReadError::content(layout.name(), refusal);
         let sample: Vec<_> = answers.ready.iter().take(SAMPLE).map(OwnedRecord::view).collect();
         let named = |column| Place::named(column, layout).map_err(refuse);
-        answers.id = options.id.as_ref().map(named).transpose()?;
         answers.place = match &options.column {
             Some(column) => named(column)?,
             None => answer_column::choose(layout, &sample, puzzles).map_err(refuse)?,
         };
+        answers.key = match &options.id {
+            _ if options.in_order => None,
+            Some(column) => Some((AnswerKey::Id(column.clone()), named(column)?)),
+            None => answer_column::key(layout, &sample, answers.place, puzzles),
+        };
         Ok(answers)
+    }
+
+    /// What pairs the answers with their records, unless that is their order.
+    pub fn key(&self) -> Option<&AnswerKey> {
+        self.key.as_ref().map(|(key, _)| key)
     }
 
     /// The file's name, as given.
@@ -187,7 +198,7 @@ fn request(puzzles: &Layout, format: Option<Format>, wanted: &AnswerOptions) -> 
 
 impl Count {
     fn add(&mut self, answer: &Answer) {
-        if answer.is_empty_line {
+        if answer.is_empty {
             self.empty_lines_since += 1;
         } else {
             self.answers += 1 + std::mem::take(&mut self.empty_lines_since);
@@ -199,19 +210,22 @@ impl Count {
     }
 }
 
-impl Iterator for Answers {
+impl Iterator for AnswerReader {
     type Item = Result<Answer, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && self.read_more() {}
         let Some(record) = self.ready.pop_front() else { return self.error.take().map(Err) };
         let record = record.view();
-        let id = self.id.and_then(|place| place.text(&record));
+        let key = self.key.as_ref().and_then(|(key, place)| match key {
+            AnswerKey::Id(_) => place.text(&record).map(Into::into),
+            AnswerKey::Puzzle => place.puzzle(&record).map(|givens| givens.to_string()),
+        });
         let answer = Answer {
             line: record.line(),
             grid: self.place.answer(&record),
-            is_empty_line: record.text.trim_ascii().is_empty(),
-            id: id.map(|id| id.trim().to_owned()).filter(|id| !id.is_empty()),
+            is_empty: answer_column::is_empty(&record),
+            key,
         };
         self.count.add(&answer);
         Some(Ok(answer))

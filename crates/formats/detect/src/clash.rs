@@ -50,7 +50,8 @@ pub enum Clash {
     Puzzles(String),
 }
 
-/// Checks a run's files against each other, however their paths are spelled.
+/// Checks a run's files against each other, however their paths are spelled. Returns whether the
+/// result is to replace an input.
 ///
 /// ```
 /// use sudex_detect::{FileRole, check_files};
@@ -60,15 +61,16 @@ pub enum Clash {
 /// ```
 pub fn check_files<P: AsRef<Path>>(
     files: impl IntoIterator<Item = (P, FileRole)>,
-) -> Result<(), Clash> {
+) -> Result<bool, Clash> {
     let (inputs, outputs): (Vec<_>, Vec<_>) = files
         .into_iter()
         .partition(|(_, role)| matches!(role, FileRole::Input | FileRole::Reference));
     let outputs: Vec<_> =
         outputs.iter().map(|(path, role)| Target::new(path.as_ref(), *role)).collect();
 
+    let mut replaces_input = false;
     for (path, role) in &inputs {
-        check_input(path.as_ref(), *role, &outputs)?;
+        replaces_input |= check_input(path.as_ref(), *role, &outputs)?;
     }
     for (index, output) in outputs.iter().enumerate() {
         if let Some(other) = outputs[..index].iter().find(|other| other.collides_with(output)) {
@@ -78,22 +80,26 @@ pub fn check_files<P: AsRef<Path>>(
             return Err(Clash::Puzzles(name(output.path)));
         }
     }
-    Ok(())
+    Ok(replaces_input)
 }
 
-fn check_input(path: &Path, role: FileRole, outputs: &[Target]) -> Result<(), Clash> {
+/// Returns whether the result is to replace this file.
+fn check_input(path: &Path, role: FileRole, outputs: &[Target]) -> Result<bool, Clash> {
     if outputs.iter().all(|output| output.existing.is_none()) {
-        return Ok(());
+        return Ok(false);
     }
-    let Some(file) = regular_file(path, Handle::stdin) else { return Ok(()) };
-    let harms = |output: &&Target| {
-        let is_in_place = role == FileRole::Input && output.role == FileRole::Result;
-        output.existing.as_ref() == Some(&file) && !(is_in_place && output.renamed_to.is_some())
-    };
-    outputs.iter().find(harms).map_or(Ok(()), |output| {
-        let input = if path == "-" { "standard input".into() } else { name(path) };
-        Err(Clash::Input { input, output: output.describe() })
-    })
+    let Some(file) = regular_file(path, Handle::stdin) else { return Ok(false) };
+    let mut is_replaced = false;
+    for output in outputs.iter().filter(|output| output.existing.as_ref() == Some(&file)) {
+        is_replaced = role == FileRole::Input
+            && output.role == FileRole::Result
+            && output.renamed_to.is_some();
+        if !is_replaced {
+            let input = if path == "-" { "standard input".into() } else { name(path) };
+            return Err(Clash::Input { input, output: output.describe() });
+        }
+    }
+    Ok(is_replaced)
 }
 
 /// An output, and the file that it leads to.

@@ -17,7 +17,7 @@ mod source;
 mod text;
 mod typed;
 
-pub use answers::{Answer, AnswerOptions, Answers};
+pub use answers::{Answer, AnswerKey, AnswerOptions, AnswerReader};
 pub use clash::{Clash, FileRole, check_files};
 pub use folder::data_files;
 pub use reader::Reader;

@@ -127,6 +127,20 @@ fn scrambled_copies_overlap_their_originals_and_deduplicate_to_them() {
 }
 
 #[test]
+fn a_split_notices_an_input_that_changes_under_it() {
+    let puzzles = hard(4);
+    let reads = std::sync::atomic::AtomicUsize::new(0);
+    let source = Source::from_fn(9, 4, |index, puzzle| {
+        let pass = reads.fetch_add(1, std::sync::atomic::Ordering::Relaxed) / 4;
+        puzzle.clone_from(&puzzles[(index + pass) % 4]);
+        Ok(())
+    });
+    let sinks = vec![Sink::new(std::io::sink()), Sink::new(std::io::sink())];
+    let split = sudex::split::Split::new([0.5, 0.5]).unwrap().run(Job::new(source), sinks);
+    assert!(matches!(split, Err(sudex::split::SplitError::SourceChanged)));
+}
+
+#[test]
 fn an_audit_grades_each_puzzle_as_a_grader_does_alone() {
     let mut puzzles = assorted(&Shape::CLASSIC, 60);
     let generate = Generate::new(Request::new(Shape::CLASSIC), 1000);

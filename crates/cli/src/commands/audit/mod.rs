@@ -6,17 +6,18 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use sudex::audit::{AnswerFile, AuditSummary, DatasetAudit};
+use sudex::audit::{AuditSummary, DatasetAudit};
 use sudex::corpus::{Column, FileRole};
 use sudex::logic::Rating;
 use sudex::pipeline::Shard;
 use sudex::rate::Rate;
+use sudex::score::{AnswerOptions, Answers};
 use sudex::solve::Question;
 use sudex::{GroupBy, Labels};
 
 use crate::console;
 use crate::destination::Destination;
-use crate::exit::Exit;
+use crate::exit::{self, Exit};
 use crate::flags::{InputFlags, RunFlags, SudokuFlags, WriteFlags, one_of};
 use crate::inputs::Inputs;
 use crate::run::Run;
@@ -31,6 +32,7 @@ Examples:
   sudex audit test.csv --answers predictions.txt";
 
 const LISTED_IN_TEXT: u64 = 10;
+const REPORT: &str = "the audit's report";
 
 /// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
 ///
@@ -39,11 +41,12 @@ const LISTED_IN_TEXT: u64 = 10;
 #[derive(Args)]
 #[command(name = "audit", after_help = EXAMPLES)]
 pub(crate) struct AuditCommand {
-    /// Find the records that are equal or equivalent to one in this file; may be repeated
+    /// Find the records whose puzzle or solution is in this file, even in disguise; may be repeated
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     against: Vec<PathBuf>,
 
-    /// What makes records equivalent: their puzzles, or their solution grids
+    /// What to compare: puzzles, solutions, or grids as written. With `auto` it is puzzles, and
+    /// against other files solutions too
     #[arg(long, value_name = "WHAT", default_value_t, value_parser = one_of::<GroupBy>(GroupBy::NAMES.iter().copied()))]
     group_by: GroupBy,
 
@@ -55,9 +58,13 @@ pub(crate) struct AuditCommand {
     #[arg(long, value_name = "NAME|NUMBER", requires = "answers")]
     answers_column: Option<Column>,
 
-    /// Pair answers with records by this column of both, and not by their order
+    /// Pair answers with records by this column of both [default: their puzzles, ids or order]
     #[arg(long, value_name = "COLUMN", requires = "answers")]
     join: Option<Column>,
+
+    /// Pair answers with records by their order, even if both have ids or puzzles
+    #[arg(long, requires = "answers", conflicts_with = "join")]
+    in_order: bool,
 
     /// Also give the score for each value in this column of the records
     #[arg(long, value_name = "COLUMN", requires = "answers")]
@@ -79,7 +86,7 @@ pub(crate) struct AuditCommand {
     #[arg(long, value_name = "N")]
     max_findings: Option<u64>,
 
-    /// Give --output only the records without findings, in place of the annotated table
+    /// Give --output only the sound records, one of each class, in place of the annotated table
     #[arg(long, requires = "output")]
     clean: bool,
 
@@ -118,25 +125,31 @@ impl AuditCommand {
         audit.clean_only = self.clean;
         audit.group_by = self.group_by;
         audit.against = (!self.against.is_empty()).then(|| against.source(&self.input.read));
-        audit.answers = self.answer_file();
+        audit.answers = self.answers();
         audit.by = self.by.clone().map(Labels::Column);
         audit.rate = self.rate.then(|| {
             let mut rate = Rate::default();
-            (rate.budget, rate.max_rating) = (solve.budget, self.max_rating);
+            rate.budget = solve.budget;
+            rate.max_rating = self.max_rating;
             rate
         });
 
         let total_bytes = [inputs.total_bytes, against.total_bytes].into_iter().sum();
         let job = run.job(inputs.source(&self.input.read), total_bytes, Some(&solve));
         let job = job.with_shard(self.shard.unwrap_or_default());
+        // An audit that is cut short has not passed.
+        exit::owe(REPORT);
         let summary = audit.run(match &mut target {
-            Some(target) => job.with_sink(target.sink()),
+            Some(target) => job.with_sink(run.sink(target)),
             None => job,
         })?;
         target.map_or(Ok(()), Target::commit)?;
-        let exit = run.close_solving(&summary.solving)?;
+        let findings = Exit::Findings.when(summary.has_findings());
+        let exit = run.close_solving(&summary.solving)?.max(findings);
+        exit.note();
+        exit::settle(REPORT);
         self.print(&summary)?;
-        Ok(exit.max(Exit::Findings.when(summary.has_findings())))
+        Ok(exit)
     }
 
     fn refuse_what_cannot_work(&self) -> Result<()> {
@@ -150,14 +163,15 @@ impl AuditCommand {
         Ok(())
     }
 
-    fn answer_file(&self) -> Option<AnswerFile> {
-        let mut file = match self.answers.as_ref()? {
-            path if path == "-" => AnswerFile::stream("<stdin>", std::io::stdin()),
-            path => AnswerFile::at(path),
-        };
-        file.column = self.answers_column.clone();
-        file.join = self.join.clone();
-        Some(file)
+    fn answers(&self) -> Option<Answers<'static>> {
+        let mut options = AnswerOptions::default();
+        options.column = self.answers_column.clone();
+        options.id = self.join.clone();
+        options.in_order = self.in_order;
+        Some(match self.answers.as_ref()? {
+            path if path == "-" => Answers::stream("<stdin>", std::io::stdin(), options),
+            path => Answers::file(path, options),
+        })
     }
 
     /// The report goes to standard output, unless the table has taken that.

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use indicatif::HumanCount;
 use sudex::GroupBy;
-use sudex::audit::{AuditSummary, Defect, Finding, Place, Report, Score, Scores};
+use sudex::audit::{AuditSummary, Defect, Finding, Place, Report};
 use sudex::corpus::printable;
+use sudex::score::{Score, Scores};
 
 use crate::console::counted;
 
@@ -65,6 +66,10 @@ fn totals(summary: &AuditSummary) -> Section {
         }
         lines.push(row("overlap", report.count(Defect::Overlap), &note));
     }
+    if let Some(chance) = summary.chance.filter(|chance| chance.shared_solutions > 0) {
+        let note = format!("solutions; unrelated sets this large share {:.2}", chance.expected);
+        lines.push(row("in disguise", chance.shared_solutions, &note));
+    }
     (counted(report.records, "record"), lines)
 }
 
@@ -74,7 +79,7 @@ fn percent(part: u64, whole: u64) -> String {
     format!("{}.{:02}%", hundredths / 100, hundredths % 100)
 }
 
-fn score(Scores { total: score, surplus, column, .. }: &Scores) -> Section {
+fn score(Scores { total: score, surplus, column, paired_by, .. }: &Scores) -> Section {
     let share = |label, part, whole| {
         row(label, part, &format!("of {}: {}", HumanCount(whole), percent(part, whole)))
     };
@@ -92,10 +97,10 @@ fn score(Scores { total: score, surplus, column, .. }: &Scores) -> Section {
     ];
     let occurring = others.into_iter().filter(|&(_, count, _)| count > 0);
     lines.extend(occurring.map(|(label, count, note)| row(label, count, note)));
-    (
-        column.as_ref().map_or("Answers".into(), |name| format!("Answers, from the column {name}")),
-        lines,
-    )
+    let mut heading = String::from("Answers");
+    heading.extend(column.iter().map(|name| format!(", from the column {name}")));
+    heading.extend(paired_by.iter().map(|key| format!(", paired by {key}")));
+    (heading, lines)
 }
 
 fn breakdown(scores: &Scores) -> Section {
@@ -157,10 +162,12 @@ fn findings(summary: &AuditSummary, defect: Defect, count: u64) -> Section {
         Defect::Unknown => ("No verdict", ""),
         Defect::WrongAnswer => ("Wrong stored answers", ""),
         Defect::Duplicate => ("Duplicates", "repeats"),
-        Defect::Equivalent | Defect::Overlap if summary.group_by == GroupBy::Solution => (
-            if defect == Defect::Overlap { "Overlap" } else { "Equivalents" },
-            "has a solution equivalent to that of",
-        ),
+        Defect::Equivalent if summary.group_by == GroupBy::Solution => {
+            ("Equivalents", "has a solution equivalent to that of")
+        }
+        Defect::Equivalent if summary.group_by == GroupBy::Grid => {
+            ("Equivalents", "has the solution of")
+        }
         Defect::Equivalent => ("Equivalents", "is equivalent to"),
         Defect::Overlap => ("Overlap", "matches"),
         Defect::Unsolved => ("Not solved by the answers", ""),
@@ -185,8 +192,15 @@ fn name(place: &Place) -> String {
 
 fn conclusion(summary: &AuditSummary) -> String {
     let Report { clean, records, .. } = summary.report;
-    match summary.has_findings() {
-        true => format!("Clean: {} of {}.", HumanCount(clean), counted(records, "record")),
-        false => "No findings.".into(),
+    match summary.against.map_or(0, |reference| reference.invalid) {
+        0 if summary.has_findings() => {
+            format!("Clean: {} of {}.", HumanCount(clean), counted(records, "record"))
+        }
+        0 if clean < records => "No findings: chance explains the overlap.".into(),
+        0 => "No findings.".into(),
+        invalid => format!(
+            "No record is known to be clean: {} to compare with cannot be read.",
+            counted(invalid, "record")
+        ),
     }
 }

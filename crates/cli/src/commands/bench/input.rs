@@ -26,7 +26,7 @@ pub(crate) fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
         corpora.push(Corpus::read(input.read.open(path)?, |record, damage| {
             let file = record.layout().name();
             let line = record.line();
-            let damage = crate::hints::advised(damage, damage.hint());
+            let damage = crate::advice::advised(damage, damage.hint());
             messages.report(|| console::say(format_args!("{file}:{line}: {damage}")));
             exit = Exit::Findings;
         })?);

@@ -12,6 +12,8 @@ use std::sync::LazyLock;
 
 use sudex_board::{BoxSize, Digits, Grid, Position, Puzzle, Shape, ShapeError, Variant};
 
+use sudex_replies::Found;
+
 use cells::Token;
 pub use evidence::Evidence;
 pub use lookalike::{is_figure, is_placeholder};
@@ -143,27 +145,40 @@ impl Notation {
         text: &str,
         regions: &str,
     ) -> Option<Result<Puzzle, Damage>> {
+        let labels = cells::split(regions, self.cell_count(), self.size).unwrap_or_default();
+        Some(self.givens_within(text)?.and_then(|givens| self.puzzle_of(givens, &labels)))
+    }
+
+    /// The same, without the rules.
+    pub(crate) fn givens_within(&self, text: &str) -> Option<Result<Grid, Damage>> {
         let mut puzzles = prose::puzzles(text);
         puzzles.retain(|cells| cells.len() == self.cell_count());
-        let labels = cells::split(regions, self.cell_count(), self.size).unwrap_or_default();
         Some(match &puzzles[..] {
             [] => return None,
-            [cells] => self.grid_of(cells).and_then(|givens| self.puzzle_of(givens, &labels)),
+            [cells] => self.grid_of(cells),
             _ => Err(DamageKind::Ambiguous
                 .because(format_args!("the text holds {} different puzzles", puzzles.len()))),
         })
     }
 
-    /// Reads the grid that is somebody's answer: the text itself, or the last full grid in it, or else
-    /// the last with blanks.
+    /// Reads the grid that is somebody's answer: the text itself, or the final answer of a reply.
     pub(crate) fn answer(&self, text: &str) -> Option<Grid> {
-        let text = prose::final_part(text).trim();
-        self.grid(text.as_bytes()).ok().or_else(|| {
-            let grids =
-                prose::grids(text).into_iter().filter(|cells| cells.len() == self.cell_count());
-            let grids = grids.filter_map(|cells| self.grid_of(&cells).ok());
-            grids.max_by_key(|grid| grid.filled() == self.cell_count())
-        })
+        let whole = self.grid(text.trim().as_bytes()).ok();
+        whole.or_else(|| sudex_replies::final_answer(text, self.cell_count(), |it| self.find(it)))
+    }
+
+    /// The grid that a text is, or else those amid its words.
+    fn find(&self, text: &str) -> Vec<Found> {
+        if let Ok(grid) = self.grid(text.trim().as_bytes()) {
+            return vec![Found { span: 0..text.len(), grid }];
+        }
+        let place = |cell: &str| cell.as_ptr().addr() - text.as_ptr().addr();
+        let found = |cells: Vec<&str>| {
+            let last = cells.last().filter(|_| cells.len() == self.cell_count())?;
+            let span = place(cells[0])..place(last) + last.len();
+            Some(Found { span, grid: self.grid_of(&cells).ok()? })
+        };
+        prose::grids(text).into_iter().filter_map(found).collect()
     }
 
     fn plain_puzzle(&self, text: &[u8], regions: &[u8]) -> Result<Puzzle, Damage> {

@@ -40,14 +40,6 @@ pub(crate) fn puzzles(text: &str) -> Vec<Cells<'_>> {
     open
 }
 
-/// The part of a model's reply that holds its answer: what follows any thinking, and of that the
-/// last `<answer>` element if there is one.
-pub(crate) fn final_part(reply: &str) -> &str {
-    let reply = reply.rsplit("</think>").next().unwrap_or(reply);
-    let tagged = reply.rsplit_once("<answer>").map(|(_, answer)| answer);
-    tagged.map_or(reply, |answer| answer.split("</answer>").next().unwrap_or(answer))
-}
-
 /// Every grid in the text, in order.
 pub(crate) fn grids(text: &str) -> Vec<Cells<'_>> {
     if text.len() < MIN_SIZE * MIN_SIZE {

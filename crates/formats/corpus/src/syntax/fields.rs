@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::chat;
+use sudex_replies::conversation;
+
 use crate::notation::{Probe, prose};
 use crate::options::ReadOptions;
 use crate::rules::Statement;
@@ -76,7 +77,7 @@ impl<'a> Field<'a> {
     /// The text in which to look for a puzzle amid other words: a string, or the last request of a
     /// conversation that has a puzzle. Other JSON has none, as its strings are values of their own.
     pub(crate) fn prompt(&self) -> Option<Cow<'_, str>> {
-        let Some(turns) = chat::turns(&self.text) else {
+        let Some(turns) = conversation(&self.text) else {
             return (!self.is_json).then(|| self.content().into());
         };
         let mut requests = turns.into_iter().filter(|turn| !turn.is_reply);
@@ -88,17 +89,7 @@ impl<'a> Field<'a> {
         let within = |text: &str| Probe::within(text, options);
         (Probe::puzzle(self.content(), options))
             .or_else(|| within(&self.prompt()?))
-            .or_else(|| within(&chat::turns(&self.text)?.pop()?.text))
-    }
-}
-
-/// The text in which to look for an answer: all of it, or the reply that ends a conversation.
-pub(crate) fn reply(text: &str) -> Cow<'_, str> {
-    match chat::turns(text) {
-        Some(mut turns) => {
-            turns.pop_if(|turn| turn.is_reply).map_or("".into(), |turn| turn.text.into())
-        }
-        None => text.into(),
+            .or_else(|| within(&conversation(&self.text)?.pop()?.text))
     }
 }
 

@@ -3,7 +3,6 @@
 //! Lines and rows can be cut apart without being read, so workers find them. Grids and XML are cut
 //! into [`Piece`]s in order, by a framer that sees the input through a window.
 
-pub mod chat;
 pub(crate) mod fields;
 pub mod grid;
 pub(crate) mod grid_framer;

@@ -23,7 +23,7 @@ pub use encoder::Encoder;
 pub use error::{ColumnMismatch, WriteError};
 pub use options::{OutputFormat, WriteOptions};
 pub use output::{Output, replaceable};
-pub use replace::Untransformed;
+pub use replace::Change;
 pub use rows::{RowEncoder, Rows};
 pub use value::{AddedColumn, ColumnKind, Value};
 pub use writer::Writer;

@@ -1,6 +1,6 @@
 //! Putting an equivalent puzzle in a record's place, so that no field is left with the old one.
 
-use sudex_board::{Grid, Puzzle};
+use sudex_board::{Grid, MAX_SIZE, Puzzle};
 
 use super::respell::{grid_like, grids_within, regions_like};
 use crate::columnar::scalar::{Scalar, json_field, write_joined};
@@ -9,18 +9,17 @@ use crate::columnar::{Leaf, Schema};
 use crate::names::{self, Role};
 use crate::notation::cells;
 use crate::symbols::write_regions;
-use crate::syntax::{Field, Fields};
+use crate::syntax::{Field, Fields, json};
 use crate::text::{decode, excerpt};
 use crate::{Format, Layout, Record, Symbols, printable};
 
-/// What [`Rows::replaced`](crate::Rows::replaced) could not transform.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Untransformed {
-    /// Whether the stored solution was left out, for not being a grid.
-    pub lost_solution: bool,
-    /// The names of the fields that seem to hold a grid, or to reason about one, that was left as it was.
-    pub fields: Vec<String>,
+/// What made an equivalent puzzle of a record's, for [`Rows::replaced`](crate::Rows::replaced).
+pub trait Change {
+    /// The image of the puzzle's givens, of a solution, or of a grid between the two.
+    fn grid(&self, grid: &Grid) -> Grid;
+
+    /// The image of a field that describes the grid in some other way, if this change knows the way.
+    fn description(&self, text: &str) -> Option<String>;
 }
 
 /// The change of one record's grids.
@@ -29,18 +28,19 @@ pub(super) struct Replacement<'a> {
     /// The old puzzle's givens.
     old: Option<&'a Grid>,
     pub(super) puzzle: &'a Puzzle,
-    transform: &'a dyn Fn(&Grid) -> Grid,
+    change: &'a dyn Change,
     keeps_notation: bool,
     /// Whether the old puzzle has been met in some field, and replaced.
     has_met_puzzle: bool,
-    pub(super) missed: Untransformed,
+    /// The names of the fields that describe the old grid, and were left as they were.
+    pub(super) stale: Vec<String>,
 }
 
 impl<'a> Replacement<'a> {
     pub(super) fn new(
         record: &Record<'a>,
         puzzle: &'a Puzzle,
-        transform: &'a dyn Fn(&Grid) -> Grid,
+        change: &'a dyn Change,
         keeps_notation: bool,
     ) -> Self {
         let old = record.puzzle().ok().map(Puzzle::givens);
@@ -48,10 +48,11 @@ impl<'a> Replacement<'a> {
             layout: record.layout,
             old,
             puzzle,
-            transform,
-            keeps_notation,
+            change,
+            // A prompt asks for its answer in a notation of its own.
+            keeps_notation: keeps_notation || record.layout.columns.has_prose,
             has_met_puzzle: false,
-            missed: Untransformed::default(),
+            stale: Vec::new(),
         }
     }
 
@@ -76,7 +77,9 @@ impl<'a> Replacement<'a> {
 
     /// The new puzzle on one line in the notation of the old, if that is wanted.
     pub(super) fn line(&self, record: &Record) -> Option<String> {
-        let fields = (self.keeps_notation && self.layout.columns.regions.is_none())
+        let fields = (self.keeps_notation
+            && self.layout.columns.regions.is_none()
+            && !self.layout.columns.has_prose)
             .then(|| self.old_fields(record))?;
         let line = self.puzzle_like(fields.columns[self.layout.columns.puzzle].as_ref()?)?.text;
         (!line.contains(char::is_control)).then(|| line.into_owned())
@@ -124,7 +127,7 @@ impl<'a> Replacement<'a> {
         }
         // It may be a picture of the puzzle.
         if leaf.holds_blob(slot) {
-            self.missed.fields.push(name.clone());
+            self.stale.push(name.clone());
             return Some(Vec::new());
         }
         let values = schema.values(leaf, slot);
@@ -145,7 +148,7 @@ impl<'a> Replacement<'a> {
             if matches!(values[0], Scalar::Integer(_))
                 && (is_solution || seems_to_hold_grid(self.layout, &list.text))
             {
-                self.missed.fields.push(name.clone());
+                self.stale.push(name.clone());
             }
         }
         let column = column.filter(|_| !leaf.is_list());
@@ -186,26 +189,29 @@ impl<'a> Replacement<'a> {
             return Some(kept.unwrap_or_else(|| field_of(|text| write_regions(text, regions))));
         }
         let is_solution = is(columns.solution);
-        if text.len() < notation.cell_count() && !is_solution {
+        let role = || if is_solution { Role::Unknown } else { Role::of(name) };
+        let is_long = text.len() >= notation.cell_count();
+        if !is_solution && !is_long && !speaks_of_cells(text) {
             return None;
         }
-        let role = if is_solution { Role::Unknown } else { Role::of(name) };
-        // Equivalent puzzles have one canonical form.
-        if role == Role::Derived && !is_mask(name) {
+        if let Some(new) = self.change.description(text) {
+            return Some(Field { text: new.into(), is_json: old.is_json });
+        }
+        // Equivalent puzzles have one canonical form, and an example stays one.
+        if role() == Role::Derived && !is_mask(name) {
             return None;
         }
-        let is_answer = is_solution || is_answer(name, role);
+        let is_answer = is_solution || is_answer(name, role());
         let Ok(grid) = notation.grid(text.trim().as_bytes()) else {
-            if is_solution && self.layout.answer(text).is_none() {
-                self.missed.lost_solution |= !text.trim().is_empty();
-                return Some(Field::default());
-            }
             return self.within(name, old, is_answer);
         };
         let Some(grid) = self.moved(&grid, is_answer) else {
-            self.missed.fields.push(name.into());
+            self.stale.push(name.into());
             return None;
         };
+        // An answer that is laid out in rows or spaced was most likely asked for in that way.
+        let is_laid_out = !old.is_json && text.len() > notation.cell_count();
+        let like = like.or(is_laid_out.then_some(old));
         let kept = like.and_then(|old| grid_like(self.layout, old, &grid));
         Some(kept.unwrap_or_else(|| grid_field(self.layout.symbols(), &grid)))
     }
@@ -220,8 +226,8 @@ impl<'a> Replacement<'a> {
             moved
         });
         let is_unread = new.is_none() && seems_to_hold_grid(layout, &old.text);
-        if has_stranger || is_unread || names_cells(&old.text) {
-            self.missed.fields.push(name.into());
+        if has_stranger || is_unread || speaks_of_cells(&old.text) {
+            self.stale.push(name.into());
         }
         new
     }
@@ -229,7 +235,7 @@ impl<'a> Replacement<'a> {
     /// The image of a grid that belongs to the puzzle, as any answer does, however wrong.
     fn moved(&mut self, grid: &Grid, is_answer: bool) -> Option<Grid> {
         self.has_met_puzzle |= self.old == Some(grid);
-        (is_answer || self.has_givens(grid)).then(|| (self.transform)(grid))
+        (is_answer || self.has_givens(grid)).then(|| self.change.grid(grid))
     }
 
     /// Whether a grid is the puzzle, a solution of it, or a step on the way.
@@ -255,22 +261,49 @@ fn is_mask(name: &str) -> bool {
     name.to_lowercase().contains("mask")
 }
 
-/// Whether text speaks of cells as `r1c2`, as reasoning does, which then no longer fits.
-fn names_cells(text: &str) -> bool {
-    let is_cell =
+/// Whether text points at cells, as reasoning and lists of moves do: `r1c2`, `row 1, column 2`, or
+/// a list of coordinates.
+fn speaks_of_cells(text: &str) -> bool {
+    const SHORTEST: usize = "r1c2".len();
+    if text.len() < SHORTEST || !text.contains(['c', 'C', '[', '(']) {
+        return false;
+    }
+    let is_name =
         |bytes: &[u8]| matches!(bytes, [b'r' | b'R', b'1'..=b'9', b'c' | b'C', b'1'..=b'9']);
-    text.as_bytes().windows(4).any(is_cell)
+    let is_word = |word: &&str| !word.is_empty();
+    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(is_word).collect();
+    let is_index =
+        |word: &str| word.len() <= 2 && word.parse::<usize>().is_ok_and(|it| it <= MAX_SIZE);
+    let is_spelled_out = |words: &[&str]| {
+        words[0].eq_ignore_ascii_case("row")
+            && ["col", "column"].iter().any(|name| words[2].eq_ignore_ascii_case(name))
+            && is_index(words[1])
+            && is_index(words[3])
+    };
+    let is_coordinates = |opened: &str| {
+        let items = opened.split_once([']', ')']).unwrap_or_default().0.split(',');
+        (2..=3).contains(&items.clone().count()) && items.map(str::trim).all(is_index)
+    };
+    // One pair of numbers is as often a size or a range.
+    text.as_bytes().windows(SHORTEST).any(is_name)
+        || words.windows(4).any(is_spelled_out)
+        || text.split(['[', '(']).skip(1).filter(|opened| is_coordinates(opened)).count() > 1
 }
 
-/// Whether text has nearly a grid's worth of cells with only separators between them.
+/// Whether text has nearly a grid's worth of cells with only separators between them, or is a list
+/// with something for each cell or each row.
 fn seems_to_hold_grid(layout: &Layout, text: &str) -> bool {
     let notation = &layout.notation;
     let is_cells = |word: &str| cells::characters(word).all(|cell| notation.digit(cell).is_some());
     let mut run = 0;
-    cells::words(text).any(|word| {
+    let has_cells = cells::words(text).any(|word| {
         run = if is_cells(word) { run + word.len() } else { 0 };
         run + notation.size() > notation.cell_count()
-    })
+    });
+    let items = || json::children(text.as_bytes());
+    let is_row = |row: json::Child| json::children(row.value).count() == notation.size();
+    let is_by_rows = items().count() == notation.size() && items().all(is_row);
+    has_cells || is_by_rows || items().count() == notation.cell_count()
 }
 
 /// Puts a puzzle in its column, and its region map in its own if it has one.

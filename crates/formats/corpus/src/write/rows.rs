@@ -3,14 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use sudex_board::{Grid, Puzzle};
+use sudex_board::Puzzle;
 
 use super::packer::{Packed, Packer};
 use super::replace::Replacement;
 use super::rule_columns::{self, RuleColumns};
-use super::{
-    AddedColumn, ColumnMismatch, Encoder, OutputFormat, Untransformed, Value, WriteOptions,
-};
+use super::{AddedColumn, Change, ColumnMismatch, Encoder, OutputFormat, Value, WriteOptions};
 use crate::{Layout, Record};
 
 /// Makes [`Rows`] of one file's records for a [`Writer`](crate::Writer). It is cheap to clone, and
@@ -149,19 +147,21 @@ impl Rows {
         self.ends.push(self.bytes.len());
     }
 
-    /// Adds a record with an equivalent `puzzle` in place of its own. Every other field that holds
-    /// the old puzzle or a solution of it goes through `transform`, which must be what made the new
-    /// puzzle of the old. The formats that are not structured show the puzzle alone.
+    /// Adds a record with an equivalent `puzzle` in place of its own. Every other field that
+    /// describes the old puzzle goes through `change`. The formats that are not structured show the
+    /// puzzle alone.
+    ///
+    /// Returns the names of the fields that describe the old puzzle and could not be changed.
     pub fn replaced(
         &mut self,
         record: &Record,
         puzzle: &Puzzle,
-        transform: impl Fn(&Grid) -> Grid,
+        change: &dyn Change,
         added: &[Value],
-    ) -> Untransformed {
+    ) -> Vec<String> {
         let added = &*self.with_rules(record, added);
         let mut replacement =
-            Replacement::new(record, puzzle, &transform, self.encoder.0.keeps_notation);
+            Replacement::new(record, puzzle, change, self.encoder.0.keeps_notation);
         let out = &mut self.bytes;
         match self.encoder.style() {
             Style::Text(encoder) => encoder.rewritten(out, record, &mut replacement, added),
@@ -170,7 +170,7 @@ impl Rows {
             }
         }
         self.ends.push(self.bytes.len());
-        replacement.missed
+        replacement.stale
     }
 
     /// Adds a puzzle that comes from no record; see [`Layout::for_shape`].

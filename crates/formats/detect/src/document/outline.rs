@@ -5,7 +5,6 @@
 
 use sudex_corpus::names::{self, Role};
 use sudex_corpus::notation::Probe;
-use sudex_corpus::syntax::chat;
 use sudex_corpus::syntax::json::{self, Child, children};
 use sudex_corpus::{Column, ReadOptions};
 
@@ -87,8 +86,9 @@ impl Outline {
 
 fn probe(value: &[u8], options: &ReadOptions) -> Option<Probe> {
     let field = (!value.starts_with(b"{")).then(|| json::field(value))?;
-    let is_field =
-        !field.is_json || value.len() <= LONGEST_BOARD || chat::turns(&field.text).is_some();
+    let is_field = !field.is_json
+        || value.len() <= LONGEST_BOARD
+        || sudex_replies::conversation(&field.text).is_some();
     is_field.then(|| field.probe(options))?
 }
 

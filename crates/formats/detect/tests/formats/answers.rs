@@ -2,7 +2,7 @@
 
 use sudex_board::Shape;
 use sudex_corpus::{Hint, Layout, ReadError};
-use sudex_detect::{AnswerOptions, Answers};
+use sudex_detect::{AnswerOptions, AnswerReader};
 
 use crate::support::*;
 
@@ -11,9 +11,9 @@ fn answers(text: &str, column: Option<&str>) -> Vec<String> {
     let suffix = if text.starts_with("id,") { ".csv" } else { ".txt" };
     let file = tempfile::NamedTempFile::with_suffix(suffix).unwrap();
     std::fs::write(&file, text).unwrap();
-    let column = column.map(|column| column.parse().unwrap());
-    let answers =
-        Answers::open(&file, &Layout::for_shape(&Shape::CLASSIC), column.as_ref()).unwrap();
+    let mut options = AnswerOptions::default();
+    options.column = column.map(|column| column.parse().unwrap());
+    let answers = AnswerReader::open(&file, &Layout::for_shape(&Shape::CLASSIC), &options).unwrap();
     answers
         .map(|answer| answer.unwrap().grid.map_or(String::new(), |grid| grid.to_string()))
         .collect()
@@ -60,8 +60,13 @@ fn every_json_record_and_drawing_is_an_answer() {
     assert_eq!(answers(&format!("multiple\n\n{}", drawn(&full, " ")), None), ["", &full]);
 }
 
-fn open(text: &str, dataset: &str, options: &AnswerOptions) -> Result<Answers, ReadError> {
-    Answers::new("answers", std::io::Cursor::new(text.to_owned()), read(dataset).layout(), options)
+fn open(text: &str, dataset: &str, options: &AnswerOptions) -> Result<AnswerReader, ReadError> {
+    AnswerReader::new(
+        "answers",
+        std::io::Cursor::new(text.to_owned()),
+        read(dataset).layout(),
+        options,
+    )
 }
 
 #[test]
@@ -75,23 +80,6 @@ fn marks_tags_and_headers_shift_nothing() {
     let cells = drawn(&x, ",").trim().replace('\n', ",");
     assert_eq!(answers(&format!("{header}\n{cells}\n"), None), [x.as_str()]);
     assert_eq!(answers(&format!(",{header}\n0,{cells}\n"), None), [x.as_str()]);
-}
-
-#[test]
-fn the_answer_is_the_last_full_grid_of_a_reply() {
-    let open = puzzle(0);
-    let x = solution(0);
-    let draft = solution(1);
-    for reply in [
-        format!("First {draft}, but no: {x}."),
-        format!("<think>{draft}</think>It is **{x}**"),
-        format!("<answer>\n{}</answer> and not {draft}", drawn(&x, " ")),
-        format!("\\boxed{{{x}}} solves {open}"),
-        format!("```python\n{}\n```", nested(&x)),
-    ] {
-        assert_eq!(Layout::for_shape(&Shape::CLASSIC).answer(&reply), x.parse().ok(), "{reply}");
-    }
-    assert_eq!(Layout::for_shape(&Shape::CLASSIC).answer(&format!("<think>{x}</think>No.")), None);
 }
 
 #[test]
@@ -123,7 +111,7 @@ fn the_datasets_own_solutions_are_scored_only_by_name() {
     let mut named = AnswerOptions::default();
     (named.column, named.id) = ("solution".parse().ok(), "id".parse().ok());
     let answer = open(&dataset, &dataset, &named).unwrap().next().unwrap().unwrap();
-    assert_eq!((answer.id.as_deref(), answer.grid), (Some("1"), x.parse().ok()));
+    assert_eq!((answer.key.as_deref(), answer.grid), (Some("1"), x.parse().ok()));
 }
 
 #[test]

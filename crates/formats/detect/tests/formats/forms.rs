@@ -58,19 +58,17 @@ fn a_row_that_starts_like_a_comment_is_a_record_if_it_could_be_one() {
 #[test]
 fn a_grid_that_is_passed_over_gets_a_warning() {
     let [a, b] = puzzles();
-    let file = read(format!("# from sites.google.com/easy\n{a}\n# 2 {b}\n"))
+    read(format!("# from sites.google.com/easy\n{a}\n# 2 {b}\n"))
         .holds(&[&a])
         .warns(&["file:3: a grid is skipped"]);
-    assert_eq!(file.warnings[0].kind()::Skipped);
-    read(format!("{a}\n5 3 . . 7 . . . .\n")).holds(&[&a]).warns(&["file:2: a row of a grid"]);
+    read(format!("{a}\n5 3 . . 7 . . . .\n")).holds(&[&a, "2: the line is one row"]);
 }
 
 #[test]
 fn quotes_that_take_in_rows_are_named() {
     let [a, b, c] = puzzles();
     read(format!("puzzle,source\n{a},\"\n{b},\"\n{c},x\n"))
-        .holds(&[&a, &c])
-        .warns(&["file:2: a quote that opens here makes a row"]);
+        .holds(&["2: a quote that opens here makes a row", &c]);
     read(format!("note,puzzle\nx,{a}\n\"one, two,{b}\n"))
         .holds(&[&a, "3: the quote that opens field 1 is never closed"]);
 }

@@ -11,6 +11,7 @@ mod output;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod properties;
+mod replies;
 mod rows;
 mod rules;
 mod sizes;

@@ -94,7 +94,7 @@ fn only_the_result_may_replace_an_input() {
     assert!(matches!(check(Result, Report), Err(Clash::Outputs(..))), "before it exists");
 
     write(&path, "notes");
-    assert_eq!([check(Input, Result), check(Input, Reference)], [Ok(()), Ok(())]);
+    assert_eq!([check(Input, Result), check(Input, Reference)], [Ok(true), Ok(false)]);
     for (read, written) in [(Input, Report), (Input, Part), (Reference, Result)] {
         assert!(matches!(check(read, written), Err(Clash::Input { .. })), "{read:?} {written:?}");
     }

@@ -230,7 +230,7 @@ fn a_replaced_list_stays_a_list_and_a_struct_follows() {
             file.layout(),
             &[],
             |rows| {
-                assert_eq!(turn_all(&file, rows), Default::default());
+                assert_eq!(turn_all(&file, rows), [""; 0]);
             },
         );
         assert_eq!(shown(&out), shown(&list_file(&reversed(&open), &reversed(&full), offset)));

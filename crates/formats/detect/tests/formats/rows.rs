@@ -39,13 +39,25 @@ pub(crate) fn reversed(text: &str) -> String {
     text.chars().rev().collect()
 }
 
-/// Adds each record of a file half turned, and gives what the last one left untransformed.
-pub(crate) fn turn_all(file: &File, rows: &mut Rows) -> sudex_corpus::Untransformed {
+struct HalfTurn;
+
+impl sudex_corpus::Change for HalfTurn {
+    fn grid(&self, grid: &Grid) -> Grid {
+        turned(grid)
+    }
+
+    fn description(&self, _: &str) -> Option<String> {
+        None
+    }
+}
+
+/// Adds each record of a file half turned, and gives the fields that the last one left stale.
+pub(crate) fn turn_all(file: &File, rows: &mut Rows) -> Vec<String> {
     let mut missed = Default::default();
     for record in file.records.iter().map(|record| record.view()) {
         let old = record.puzzle().unwrap();
         let puzzle = Puzzle::new(old.shape().clone(), turned(old.givens())).unwrap();
-        missed = rows.replaced(&record, &puzzle, turned, &[]);
+        missed = rows.replaced(&record, &puzzle, &HalfTurn, &[]);
     }
     missed
 }
@@ -117,7 +129,7 @@ fn every_field_with_the_puzzle_or_a_solution_is_replaced() {
     assert_eq!(file.record(0).other_solutions().iter().map(|it| it.0).collect::<Vec<_>>(), [2, 3]);
 
     let table = text(OutputFormat::Csv, file.layout(), |rows| {
-        assert_eq!(turn_all(&file, rows).fields, ["mask"]);
+        assert_eq!(turn_all(&file, rows), ["mask"]);
     });
     let turned = [&open, &full, &full, &full, &other].map(|text| reversed(text)).join(",");
     assert_eq!(table, format!("{header}\n{turned},{full},{mask}\n"));
@@ -168,7 +180,7 @@ fn grids_in_a_conversation_are_replaced_where_they_stand() {
     for (thought, missed) in [("", &[][..]), ("So r1c2 is forced. ", &["messages"])] {
         let file = read(record(&open, &full, thought));
         let out = text(OutputFormat::Jsonl, file.layout(), |rows| {
-            assert_eq!(turn_all(&file, rows).fields, missed)
+            assert_eq!(turn_all(&file, rows), missed)
         });
         assert_eq!(out, record(&reversed(&open), &reversed(&full), thought));
     }

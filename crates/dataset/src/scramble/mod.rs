@@ -14,13 +14,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+mod mask;
+mod steps;
 
 use serde::Serialize;
 use sudex_board::{Grid, Monitor, Puzzle, SeededRng, Shape, Transform};
-use sudex_corpus::{AddedColumn, ColumnKind, Record, StoredSolution, Untransformed, Value};
+use sudex_corpus::{AddedColumn, Change, ColumnKind, Record, StoredSolution, Value};
 use sudex_engine::job::{Block, Contents, Error, Job, Page, Reads, Summary};
+
+use crate::fresh_seed;
 
 /// The transforms, without end, that make the copies of the record with this index, from 0.
 ///
@@ -32,28 +34,30 @@ pub fn transforms(shape: &Shape, seed: u64, index: u64) -> impl Iterator<Item = 
     std::iter::repeat_with(move || Transform::random(shape, &mut rng))
 }
 
-/// The operation that makes equivalent copies of each record, with its solutions changed to match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The operation that makes equivalent copies of each record, with its other fields changed to match.
+///
+/// A field that describes the grid and cannot be changed ends the run in [`Error::Stale`].
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scramble {
     /// The copies to make of each record; 1 to begin with.
     pub copies: u64,
-    /// The seed of all random choices.
+    /// The seed of all random choices; a fresh one to begin with.
     pub seed: u64,
     /// Whether the first copy is the record as it is. The others do not depend on this.
     pub keep_original: bool,
+    /// The columns that are written as they are where they cannot be changed.
+    pub keep: Vec<String>,
 }
 
 /// What a run of [`Scramble`] did.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Scrambled {
+    /// The seed.
+    pub seed: u64,
     /// The copies made of valid records.
     pub written: u64,
-    /// The records whose stored solution was left out, for not being a grid.
-    pub lost_solutions: u64,
-    /// The fields that seem to hold grids but were written as they were, and so no longer match.
-    pub untransformed: BTreeSet<String>,
 }
 
 /// One copy of a record.
@@ -75,7 +79,7 @@ type Visitor<'a> = &'a (dyn Fn(Image) + Sync);
 
 impl Default for Scramble {
     fn default() -> Self {
-        Self { copies: 1, seed: 0, keep_original: false }
+        Self { copies: 1, seed: fresh_seed(), keep_original: false, keep: Vec::new() }
     }
 }
 
@@ -103,27 +107,20 @@ impl Scramble {
             ["record", "copy"].map(|name| AddedColumn::new(name, ColumnKind::Number)),
         );
         let worker = |block: &Block<'_>, page: &mut Page<'_>, monitor: &dyn Monitor| {
-            let mut done = Scrambled::default();
-            let _ended = block.records().try_for_each(|(index, record)| {
-                self.copy_record(index, &record, page, monitor, visit, &mut done)
-            });
-            done
+            let copy = |(index, record)| self.copy_record(index, &record, page, monitor, visit);
+            block.records().map(copy).sum::<Result<u64, Error>>()
         };
-        let mut all = Scrambled::default();
+        let mut written = 0;
         let reads = if visit.is_some() { Reads::Fields } else { Reads::Puzzles };
         let totals = job.reading(reads).run(
             &table,
             || worker,
-            |done, _| {
-                all.written += done.written;
-                all.lost_solutions += done.lost_solutions;
-                all.untransformed.extend(done.untransformed);
-                Ok::<_, Error>(())
-            },
+            |copies, _| copies.map(|copies| written += copies),
         )?;
-        Ok(Summary::new(totals, all))
+        Ok(Summary::new(totals, Scrambled { seed: self.seed, written }))
     }
 
+    /// Returns the number of copies that have a puzzle.
     fn copy_record(
         &self,
         index: u64,
@@ -131,45 +128,76 @@ impl Scramble {
         page: &mut Page<'_>,
         monitor: &dyn Monitor,
         visit: Option<Visitor<'_>>,
-        done: &mut Scrambled,
-    ) -> ControlFlow<()> {
+    ) -> Result<u64, Error> {
         let added = |copy: u64| [Value::Number(index + 1), Value::Number(copy + 1)];
+        let go_on = |page: &mut Page<'_>| {
+            let goes_on = page.send_if_full().is_continue() && monitor.poll(0).is_continue();
+            goes_on.then_some(()).ok_or(Error::Cancelled)
+        };
         let Ok(original) = record.puzzle() else {
-            return (0..self.copies).try_for_each(|copy| {
+            for copy in 0..self.copies {
                 if let Some(rows) = page.rows() {
                     rows.answer(record, Value::Text("invalid"), &added(copy));
                 }
-                page.send_if_full()
-            });
+                go_on(page)?;
+            }
+            return Ok(0);
         };
-        let stored = visit.and_then(|_| match record.solution() {
-            StoredSolution::Grid(grid) => Some(grid),
-            StoredSolution::Absent => None,
-            StoredSolution::Malformed => {
-                done.lost_solutions += u64::from(page.rows().is_none());
+        let stored = match visit.map(|_| record.solution()) {
+            Some(StoredSolution::Grid(grid)) => Some(grid),
+            Some(StoredSolution::Malformed) => {
+                self.require_kept(record, vec!["solution".into()])?;
                 None
             }
-        });
-        for (copy, transform) in
-            (0..self.copies).zip(transforms(original.shape(), self.seed, index))
-        {
+            Some(StoredSolution::Absent) | None => None,
+        };
+        let shape = original.shape();
+        for (copy, transform) in (0..self.copies).zip(transforms(shape, self.seed, index)) {
             let transform = (copy > 0 || !self.keep_original).then_some(&transform);
-            let move_grid =
-                |grid: &Grid| transform.map_or_else(|| grid.clone(), |it| it.grid(grid));
+            let change = Symmetry { shape, transform };
             let puzzle = transform.map_or_else(|| original.clone(), |it| it.puzzle(original));
             if let Some(rows) = page.rows() {
-                let Untransformed { lost_solution, fields, .. } =
-                    rows.replaced(record, &puzzle, move_grid, &added(copy));
-                done.lost_solutions += u64::from(lost_solution && copy == 0);
-                done.untransformed.extend(fields.into_iter().filter(|_| transform.is_some()));
+                let stale = rows.replaced(record, &puzzle, &change, &added(copy));
+                if transform.is_some() {
+                    self.require_kept(record, stale)?;
+                }
             }
             if let Some(visit) = visit {
-                visit(Image { index, copy, puzzle, solution: stored.as_ref().map(move_grid) });
+                let solution = stored.as_ref().map(|grid| change.grid(grid));
+                visit(Image { index, copy, puzzle, solution });
             }
-            done.written += 1;
-            page.send_if_full()?;
-            monitor.poll(0)?;
+            go_on(page)?;
         }
-        ControlFlow::Continue(())
+        Ok(self.copies)
+    }
+
+    fn require_kept(&self, record: &Record<'_>, stale: Vec<String>) -> Result<(), Error> {
+        let is_kept = |name: &String| self.keep.iter().any(|kept| kept.eq_ignore_ascii_case(name));
+        match stale.into_iter().find(|name| !is_kept(name)) {
+            Some(column) => Err(Error::Stale {
+                file: record.layout().name().into(),
+                line: record.line(),
+                column,
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What makes one copy. The original has no transform.
+struct Symmetry<'a> {
+    shape: &'a Shape,
+    transform: Option<&'a Transform>,
+}
+
+impl Change for Symmetry<'_> {
+    fn grid(&self, grid: &Grid) -> Grid {
+        self.transform.map_or_else(|| grid.clone(), |transform| transform.grid(grid))
+    }
+
+    fn description(&self, text: &str) -> Option<String> {
+        let transform = self.transform?;
+        mask::moved(text, self.shape, transform)
+            .or_else(|| steps::moved(text, self.shape, transform))
     }
 }
