@@ -170,6 +170,10 @@ impl Builder {
         Problem::new(self.statement)
     }
 
+    pub(crate) fn has_item(&self, name: &str) -> bool {
+        self.items.contains_key(name)
+    }
+
     fn entry_named(&mut self, text: &str) -> Result<Entry, BuildError> {
         let (name, colour) = text.split_once(':').map_or((text, None), |(n, c)| (n, Some(c)));
         let item = *self.items.get(name).ok_or_else(|| BuildError::UnknownItem(name.into()))?;

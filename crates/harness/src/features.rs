@@ -27,7 +27,7 @@ pub fn cover_features(engine: &cover::Engine) -> Vec<(&'static str, bool)> {
         ("colours", "a | x\na x:red\n"),
         ("multiplicities", "2|a\na\na\n"),
     ];
-    let read = |text: &str| cover::Instance::read(text.as_bytes(), cover::Format::Dlx);
+    let read = |text: &str| cover::Instance::read(text, cover::Format::Dlx);
     let supports = |text| engine.solver(read(text).expect(VALID).problem()).is_ok();
     examples.map(|(name, text)| (name, supports(text))).into()
 }

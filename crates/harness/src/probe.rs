@@ -23,7 +23,7 @@ const CANDIDATES: usize = 16;
 pub(crate) fn add_for_cover(workload: &mut Workload<sudex_cover::Problem>) -> Probes {
     let [five_solutions, none] =
         ["a b c\na\nb\nc\na b\na c\nb c\na b c\n", "a b c\na b\na c\nb c\n"].map(|text| {
-            let instance = Instance::read(text.as_bytes(), Format::Dlx).expect("the text is valid");
+            let instance = Instance::read(text, Format::Dlx).expect("the text is valid");
             vec![Case { line: 1, problem: instance.problem().clone() }]
         });
     workload.add_probes(five_solutions, none)

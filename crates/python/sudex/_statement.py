@@ -54,6 +54,8 @@ def state(options: Any, keywords: Any, costs: Iterable[int] | None = None) -> St
             raise ValueError("a file states its own items, colours, bounds and costs")
         return os.fsdecode(options)
 
+    _refuse_text(primary, "primary")
+    _refuse_text(secondary, "secondary")
     entries, lengths, used = _entries(options)
     secondary = dict.fromkeys(() if secondary is None else secondary)
     if primary is None:
@@ -100,11 +102,21 @@ def _entries(options: Any) -> tuple[list[Any], Any, Iterable[Hashable]]:
     if isinstance(options, Mapping):
         raise TypeError(f"{expected}; for a mapping, pass its values")
     try:
-        lists = list(map(tuple, options))
+        lists = [tuple(_refuse_text(option, "an option")) for option in options]
         entries = list(chain.from_iterable(lists))
         return entries, list(map(len, lists)), dict.fromkeys(entries)
     except TypeError as error:
         raise TypeError(f"{expected}: {error}") from None
+
+
+def _refuse_text(items: Any, what: str) -> Any:
+    """A string could be one item, or words, or a letter for each item."""
+    if isinstance(items, (str, bytes)):
+        raise TypeError(
+            f"{what} is the string {items!r}, not a list of items: "
+            "write [text] for one item, text.split() for its words or list(text) for its letters"
+        )
+    return items
 
 
 def _check_bits(nonzero: NDArray[Any]) -> None:

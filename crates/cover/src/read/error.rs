@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::MAX_TEXT_BYTES;
+use super::{Format, MAX_TEXT_BYTES};
 use crate::BuildError;
 
 /// What is wrong with a line.
@@ -12,7 +12,7 @@ pub enum Fault {
     /// An item or an option was refused.
     #[error(transparent)]
     Build(#[from] BuildError),
-    /// The line has a NUL, or bytes that the encoding of the text does not allow.
+    /// The line has a NUL.
     #[error("the line has bytes that are not text")]
     Encoding,
     /// There is nothing but comments and blank lines, or every item is secondary.
@@ -39,8 +39,8 @@ pub enum Fault {
         expected: usize,
     },
     /// The text is a valid problem in two formats.
-    #[error("this could be a 0/1 matrix, or Knuth's format with items named in 0 and 1")]
-    Ambiguous,
+    #[error("this could be {0} or {1}")]
+    Ambiguous(Format, Format),
     /// A text of unstated format has one line, which could only be a list of items.
     #[error("there are no options: this line names the items, and nothing follows it")]
     NoOptions,
@@ -48,13 +48,51 @@ pub enum Fault {
     #[error("{0:?} is a bad cost: write |N, with a whole number from 0 to {max}", max = u64::MAX)]
     BadCost(String),
     /// The line above a matrix gives a size that the matrix does not have.
-    #[error("this line is not the size of the matrix, which has {rows} rows and {columns} columns")]
+    #[error(
+        "this line is not the size of the matrix, which has {rows} rows and {columns} columns; if it counts secondary columns, write a header with `|` before the first of them"
+    )]
     WrongSize {
         /// The rows of the matrix.
         rows: usize,
         /// Its columns.
         columns: usize,
     },
+    /// The line above Knuth's item line gives counts that the problem does not have.
+    #[error(
+        "this line is not the size of the problem, which has {items} items and {options} options"
+    )]
+    WrongCounts {
+        /// The items of the problem.
+        items: usize,
+        /// Its options.
+        options: usize,
+    },
+    /// A number in OR-Library's format is out of range, or is no number.
+    #[error("{word:?} should be {what}, from {least} to {most}")]
+    BadNumber {
+        /// What stands there.
+        word: String,
+        /// What should.
+        what: &'static str,
+        /// The least that it may be.
+        least: u64,
+        /// The most.
+        most: u64,
+    },
+    /// A text in OR-Library's format ends before this number.
+    #[error("the text ends where {0} should be")]
+    EndsEarly(&'static str),
+    /// It goes on after its last option.
+    #[error("there is more than the {stated} options that the first line states")]
+    MoreOptions {
+        /// The options that it states.
+        stated: u64,
+    },
+    /// The text is in no format, and looks like sets as mathematics or a program writes them.
+    #[error(
+        "this seems to be a list of sets, with braces or labels: name all items on the first line, and then write each set on a line, with nothing but blanks between its items"
+    )]
+    Sets,
     /// A matrix has more above it than a header or a size.
     #[error(
         "a matrix seems to start on line {row}: above it may stand one header, and comments that start with `#`"
@@ -96,9 +134,7 @@ pub enum LoadError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The stream starts like a binary file.
-    #[error(
-        "this is not UTF-8 text or any other; if it is compressed, pipe it through a decompressor"
-    )]
+    #[error("this is not text")]
     NotText,
     /// The stream is too long.
     #[error("a problem may take at most {} GiB of text", MAX_TEXT_BYTES >> 30)]

@@ -99,7 +99,7 @@ impl<'a> Sheet<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Top {
     Row,
-    /// The number of rows, of columns, or both in either order.
+    /// The number of rows, of columns, or of rows and then columns.
     Size,
     /// The names of the items.
     Header,
@@ -129,7 +129,7 @@ impl Top {
 }
 
 fn gives_size(row: &Row, rows: usize, columns: usize) -> bool {
-    let sizes = [&[rows][..], &[columns], &[rows, columns], &[columns, rows]];
+    let sizes = [&[rows][..], &[columns], &[rows, columns]];
     sizes.iter().any(|size| row.fields.iter().eq(size.iter().map(usize::to_string)))
 }
 

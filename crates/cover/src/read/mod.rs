@@ -1,12 +1,15 @@
-//! Reading problems from text, in Knuth's format or as a matrix.
+//! Reading problems from text, in Knuth's format, in OR-Library's or as a matrix.
 
 mod brackets;
 mod error;
+mod guess;
 mod knuth;
 mod matrix;
+mod or_library;
 mod rows;
 mod text;
 
+use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
@@ -30,6 +33,19 @@ pub enum Format {
     Matrix,
     /// A matrix with commas, semicolons or tabs, perhaps under a header that names the items.
     Csv,
+    /// OR-Library's, for set partitioning: the numbers of items and of options, and then for each
+    /// option its cost, its length and its items, from 1.
+    OrLibrary,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dlx => "Knuth's format",
+            Self::Matrix | Self::Csv => "a 0/1 matrix",
+            Self::OrLibrary => "OR-Library's format",
+        })
+    }
 }
 
 /// A problem as read from text, which knows the numbers that its options had there.
@@ -54,65 +70,37 @@ struct Dropped {
 }
 
 impl Instance {
-    /// Reads a stream of up to 2 GiB, in this format or else in [whichever](Self::read_any) it is in.
+    /// Reads up to 2 GiB of UTF-8, in this format or else in [whichever](Self::read_any) it is in.
     pub fn load(mut source: impl Read, format: Option<Format>) -> Result<Self, LoadError> {
         let mut bytes = Vec::new();
         source.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
-        if text::decode(&bytes).0.contains('\0') {
+        if bytes.contains(&0) {
             return Err(LoadError::NotText);
         }
         source.take(MAX_TEXT_BYTES + 1 - bytes.len() as u64).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > MAX_TEXT_BYTES {
             return Err(LoadError::TooLarge);
         }
-        Ok(format.map_or_else(|| Self::read_any(&bytes), |format| Self::read(&bytes, format))?)
+        let text = String::from_utf8(bytes).or(Err(LoadError::NotText))?;
+        Ok(format.map_or_else(|| Self::read_any(&text), |format| Self::read(&text, format))?)
     }
 
-    /// Reads text in this format, and in any common encoding.
-    pub fn read(text: &[u8], format: Format) -> Result<Self, ReadError> {
-        let text = text::decode_checked(text)?;
+    /// Reads text in this format.
+    pub fn read(text: &str, format: Format) -> Result<Self, ReadError> {
+        let text = checked(text)?;
         match format {
-            Format::Dlx => knuth::read(&text),
-            Format::Matrix => matrix::read(&text, Syntax::of_matrix(&text)),
-            Format::Csv => matrix::read(&text, Syntax::of_csv(&text)),
+            Format::Dlx => knuth::read(text),
+            Format::Matrix => matrix::read(text, Syntax::of_matrix(text)),
+            Format::Csv => matrix::read(text, Syntax::of_csv(text)),
+            Format::OrLibrary => or_library::read(text),
         }
     }
 
     /// Reads text in whichever format it is in. Knuth's format allows names such as `01` and
     /// `1,0`, so a text can be valid in two; that is [`Fault::Ambiguous`]. Nearly any line passes
     /// as a list of items, so one with nothing after it is [`Fault::NoOptions`].
-    pub fn read_any(text: &[u8]) -> Result<Self, ReadError> {
-        let text = text::decode_checked(text)?;
-        let (line, first) = text::lines(&text).next().ok_or(Fault::NoItems.at(1))?;
-        let as_dlx = knuth::read(&text).and_then(|instance| {
-            let has_options = text::lines(&text).nth(1).is_some();
-            if has_options { Ok(instance) } else { Err(Fault::NoOptions.at(line)) }
-        });
-        // Failing at the very first option is more likely a title above a matrix.
-        let as_dlx = as_dlx.map_err(|error| match (&error.fault, rows::late_start(&text)) {
-            (Fault::Build(BuildError::UnknownItem(_)), Some(row))
-                if text::lines(&text).nth(1).is_some_and(|(second, _)| second == error.line) =>
-            {
-                Fault::AboveMatrix { row }.at(error.line)
-            }
-            _ => error,
-        });
-        let Some(syntax) = Syntax::resembled_by(&text) else { return as_dlx };
-        match (matrix::read(&text, syntax), as_dlx) {
-            // Numbered items, as in `1 2`, may give the size of their options by chance.
-            (Ok(_), Ok(_)) if !first.contains(|c| matches!(c, '2'..='9')) => {
-                Err(Fault::Ambiguous.at(line))
-            }
-            (_, Ok(instance)) | (Ok(instance), _) => Ok(instance),
-            (Err(as_matrix), Err(as_dlx)) => {
-                // The format that reads further is the likelier. But any one word passes as an
-                // item line, and a wrong size shows only after the last row.
-                let is_dlx = as_dlx.line > as_matrix.line
-                    && first.trim_ascii().contains([' ', '\t'])
-                    && !matches!(as_matrix.fault, Fault::WrongSize { .. });
-                Err(if is_dlx { as_dlx } else { as_matrix })
-            }
-        }
+    pub fn read_any(text: &str) -> Result<Self, ReadError> {
+        guess::read(checked(text)?)
     }
 
     /// The problem.
@@ -126,6 +114,11 @@ impl Instance {
         index + 1 + self.dropped.partition_point(|dropped| dropped.kept_before <= index)
     }
 
+    /// How many options the text has, dropped or not.
+    fn option_lines(&self) -> usize {
+        self.problem.options().len() + self.dropped.len()
+    }
+
     /// The lines of the options that were dropped for having no primary item.
     pub fn dropped_lines(&self) -> impl ExactSizeIterator<Item = usize> {
         self.dropped.iter().map(|dropped| dropped.line)
@@ -137,7 +130,22 @@ impl FromStr for Instance {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        Self::read(text.as_bytes(), Format::Dlx)
+        Self::read(text, Format::Dlx)
+    }
+}
+
+/// A problem whose options are numbered in their own order.
+impl From<Problem> for Instance {
+    fn from(problem: Problem) -> Self {
+        Self { problem, dropped: Vec::new() }
+    }
+}
+
+/// The text without a byte order mark, unless it has a NUL.
+fn checked(text: &str) -> Result<&str, ReadError> {
+    match text::lines(text).find(|(_, line)| line.contains('\0')) {
+        Some((line, _)) => Err(Fault::Encoding.at(line)),
+        None => Ok(text.strip_prefix('\u{feff}').unwrap_or(text)),
     }
 }
 

@@ -51,11 +51,6 @@ impl Syntax {
         let mut lines = lines(text).map(|(_, line)| line);
         let first = lines.next()?;
         let second = lines.next().unwrap_or(first);
-        let is_packed = |line: &str| line.chars().all(|c| matches!(c, '0' | '1') || is_blank(c));
-        let is_row = |line| {
-            let bits = words(line).filter_map(bit).count();
-            is_packed(line) || 2 * bits >= words(line).count()
-        };
         if brackets::opens(first) {
             Some(Self::Brackets)
         } else if !is_row(second) && !is_row(first) {
@@ -87,13 +82,32 @@ impl Syntax {
     pub(super) fn rows(self, text: &str) -> Rows<'_> {
         match self {
             Self::Blanks => Box::new(lines(text).map(|(line, row)| {
-                let words = row.split(is_blank).filter(|word| !word.is_empty());
-                Ok(Row { line, fields: words.map(|word| word.trim_matches('"')).collect() })
+                Ok(Row {
+                    line,
+                    fields: text::words(row).map(|word| word.trim_matches('"')).collect(),
+                })
             })),
             Self::Delimited(delimiter) => Box::new(delimited_rows(text, delimiter)),
             Self::Brackets => Box::new(brackets::rows(lines(text))),
         }
     }
+}
+
+pub(super) fn is_packed(line: &str) -> bool {
+    line.chars().all(|c| matches!(c, '0' | '1') || is_blank(c))
+}
+
+/// Whether a line is mostly the entries of a matrix.
+fn is_row(line: &str) -> bool {
+    is_packed(line) || 2 * words(line).filter_map(bit).count() >= words(line).count()
+}
+
+/// Whether the text starts with braces or a label, and goes on with anything but a matrix.
+pub(super) fn are_sets(text: &str) -> bool {
+    let start: Vec<_> = lines(text).take(MOST_TITLE_LINES).map(|(_, line)| line).collect();
+    let has_label = |line| words(line).next().is_some_and(|word| word.ends_with(':'));
+    start.first().is_some_and(|first| first.contains('{') || has_label(first))
+        && !is_row(&start.join(" ").replace(['{', '}'], " "))
 }
 
 /// The line on which a matrix starts, if that is soon after the first.
@@ -128,15 +142,15 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c| matches!(c, ',' | ';' | '"') || is_blank(c)).filter(|word| !word.is_empty())
 }
 
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     text::lines(text).filter(|(_, line)| !is_comment(line))
 }
 
 /// A line that starts with `//` or `#` is a comment, unless it is a row whose first field starts so.
-fn is_comment(line: &str) -> bool {
+pub(super) fn is_comment(line: &str) -> bool {
     let line = line.trim_start_matches(is_blank);
-    if !line.starts_with('#') {
-        return line.starts_with("// ");
+    if !line.starts_with('#') && !line.starts_with("//") {
+        return false;
     }
     let words: Vec<_> = words(line).collect();
     let first = words[0];

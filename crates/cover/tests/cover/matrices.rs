@@ -11,7 +11,7 @@ fn expected([a, b, c]: [&str; 3]) -> String {
 
 fn assert_all_read(names: [&str; 3], texts: &[&str]) {
     for text in texts {
-        assert_eq!(Instance::read_any(text.as_bytes()).map(drop), Ok(()), "{text}");
+        assert_eq!(Instance::read_any(text).map(drop), Ok(()), "{text}");
         assert_eq!(read(text), expected(names), "{text}");
     }
 }
@@ -33,7 +33,7 @@ fn brackets() {
     ];
     assert_all_read(UNNAMED, &texts);
     for text in texts {
-        let instance = Instance::read(text.as_bytes(), Format::Matrix).unwrap();
+        let instance = Instance::read(text, Format::Matrix).unwrap();
         assert_eq!(instance.problem().to_string(), expected(UNNAMED));
     }
     assert_all_read(["a", "b", "c"], &[r#"[["a","b","c"],[1,0,1],[0,1,0],[1,1,0]]"#]);
@@ -45,7 +45,7 @@ fn a_size_above_the_rows() {
         UNNAMED,
         &["3\n1 0 1\n0 1 0\n1 1 0", "3 3\n101\n010\n110", "3,3\n1,0,1\n0,1,0\n1,1,0"],
     );
-    for size in ["2", "3", "2 3", "3 2", "3\t2"] {
+    for size in ["2", "3", "3 2", "3\t2"] {
         assert_eq!(read(format!("{size}\n1 0\n0 1\n1 1")), "c1 c2\nc1\nc2\nc1 c2\n", "{size}");
     }
     assert_eq!(read("10\n0000000001").lines().last(), Some("c10"));
@@ -101,6 +101,7 @@ fn no_row_is_dropped_or_shifted() {
         ("a,b\n1,0,1\n0,1,1", "line 2: the row has 3 columns, not 2"),
         ("1,0\n\"0,1\n1,1", "line 2: \",\" is neither"),
         ("4 3\n1 0 1\n0 1 0", "line 1: this line is not the size of the matrix, which has 2 rows"),
+        ("3 2\n1 0 1\n0 1 0", "line 1: this line is not the size of the matrix, which has 2 rows"),
         ("[[1,0],\n[0,1]", "line 1: the bracket '[' has no partner"),
         ("[[1,0],\n[0,1)]", "line 2: the bracket ')' has no partner"),
         ("[[1,0],\nnull,[0,1]]", "line 2: \"null\" is outside the rows"),
@@ -112,7 +113,7 @@ fn no_row_is_dropped_or_shifted() {
         ("[[0,1],\n[2]]", "line 2: \"2\" is neither"),
     ];
     for (text, start) in cases {
-        assert!(Instance::read_any(text.as_bytes()).is_err(), "{text}");
+        assert!(Instance::read_any(text).is_err(), "{text}");
         assert!(complaint(text).starts_with(start), "{text}: {}", complaint(text));
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use sudex_cover::{BuildError, Fault, Format, Instance, LoadError};
 
-pub(crate) fn read(text: impl AsRef<[u8]>) -> String {
+pub(crate) fn read(text: impl AsRef<str>) -> String {
     Instance::read_any(text.as_ref()).unwrap().problem().to_string()
 }
 
-pub(crate) fn complaint(text: impl AsRef<[u8]>) -> String {
+pub(crate) fn complaint(text: impl AsRef<str>) -> String {
     Instance::read_any(text.as_ref()).unwrap_err().to_string()
 }
 
@@ -24,35 +24,33 @@ fn layout_does_not_matter() {
     assert_eq!(read("| note\n\n  a\tb |x  \n | a b\n a x\n\nb"), expected);
     assert_eq!(read("\u{feff}a 1:1|b | x\r\na x\r\nb\r\n"), expected);
     assert_eq!(read("a b | x\ra x\rb\r"), expected);
-    assert_eq!(read(b"| caf\xe9\na b | x\na x\nb\n"), expected);
     assert_eq!(read("a #b |\n#b a\n"), "a #b\n#b a\n");
 }
 
 #[test]
 fn faults_name_their_line_and_cause() {
-    let cases: [(&[u8], &str); 22] = [
-        (b"", "line 1: there are no primary items"),
-        (b"| only a comment\n", "line 1: there are no primary items"),
-        (b"\"|x\",y\n1,0", "line 1: there are no primary items"),
-        (b"|\n\na b a", "line 3: item \"a\" is declared twice"),
-        (b"a | x | y", "line 1: the item line has a second `|`"),
-        (b"a | 2|x", "line 1: \"2|x\" is secondary"),
-        (b"0|a", "line 1: item \"a\" has bounds 0"),
-        (b"3:2|a", "line 1: item \"a\" has bounds 3:2"),
-        (b"-1|a", "line 1: \"-1|a\" has bad bounds"),
-        (b"a|b", "line 1: \"a|b\" has bad bounds"),
-        (b"99999999999|a", "line 1: \"99999999999|a\" has bad bounds"),
-        (b"2:a", "line 1: \"2:a\" is not a name"),
-        (b"a\na\n\nb", "line 4: unknown item \"b\""),
-        (b"a\na a", "line 2: item \"a\" occurs twice"),
-        (b"a\na:red", "line 2: item \"a\" is primary"),
-        (b"\xef\xbb\xbfa\na \xff", "line 2: the line has bytes that are not text"),
-        (b"a\na \0", "line 2: the line has bytes that are not text"),
-        (b"a | x\na x:red|5", "line 2: \"red|5\" is not a name"),
-        (b"1 0 1\n0 1", "line 2: the row has 2 columns, not 3"),
-        (b"101\n0x1", "line 2: \"x\" is neither 0 nor 1"),
-        (b"a,b\n1,0\n\n1,2", "line 4: \"2\" is neither 0 nor 1"),
-        (b"1,0,1,2\n0,1,0,1", "line 1: \"2\" is neither 0 nor 1"),
+    let cases = [
+        ("", "line 1: there are no primary items"),
+        ("| only a comment\n", "line 1: there are no primary items"),
+        ("\"|x\",y\n1,0", "line 1: there are no primary items"),
+        ("|\n\na b a", "line 3: item \"a\" is declared twice"),
+        ("a | x | y", "line 1: the item line has a second `|`"),
+        ("a | 2|x", "line 1: \"2|x\" is secondary"),
+        ("0|a", "line 1: item \"a\" has bounds 0"),
+        ("3:2|a", "line 1: item \"a\" has bounds 3:2"),
+        ("-1|a", "line 1: \"-1|a\" has bad bounds"),
+        ("a|b", "line 1: \"a|b\" has bad bounds"),
+        ("99999999999|a", "line 1: \"99999999999|a\" has bad bounds"),
+        ("2:a", "line 1: \"2:a\" is not a name"),
+        ("a\na\n\nb", "line 4: unknown item \"b\""),
+        ("a\na a", "line 2: item \"a\" occurs twice"),
+        ("a\na:red", "line 2: item \"a\" is primary"),
+        ("a\na \0", "line 2: the line has bytes that are not text"),
+        ("a | x\na x:red|5", "line 2: \"red|5\" is not a name"),
+        ("1 0 1\n0 1", "line 2: the row has 2 columns, not 3"),
+        ("101\n0x1", "line 2: \"x\" is neither 0 nor 1"),
+        ("a,b\n1,0\n\n1,2", "line 4: \"2\" is neither 0 nor 1"),
+        ("1,0,1,2\n0,1,0,1", "line 1: \"2\" is neither 0 nor 1"),
     ];
     for (text, start) in cases {
         assert!(complaint(text).starts_with(start), "{} is not {start}", complaint(text));
@@ -65,7 +63,7 @@ fn dropped_options_keep_their_numbers() {
     let numbers: Vec<_> = instance.problem().options().map(|it| instance.number(it)).collect();
     assert_eq!(numbers, [2, 5]);
     assert_eq!(instance.dropped_lines().collect::<Vec<_>>(), [2, 5, 6, 8]);
-    let matrix = Instance::read_any(b"10\n00\n01").unwrap();
+    let matrix = Instance::read_any("10\n00\n01").unwrap();
     assert_eq!(matrix.dropped_lines().collect::<Vec<_>>(), [2]);
 }
 
@@ -95,8 +93,11 @@ fn names_that_look_like_a_matrix_stay_names() {
 
 #[test]
 fn text_that_is_valid_either_way_is_not_guessed_at() {
-    let text = b"1 0\n0 1\n";
-    assert_eq!(Instance::read_any(text).unwrap_err().fault, Fault::Ambiguous);
+    let text = "1 0\n0 1\n";
+    assert_eq!(
+        Instance::read_any(text).unwrap_err().fault,
+        Fault::Ambiguous(Format::Matrix, Format::Dlx)
+    );
     let as_format = |format| Instance::read(text, format).unwrap().problem().to_string();
     assert_eq!(as_format(Format::Matrix), "c1 c2\nc1\nc2\n");
     assert_eq!(as_format(Format::Dlx), "1 0\n0 1\n");
@@ -109,7 +110,7 @@ fn no_short_text_causes_a_panic_or_reads_back_differently() {
         (0..symbols.len().pow(5)).map(move |code| (0..5).map(|it| symbol(code, it)).collect())
     };
     for text in texts(b"01a:|,\" \n").chain(texts(b"1[];#\t\n")) {
-        let text: Vec<u8> = text;
+        let text = String::from_utf8(text).unwrap();
         if let Ok(instance) = Instance::read_any(&text) {
             let again: Instance = instance.problem().to_string().parse().unwrap();
             assert_eq!(again.problem().to_string(), instance.problem().to_string());
@@ -122,22 +123,24 @@ fn a_text_without_options_is_a_problem_only_if_said_to_be() {
     let sudoku =
         "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
     for text in ["| note\na b c\n", &format!("\n{sudoku}\n")] {
-        let error = Instance::read_any(text.as_bytes()).unwrap_err();
+        let error = Instance::read_any(text).unwrap_err();
         assert_eq!((error.line, error.fault), (2, Fault::NoOptions));
         assert_eq!(text.parse::<Instance>().unwrap().problem().options().len(), 0);
     }
 }
 
 #[test]
-fn every_byte_that_knuth_takes_is_a_colour_or_a_name_of_its_own() {
-    let bytes: Vec<u8> = (1..=255).filter(|byte| !matches!(byte, b' ' | 9..=13)).collect();
-    let options = bytes.iter().flat_map(|&byte| [b'a', b' ', b'x', b':', byte, b'\n']);
-    let coloured = read(b"a\x0b| x\n".iter().copied().chain(options).collect::<Vec<_>>());
-    assert_eq!(coloured.lines().collect::<HashSet<_>>().len(), 1 + bytes.len());
+fn every_character_that_knuth_takes_is_a_colour_or_a_name_of_its_own() {
+    let symbols: Vec<_> =
+        ('\u{1}'..='\u{ff}').filter(|c| !matches!(c, ' ' | '\t'..='\r')).collect();
+    let options: String = symbols.iter().map(|symbol| format!("a x:{symbol}\n")).collect();
+    let coloured = read(format!("a\x0b| x\n{options}"));
+    assert_eq!(coloured.lines().collect::<HashSet<_>>().len(), 1 + symbols.len());
 
-    let names = bytes.iter().filter(|byte| !b":|".contains(byte)).flat_map(|&byte| [byte, b' ']);
-    let named = read(names.clone().chain([b'\n']).chain(names).collect::<Vec<_>>());
-    assert_eq!(named.split_whitespace().count(), 2 * (bytes.len() - 2));
+    let names = symbols.iter().filter(|symbol| !":|".contains(**symbol));
+    let names: String = names.flat_map(|&symbol| [symbol, ' ']).collect();
+    let named = read(format!("{names}\n{names}"));
+    assert_eq!(named.split_whitespace().count(), 2 * (symbols.len() - 2));
     for text in [coloured, named] {
         assert!(!text.contains(|c: char| c.is_control() && c != '\n'));
         assert_eq!(read(&text), text);
@@ -145,15 +148,63 @@ fn every_byte_that_knuth_takes_is_a_colour_or_a_name_of_its_own() {
 }
 
 #[test]
-fn the_encoding_does_not_matter() {
-    let text = "größe café\ngröße\ncafé\n";
-    assert_eq!(read(b"gr\xf6\xdfe caf\xe9\ngr\xf6\xdfe\ncaf\xe9\n"), text);
-    assert_eq!(read([b"| caf\xe9\n", text.as_bytes()].concat()), text);
-    assert_eq!(read(b"l\x92eau;5 \x80\r\n1;0\r\n"), "l’eau 5_€\nl’eau\n");
-    let utf16: Vec<_> =
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(Instance::load(&utf16[..], None).unwrap().problem().to_string(), text);
+fn an_endless_stream_of_other_bytes_is_refused() {
     assert!(matches!(Instance::load(std::io::repeat(0), None), Err(LoadError::NotText)));
+}
+
+#[test]
+fn comments_of_other_languages_are_comments_unless_they_hold_items() {
+    let plain = "a b\na\nb\n";
+    for text in [
+        "// two seats\n//\na b\n// one each\na\nb",
+        "####\n# a b\n####\na b\na\n#b alone\nb",
+        "#seats\n2 2\n# items\na b\na\nb",
+    ] {
+        assert_eq!(read(text), plain, "{text}");
+    }
+    for text in ["#F #I a\n#F a\na\n#I\n", "# a\n# a\na\n", "#unused a\na\na\n", "a | #x\n#x:1 a\n"]
+    {
+        assert_eq!(read(text), text);
+    }
+    assert_eq!(complaint("#F a\n#F a\na\n#F b"), "line 4: unknown item \"b\"");
+}
+
+#[test]
+fn a_size_above_the_items_must_be_right() {
+    for size in ["2 3", "2", "3"] {
+        assert_eq!(read(format!("{size}\na b\na\nb\na b")), "a b\na\nb\na b\n");
+    }
+    assert!(complaint("3 2\na b\na\nb\na b").contains("which has 2 items and 3 options"));
+}
+
+#[test]
+fn or_librarys_format_ignores_line_breaks() {
+    for text in [" 3 2\n7 2 1 3\n4 1 2\n", "3 2 \r\n7 2\r\n1 3 4 1\r\n2"] {
+        assert_eq!(read(text), "1 2 3\n1 3 |7\n2 |4\n");
+    }
+    for (text, fault) in [
+        ("3 2\n7 2 1 3\n4 1 5", "line 3: \"5\" should be an item, from 1 to 3"),
+        ("3 3\n7 2 1 3\n4 1 2", "line 3: the text ends where an option's cost should be"),
+        ("3 2\n7 2 1 3\n4 1 2\n5 1 2", "line 4: there is more than the 2 options"),
+        ("3 2\n7 2 1 3\n4 2 2 2", "line 3: item \"2\" occurs twice"),
+    ] {
+        assert!(complaint(text).starts_with(fault), "{}", complaint(text));
+    }
+    let vast = Instance::read("500000000 1\n1 1 1", Format::OrLibrary).unwrap_err();
+    assert!(matches!(vast.fault, Fault::BadNumber { .. }));
+}
+
+#[test]
+fn sets_in_braces_or_under_labels_are_named() {
+    for text in [
+        "{1 2 3}\n{{2 3} {1} {3}}",
+        "X = {a, b}\nS = {{a}, {b}}",
+        "A: 1 4 7\nB: 2 4\nC: 3 5",
+        "{\n  \"A\": [1, 4, 7],\n  \"B\": [2, 4]\n}",
+    ] {
+        assert_eq!(Instance::read_any(text).unwrap_err().fault, Fault::Sets, "{text}");
+    }
+    assert!(complaint("{{1, 0},\n{0, 2}}").contains("\"2\" is neither"));
 }
 
 #[test]

@@ -110,7 +110,7 @@ mod tests {
     use super::*;
 
     fn portable(text: &str) -> String {
-        PortableText(Instance::read(text.as_bytes(), Format::Dlx).unwrap().problem()).to_string()
+        PortableText(Instance::read(text, Format::Dlx).unwrap().problem()).to_string()
     }
 
     #[test]

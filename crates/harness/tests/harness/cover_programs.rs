@@ -10,7 +10,7 @@ use super::*;
 
 /// Three solutions, in six lines. The probes have eight lines and five, or four lines and none.
 fn problem() -> [(&'static str, Problem); 1] {
-    [("small", Instance::read_any(b"a b c\na\nb\nc\na b\na b c\n").unwrap().problem().clone())]
+    [("small", Instance::read_any("a b c\na\nb\nc\na b\na b c\n").unwrap().problem().clone())]
 }
 
 /// Races scripts, in which `$N` is the right count, on a clock that gains 100 ms at each reading.
@@ -51,7 +51,7 @@ fn a_false_count_is_wrong() {
 
 #[test]
 fn a_claim_of_one_solution_is_not_its_own_proof() {
-    let none = Instance::read_any(b"a b\na\n").unwrap().problem().clone();
+    let none = Instance::read_any("a b\na\n").unwrap().problem().clone();
     let bench = with_scripts(&[("hopeful", "echo ${N:-1}")]).with_limit(1);
     let run = bench.run_cover(&[], &[("none", none)]).unwrap();
     assert_shows(run.report(), "hopeful is wrong: it claims a solution, but the puzzle has no");

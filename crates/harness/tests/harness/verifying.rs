@@ -225,7 +225,7 @@ fn exact_cover_solvers_are_raced_and_verified() {
         edited("garbles", |solution| Some(&solution[1..])),
         cover::Engine::new("plain", |_| Err::<Edited, _>(cover::Unsupported::Colours)),
     ];
-    let problem = Instance::read_any(b"a b c\na\nb\nc\na b\na b c\n").unwrap().problem().clone();
+    let problem = Instance::read_any("a b c\na\nb\nc\na b\na b c\n").unwrap().problem().clone();
     let run = bench().run_cover(&engines, &[("small", problem)]).unwrap();
     let statuses = engines.each_ref().map(|engine| standing(&run, engine.name()).status);
     assert_eq!(statuses, [Ranked, Wrong, Wrong, Unsupported]);

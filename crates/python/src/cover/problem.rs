@@ -1,10 +1,10 @@
 //! An exact-cover problem from a file, or from numbered items and options.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
+use sudex::corpus::open_text;
 use sudex::cover::{BuildError, Entry, Instance, ItemId, LoadError, OptionId, Problem, ReadError};
 
 use crate::error::{file_error, value_error};
@@ -46,7 +46,7 @@ impl<'py> FromPyObject<'_, 'py> for Numbered {
 impl Numbered {
     fn load(path: PathBuf) -> PyResult<Self> {
         let name = path.display();
-        let loaded = File::open(&path).map_err(LoadError::from);
+        let loaded = open_text(&path, None).map_err(LoadError::from);
         let instance = loaded.and_then(|file| Instance::load(file, None));
         let instance = instance.map_err(|error| match error {
             LoadError::Io(error) => file_error(Some(error.kind()), format_args!("{name}: {error}")),

@@ -11,7 +11,7 @@ use sudex::cover::Problem;
 use crate::commands::cover::InstanceFlags;
 use crate::console::{self, MessageLimiter};
 use crate::exit::Exit;
-use crate::flags::InputFlags;
+use crate::flags::{InputFlags, ReadFlags};
 
 pub(crate) fn is_instance(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
@@ -34,8 +34,8 @@ pub(crate) fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
     Ok((corpora, exit))
 }
 
-pub(crate) fn instance(path: &Path) -> Result<(String, Problem)> {
-    let input = InstanceFlags::of(path);
+pub(crate) fn instance(path: &Path, read: &ReadFlags) -> Result<(String, Problem)> {
+    let input = InstanceFlags::of(path, read.options().encoding);
     Ok((input.name(), input.read()?.problem().clone()))
 }
 

@@ -80,7 +80,7 @@ impl RaceFlags {
         Inputs::find(&input.files, FileRole::Reference)?;
         let instances = input.files.iter().filter(|path| input::is_instance(path)).count();
         if self.cover || instances == input.files.len() {
-            return Ok((self.race_cover(&input.files)?, Exit::Success));
+            return Ok((self.race_cover(&input.files, &input.read)?, Exit::Success));
         }
         ensure!(instances == 0, "race Sudoku files and exact-cover instances in separate runs");
 
@@ -92,11 +92,11 @@ impl RaceFlags {
         Ok((self.with_progress(bench, |bench| bench.run(&engines, &corpora))?, reading))
     }
 
-    fn race_cover(&self, files: &[PathBuf]) -> Result<Run> {
+    fn race_cover(&self, files: &[PathBuf], read: &ReadFlags) -> Result<Run> {
         let registry = cover::Registry::standard();
         let engines = self.chosen(registry.engines(), |name| registry.get(name))?;
         let problems =
-            files.iter().map(|path| input::instance(path)).collect::<Result<Vec<_>>>()?;
+            files.iter().map(|path| input::instance(path, read)).collect::<Result<Vec<_>>>()?;
         let limit = self.limit().map(|limit| format!("--limit {limit}")).unwrap_or_default();
         let programs = self.programs(&format!("cover {{}} --from dlx {limit}"))?;
         let bench = programs.into_iter().fold(self.bench(), Bench::with_cover_program);

@@ -1,15 +1,14 @@
 //! Reading the problem that `cover` is to solve.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum, ValueHint};
-use sudex::corpus::FileRole;
+use sudex::corpus::{Encoding, FileRole, open_text};
 use sudex::cover::{Fault, Format, Instance, LoadError};
 
 use crate::console::{self, MessageLimiter};
+use crate::flags::EncodingFlag;
 
 /// Which problem to read, and how.
 #[derive(Args)]
@@ -21,6 +20,9 @@ pub(crate) struct InstanceFlags {
     /// Format of the input [default: recognised by content]
     #[arg(long, value_name = "FORMAT", help_heading = "Input")]
     from: Option<InputFormat>,
+
+    #[command(flatten)]
+    text: EncodingFlag,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -31,12 +33,14 @@ enum InputFormat {
     Matrix,
     /// A matrix with commas, perhaps under a header of item names
     Csv,
+    /// OR-Library's format for set partitioning
+    OrLibrary,
 }
 
 impl InstanceFlags {
     /// This file, in whichever format it is in.
-    pub(crate) fn of(file: &Path) -> Self {
-        Self { file: file.into(), from: None }
+    pub(crate) fn of(file: &Path, encoding: Option<Encoding>) -> Self {
+        Self { file: file.into(), from: None, text: EncodingFlag { encoding } }
     }
 
     /// The file, as messages call it.
@@ -55,7 +59,7 @@ impl InstanceFlags {
         let instance = self.load().map_err(|error| match error {
             LoadError::Read(error) => {
                 let hint = match error.fault {
-                    Fault::Ambiguous => "; say which with --from",
+                    Fault::Ambiguous(..) => "; say which with --from",
                     Fault::NoOptions => "; if that is meant, say so with --from dlx",
                     _ => "",
                 };
@@ -79,11 +83,8 @@ impl InstanceFlags {
             InputFormat::Dlx => Format::Dlx,
             InputFormat::Matrix => Format::Matrix,
             InputFormat::Csv => Format::Csv,
+            InputFormat::OrLibrary => Format::OrLibrary,
         });
-        if self.file == *"-" {
-            Instance::load(io::stdin(), format)
-        } else {
-            Instance::load(File::open(&self.file)?, format)
-        }
+        Instance::load(open_text(&self.file, self.text.encoding)?, format)
     }
 }
