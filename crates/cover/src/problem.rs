@@ -1,5 +1,6 @@
 //! Finished problems, indexed both by option and by item.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -78,6 +79,38 @@ impl Problem {
             holders,
             holder_starts,
         }))
+    }
+
+    /// The problem of just these items and options, renumbered in the order given. The items
+    /// ascend.
+    ///
+    /// # Panics
+    ///
+    /// If one of the options holds an item that is not among them.
+    pub fn restricted(&self, items: &[ItemId], options: &[OptionId]) -> Self {
+        let whole = &self.0.statement;
+        let mut statement = Statement {
+            item_names: items.iter().map(|it| whole.item_names[it.index()].clone()).collect(),
+            bounds: items.iter().map(|&item| self.bounds(item)).collect(),
+            costs: options.iter().filter_map(|it| whole.costs.get(it.index()).copied()).collect(),
+            ..Statement::default()
+        };
+        let mut colours = HashMap::new();
+        let mut renumbered = |entry: &Entry| {
+            let item = items.binary_search(&entry.item).expect("the items hold all of each option");
+            let colour = entry.colour.map(|colour| {
+                *colours.entry(colour).or_insert_with(|| {
+                    statement.colour_names.push(self.colour_name(colour).into());
+                    Colour::new(statement.colour_names.len() - 1)
+                })
+            });
+            Entry { item: ItemId::new(item), colour }
+        };
+        for &option in options {
+            statement.entries.extend(self.entries(option).iter().map(&mut renumbered));
+            statement.option_ends.push(statement.entries.len() as u32);
+        }
+        Self::new(statement)
     }
 
     /// Every item, primary or secondary.

@@ -21,6 +21,12 @@ pub struct Scope<'a> {
 impl Scope<'_> {
     /// Every solution.
     pub const ALL: Self = Self { forced: &[], excluded: &[] };
+
+    /// Whether a solution, with its options ascending, is in the scope.
+    pub fn contains(&self, solution: &[OptionId]) -> bool {
+        let holds = |option| solution.binary_search(option).is_ok();
+        self.forced.iter().all(holds) && !self.excluded.iter().any(holds)
+    }
 }
 
 /// Why a solver cannot be made for a problem.
@@ -36,6 +42,18 @@ pub enum Unsupported {
     /// The solver covers each primary item exactly once.
     #[error("multiplicities are not supported")]
     Multiplicities,
+    /// The solver keeps a set of items in one number.
+    #[error("at most {most} items are supported")]
+    TooManyItems {
+        /// The most that it takes.
+        most: usize,
+    },
+    /// The solver keeps a set of an item's options in a few words.
+    #[error("at most {most} options for an item are supported")]
+    TooManyOptions {
+        /// The most that it takes.
+        most: usize,
+    },
     /// The solver's tables would be too large.
     #[error("the problem needs {} MiB of tables, and the limit is {} MiB", .bytes.div_ceil(1 << 20), .limit >> 20)]
     TooLarge {

@@ -170,7 +170,7 @@ impl Raise for RunError {
 impl Raise for SearchError {
     fn raise(self) -> PyErr {
         match self {
-            Self::WrongSolution { .. } | Self::Disagreement(_) => {
+            Self::WrongSolution { .. } | Self::Disagreement(_) | Self::CostDispute { .. } => {
                 DisputeError::new_err(self.to_string())
             }
             _ => value_error(self),

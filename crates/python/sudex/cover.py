@@ -127,6 +127,8 @@ def minimize(
     *,
     seed: int = 0,
     budget: int | None = None,
+    cross_check: bool = False,
+    cross_check_budget: int | None = None,
     threads: int | None = None,
     **items: Unpack[Items],
 ) -> Cheapest | None:
@@ -135,12 +137,14 @@ def minimize(
     Args:
         costs: A whole number, 0 or more, for each option. Without them, each option costs 1.
         budget: After this many steps, return the best so far, or raise `OutOfBudgetError`.
-        threads: See `Search`.
+        cross_check: Have an independent method confirm the least cost. It warns if it cannot.
+        cross_check_budget, threads: See `Search`.
 
     >>> minimize([["a"], ["b"], ["a", "b"]], [2, 3, 7])
     Cheapest(cost=5, solution=[0, 1], proved=True)
     """
     problem = state(options, items, costs)
     keywords = {"seed": seed, "budget": budget, "threads": threads, **items}
-    found = _native.cover_minimize(problem, keywords)
+    checking = {"cross_check": cross_check, "cross_check_budget": cross_check_budget}
+    found = _native.cover_minimize(problem, {**keywords, **checking})
     return None if found is None else Cheapest(*found)

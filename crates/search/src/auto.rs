@@ -8,14 +8,13 @@
 use std::ops::ControlFlow;
 
 use sudex_bitset::Bitset;
-use sudex_cells::Cursor;
 use sudex_cover::{
     Budget, Ending, Halt, Meter, Problem, Scope, Solver, Tally, Total, Unsupported, Visitor,
 };
 use sudex_frontier::{Count, Frontier};
 
 use crate::registry::Role;
-use crate::{Engine, Estimate, Search};
+use crate::{Engine, Search};
 use sudex_pipeline::Threads;
 
 /// A trial search gets about half a millisecond, in the units of [`Count::work`].
@@ -29,7 +28,7 @@ pub(crate) const RECURRING_SHARING: f64 = 1024.0;
 /// Each turn of the search multiplies its cost by this.
 const GROWTH: u64 = 4;
 /// A frontier count is not judged before it has done this much work.
-const GRACE: u64 = 1 << 15;
+pub(crate) const GRACE: u64 = 1 << 15;
 /// Its rows are taken to stay as many for this many layers.
 const HORIZON: usize = 32;
 /// One with this many rows, and less sharing than this, is a search that wastes memory.
@@ -66,6 +65,13 @@ fn work_per_step(problem: &Problem) -> f64 {
     (problem.entry_count() as f64).sqrt().max(24.0) / 6.0
 }
 
+/// How many times more than that a step takes, in a problem of many items with few options each.
+/// A guess there sets off a long chain of forced moves.
+pub(crate) fn chain_factor(problem: &Problem) -> f64 {
+    let size = problem.primary_items().count() as f64 / 64.0;
+    (size * size).clamp(1.0, 128.0)
+}
+
 /// The steps that a search is taken to need.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SearchCost {
@@ -74,22 +80,28 @@ pub(crate) struct SearchCost {
 }
 
 impl SearchCost {
+    /// The cost of a search that branches on the tightest item.
     pub(crate) fn new(problem: &Problem, steps: u64) -> Self {
         Self { steps, work_per_step: work_per_step(problem) }
     }
 
-    /// The cost of a search that stops at `limit`, before its first turn.
-    pub(crate) fn predicted(problem: &Problem, trial: Trial, limit: u64) -> Self {
-        let probed = match trial {
-            // Probes count every visit to a subproblem, which says nothing of such a search.
-            Trial::Recurring => 0.0,
-            _ => Estimate::rough_steps(problem, &mut Cursor::new(problem)),
-        };
-        Self::new(problem, (probed as u64).max(Self::least(problem).steps).min(limit))
+    /// The same number of steps, each of which takes this much work.
+    pub(crate) fn at(self, work_per_step: f64) -> Self {
+        Self { work_per_step, ..self }
     }
 
-    pub(crate) fn least(problem: &Problem) -> Self {
-        Self::new(problem, (LEAST_CREDIT / work_per_step(problem)) as u64)
+    /// The cost of this many steps of the same search.
+    pub(crate) fn of(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// The same cost, or else the least that a search is credited with.
+    pub(crate) fn credited(self) -> Self {
+        self.of(self.steps.max(self.steps_for(LEAST_CREDIT)))
+    }
+
+    pub(crate) fn steps_for(self, work: f64) -> u64 {
+        (work / self.work_per_step) as u64
     }
 
     /// The cost that the search will have if its next turn does not finish it. The part in which
@@ -97,11 +109,11 @@ impl SearchCost {
     pub(crate) fn after_turn(self, problem: &Problem, rival: Option<&Count>) -> Self {
         let is_promising = rival.is_some_and(|count| count.sharing() >= POOR_SHARING);
         let growth = if is_promising { GROWTH } else { GROWTH * GROWTH };
-        let least = Self::least(problem).steps + problem.items().len() as u64;
-        Self { steps: self.steps.saturating_mul(growth).max(least), ..self }
+        let least = self.steps_for(LEAST_CREDIT) + problem.items().len() as u64;
+        self.of(self.steps.saturating_mul(growth).max(least))
     }
 
-    fn work(self) -> f64 {
+    pub(crate) fn work(self) -> f64 {
         self.steps as f64 * self.work_per_step
     }
 
@@ -128,7 +140,7 @@ pub(crate) fn is_futile(count: &Count) -> bool {
 
 /// Whether a frontier count is far ahead of any search, as a tenth of a second can tell.
 pub(crate) fn subproblems_recur(problem: &Problem) -> bool {
-    let cost = SearchCost::least(problem);
+    let cost = SearchCost::new(problem, 0).credited();
     let frontier =
         cost.effort(problem).and_then(|effort| Frontier::with_effort(problem, effort).ok());
     frontier.is_some_and(|frontier| {

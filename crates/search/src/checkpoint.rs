@@ -1,7 +1,8 @@
 //! The file in which a count saves its progress.
 //!
-//! It is the line `sudex checkpoint 1`, then an [`Owner`] and a [`State`] in the postcard format,
-//! and then the SipHash-1-3 of those two in 16 bytes. It is replaced whole, by a rename.
+//! It is the line `sudex checkpoint 2`; then the release that wrote it, an [`Owner`] and a [`State`]
+//! in the postcard format; and then the SipHash-1-3 of those in 16 bytes. It is replaced whole, by
+//! a rename. Version 1 is the same, but that its state ends before the plan.
 
 use std::fs::File;
 use std::hash::{Hash, Hasher};
@@ -15,9 +16,10 @@ use sudex_cover::Problem;
 
 use crate::Search;
 use crate::done::Done;
+use crate::plan::Plan;
 
 const MAGIC: &[u8] = b"sudex checkpoint ";
-const VERSION: &[u8] = b"1\n";
+const VERSION: u32 = 2;
 const CHECKSUM_BYTES: usize = 16;
 /// Saves are at least this far apart, and at least this many times as far as the last one took.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -52,8 +54,8 @@ pub enum CheckpointFault {
     /// It has been cut short or altered.
     #[error("the checkpoint is damaged")]
     Damaged,
-    /// Another release may cut or order the work differently.
-    #[error("the checkpoint was written by another version of sudex")]
+    /// It has a later format than this release knows.
+    #[error("the checkpoint was written by a later version of sudex")]
     OtherVersion,
     /// The items or the options differ.
     #[error("the checkpoint belongs to another problem")]
@@ -72,7 +74,6 @@ impl From<io::Error> for CheckpointFault {
 /// The count that a checkpoint belongs to.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Owner {
-    release: String,
     problem: u128,
     shard: [u64; 2],
     limit: u64,
@@ -87,6 +88,8 @@ pub(crate) struct State {
     /// Only during a turn of the frontier count: a search should not have to write its rows again
     /// and again.
     pub frontier: Option<SavedFrontier>,
+    /// What `done` counts the parts of.
+    pub plan: Plan,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -155,7 +158,6 @@ impl Owner {
     fn of(search: &Search<'_>) -> Self {
         let checkers = search.checkers(&search.engine, false);
         Self {
-            release: env!("CARGO_PKG_VERSION").into(),
             problem: fingerprint(search.problem),
             shard: [search.shard.part(), search.shard.parts()],
             limit: search.limit,
@@ -194,37 +196,43 @@ fn read(path: &Path, owner: &Owner) -> Result<Option<State>, CheckpointFault> {
     }
     file.read_to_end(&mut rest)?;
     let (rest, sum) = rest.split_last_chunk().ok_or(CheckpointFault::Damaged)?;
-    let Some(body) = rest.strip_prefix(VERSION) else {
-        let is_cut_short = VERSION.starts_with(rest);
-        return Err(if is_cut_short {
-            CheckpointFault::Damaged
-        } else {
-            CheckpointFault::OtherVersion
-        });
-    };
-    if checksum(body) != *sum {
-        return Err(CheckpointFault::Damaged);
+    let line_end = rest.iter().position(|&byte| byte == b'\n').ok_or(CheckpointFault::Damaged)?;
+    let version = str::from_utf8(&rest[..line_end]).ok().and_then(|text| text.parse().ok());
+    let body = &rest[line_end + 1..];
+    match version {
+        Some(1..=VERSION) if checksum(body) == *sum => {}
+        Some(later) if later > VERSION => return Err(CheckpointFault::OtherVersion),
+        _ => return Err(CheckpointFault::Damaged),
     }
-    let (found, state): (Owner, _) =
+    let ((_release, found), state): ((String, Owner), _) =
         postcard::take_from_bytes(body).or(Err(CheckpointFault::Damaged))?;
-    if found.release != owner.release {
-        Err(CheckpointFault::OtherVersion)
-    } else if found.problem != owner.problem {
-        Err(CheckpointFault::OtherProblem)
+    if found.problem != owner.problem {
+        return Err(CheckpointFault::OtherProblem);
     } else if found != *owner {
-        Err(CheckpointFault::OtherSettings)
-    } else {
-        postcard::from_bytes(state).map(Some).or(Err(CheckpointFault::Damaged))
+        return Err(CheckpointFault::OtherSettings);
+    }
+    let unplanned = |(cost, done, frontier)| State { cost, done, frontier, plan: Plan::default() };
+    let decoded = match version {
+        Some(1) => postcard::take_from_bytes(state).map(|(state, rest)| (unplanned(state), rest)),
+        _ => postcard::take_from_bytes(state),
+    };
+    match decoded {
+        Ok((state, [])) => Ok(Some(state)),
+        _ => Err(CheckpointFault::Damaged),
     }
 }
 
 fn write(path: &Path, owner: &Owner, state: &State) -> io::Result<()> {
-    let body = postcard::to_stdvec(&(owner, state)).map_err(io::Error::other)?;
+    let body = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), owner, state))
+        .map_err(io::Error::other)?;
+    let version = format!("{VERSION}\n");
     // A link is kept, and the file behind it replaced.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     let mut file = tempfile::Builder::new().prefix(".sudex-checkpoint").tempfile_in(folder)?;
-    [MAGIC, VERSION, &body, &checksum(&body)].iter().try_for_each(|bytes| file.write_all(bytes))?;
+    [MAGIC, version.as_bytes(), &body, &checksum(&body)]
+        .iter()
+        .try_for_each(|bytes| file.write_all(bytes))?;
     // Otherwise a power cut could leave the new name on a file whose bytes never reached the disk.
     file.as_file().sync_all()?;
     file.persist(&path).map(drop).map_err(|failure| failure.error)

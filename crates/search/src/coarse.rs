@@ -11,6 +11,7 @@ use sudex_cover::{Ending, Halt, Meter, Monitor, Total};
 use crate::cross_check::{Recounted, budget_for_coarse_part, judge};
 use crate::done::Done;
 use crate::merge::{OnPart, Stop};
+use crate::plan::Plan;
 use crate::split::{Cut, Part};
 use crate::{Engine, Progress, Report, Search, SearchError};
 use sudex_pipeline::{Outlet, Shard, Threads, in_order};
@@ -43,7 +44,8 @@ impl<'a> Coarse<'a> {
         on_part: &mut OnPart<'_>,
     ) -> Result<Report, SearchError> {
         let Search { problem, shard, threads, budget, limit, .. } = *self.search;
-        let parts = Cut::Coarse.parts(problem, shard).skip(done.parts as usize).map(Ok);
+        let parts =
+            Cut::Coarse.parts(problem, &Plan::default(), shard).skip(done.parts as usize).map(Ok);
         let threads = if shard == Shard::WHOLE { Threads::ONE } else { threads };
         let allowed = budget.less(done.steps);
         let make_worker = || {
@@ -81,7 +83,7 @@ impl<'a> Coarse<'a> {
 
     /// Checks and reports a total of the whole problem that was come by in another way.
     pub(crate) fn conclude(&self, mut total: Total, steps: u64) -> Result<Report, SearchError> {
-        let whole = Part::default();
+        let whole = Part::whole();
         let mut done = Done::default();
         let checks = self.check(&whole, &mut total, steps)?;
         done.add_part(&whole, total.count, steps, &checks);
@@ -89,7 +91,7 @@ impl<'a> Coarse<'a> {
     }
 
     fn report(&self, done: &Done, ending: Ending) -> Report {
-        Report::new(&self.engine, &self.checkers, done, ending, self.search.limit)
+        Report::new(self.engine.name(), &self.checkers, done, ending, self.search.limit)
     }
 
     /// Has the checkers count a part side by side. If they are cancelled, so is the answer.

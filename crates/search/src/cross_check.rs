@@ -79,6 +79,11 @@ pub(crate) fn budget_for_coarse_part(steps: u64) -> Budget {
     in_proportion(steps, 20_000, 16)
 }
 
+/// The same for the check of a least cost, whose steps are far cheaper than those of the search.
+pub(crate) fn budget_for_least_cost(steps: u64) -> Budget {
+    in_proportion(steps, 100_000, 16)
+}
+
 fn in_proportion(steps: u64, base: u64, times: u64) -> Budget {
     Budget::steps(steps.saturating_add(base).saturating_mul(times))
 }

@@ -31,7 +31,7 @@ impl Done {
         self.parts += 1;
         self.steps = self.steps.saturating_add(steps);
         self.fraction = part.reach.min(1.0);
-        self.add_solutions(solutions);
+        self.add_solutions(solutions * part.weight);
         self.checks.resize(checks.len(), [0; 3]);
         for ([confirmed, abstained, unsupported], check) in self.checks.iter_mut().zip(checks) {
             *confirmed += check.confirmed;

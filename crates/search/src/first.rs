@@ -3,15 +3,25 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use sudex_cover::{Budget, Ending, Halt, Monitor, OptionId, Problem};
-use sudex_optimise::{Matrix, Outcome, Portfolio};
+use sudex_cover::{Budget, Ending, Halt, Meter, Monitor, OptionId, Problem};
+use sudex_learn::Finding;
+use sudex_optimise::{Matrix, Outcome, Portfolio, Searcher};
 
+use crate::auto::{SearchCost, chain_factor};
+use crate::cross_check::budget_for_least_cost;
+use crate::learning::{self, Learning};
 use crate::turns::Turns;
-use crate::{Search, SearchError};
+use crate::{Search, SearchError, orbits, total};
 use sudex_pipeline::{Pool, Threads};
+use sudex_roster::Checkers;
 
-/// Restarts are poor at proving that there is no solution. After this many turns, and each time
-/// that they have doubled, a complete search is tried.
+/// Restarts are poor at proving that there is no solution. After this many turns a clause learner
+/// joins them, and earns this much work for each turn of theirs, which is about three times its own.
+const TURNS_BEFORE_LEARNING: u64 = 12;
+const LEARNING_PER_TURN: f64 = 100_000.0;
+/// The work that may go into finding symmetries for the learner.
+const WORK_FOR_SYMMETRY: f64 = (1 << 17) as f64;
+/// After this many turns, and each time that they have doubled, a complete search is tried.
 const TURNS_BEFORE_PROOF: u64 = 64;
 /// After this many, so is a count, which may see at once that a board has no tiling.
 const TURNS_BEFORE_COUNT: u64 = 256;
@@ -39,9 +49,11 @@ const MULTIPLICITY_STEP_COST: u64 = 32;
 pub struct Finder<'a> {
     pub(crate) problem: &'a Problem,
     pub(crate) seed: u64,
-    threads: Threads,
-    budget: Budget,
-    monitor: Option<&'a dyn Monitor>,
+    pub(crate) threads: Threads,
+    pub(crate) budget: Budget,
+    pub(crate) monitor: Option<&'a dyn Monitor>,
+    pub(crate) is_checked: bool,
+    pub(crate) checker_budget: Option<Budget>,
 }
 
 /// What a [`Finder`] came to.
@@ -55,6 +67,14 @@ pub struct Found {
     pub halt: Option<Halt>,
     /// The guesses taken. With a budget of this many, the answer is a proved one again.
     pub steps: u64,
+    /// Whether a least cost was confirmed, if a cross-check was asked for and there is one to check.
+    pub checkers: Option<Checkers>,
+}
+
+impl Found {
+    pub(crate) fn new(solution: Option<Vec<OptionId>>, halt: Option<Halt>, steps: u64) -> Self {
+        Self { solution, halt, steps, checkers: None }
+    }
 }
 
 impl<'a> Finder<'a> {
@@ -66,6 +86,8 @@ impl<'a> Finder<'a> {
             threads: Threads::default(),
             budget: Budget::UNLIMITED,
             monitor: None,
+            is_checked: false,
+            checker_budget: None,
         }
     }
 
@@ -93,6 +115,18 @@ impl<'a> Finder<'a> {
         Self { monitor: Some(monitor), ..self }
     }
 
+    /// Has a dynamic program confirm what [`minimize`](Self::minimize) proves. It abstains after this
+    /// many steps, or by default after a number in proportion to the search's.
+    #[must_use]
+    pub fn with_cross_check(self, budget: Option<Budget>) -> Self {
+        Self { is_checked: true, checker_budget: budget, ..self }
+    }
+
+    /// What the checker may spend on an answer that took these steps; `None` without a cross-check.
+    pub(crate) fn checker_budget(&self, steps: u64) -> Option<Budget> {
+        self.is_checked.then(|| self.checker_budget.unwrap_or(budget_for_least_cost(steps)))
+    }
+
     /// Finds a solution, or proves that there is none.
     pub fn first(&self) -> Result<Found, SearchError> {
         self.with_turns(|turns| self.first_of(&Matrix::new(self.problem), turns))
@@ -112,25 +146,13 @@ impl<'a> Finder<'a> {
             outcome = self.race(&mut portfolio, turns)?;
         }
         let (solution, halt) = match outcome {
-            Outcome::Found(options) => (Some(self.checked("restarts", options)?), None),
+            Outcome::Found(options) => {
+                (Some(learning::checked(self.problem, "restarts", options)?), None)
+            }
             Outcome::NoSolution => (None, None),
             Outcome::Paused => (None, turns.halt),
         };
-        Ok(Found { solution, halt, steps: turns.steps() })
-    }
-
-    pub(crate) fn checked(
-        &self,
-        solver: &str,
-        mut options: Vec<OptionId>,
-    ) -> Result<Vec<OptionId>, SearchError> {
-        options.sort_unstable();
-        match self.problem.check(&options) {
-            Ok(()) => Ok(options),
-            Err(violation) => {
-                Err(SearchError::WrongSolution { solver: solver.into(), options, violation })
-            }
-        }
+        Ok(Found::new(solution, halt, turns.steps()))
     }
 
     /// Returns [`Outcome::Paused`] only when halted.
@@ -141,11 +163,19 @@ impl<'a> Finder<'a> {
     ) -> Result<Outcome, SearchError> {
         let mut taken = 0;
         let mut next_proof = TURNS_BEFORE_PROOF;
+        let mut learning = None;
         loop {
-            let mut entries: Vec<_> =
-                portfolio.searchers().iter_mut().map(|it| (it, Outcome::Paused)).collect();
-            let counted = turns.round(&mut entries, |(searcher, outcome), meter| {
-                *outcome = searcher.advance(meter)?;
+            let searchers = portfolio.searchers();
+            if taken >= TURNS_BEFORE_LEARNING {
+                let learning = learning.get_or_insert_with(|| self.learning());
+                learning.earn(searchers.len() as f64 * LEARNING_PER_TURN);
+            }
+            taken += searchers.len() as u64;
+            let racers = learning.iter_mut().map(Racer::Learner);
+            let racers = racers.chain(searchers.iter_mut().map(|it| Racer::Searcher(&mut **it)));
+            let mut entries: Vec<_> = racers.map(|racer| (racer, Outcome::Paused)).collect();
+            let counted = turns.round(&mut entries, |(racer, outcome), meter| {
+                *outcome = racer.advance(meter)?;
                 Ok(if *outcome == Outcome::Paused {
                     ControlFlow::Continue(())
                 } else {
@@ -154,7 +184,6 @@ impl<'a> Finder<'a> {
             });
             entries.truncate(counted);
             let mut outcome = entries.pop().map_or(Outcome::Paused, |(_, outcome)| outcome);
-            taken += counted as u64;
             if outcome == Outcome::Paused && turns.halt.is_none() && taken >= next_proof {
                 next_proof = 2 * taken;
                 outcome = self.search_completely(taken, turns)?;
@@ -165,11 +194,26 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// A learner for one branch of each orbit: if there is a solution, one of those has one.
+    fn learning(&self) -> Learning<'a> {
+        let hard = SearchCost::new(self.problem, u64::MAX);
+        let roots = orbits::roots(self.problem, hard, &[], WORK_FOR_SYMMETRY);
+        Learning::new(self.problem, roots)
+    }
+
     fn search_completely(&self, taken: u64, turns: &mut Turns<'_>) -> Result<Outcome, SearchError> {
-        let step_cost = if self.problem.has_multiplicities() { MULTIPLICITY_STEP_COST } else { 1 };
-        let steps = taken * (2 * taken).min(MOST_PROOF_STEPS_PER_TURN) / step_cost;
-        let search = |turns: &Turns<'_>| {
-            let search = Search::new(self.problem)
+        let problem = self.problem;
+        let step_cost = if problem.has_multiplicities() {
+            MULTIPLICITY_STEP_COST * chain_factor(problem).sqrt() as u64
+        } else if learning::suits(problem) {
+            4 * chain_factor(problem) as u64
+        } else {
+            1
+        };
+        let cheap_steps = taken * (2 * taken).min(MOST_PROOF_STEPS_PER_TURN);
+        let steps = cheap_steps / step_cost;
+        let search = |turns: &Turns<'_>, steps| {
+            let search = Search { learns: false, ..Search::new(problem) }
                 .with_threads(self.threads)
                 .with_budget(Budget::steps(steps).min(turns.remaining()));
             match self.monitor {
@@ -178,7 +222,9 @@ impl<'a> Finder<'a> {
             }
         };
         if taken >= TURNS_BEFORE_COUNT {
-            let report = search(turns).total()?;
+            // The steps of a frontier count stay cheap where those of a search are not.
+            let swept = total::by_frontier(&search(turns, cheap_steps))?;
+            let report = swept.map_or_else(|| search(turns, steps).total(), Ok)?;
             turns.charge_search(&report);
             if report.is_complete() && report.count == 0 {
                 return Ok(Outcome::NoSolution);
@@ -186,7 +232,7 @@ impl<'a> Finder<'a> {
                 return Ok(Outcome::Paused);
             }
         }
-        let search = search(turns).with_limit(1);
+        let search = search(turns, steps).with_limit(1);
         let solution = OnceLock::new();
         let report = search.list(|options| {
             solution.get_or_init(|| options.to_vec());
@@ -198,5 +244,24 @@ impl<'a> Finder<'a> {
             (None, Ending::Exhausted) => Outcome::NoSolution,
             (None, _) => Outcome::Paused,
         })
+    }
+}
+
+/// One of the searches that take a turn in each round.
+enum Racer<'r, 'a, 'm> {
+    Searcher(&'r mut (dyn Searcher + 'm)),
+    Learner(&'r mut Learning<'a>),
+}
+
+impl Racer<'_, '_, '_> {
+    fn advance(&mut self, meter: &mut Meter<'_>) -> Result<Outcome, Halt> {
+        match self {
+            Self::Searcher(searcher) => searcher.advance(meter),
+            Self::Learner(learning) => Ok(match learning.advance(meter)? {
+                Finding::Paused => Outcome::Paused,
+                Finding::Solution(options) => Outcome::Found(options),
+                Finding::Exhausted => Outcome::NoSolution,
+            }),
+        }
     }
 }

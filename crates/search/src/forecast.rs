@@ -1,12 +1,14 @@
 //! Predicting what a count will find and take, whichever solver `auto` gives it to.
 
 use serde::Serialize;
+use sudex_cells::Cursor;
 use sudex_cover::{Meter, Problem};
 use sudex_frontier::Frontier;
 
 use crate::auto::{RECURRING_SHARING, SearchCost, Trial, is_futile};
+use crate::probes::Probes;
 use crate::summary::SUMMARY_VERSION;
-use crate::{Engine, Estimate, Mean};
+use crate::{Engine, Mean};
 
 /// The work that a frontier count may do: about a third of a second.
 const MOST_WORK: u64 = 1 << 23;
@@ -40,11 +42,11 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// Makes this many probes, or else [the usual number](Estimate::usual_probes).
+    /// Makes this many probes, or else about a second's worth. The same seed gives the same forecast.
     pub fn of(problem: &Problem, probes: Option<u64>, seed: u64) -> Self {
-        let probes = probes.unwrap_or_else(|| Estimate::usual_probes(problem));
-        let Estimate { probes, hits, nodes, steps, solutions } =
-            Estimate::of(problem, probes, seed);
+        let probes = probes.unwrap_or_else(|| Probes::usual_number(problem));
+        let Probes { probes, hits, nodes, steps, solutions } =
+            Probes::make(&mut Cursor::new(problem), probes, seed);
         let mut forecast = Self {
             version: SUMMARY_VERSION,
             seed,
@@ -63,10 +65,7 @@ impl Forecast {
     }
 
     fn try_frontier(&mut self, problem: &Problem) -> Option<()> {
-        let cost = SearchCost::new(
-            problem,
-            (self.steps.value as u64).max(SearchCost::least(problem).steps),
-        );
+        let cost = SearchCost::new(problem, self.steps.value as u64).credited();
         let effort =
             cost.effort(problem).filter(|_| (problem.entry_count() as u64) < MOST_WORK / 8)?;
         let mut count = Frontier::with_effort(problem, effort.min(MOST_WORK)).ok()?.start();

@@ -15,28 +15,42 @@ mod checkpoint;
 mod coarse;
 mod cross_check;
 mod done;
-mod estimate;
 mod first;
 mod forecast;
+mod learning;
+mod list;
 mod merge;
 mod minimize;
+mod orbits;
+mod plan;
+mod probes;
+mod recost;
 mod recount;
+mod reduce;
 mod registry;
 mod report;
+mod rivals;
 mod sample;
 mod search;
 mod split;
 mod summary;
+mod sweep;
+#[cfg(test)]
+mod tests;
 mod total;
 mod turns;
+mod ways;
 mod worker;
 
 pub use checkpoint::{CheckpointError, CheckpointFault};
-pub use estimate::{Estimate, Mean};
 pub use first::{Finder, Found};
 pub use forecast::Forecast;
+pub use probes::Mean;
 pub use registry::{Engine, Registry};
 pub use report::{Claim, Disagreement, Progress, Report, SearchError};
 pub use search::Search;
 pub use sudex_cover::*;
 pub use summary::{FoundSummary, Size, Summary};
+
+/// The options of a solution.
+type Solution = Vec<OptionId>;

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sudex_cover::{Ending, Halt, Monitor, OptionId};
 
 use crate::done::Done;
-use crate::split::{Cut, Part};
+use crate::split::Part;
 use crate::worker::{Allowance, Delivery, Page, PartResult, Worker};
 use crate::{Engine, Progress, Report, Search, SearchError};
 use sudex_pipeline::{Outlet, try_in_order};
@@ -80,7 +80,9 @@ impl Stop {
 impl Status {
     fn after(search: &Search<'_>, done: &Done, steps_heard: u64) -> Self {
         let progress = Progress { steps: steps_heard, ..done.progress() };
-        let limit = search.limit.saturating_sub(progress.count);
+        // Weights can take a total past 64 bits while each part's own count is small.
+        let limit =
+            search.limit.saturating_sub(if search.is_weighted { 0 } else { progress.count });
         Self {
             due: done.parts,
             allowance: Allowance { limit, budget: search.budget.less(done.steps) },
@@ -90,10 +92,10 @@ impl Status {
 }
 
 impl<'a, T: Send> Run<'a, T> {
-    /// Searches the parts that are not yet `done`, and adds those that it finishes.
+    /// Searches those of the parts that are not yet `done`, and adds those that it finishes.
     pub(crate) fn execute(
         search: &'a Search<'a>,
-        cut: Cut,
+        parts: impl Iterator<Item = Part> + Send,
         done: &mut Done,
         on_part: &mut OnPart<'_>,
         listing: Option<(&'a Encode<'a, T>, &mut Output<'_, T>)>,
@@ -101,7 +103,7 @@ impl<'a, T: Send> Run<'a, T> {
         let (encode, output) = listing.unzip();
         let status = Mutex::new(Status::after(search, done, done.steps));
         let run = &Run { search, checkers: search.checkers(&search.engine, false), encode, status };
-        let parts = (0..).zip(cut.parts(search.problem, search.shard)).skip(done.parts as usize);
+        let parts = (0..).zip(parts).skip(done.parts as usize);
         let jobs = parts.map(|(rank, part)| Ok(Arc::new(Job { rank, part })));
         let make_worker = || {
             let mut worker = Worker::new(run);
@@ -116,7 +118,7 @@ impl<'a, T: Send> Run<'a, T> {
         let ending = Stop::ending(merged)?;
         let mut reached = merger.unfinished.unwrap_or_else(|| merger.done.clone());
         reached.add_solutions(merger.written.into());
-        Ok(Report::new(&search.engine, &run.checkers, &reached, ending, search.limit))
+        Ok(Report::new(search.engine.name(), &run.checkers, &reached, ending, search.limit))
     }
 
     pub(crate) fn status(&self) -> Status {

@@ -1,38 +1,78 @@
-//! The reference for counts that are too large to visit: a dynamic program as plain as can be.
+//! The reference for counts that are too large to visit, and for least costs: a dynamic program as
+//! plain as can be.
 //!
 //! It takes the order of the items from the frontier solver, and nothing else. Any order gives the
 //! same count, so the two share nothing that an answer depends on.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{self, HashMap};
 
 use sudex_cover::{
     BigUint, Colour, Ending, Entry, Halt, ItemId, Meter, OptionId, Problem, Scope, Solver, Total,
-    Visitor,
+    Unsupported, Visitor,
 };
 use sudex_frontier::Frontier;
 
 use crate::Engine;
 
+pub(crate) const NAME: &str = "recount";
 /// With more entries than this in all states together, it gives up: they take about 256 MiB.
 const MOST_USES: usize = 1 << 24;
+/// Trying so many options counts as a step even if none fits, so that a budget bounds the time.
+const TRIES_PER_STEP: u64 = 32;
 
 /// How often, and in what colour, the chosen options hold each item that has options yet to be
 /// decided. The items ascend.
-type Uses = Vec<(ItemId, u32, Option<Colour>)>;
+pub(crate) type Uses = Vec<(ItemId, u32, Option<Colour>)>;
 
-struct Recount {
+/// What is kept of all the partial solutions that have the same uses.
+pub(crate) trait Measure {
+    type Value;
+
+    /// The value once a choice is made, or `None` if those partial solutions are of no interest.
+    fn after(&self, value: &Self::Value, choice: &Choice<'_>) -> Option<Self::Value>;
+
+    fn merge(value: &mut Self::Value, other: Self::Value);
+}
+
+/// One of some options that exclude each other is taken, or none.
+pub(crate) struct Choice<'a> {
+    pub rivals: &'a [OptionId],
+    pub taken: Option<OptionId>,
+    /// The uses with it, and the items that it leaves without an option to decide.
+    pub uses: &'a Uses,
+    pub finished: &'a [ItemId],
+}
+
+/// The number of partial solutions.
+struct Ways;
+
+impl Measure for Ways {
+    type Value = BigUint;
+
+    fn after(&self, ways: &BigUint, _: &Choice<'_>) -> Option<BigUint> {
+        Some(ways.clone())
+    }
+
+    fn merge(ways: &mut BigUint, other: BigUint) {
+        *ways += other;
+    }
+}
+
+pub(crate) struct Recount {
     problem: Problem,
     order: Vec<ItemId>,
 }
 
 /// It only counts, so it is in no registry.
 pub(crate) fn engine() -> Engine {
-    Engine::new("recount", |problem| {
-        Ok(Recount { problem: problem.clone(), order: Frontier::new(problem)?.order().into() })
-    })
+    Engine::new(NAME, Recount::new)
 }
 
 impl Recount {
+    pub(crate) fn new(problem: &Problem) -> Result<Self, Unsupported> {
+        Ok(Self { problem: problem.clone(), order: Frontier::new(problem)?.order().into() })
+    }
+
     /// The uses with one more option, if it fits.
     fn with(&self, uses: &Uses, option: OptionId) -> Option<Uses> {
         let place = |uses: &Uses, item| uses.binary_search_by_key(&item, |&(used, ..)| used);
@@ -59,7 +99,14 @@ impl Recount {
         self.problem.bounds(item).is_none_or(|bounds| times >= bounds.lower)
     }
 
-    fn sum(&self, scope: Scope<'_>, meter: &mut Meter<'_>) -> Result<BigUint, Halt> {
+    /// The value of all solutions together, from that of choosing nothing; `None` if there is none.
+    pub(crate) fn measure<M: Measure>(
+        &self,
+        measure: &M,
+        start: M::Value,
+        scope: Scope<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<M::Value>, Halt> {
         let problem = &self.problem;
         let mut is_decided = vec![false; problem.options().len()];
         let mut undecided: Vec<_> =
@@ -68,9 +115,9 @@ impl Recount {
             .items()
             .any(|it| undecided[it.index()] == 0 && !self.is_satisfied(&Uses::new(), it))
         {
-            return Ok(BigUint::ZERO);
+            return Ok(None);
         }
-        let mut states = HashMap::from([(Uses::new(), BigUint::from(1_u8))]);
+        let mut states = HashMap::from([(Uses::new(), start)]);
         for &item in &self.order {
             let mut options = problem.options_with(item).to_vec();
             options.retain(|option| !std::mem::replace(&mut is_decided[option.index()], true));
@@ -82,22 +129,23 @@ impl Recount {
                     undecided[item.index()] -= 1;
                     undecided[item.index()] == 0
                 });
-                states = self.decide(states, rivals, &finished, scope, meter)?;
+                states = self.decide(measure, states, rivals, &finished, scope, meter)?;
             }
         }
-        Ok(states.into_values().sum())
+        Ok(states.remove(&Uses::new()))
     }
 
     /// The states after taking one of some options that exclude each other, or none of them. That
     /// leaves the `finished` items without an option.
-    fn decide(
+    fn decide<M: Measure>(
         &self,
-        states: HashMap<Uses, BigUint>,
+        measure: &M,
+        states: HashMap<Uses, M::Value>,
         rivals: &[OptionId],
         finished: &[ItemId],
         scope: Scope<'_>,
         meter: &mut Meter<'_>,
-    ) -> Result<HashMap<Uses, BigUint>, Halt> {
+    ) -> Result<HashMap<Uses, M::Value>, Halt> {
         let mut choices: Vec<_> = rivals.iter().copied().map(Some).chain([None]).collect();
         choices.retain(|choice| {
             choice.is_none_or(|option| !scope.excluded.contains(&option))
@@ -105,20 +153,26 @@ impl Recount {
         });
         let mut next = HashMap::new();
         let mut size = 0;
-        for (uses, ways) in states {
-            let outcomes = choices.iter().filter_map(|choice| match choice {
-                Some(option) => self.with(&uses, *option),
-                None => Some(uses.clone()),
+        for (uses, value) in states {
+            let outcomes = choices.iter().filter_map(|&taken| match taken {
+                Some(option) => Some((taken, self.with(&uses, option)?)),
+                None => Some((taken, uses.clone())),
             });
             let outcomes =
-                outcomes.filter(|uses| finished.iter().all(|&it| self.is_satisfied(uses, it)));
-            for (place, mut uses) in outcomes.enumerate() {
+                outcomes.filter(|(_, uses)| finished.iter().all(|&it| self.is_satisfied(uses, it)));
+            meter.spend(choices.len() as u64 / TRIES_PER_STEP)?;
+            for (place, (taken, mut uses)) in outcomes.enumerate() {
                 meter.spend((place > 0).into())?;
+                let choice = Choice { rivals, taken, uses: &uses, finished };
+                let Some(value) = measure.after(&value, &choice) else { continue };
                 uses.retain(|used| !finished.contains(&used.0));
-                *next.entry(uses).or_insert_with_key(|uses| {
-                    size += uses.len();
-                    BigUint::ZERO
-                }) += &ways;
+                match next.entry(uses) {
+                    hash_map::Entry::Occupied(mut known) => M::merge(known.get_mut(), value),
+                    hash_map::Entry::Vacant(unknown) => {
+                        size += unknown.key().len();
+                        unknown.insert(value);
+                    }
+                }
             }
             if size > MOST_USES {
                 return Err(Halt::Unsupported);
@@ -134,8 +188,8 @@ impl Solver for Recount {
     }
 
     fn total(&mut self, scope: Scope<'_>, meter: &mut Meter<'_>) -> Total {
-        match self.sum(scope, meter) {
-            Ok(count) => Total { count, ending: Ending::Exhausted },
+        match self.measure(&Ways, 1_u8.into(), scope, meter) {
+            Ok(count) => Total { count: count.unwrap_or_default(), ending: Ending::Exhausted },
             Err(halt) => Total { count: BigUint::ZERO, ending: Ending::Halted(halt) },
         }
     }

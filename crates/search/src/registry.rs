@@ -8,6 +8,7 @@ use sudex_bitset::Bitset;
 use sudex_cells::Cells;
 use sudex_cover::{Problem, Solver, Unsupported};
 use sudex_dlx::Dlx;
+use sudex_fill::Fill;
 use sudex_frontier::Frontier;
 
 use crate::auto::Auto;
@@ -123,6 +124,16 @@ impl Engine {
             .with_about("counts of any size, by dynamic programming")
     }
 
+    /// Table lookups in a fixed order of up to 128 items, which it takes from
+    /// [`frontier`](Self::frontier).
+    pub fn fill() -> Self {
+        let make = |problem: &Problem| {
+            Fill::check(problem)?;
+            Fill::new(problem, Frontier::new(problem)?.order())
+        };
+        Self::new("fill", make).with_about("small tilings, by tables in a fixed order")
+    }
+
     /// Dancing cells.
     pub fn cells() -> Self {
         Self::new("cells", |problem| Ok(Cells::new(problem)))
@@ -188,6 +199,7 @@ impl Registry {
                 Engine::dlx,
                 Engine::backtrack,
                 Engine::frontier,
+                Engine::fill,
             ]
             .map(|engine| engine())
             .into(),

@@ -5,6 +5,7 @@ use std::fmt;
 use sudex_cover::{BigUint, Ending, OptionId, Tally, Total, Unsupported, Violation};
 
 use crate::done::Done;
+use crate::split::Part;
 use crate::{CheckpointError, Engine};
 use sudex_roster::Opinions;
 
@@ -32,29 +33,41 @@ pub struct Report {
 impl Report {
     /// The report of a count that stops at `limit`, where `u64::MAX` is no limit.
     pub(crate) fn new(
-        solver: &Engine,
+        solver: &str,
         checkers: &[Engine],
         done: &Done,
         ending: Ending,
         limit: u64,
     ) -> Self {
-        let found = Total { count: done.total(), ending };
-        let tally = found.up_to(limit);
-        let is_cut_off = limit < u64::MAX && tally.ending == Ending::ReachedLimit;
-        Self {
-            count: tally.count,
-            ending: tally.ending,
-            total: if is_cut_off { limit.into() } else { found.count },
-            solver: solver.name().into(),
+        let names = checkers.iter().map(|checker| checker.name().into());
+        let empty = Self {
+            count: 0,
+            ending,
+            total: BigUint::ZERO,
+            solver: solver.into(),
             steps: done.steps,
             parts: done.parts,
-            checkers: checkers
-                .iter()
-                .map(|it| it.name().into())
-                .zip(done.checks(checkers.len()))
-                .collect(),
-            is_complete: ending == Ending::Exhausted && !is_cut_off,
-        }
+            checkers: names.zip(done.checks(checkers.len())).collect(),
+            is_complete: false,
+        };
+        empty.with_total(Total { count: done.total(), ending }, limit)
+    }
+
+    /// The report of the same work, for a count that is derived from it and stops at `limit`.
+    #[must_use]
+    pub fn with_total(self, found: Total, limit: u64) -> Self {
+        let Tally { count, ending } = found.up_to(limit);
+        let is_cut_off = limit < u64::MAX && ending == Ending::ReachedLimit;
+        let is_complete = found.ending == Ending::Exhausted && !is_cut_off;
+        let total = if is_cut_off { limit.into() } else { found.count };
+        Self { count, ending, total, is_complete, ..self }
+    }
+
+    /// The report of a total that was come by in one piece, and not checked.
+    pub(crate) fn of_whole(solver: &str, total: Total, steps: u64, limit: u64) -> Self {
+        let mut done = Done::default();
+        done.add_part(&Part::whole(), total.count, steps, &[]);
+        Self::new(solver, &[], &done, total.ending, limit)
     }
 
     /// The same report, of work that was then halted.
@@ -105,9 +118,21 @@ pub enum SearchError {
     /// A checker came to another count.
     #[error(transparent)]
     Disagreement(Box<Disagreement>),
+    /// The checker of a least cost came to another. `None` stands for no solution.
+    #[error("solvers disagree: branch and bound finds {}, recount {}", cost(*.claimed), cost(*.least))]
+    CostDispute {
+        /// The cost that the search called the least.
+        claimed: Option<u64>,
+        /// The least that the checker found, up to that one.
+        least: Option<u64>,
+    },
     /// The checkpoint cannot be used.
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
+}
+
+fn cost(least: Option<u64>) -> String {
+    least.map_or("no solution".into(), |cost| format!("a least cost of {cost}"))
 }
 
 impl Engine {

@@ -11,9 +11,10 @@ use sudex_cover::SeededRng;
 use sudex_cover::{BigUint, Checker, Ending, Halt, Meter, Monitor, OptionId, Scope, Solver};
 
 use crate::merge::Stop;
+use crate::plan::Plan;
 use crate::split::{Cut, Part};
 use crate::total::{Counted, Method};
-use crate::{Engine, Progress, Report, Search, SearchError};
+use crate::{Engine, Progress, Report, Search, SearchError, Solution};
 use sudex_pipeline::{Outlet, in_order};
 
 /// The draws that wait for one pass over the parts hold about this many options.
@@ -21,7 +22,6 @@ const OPTIONS_PER_PASS: usize = 1 << 23;
 /// Solutions are listed once there are at most this many for each that is wanted.
 const WORTH_LISTING: usize = 256;
 
-type Solution = Vec<OptionId>;
 type Visit<'a> = dyn FnMut(&[OptionId]) -> ControlFlow<()> + 'a;
 
 pub(crate) fn draw(
@@ -63,6 +63,10 @@ pub(crate) fn draw(
         };
     let drawn = match &method {
         Method::Parts { engine, cut, ends } => from_parts(engine, *cut, ends, &mut numbers),
+        Method::Known(solutions) => numbers.try_for_each(|number| {
+            let solution = usize::try_from(number).ok().and_then(|it| solutions.get(it));
+            deliver(solution.cloned().unwrap_or_default())
+        }),
         Method::Frontier(frontier) => {
             match frontier.diagram(Scope::ALL, &mut Meter::default().with_monitor(Some(&monitor))) {
                 Ok(diagram) => {
@@ -119,11 +123,12 @@ fn find_in_parts(
     numbers.dedup();
     let mut numbers = numbers.into_iter().peekable();
     let mut first = &BigUint::ZERO;
-    let spans = cut.parts(search.problem, search.shard).zip(ends).map(|(part, end)| {
-        let wanted = std::iter::from_fn(|| numbers.next_if(|number| number < end)).collect();
-        let first = std::mem::replace(&mut first, end);
-        Span { part, first: first.clone(), count: end - first, wanted }
-    });
+    let spans =
+        cut.parts(search.problem, &Plan::default(), search.shard).zip(ends).map(|(part, end)| {
+            let wanted = std::iter::from_fn(|| numbers.next_if(|number| number < end)).collect();
+            let first = std::mem::replace(&mut first, end);
+            Span { part, first: first.clone(), count: end - first, wanted }
+        });
     let root = &Cursor::new(search.problem);
     let make_worker = || {
         let mut solver = engine.solver(search.problem);

@@ -7,10 +7,11 @@ use std::path::Path;
 use sudex_cover::{Budget, Monitor, OptionId, Problem};
 
 use crate::done::Done;
-use crate::merge::{Encode, Output, Run};
+use crate::merge::Run;
+use crate::plan::Plan;
 use crate::registry::Role;
 use crate::split::Cut;
-use crate::{Engine, Progress, Report, SearchError, auto, recount, sample, total};
+use crate::{Engine, Progress, Report, SearchError, auto, list, recount, sample, total};
 use sudex_pipeline::{Shard, Threads};
 
 type Watcher<'a> = dyn Fn(Progress) -> ControlFlow<()> + Sync + 'a;
@@ -43,6 +44,11 @@ pub struct Search<'a> {
     pub(crate) engine: Engine,
     /// Whether `auto` was asked for, so that a total may go to another solver.
     pub(crate) is_auto: bool,
+    /// Whether a total may use symmetries, and clause learning.
+    pub(crate) uses_symmetry: bool,
+    pub(crate) learns: bool,
+    /// Whether its parts stand for others, by symmetry.
+    pub(crate) is_weighted: bool,
     pub(crate) threads: Threads,
     pub(crate) limit: u64,
     pub(crate) budget: Budget,
@@ -52,8 +58,8 @@ pub struct Search<'a> {
     pub(crate) has_usual_checkers: bool,
     pub(crate) checker_budget: Option<Budget>,
     pub(crate) checkpoint: Option<&'a Path>,
-    watcher: Option<&'a Watcher<'a>>,
-    monitor: Option<&'a dyn Monitor>,
+    pub(crate) watcher: Option<&'a Watcher<'a>>,
+    pub(crate) monitor: Option<&'a dyn Monitor>,
 }
 
 impl<'a> Search<'a> {
@@ -63,6 +69,9 @@ impl<'a> Search<'a> {
             problem,
             engine: Engine::best_for(problem),
             is_auto: true,
+            uses_symmetry: true,
+            learns: true,
+            is_weighted: false,
             threads: Threads::default(),
             limit: u64::MAX,
             budget: Budget::UNLIMITED,
@@ -155,6 +164,30 @@ impl<'a> Search<'a> {
         &self.engine
     }
 
+    /// The threads that it may use.
+    pub fn threads(&self) -> Threads {
+        self.threads
+    }
+
+    /// The number of solutions at which it stops; `u64::MAX` if there is no limit.
+    pub fn limit(&self) -> u64 {
+        self.limit
+    }
+
+    /// The share of the solutions that it finds.
+    pub fn shard(&self) -> Shard {
+        self.shard
+    }
+
+    /// A search of another problem, with these settings but for the checkpoint.
+    pub fn of<'b>(&self, problem: &'b Problem) -> Search<'b>
+    where
+        'a: 'b,
+    {
+        let engine = if self.is_auto { Engine::best_for(problem) } else { self.engine.clone() };
+        Search { problem, engine, checkpoint: None, ..self.clone() }
+    }
+
     /// The checkers of this solver's answers.
     pub(crate) fn checkers(&self, answerer: &Engine, subproblems_recur: bool) -> Vec<Engine> {
         let mut wanted = self.named_checkers.clone().unwrap_or_default();
@@ -165,6 +198,15 @@ impl<'a> Search<'a> {
         let mut names = std::collections::HashSet::from([answerer.name().to_string()]);
         wanted.retain(|checker| names.insert(checker.name().into()));
         wanted
+    }
+
+    pub(crate) fn is_checked(&self) -> bool {
+        self.has_usual_checkers || self.named_checkers.as_ref().is_some_and(|it| !it.is_empty())
+    }
+
+    /// Whether other methods may stand in for the plain search. Checkers and shards need its parts.
+    pub(crate) fn may_take_shortcuts(&self) -> bool {
+        self.is_auto && self.shard == Shard::WHOLE && !self.is_checked()
     }
 
     pub(crate) fn is_watched(&self) -> bool {
@@ -187,15 +229,9 @@ impl<'a> Search<'a> {
         if is_coarse { Cut::Coarse } else { Cut::Fine }
     }
 
-    fn run<T: Send>(
-        &self,
-        listing: Option<(&Encode<'_, T>, &mut Output<'_, T>)>,
-    ) -> Result<Report, SearchError> {
-        Run::execute(self, self.cut(), &mut Done::default(), &mut |_| Ok(()), listing)
-    }
-
-    /// Counts the solutions, however many, by the quickest method. `auto` lets a search and a
-    /// frontier count take turns, and the budget holds for each of them.
+    /// Counts the solutions, however many, by the quickest method. `auto` lets a search, a frontier
+    /// count and a clause learner take turns, and the budget holds for each of them. Its search uses
+    /// the problem's symmetries, unless there is a limit, a shard or a checker.
     ///
     /// ```
     /// use sudex_search::{Problem, Search};
@@ -215,10 +251,11 @@ impl<'a> Search<'a> {
         Ok(total::count(self)?.report)
     }
 
-    /// Counts the solutions that [`list`](Self::list) would show, in the same steps, and up to
-    /// `u64::MAX`. Where subproblems recur, [`total`](Self::total) is far quicker.
+    /// Counts the solutions by the plain search alone, up to `u64::MAX`. [`total`](Self::total) is
+    /// often far quicker.
     pub fn count(&self) -> Result<Report, SearchError> {
-        self.run::<()>(None)
+        let parts = self.cut().parts(self.problem, &Plan::default(), self.shard);
+        Run::<()>::execute(self, parts, &mut Done::default(), &mut |_| Ok(()), None)
     }
 
     /// Shows `draws` solutions to `visit`, each drawn uniformly and independently, checked, and
@@ -232,7 +269,8 @@ impl<'a> Search<'a> {
         seed: u64,
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()> + Send,
     ) -> Result<Report, SearchError> {
-        let search = Self { limit: u64::MAX, checkpoint: None, ..self.clone() };
+        let search =
+            Self { limit: u64::MAX, checkpoint: None, uses_symmetry: false, ..self.clone() };
         sample::draw(&search, total::count(&search)?, draws, seed, &mut visit)
     }
 
@@ -243,12 +281,12 @@ impl<'a> Search<'a> {
         mut visit: impl FnMut(&[OptionId]) -> ControlFlow<()> + Send,
     ) -> Result<Report, SearchError> {
         let copy = |solution: &[OptionId], page: &mut Vec<_>| page.extend_from_slice(solution);
-        self.run(Some((&copy, &mut |options, ends| {
+        list::run(self, &copy, &mut |options, ends| {
             let mut start = 0;
             (1..).zip(ends).try_for_each(|(visited, &end)| {
                 visit(&options[std::mem::replace(&mut start, end)..end]).map_break(|()| visited)
             })
-        })))
+        })
     }
 
     /// Like [`list`](Self::list), for output in bulk: all threads `encode` solutions, and `write`
@@ -258,7 +296,7 @@ impl<'a> Search<'a> {
         encode: impl Fn(&[OptionId], &mut Vec<u8>) + Sync,
         mut write: impl FnMut(&[u8]) -> ControlFlow<()> + Send,
     ) -> Result<Report, SearchError> {
-        self.run(Some((&encode, &mut |bytes, ends| write(bytes).map_break(|()| ends.len()))))
+        list::run(self, &encode, &mut |bytes, ends| write(bytes).map_break(|()| ends.len()))
     }
 }
 

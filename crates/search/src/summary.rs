@@ -69,6 +69,9 @@ pub struct FoundSummary {
     pub guesses: u64,
     /// The time taken.
     pub seconds: f64,
+    /// Whether a least cost was confirmed, if a cross-check was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkers: Option<Checkers>,
 }
 
 /// The size of a problem as it was read.
@@ -151,6 +154,7 @@ impl FoundSummary {
             cost: found.solution.as_ref().map(|options| instance.problem().total_cost(options)),
             proved: found.halt.is_none(),
             guesses: found.steps,
+            checkers: found.checkers.clone(),
             seconds: elapsed.as_secs_f64(),
         }
     }

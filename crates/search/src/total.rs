@@ -1,20 +1,29 @@
-//! Counting all solutions: the turns of a search and a frontier count, and saving their progress.
+//! Counting all solutions: the turns of a search and its rivals, and saving their progress.
 
-use sudex_cover::{BigUint, Budget, Ending, Halt, Meter, Total};
+use sudex_cells::Cursor;
+use sudex_cover::{BigUint, Budget, Ending, Halt, Total};
+use sudex_fill::Fill;
 use sudex_frontier::{Count, Frontier};
+use sudex_pipeline::Shard;
 
-use crate::auto::{POOR_SHARING, SearchCost, Trial, is_futile};
-use crate::checkpoint::{Checkpoint, SavedFrontier};
+use crate::auto::{GRACE, SearchCost, Trial};
+use crate::checkpoint::Checkpoint;
 use crate::coarse::Coarse;
 use crate::done::Done;
 use crate::merge::Run;
+use crate::plan::Plan;
+use crate::probes::Probes;
 use crate::registry::Role;
+use crate::rivals::{Answer, Rivals};
 use crate::split::Cut;
-use crate::{Engine, Progress, Report, Search, SearchError};
-use sudex_pipeline::Shard;
+use crate::sweep::Sweep;
+use crate::{Engine, Report, Search, SearchError, Solution, learning};
 
-/// A frontier count starts again once this many times the effort can go into its order.
-const WORTH_REORDERING: u64 = 16;
+/// A frontier count with this much sharing is let run before any time goes into a plan.
+const PROMISING_SHARING: f64 = 2.0;
+/// It gets this share of the plain search's work to show that, up to a limit.
+const GRACE_SHARE: f64 = 1.0 / 256.0;
+const LONGEST_GRACE: u64 = 1 << 19;
 
 /// A finished count, with what it takes to find a solution by its number.
 pub(crate) struct Counted {
@@ -22,6 +31,7 @@ pub(crate) struct Counted {
     pub method: Method,
 }
 
+/// Unless symmetry was used, the solutions can be numbered by one of these.
 pub(crate) enum Method {
     Frontier(Frontier),
     /// `ends` has the number of solutions up to the end of each part.
@@ -30,22 +40,7 @@ pub(crate) enum Method {
         cut: Cut,
         ends: Vec<BigUint>,
     },
-}
-
-/// A frontier count of the whole problem.
-struct Sweep {
-    effort: u64,
-    frontier: Frontier,
-    count: Count,
-    steps: u64,
-}
-
-/// How a turn of the frontier count ends.
-enum TurnEnd {
-    /// The search looks cheaper for now. The count may not have begun.
-    Paused(Option<Sweep>),
-    GivenUp,
-    Ended(Sweep, Ending),
+    Known(Vec<Solution>),
 }
 
 /// A search in parts.
@@ -88,10 +83,18 @@ pub(crate) fn count(search: &Search<'_>) -> Result<Counted, SearchError> {
     let subproblems_recur = trial == Trial::Recurring;
     let parts = Parts { engine: search.engine.clone(), cut, subproblems_recur, ends: Vec::new() };
     if search.is_auto && trial != Trial::Finished {
-        counter.take_turns(parts, SearchCost::predicted(search.problem, trial, search.limit))
+        counter.take_turns(parts)
     } else {
         counter.search_to_end(parts)
     }
+}
+
+/// A frontier count alone; `None` once it looks dearer than a search of the budget's steps.
+pub(crate) fn by_frontier(search: &Search<'_>) -> Result<Option<Report>, SearchError> {
+    let mut counter = Counter { search, checkpoint: Checkpoint::open(search)? };
+    let cost = SearchCost::new(search.problem, search.budget.get());
+    let answer = Rivals::new(search).sweep_turn(cost, &mut counter.checkpoint, |_| true)?;
+    answer.map(|answer| Ok(counter.conclude(answer)?.report)).transpose()
 }
 
 impl Parts {
@@ -104,35 +107,54 @@ impl Parts {
 }
 
 impl Counter<'_> {
-    fn take_turns(
-        &mut self,
-        mut parts: Parts,
-        mut cost: SearchCost,
-    ) -> Result<Counted, SearchError> {
+    fn take_turns(&mut self, mut parts: Parts) -> Result<Counted, SearchError> {
         let Search { problem, budget, limit, .. } = *self.search;
+        let mut rivals = Rivals::new(self.search);
         let state = &self.checkpoint.state;
         // A run that was interrupted in a turn of the search goes on with that turn.
         let mut is_sweep_due = state.cost == 0 || state.frontier.is_some();
-        cost.steps = cost.steps.max(state.cost);
-        let mut sweep = None;
+        let mut predicted = self.predicted(&parts);
+        if self.may_plan(&parts) {
+            let grace = ((predicted.work() * GRACE_SHARE) as u64).clamp(GRACE, LONGEST_GRACE);
+            let is_promising = |it: &Count| it.work() < grace || it.sharing() >= PROMISING_SHARING;
+            let cost = predicted.credited();
+            if let Some(answer) = rivals.sweep_turn(cost, &mut self.checkpoint, is_promising)? {
+                return self.conclude(answer);
+            }
+            let order = rivals.sweep.as_ref().map_or(&[][..], |sweep| sweep.frontier.order());
+            // The budget has no say, so that the steps of a report are enough to repeat it.
+            self.checkpoint.state.plan = Plan::choose(problem, predicted, order);
+        }
+        let plan = &self.checkpoint.state.plan;
+        if let Some(planned) = plan.cost(problem) {
+            predicted = planned;
+            rivals.learn_below(plan.roots.clone());
+        }
+        if !plan.order.is_empty() {
+            let fill = Fill::new(problem, &plan.order).map_err(|_| self.checkpoint.damaged())?;
+            parts.engine = Engine::new(Engine::fill().name(), move |_| Ok(fill.clone()));
+        }
+        let mut cost = predicted.credited();
+        cost.steps = cost.steps.min(limit).max(self.checkpoint.state.cost);
         loop {
             self.checkpoint.state.cost = cost.steps;
-            if is_sweep_due {
-                match self.sweep_turn(sweep.take(), cost)? {
-                    TurnEnd::Paused(paused) => sweep = paused,
-                    TurnEnd::GivenUp => return self.search_to_end(parts),
-                    TurnEnd::Ended(sweep, ending) => return self.conclude(sweep, ending),
-                }
+            if is_sweep_due
+                && let Some(answer) = rivals.sweep_turn(cost, &mut self.checkpoint, |_| true)?
+            {
+                return self.conclude(answer);
             }
-            cost = cost.after_turn(problem, sweep.as_ref().map(|sweep| &sweep.count));
             is_sweep_due = true;
-            let turn = Budget::steps(cost.steps);
-            let report = self.search(&mut parts, turn.min(budget))?;
+            cost = cost.after_turn(problem, rivals.count());
+            let turn = if rivals.is_sweeping() { Budget::steps(cost.steps) } else { budget };
+            let report = match self.search_turn(&mut parts, cost, turn.min(budget), &mut rivals)? {
+                Ok(report) => report,
+                Err(answer) => return self.conclude(answer),
+            };
             match report.ending {
                 Ending::Halted(Halt::OutOfBudget) if turn < budget => {}
                 // The search has filled its 64 bits.
-                Ending::ReachedLimit if limit == u64::MAX => {
-                    return match self.sweep_to_end(sweep) {
+                Ending::ReachedLimit if limit == u64::MAX && !report.is_complete() => {
+                    return match self.sweep_to_end(rivals.sweep) {
                         Err(SearchError::Unsupported { .. }) => Ok(parts.counted(report)),
                         counted => counted,
                     };
@@ -142,25 +164,52 @@ impl Counter<'_> {
         }
     }
 
-    fn sweep_turn(
+    /// The cost of the plain search. Probes count every visit to a subproblem, which says nothing of
+    /// a search that remembers them.
+    fn predicted(&self, parts: &Parts) -> SearchCost {
+        let problem = self.search.problem;
+        let probe = || Probes::rough_steps(problem, &mut Cursor::new(problem)) as u64;
+        SearchCost::new(problem, if parts.subproblems_recur { 0 } else { probe() })
+    }
+
+    /// A plan changes what the parts are, so it is made before the first of them is done.
+    fn may_plan(&self, parts: &Parts) -> bool {
+        let search = self.search;
+        let state = &self.checkpoint.state;
+        let is_fresh = state.done.parts == 0 && state.plan.roots.is_empty();
+        let is_allowed = search.uses_symmetry && search.may_take_shortcuts();
+        is_fresh && is_allowed && search.limit == u64::MAX && !parts.subproblems_recur
+    }
+
+    /// Goes on with the search until it has taken `turn` steps in all, and stops now and then for
+    /// the learner, which may have the answer first.
+    fn search_turn(
         &mut self,
-        earlier: Option<Sweep>,
+        parts: &mut Parts,
         cost: SearchCost,
-    ) -> Result<TurnEnd, SearchError> {
-        let Some(effort) = cost.effort(self.search.problem) else {
-            return Ok(TurnEnd::Paused(None));
-        };
-        let earlier = earlier.filter(|sweep| effort / WORTH_REORDERING < sweep.effort);
-        let mut sweep = match earlier.map_or_else(|| self.start_sweep(effort), Ok) {
-            Err(SearchError::Unsupported { .. }) => return Ok(TurnEnd::GivenUp),
-            started => started?,
-        };
-        let ending = self.advance(&mut sweep, |count| cost.allows(count) && !is_futile(count))?;
-        Ok(match ending {
-            None if !is_futile(&sweep.count) => TurnEnd::Paused(Some(sweep)),
-            None | Some(Ending::Halted(Halt::OutOfBudget)) => TurnEnd::GivenUp,
-            Some(ending) => TurnEnd::Ended(sweep, ending),
-        })
+        turn: Budget,
+        rivals: &mut Rivals<'_>,
+    ) -> Result<Result<Report, Answer>, SearchError> {
+        let start = self.checkpoint.state.done.steps;
+        let mut slice = 0;
+        loop {
+            slice = rivals.next_stop(cost, slice);
+            let end = Budget::steps(start.saturating_add(slice)).min(turn);
+            let before = self.checkpoint.state.done.steps;
+            let report = self.search(parts, end)?;
+            if report.ending != Ending::Halted(Halt::OutOfBudget) {
+                return Ok(Ok(report));
+            }
+            let stretch = cost.of(report.steps.saturating_sub(before));
+            let progress = self.checkpoint.state.done.progress();
+            let weight = self.checkpoint.state.plan.roots.iter().map(|root| root.weight).max();
+            let seen = report.count / weight.unwrap_or(1);
+            if let Some(answer) = rivals.after_search(stretch, seen, progress)? {
+                return Ok(Err(answer));
+            } else if end == turn {
+                return Ok(Ok(report));
+            }
+        }
     }
 
     fn search_to_end(&mut self, mut parts: Parts) -> Result<Counted, SearchError> {
@@ -170,10 +219,13 @@ impl Counter<'_> {
 
     /// Goes on with the search until it has taken `budget` steps in all.
     fn search(&mut self, parts: &mut Parts, budget: Budget) -> Result<Report, SearchError> {
-        let search = &self.search.clone().with_budget(budget);
         let checkpoint = &mut self.checkpoint;
+        let mut search = self.search.clone().with_budget(budget);
+        search.engine = parts.engine.clone();
+        search.is_weighted = !checkpoint.state.plan.roots.is_empty();
         checkpoint.state.frontier = None;
         let mut done = checkpoint.state.done.clone();
+        let plan = checkpoint.state.plan.clone();
         let on_part = &mut |done: &Done| {
             parts.ends.push(done.total());
             checkpoint.state.done.clone_from(done);
@@ -181,93 +233,44 @@ impl Counter<'_> {
         };
         let report = match parts.cut {
             Cut::Coarse => {
-                let coarse = Coarse::new(
-                    search,
-                    parts.engine.clone(),
-                    parts.subproblems_recur,
-                    done.progress(),
-                );
-                coarse.count(&mut done, on_part)?
+                let engine = parts.engine.clone();
+                Coarse::new(&search, engine, parts.subproblems_recur, done.progress())
+                    .count(&mut done, on_part)?
             }
-            cut => Run::<()>::execute(search, cut, &mut done, on_part, None)?,
+            cut => {
+                let parts = cut.parts(search.problem, &plan, search.shard);
+                Run::<()>::execute(&search, parts, &mut done, on_part, None)?
+            }
         };
         self.checkpoint.save()?;
         Ok(report)
     }
 
-    /// A new frontier count, or else the one that was saved.
-    fn start_sweep(&mut self, effort: u64) -> Result<Sweep, SearchError> {
-        let saved = self.checkpoint.state.frontier.take();
-        let effort = saved.as_ref().map_or(effort, |saved| saved.effort);
-        let frontier = Frontier::with_effort(self.search.problem, effort)
-            .map_err(|reason| Engine::frontier().refusal(reason))?;
-        let mut count = frontier.start();
-        let mut steps = 0;
-        if let Some(saved) = saved {
-            count = count.restored(saved.count).ok_or_else(|| self.checkpoint.damaged())?;
-            steps = saved.steps;
-        }
-        Ok(Sweep { effort, frontier, count, steps })
-    }
-
     fn sweep_to_end(&mut self, sweep: Option<Sweep>) -> Result<Counted, SearchError> {
-        let mut sweep = sweep.map_or_else(|| self.start_sweep(Frontier::MOST_EFFORT), Ok)?;
+        let start = || Sweep::start(self.search, &mut self.checkpoint, Frontier::MOST_EFFORT);
+        let mut sweep = sweep.map_or_else(start, Ok)?;
         loop {
-            if let Some(ending) = self.advance(&mut sweep, |_| true)? {
-                return self.conclude(sweep, ending);
+            if let Some(ending) = sweep.advance(self.search, &mut self.checkpoint)? {
+                return self.conclude(Answer::Swept(sweep.into(), ending));
             }
         }
     }
 
-    /// Advances a frontier count while it is `wanted`. Returns its ending, if it comes to one.
-    fn advance(
-        &mut self,
-        sweep: &mut Sweep,
-        wanted: impl Fn(&Count) -> bool,
-    ) -> Result<Option<Ending>, SearchError> {
-        while wanted(&sweep.count) {
-            let mut meter = Meter::new(self.search.budget.less(sweep.steps));
-            let advanced = sweep.count.advance(&mut meter);
-            sweep.steps += meter.spent();
-            let ending = match advanced {
-                Ok(true) => Some(Ending::Exhausted),
-                Err(halt) => Some(Ending::Halted(halt)),
-                Ok(false) => {
-                    let flow = self.search.notify(sweep.progress(), meter.spent());
-                    flow.is_break().then_some(Ending::Halted(Halt::Cancelled))
-                }
-            };
-            if self.checkpoint.is_due() || (ending.is_some() && self.search.checkpoint.is_some()) {
-                let Sweep { effort, steps, .. } = *sweep;
-                self.checkpoint.save_frontier(SavedFrontier {
-                    effort,
-                    steps,
-                    count: sweep.count.save(),
-                })?;
+    fn conclude(&self, answer: Answer) -> Result<Counted, SearchError> {
+        match answer {
+            Answer::Swept(sweep, ending) => {
+                let progress = sweep.progress();
+                let Sweep { frontier, count, steps, .. } = *sweep;
+                let total = Total { count: count.found().clone(), ending };
+                drop(count);
+                let report = Coarse::new(self.search, Engine::frontier(), true, progress)
+                    .conclude(total, steps)?;
+                Ok(Counted { report, method: Method::Frontier(frontier) })
             }
-            if ending.is_some() {
-                return Ok(ending);
+            Answer::Learnt { solutions, total, steps } => {
+                let report = Report::of_whole(learning::NAME, total, steps, self.search.limit);
+                Ok(Counted { report, method: Method::Known(solutions) })
             }
         }
-        Ok(None)
-    }
-
-    fn conclude(&self, sweep: Sweep, ending: Ending) -> Result<Counted, SearchError> {
-        let progress = sweep.progress();
-        let total = Total { count: sweep.count.found().clone(), ending };
-        drop(sweep.count);
-        let report = Coarse::new(self.search, Engine::frontier(), true, progress)
-            .conclude(total, sweep.steps)?;
-        Ok(Counted { report, method: Method::Frontier(sweep.frontier) })
-    }
-}
-
-impl Sweep {
-    fn progress(&self) -> Progress {
-        let count = self.count.found().try_into().unwrap_or(u64::MAX);
-        // The first layers pass at once even where the count will be given up.
-        let fraction =
-            if self.count.sharing() < POOR_SHARING { 0.0 } else { self.count.fraction() };
-        Progress { fraction, count, steps: self.steps }
     }
 }

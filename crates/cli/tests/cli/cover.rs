@@ -77,7 +77,7 @@ fn a_count_of_any_size_is_exact_and_the_64_bit_members_are_full() {
 fn one_solution_or_the_cheapest() {
     let priced = "a b\na |2\nb |3\na b |7\n";
     assert_eq!(sudex("cover --first --seed 3", "a b\nb\na\n").exits(0).stdout, "1: b\n2: a\n\n");
-    assert_eq!(sudex("cover --first", "a b\na\n").exits(0).says("no solution").stdout, "");
+    assert_eq!(sudex("cover --first", "a b\na\n").exits(0).says("no solution").stdout, "none\n");
     assert_eq!(sudex("cover --minimize", priced).exits(0).stdout, "5\n1: a |2\n2: b |3\n\n");
     assert_eq!(sudex("cover --minimize", "a b\na\n").exits(0).lines(), ["none"]);
     let run = sudex("cover --minimize --budget 0 --to jsonl", data("pentominoes-6x10.dlx"));
@@ -105,6 +105,8 @@ fn no_flag_is_ignored_in_silence() {
         "--estimate --to jsonl",
         "--first --solver dlx",
         "--minimize --cross-check-budget 9",
+        "--minimize --cross-check=dlx",
+        "--first --cross-check",
         "--sample 1 --limit 1",
         "--list --checkpoint state",
         "--list -o all.parquet",
@@ -176,17 +178,41 @@ fn an_estimate_is_printed_without_searching() {
 #[test]
 fn refusals_name_the_file_the_line_and_the_cause() {
     let folder = Folder::new();
-    folder.write("bad.dlx", "a b\na\n\nb c\n").write("packed.gz", b"\x1f\x8b\x08\0\0\0");
+    folder.write("bad.dlx", "a b\na\n\nb c\n").write("image", b"\x89PNG\0\0\0");
     folder.run("cover bad.dlx -o out.txt", "").exits(2).says("bad.dlx:4: unknown item \"c\"");
     assert!(!folder.path().join("out.txt").exists());
     folder.run("cover missing.dlx", "").exits(2).says("missing.dlx");
-    folder.run("cover packed.gz", "").exits(2).says("packed.gz: this is not UTF-8 text");
+    folder.run("cover image", "").exits(2).says("image: this is not text");
     sudex("cover --solver simd", MENU)
         .exits(2)
         .says("choose from auto, bitset, cells, dlx, backtrack");
     sudex("cover --solver bitset", coins(20_000)).exits(2).says("the limit is 64 MiB");
     sudex("cover", "1 0\n0 1\n").exits(2).says("say which with --from");
     assert_eq!(sudex("cover --from matrix", "1 0\n0 1\n").exits(0).lines(), ["1"]);
+}
+
+#[test]
+fn any_encoding_and_any_compression_is_read() {
+    let folder = Folder::new();
+    let listed = "1: größe\n2: café\n\n";
+    let text = "\u{feff}größe café\ngröße\ncafé\n";
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [&utf16[..], b"gr\xf6\xdfe caf\xe9\ngr\xf6\xdfe\ncaf\xe9\n"] {
+        assert_eq!(sudex("cover --list", bytes).exits(0).stdout, listed);
+    }
+    assert_eq!(sudex("cover --list --encoding koi8-r", b"\xc1\n\xc1\n").stdout, "1: а\n\n");
+    folder.run("tile --pieces pentominoes --board 3x20 --dlx -o p.dlx.gz", "").exits(0);
+    assert_eq!(folder.run("cover p.dlx.gz", "").exits(0).lines(), ["8"]);
+}
+
+#[test]
+fn a_least_cost_is_read_from_or_library_and_confirmed() {
+    let text = "3 4\n3 2 1 2\n4 1 3\n9 3 1 2 3\n2 1 1\n";
+    let run = sudex("cover --minimize --cross-check", text).exits(0);
+    assert_eq!(run.says("recount    confirmed the least cost").lines()[0], "7");
+    sudex("cover --minimize --cross-check --cross-check-budget 0", text)
+        .exits(1)
+        .says("recount confirmed nothing");
 }
 
 #[test]

@@ -136,7 +136,18 @@ pub(crate) fn cover_minimize(
     keywords: Keywords<'_>,
 ) -> PyResult<Option<(u64, Vec<usize>, bool)>> {
     let problem = &numbered.problem;
-    let Found { solution, halt, .. } = find(py, problem, keywords, |finder| finder.minimize())?;
+    let is_checked = match keywords.cross_check()? {
+        Checking::Off => false,
+        Checking::Usual => true,
+        _ => return Err(value_error("a least cost has one checker: pass cross_check=True")),
+    };
+    let checker_budget = keywords.budget("cross_check_budget")?;
+    let Found { solution, halt, checkers, .. } = find(py, problem, keywords, |finder| {
+        if is_checked { finder.with_cross_check(checker_budget) } else { *finder }.minimize()
+    })?;
+    if checkers.is_some_and(|checkers| !checkers.confirmed_any()) {
+        warn(py, "the cross-check confirmed nothing")?;
+    }
     Ok(solution.map(|it| (problem.total_cost(&it), numbered.indices(&it), halt.is_none())))
 }
 
@@ -145,7 +156,7 @@ fn find(
     py: Python<'_>,
     problem: &Problem,
     keywords: Keywords<'_>,
-    ask: fn(&Finder<'_>) -> Result<Found, SearchError>,
+    ask: impl Fn(&Finder<'_>) -> Result<Found, SearchError> + Send + Sync,
 ) -> PyResult<Found> {
     let seed = keywords.seed()?;
     let budget = keywords.budget("budget")?.unwrap_or_default();

@@ -79,7 +79,12 @@ impl<S: Simd> Descent<'_, '_, '_, '_, S> {
 
     /// Makes forced moves until it reaches a solution, a dead end or a branch.
     #[inline(always)]
-    fn descend(&mut self, frame: &mut Frame, width: usize, mut open: u32) -> Result<(), Stop> {
+    pub(crate) fn descend(
+        &mut self,
+        frame: &mut Frame,
+        width: usize,
+        mut open: u32,
+    ) -> Result<(), Stop> {
         while open > 0 {
             self.scans += 1;
             match frame.scan(self.simd, width, open) {

@@ -106,6 +106,28 @@ impl Bitset {
         )
     }
 
+    /// The options among which a search of the scope makes its first guess, in the
+    /// order in which it tries them. Its solutions come in the order of the ones that they hold.
+    ///
+    /// There are none if it never guesses. `None` means that the problem has multiplicities, where a
+    /// guess also excludes options. The forced options must be distinct.
+    pub fn first_guesses(&mut self, scope: Scope<'_>) -> Option<Vec<OptionId>> {
+        let Self { level, conflicts, method: Method::Exact(root), solution, .. } = self else {
+            return None;
+        };
+        solution.clear();
+        let meter = &mut Meter::default();
+        let collector = &mut Collector::new(u64::MAX, meter);
+        dispatch!(*level, simd => {
+            if let Some(open) = root.enter(simd, conflicts, scope.forced, scope.excluded) {
+                let width = root.matrix.width;
+                let mut descent = Descent { simd, conflicts, collector, solution, scans: 0 };
+                let _cannot_stop = descent.descend(root, width, open);
+            }
+        });
+        Some(root.candidates.iter().map(|&option| OptionId::new(option as usize)).collect())
+    }
+
     fn forget(&mut self) {
         match &mut self.method {
             Method::Exact(root) => root.forget(),

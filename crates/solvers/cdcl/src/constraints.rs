@@ -1,10 +1,17 @@
 //! The exactly-one constraints, and what they imply.
 
-use crate::trail::{Conflict, Literal, Reason, Trail};
+use sudex_clauses::{Conflict, Constraints, Literal, Reason, Trail};
 
-/// A constraint's place among the others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ConstraintId(u32);
+pub(crate) type Formula = sudex_clauses::Formula<ExactlyOne>;
+
+/// Adds a constraint, before anything has been propagated.
+pub(crate) fn add_exactly_one(formula: &mut Formula, literals: &[Literal]) {
+    match *literals {
+        [] => formula.is_refuted = true,
+        [only] => formula.is_refuted |= formula.trail.imply(only, Reason::None).is_err(),
+        _ => formula.constraints.add(literals),
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Constraint {
@@ -35,26 +42,16 @@ impl Memberships {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Constraints {
+pub(crate) struct ExactlyOne {
     constraints: Vec<Constraint>,
     literals: Vec<Literal>,
     /// By literal.
     memberships: Vec<Memberships>,
 }
 
-impl Constraints {
-    pub(crate) fn clear(&mut self) {
-        self.constraints.clear();
-        self.literals.clear();
-        self.memberships.clear();
-    }
-
-    pub(crate) fn add_variable(&mut self) {
-        self.memberships.extend([Memberships::default(); 2]);
-    }
-
+impl ExactlyOne {
     /// Adds a constraint of 2 to 31 literals, before anything has been propagated.
-    pub(crate) fn add(&mut self, literals: &[Literal]) {
+    fn add(&mut self, literals: &[Literal]) {
         let id = self.constraints.len().try_into().expect("a grid has under 20,000 constraints");
         for (place, literal) in (0..).zip(literals) {
             let own = &mut self.memberships[literal.index()];
@@ -68,7 +65,25 @@ impl Constraints {
         self.literals.extend(literals);
     }
 
-    pub(crate) fn literals(&self, ConstraintId(id): ConstraintId) -> &[Literal] {
+    /// How much a literal's value is likely to settle: the more, the fewer rivals it has left.
+    pub(crate) fn tightness(&self, literal: Literal) -> f32 {
+        let choices = |(id, _): (usize, u32)| self.constraints[id].possible.count_ones() as f32;
+        self.memberships[literal.index()].iter().map(choices).map(|n| 1.0 / (n * n)).sum()
+    }
+}
+
+impl Constraints for ExactlyOne {
+    fn clear(&mut self) {
+        self.constraints.clear();
+        self.literals.clear();
+        self.memberships.clear();
+    }
+
+    fn add_variable(&mut self) {
+        self.memberships.extend([Memberships::default(); 2]);
+    }
+
+    fn explanation(&self, id: u32) -> &[Literal] {
         let next = self.constraints.get(id as usize + 1);
         let end = next.map_or(self.literals.len(), |next| next.start as usize);
         &self.literals[self.constraints[id as usize].start as usize..end]
@@ -76,11 +91,7 @@ impl Constraints {
 
     /// Makes the rivals of a true literal false, and true any literal that its negation leaves alone.
     #[inline]
-    pub(crate) fn propagate(
-        &mut self,
-        literal: Literal,
-        trail: &mut Trail,
-    ) -> Result<(), Conflict> {
+    fn propagate(&mut self, literal: Literal, trail: &mut Trail) -> Result<(), Conflict> {
         for (id, bit) in self.memberships[literal.index()].iter() {
             let Constraint { start, possible } = self.constraints[id];
             let mut rivals = possible & !bit;
@@ -96,21 +107,14 @@ impl Constraints {
             debug_assert_ne!(*possible, 0, "the last literal of a constraint is made true");
             if *possible & (*possible - 1) == 0 {
                 let last = self.literals[(*start + possible.trailing_zeros()) as usize];
-                trail.imply(last, Reason::Constraint(ConstraintId(id as u32)))?;
+                trail.imply(last, Reason::Constraint(id as u32))?;
             }
         }
         Ok(())
     }
 
-    /// How much a literal's value is likely to settle: the more, the fewer rivals it has left.
-    pub(crate) fn tightness(&self, literal: Literal) -> f32 {
-        let choices = |(id, _): (usize, u32)| self.constraints[id].possible.count_ones() as f32;
-        self.memberships[literal.index()].iter().map(choices).map(|n| 1.0 / (n * n)).sum()
-    }
-
-    /// Hears that a literal is no longer true.
     #[inline]
-    pub(crate) fn undo(&mut self, literal: Literal) {
+    fn undo(&mut self, literal: Literal) {
         for (id, bit) in self.memberships[(!literal).index()].iter() {
             self.constraints[id].possible |= bit;
         }

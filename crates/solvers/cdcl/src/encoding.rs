@@ -5,9 +5,9 @@
 //! over runs, so that locked candidates follow without a conflict.
 
 use sudex_board::{Digits, Grid, Puzzle};
+use sudex_clauses::Literal;
 
-use crate::formula::Formula;
-use crate::trail::Literal;
+use crate::constraints::{Formula, add_exactly_one};
 
 #[derive(Debug, Default)]
 pub(crate) struct Encoding {
@@ -40,7 +40,7 @@ impl Encoding {
         for (unit, cells) in units.iter().enumerate().skip(3 * size) {
             for digit in self.missing[unit].iter() {
                 self.gather(cells, digit);
-                formula.add_exactly_one(&self.literals);
+                add_exactly_one(formula, &self.literals);
             }
         }
         candidates
@@ -65,7 +65,7 @@ impl Encoding {
             *first = formula.trail.variables();
             self.literals.clear();
             self.literals.extend(digits.iter().map(|_| formula.add_variable()));
-            formula.add_exactly_one(&self.literals);
+            add_exactly_one(formula, &self.literals);
         }
     }
 
@@ -91,12 +91,12 @@ impl Encoding {
                     in_line.extend(is_in_run);
                     in_boxes[box_of(&run[0])].extend(is_in_run);
                 }
-                formula.add_exactly_one(&in_line);
+                add_exactly_one(formula, &in_line);
                 in_line.clear();
             }
             for (in_box, missing) in in_boxes.iter_mut().zip(&self.missing[2 * size..]) {
                 if missing.contains(digit) {
-                    formula.add_exactly_one(in_box);
+                    add_exactly_one(formula, in_box);
                 }
                 in_box.clear();
             }
@@ -111,7 +111,7 @@ impl Encoding {
         }
         let is_in_run = formula.add_variable();
         self.literals.push(!is_in_run);
-        formula.add_exactly_one(&self.literals);
+        add_exactly_one(formula, &self.literals);
         Some(is_in_run)
     }
 

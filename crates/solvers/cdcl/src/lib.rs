@@ -18,21 +18,14 @@
 //! | Module | Job |
 //! |---|---|
 //! | `encoding` | A puzzle as variables and constraints |
-//! | `trail` | Literals, and the values that they have so far |
-//! | `constraints`, `clauses` | The rules and what has been learnt, and what each implies |
-//! | `formula` | Those three together |
-//! | `analysis` | From a conflict to a clause |
+//! | `constraints` | The rules, and what they imply |
 //! | `target` | The best partial solution so far |
 //! | `search` | Decisions, restarts and forgetting |
 
-mod analysis;
-mod clauses;
 mod constraints;
 mod encoding;
-mod formula;
 mod search;
 mod target;
-mod trail;
 
 use sudex_board::{Halt, Meter, Puzzle, Solver, Visitor};
 

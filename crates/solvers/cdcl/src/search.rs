@@ -1,11 +1,10 @@
 //! The search: decisions, restarts and forgetting.
 
 use sudex_board::{Halt, Meter};
+use sudex_clauses::{Analysis, Conflict, Literal};
 
-use crate::analysis::Analysis;
-use crate::formula::Formula;
+use crate::constraints::Formula;
 use crate::target::Target;
-use crate::trail::{Conflict, Literal};
 
 /// How much more each conflict counts than the one before.
 const BUMP_GROWTH: f32 = 1.03;
@@ -104,7 +103,7 @@ impl Learner {
         self.restarts += 1;
         self.next_restart = self.conflicts + RESTART_UNIT * luby(self.restarts + 1);
         if self.conflicts >= self.next_forgetting {
-            self.formula.clauses.forget();
+            self.formula.forget();
             self.next_forgetting = self.conflicts + forgetting_interval(self.conflicts);
         }
     }

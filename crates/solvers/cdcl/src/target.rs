@@ -4,7 +4,7 @@
 //! fullest of them takes under half the conflicts of starting afresh each time. A proof that there
 //! is no solution takes a fifth more.
 
-use crate::trail::Literal;
+use sudex_clauses::Literal;
 
 /// An assignment replaces the target unless it is shorter than the longest by this part of the
 /// variables. Without that slack, the search stays too long with one that cannot be mended.

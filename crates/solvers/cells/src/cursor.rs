@@ -1,8 +1,8 @@
 //! Moving about a search tree by hand, for those who sample or split it.
 
-use sudex_cover::{OptionId, Problem};
+use sudex_cover::{ItemId, OptionId, Problem};
 
-use crate::counters::{Journal, Undoable};
+use crate::counters::{CLOSED, Journal, Undoable};
 use crate::sets::Sets;
 
 /// A position in a problem's search tree.
@@ -57,6 +57,21 @@ impl Cursor {
             return Outlook::DeadEnd;
         }
         let Some(item) = self.sets.state.tightest() else { return Outlook::Solved };
+        self.branch(item, options)
+    }
+
+    /// Like [`look`](Self::look), but branches on the first of these items that is still open.
+    /// Each must be one that is covered exactly once.
+    pub fn look_in_order(&mut self, order: &[ItemId], options: &mut Vec<OptionId>) -> Outlook {
+        let outlook = self.look(options);
+        let mut items = order.iter().map(|item| self.sets.places[item.index()]);
+        match (outlook, items.find(|&item| self.sets.state.get(item) < CLOSED)) {
+            (Outlook::Ways(2..), Some(item)) => self.branch(item, options),
+            _ => outlook,
+        }
+    }
+
+    fn branch(&self, item: usize, options: &mut Vec<OptionId>) -> Outlook {
         let ways = self.sets.state.counters().ways(item) as usize;
         options.clear();
         options.extend(self.sets.live_cells(item).take(ways).map(|cell| self.sets.option_in(cell)));

@@ -24,6 +24,8 @@ struct Node {
 #[derive(Clone, Debug)]
 pub(crate) struct Sets<L> {
     pub state: L,
+    /// The number that each item of the problem has here, where the primary ones come first.
+    pub places: Vec<usize>,
     nodes: Vec<Node>,
     cells: Vec<u32>,
     /// The cell of each node before any move.
@@ -61,6 +63,7 @@ impl<L: Undoable> Sets<L> {
         let mut sets = Self {
             origin: state.mark(),
             state,
+            places,
             nodes: Vec::with_capacity(total as usize),
             cells: vec![0; total as usize],
             homes: Vec::with_capacity(total as usize),
@@ -68,7 +71,7 @@ impl<L: Undoable> Sets<L> {
             labels: Vec::with_capacity(total as usize),
             option_starts: vec![0],
         };
-        problem.options().for_each(|option| sets.append(problem, option, &places));
+        problem.options().for_each(|option| sets.append(problem, option));
         let mut free = sets.runs.clone();
         for node in &sets.nodes {
             sets.homes.push(free[node.item as usize]);
@@ -78,11 +81,11 @@ impl<L: Undoable> Sets<L> {
         sets
     }
 
-    fn append(&mut self, problem: &Problem, option: OptionId, places: &[usize]) {
+    fn append(&mut self, problem: &Problem, option: OptionId) {
         let first = self.nodes.len() as u32;
         let end = first + problem.entries(option).len() as u32;
         for (after, entry) in (first + 1..).zip(problem.entries(option)) {
-            let item = places[entry.item.index()];
+            let item = self.places[entry.item.index()];
             let next = if after == end { first } else { after };
             self.nodes.push(Node { item: item as u32, cell: 0, run: self.runs[item], next });
             self.labels.push((option, entry.colour));

@@ -27,12 +27,14 @@ mod neighbourhood;
 mod portfolio;
 mod relaxation;
 mod restarts;
+mod simplex;
 mod state;
 mod subtree;
 mod sweep;
 
 pub use matrix::Matrix;
 pub use portfolio::{Outcome, Portfolio, Searcher};
+pub use simplex::best_prices;
 pub use subtree::Subtree;
 
 /// The work of one turn, in words, entries and items looked at.

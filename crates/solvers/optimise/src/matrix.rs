@@ -5,6 +5,7 @@ use std::ops::Range;
 use sudex_cover::{Bounds, OptionId, Problem};
 
 use crate::lists::Lists;
+use crate::simplex::Simplex;
 
 const ENTRIES_OF_ALL_SEARCHES: usize = 1 << 25;
 
@@ -113,6 +114,18 @@ impl Matrix {
         options.iter().map(|&option| self.costs[option as usize]).sum()
     }
 
+    /// A cost that no solution passes.
+    pub(crate) fn most_cost(&self) -> u64 {
+        let most_options: u64 = self.bounds.iter().map(|bounds| u64::from(bounds.upper)).sum();
+        let dearest = self.costs.iter().copied().max().unwrap_or(0);
+        dearest.saturating_mul(most_options).min(self.costs.iter().sum())
+    }
+
+    /// The items of an option, on average.
+    pub(crate) fn mean_length(&self) -> usize {
+        self.constraints.total() / self.ids.len().max(1)
+    }
+
     /// The options that cannot share a secondary item with one that holds it so.
     #[inline]
     pub(crate) fn rivals(&self, held: &Secondary) -> [&[Word]; 2] {
@@ -124,6 +137,12 @@ impl Matrix {
     pub fn most_searches(&self) -> usize {
         (ENTRIES_OF_ALL_SEARCHES / (self.primaries.total() + 8 * self.bounds.len() + 1))
             .clamp(4, 64)
+    }
+
+    /// The same for searches of least cost, which also hold a linear programme.
+    pub fn most_subtrees(&self) -> usize {
+        let most = ENTRIES_OF_ALL_SEARCHES / (4 * Simplex::words(self.bounds.len()) + 1);
+        most.clamp(4, self.most_searches())
     }
 }
 

@@ -5,9 +5,12 @@
 //! less than the prices of what must be covered, plus all the negative reduced costs; and an option
 //! whose reduced cost would lift that past the limit is of no use.
 //!
-//! Any prices give a true bound, and subgradient steps with momentum seek good ones. The bound is
-//! summed in fixed point, from costs that are rounded down, so rounding never prunes a solution.
+//! Any prices give a true bound. The [`Simplex`] method finds the best, and where the items are too
+//! many for it, subgradient steps with momentum seek good ones. The bound is summed in fixed point,
+//! from costs that are rounded down, so rounding never prunes a solution.
 
+use crate::Matrix;
+use crate::simplex::Simplex;
 use crate::state::State;
 
 /// A price is at most 2 to this power times the limit.
@@ -51,6 +54,7 @@ impl Column {
 /// The relaxation of one node at a time. Its integers are costs times `scale`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Relaxation {
+    simplex: Option<Simplex>,
     rows: Vec<Row>,
     /// For each item, its price, and how many options of negative reduced cost hold it.
     prices: Vec<i64>,
@@ -66,6 +70,10 @@ pub(crate) struct Relaxation {
 }
 
 impl Relaxation {
+    pub(crate) fn new(matrix: &Matrix) -> Self {
+        Self { simplex: Simplex::new(matrix), ..Self::default() }
+    }
+
     /// Improves the items' `prices`, with steps for about as much work as `effort`, and says whether
     /// a completion might still cost at most `limit`.
     pub(crate) fn admits(
@@ -76,7 +84,20 @@ impl Relaxation {
         effort: u64,
     ) -> bool {
         self.gather(state, prices, limit);
-        let admits = self.ascend(state, effort);
+        let before = state.work;
+        self.gap = self.limit - self.evaluate(state, 1.0);
+        if self.gap < 0 {
+            return false;
+        }
+        self.drop_useless();
+        let admits = match self.simplex.take() {
+            Some(mut simplex) => {
+                let admits = self.optimise(&mut simplex, state, limit);
+                self.simplex = Some(simplex);
+                admits
+            }
+            None => self.ascend(state, (effort / (state.work - before)).clamp(STEPS.0, STEPS.1)),
+        };
         for row in &self.rows {
             prices[row.item as usize] = row.best_price as f64 / self.scale;
         }
@@ -128,15 +149,30 @@ impl Relaxation {
         }
     }
 
-    /// Leaves the reduced costs and the gap of the best prices that it finds.
-    fn ascend(&mut self, state: &mut State<'_>, effort: u64) -> bool {
-        let before = state.work;
+    /// Leaves the reduced costs and the gap of the linear programme's prices.
+    fn optimise(&mut self, simplex: &mut Simplex, state: &mut State<'_>, limit: u64) -> bool {
+        let live = self.columns.iter().map(|column| column.option);
+        let demand = |item| [state.need(item), state.room(item)];
+        state.work += simplex.solve(state.matrix, live, demand, limit);
+        for row in &mut self.rows {
+            let most = if row.need == 0 { 0 } else { self.most_price };
+            let price = (simplex.price(row.item) * self.scale) as i64;
+            row.best_price = price.clamp(-self.most_price, most);
+            self.prices[row.item as usize] = row.best_price;
+        }
         self.gap = self.limit - self.evaluate(state, 1.0);
         if self.gap < 0 {
             return false;
         }
         self.drop_useless();
-        let steps = (effort / (state.work - before)).clamp(STEPS.0, STEPS.1);
+        for column in &mut self.columns {
+            column.share = simplex.basic_value(column.option).map_or(column.share, |it| it as f32);
+        }
+        true
+    }
+
+    /// Leaves the reduced costs and the gap of the best prices that it finds in so many steps.
+    fn ascend(&mut self, state: &mut State<'_>, steps: u64) -> bool {
         let mut stride = 0.5;
         let mut stalled = 0;
         let mut is_best = true;

@@ -29,6 +29,8 @@ struct Branch {
     /// The work done when its bound was ready, and the work that the bound took.
     bounded_at: u64,
     bound_work: u64,
+    /// The cost that was then to be beaten.
+    ceiling: u64,
 }
 
 /// What the search is to do next.
@@ -81,10 +83,10 @@ impl<'a> Subtree<'a> {
             branches: Vec::new(),
             next: Next::Bound(u64::MAX),
             prices,
-            relaxation: Relaxation::default(),
+            relaxation: Relaxation::new(matrix),
             endgame: Endgame::default(),
             endgame_options: endgame::MOST_OPTIONS,
-            ceiling: cost,
+            ceiling: cost.min(matrix.most_cost().saturating_add(1)),
             unit: matrix.costs.iter().copied().fold(0, gcd).max(1),
             best: None,
         })
@@ -117,6 +119,11 @@ impl<'a> Subtree<'a> {
         }
         other.next = other.backtrack();
         Some(other)
+    }
+
+    /// The problem.
+    pub fn matrix(&self) -> &'a Matrix {
+        self.state.matrix
     }
 
     /// The guesses above this part of the tree. With fewer, it is likely to be larger.
@@ -174,7 +181,8 @@ impl<'a> Subtree<'a> {
         }
         self.prices.copy_from_slice(&branch.prices);
         let searched = self.state.work - branch.bounded_at;
-        if self.state.taken().len() == taken && searched < SEARCH_PER_BOUND * branch.bound_work {
+        let is_unchanged = self.state.taken().len() == taken && self.ceiling == branch.ceiling;
+        if is_unchanged && searched < SEARCH_PER_BOUND * branch.bound_work {
             return Next::Guess;
         }
         Next::Bound(searched)
@@ -208,7 +216,13 @@ impl<'a> Subtree<'a> {
         let prices = shared.unwrap_or_else(|| self.prices[..].into());
         let untried = self.choose();
         let bounded_at = self.state.work;
-        self.branches.push(Branch { prices, untried, bounded_at, bound_work: bounded_at - before });
+        self.branches.push(Branch {
+            prices,
+            untried,
+            bounded_at,
+            bound_work: bounded_at - before,
+            ceiling: self.ceiling,
+        });
         Ok(Next::Guess)
     }
 

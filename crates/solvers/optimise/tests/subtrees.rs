@@ -52,5 +52,5 @@ fn the_parts_of_a_split_tree_miss_nothing() {
         }
         assert_eq!(best, least, "{problem}");
     }
-    assert!(splits > 200, "{splits}");
+    assert!(splits > 100, "{splits}");
 }

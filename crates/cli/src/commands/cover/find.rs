@@ -12,19 +12,24 @@ use super::{Cover, Opened, numbers};
 use crate::console::{self, Progress, counted};
 use crate::exit::Exit;
 use crate::interrupt;
+use crate::summary::warn_unconfirmed;
 
 pub(crate) fn run(command: &Cover) -> Result<Exit> {
     let Opened { instance, destination, format, run } = command.open()?;
     let started = Instant::now();
     let seed = command.seed.unwrap_or(0);
     let threads = command.run.threads();
-    let finder = Finder::new(instance.problem()).with_seed(seed).with_threads(threads);
+    let mut finder = Finder::new(instance.problem()).with_seed(seed).with_threads(threads);
+    if command.solving.cross_check.is_some() {
+        finder = finder.with_cross_check(command.solving.cross_check_budget);
+    }
     let found = match find(command, &instance, finder.with_budget(command.solving.budget)) {
         Ok(found) => found,
         Err(error) => return command.fail(&instance, error),
     };
     let summary = FoundSummary::new(&instance, &found, seed, threads, started.elapsed());
-    let mut output = if command.minimize { cost_line(&summary, format).into() } else { Vec::new() };
+    let has_line = command.minimize || found.solution.is_none();
+    let mut output = if has_line { cost_line(&summary, format).into() } else { Vec::new() };
     if let Some(solution) = &found.solution {
         Encoder::new(&instance, format)?.encode(solution, &mut output);
     }
@@ -39,8 +44,10 @@ pub(crate) fn run(command: &Cover) -> Result<Exit> {
         }
         (false, None) => console::warning("the budget ran out before any solution was found"),
     }
+    summary.checkers.iter().for_each(warn_unconfirmed);
     run.write_file(&summary)?;
-    Ok(Exit::Findings.when(!summary.proved))
+    let is_unconfirmed = summary.checkers.is_some_and(|checkers| !checkers.confirmed_any());
+    Ok(Exit::Findings.when(!summary.proved || is_unconfirmed))
 }
 
 /// Searches under a spinner. An interruption first shows what has been found.
@@ -98,4 +105,8 @@ fn show_summary(summary: &FoundSummary, is_minimising: bool) {
         counted(summary.size.options as u64, "option"),
         counted(summary.guesses, "step"),
     ));
+    for checker in summary.checkers.iter().flat_map(|checkers| checkers.iter()) {
+        let opinion = if checker.confirmed > 0 { "confirmed" } else { "abstained on" };
+        console::say(format_args!("  {:10} {opinion} the least cost", checker.name));
+    }
 }

@@ -46,8 +46,8 @@ Knuth's format:
 
 /// Count, list, sample or optimise the solutions of an exact-cover problem
 ///
-/// Reads Knuth's text format, with colours and multiplicities, or a 0/1 matrix. Prints the number
-/// of solutions, `N+` on reaching the limit, or `unknown` (out of budget).
+/// Reads Knuth's text format, with colours and multiplicities, OR-Library's or a 0/1 matrix. Prints
+/// the number of solutions, `N+` on reaching the limit, or `unknown` (out of budget).
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("task"))]
 #[command(mut_arg("budget", |it| it.help("Give up, as `unknown`, after this many search steps")))]
@@ -63,12 +63,12 @@ pub(crate) struct Cover {
     #[arg(long, group = "task")]
     list: bool,
 
-    /// Print one solution, by whichever search finds one soonest
+    /// Print one solution, by whichever search finds one soonest, or `none`
     #[arg(long, group = "task", conflicts_with_all = SEARCH_FLAGS)]
     first: bool,
 
     /// Print the least total cost, and then a solution of that cost
-    #[arg(long, group = "task", conflicts_with_all = SEARCH_FLAGS)]
+    #[arg(long, group = "task", conflicts_with_all = ["limit", "solver", "shard"])]
     minimize: bool,
 
     /// Print this many solutions, each drawn uniformly and independently
@@ -149,6 +149,9 @@ impl Cover {
         if self.to.is_some() && !self.prints_solutions() {
             bail!("--to needs --list, --first, --minimize or --sample");
         }
+        if self.minimize && self.solving.cross_check.as_ref().is_some_and(|it| !it.is_empty()) {
+            bail!("a least cost has one checker, so --cross-check takes no list");
+        }
         if self.checkpoint.as_ref().is_some_and(|path| path == "-") {
             bail!("--checkpoint needs a file");
         }
@@ -176,6 +179,7 @@ impl Cover {
             SearchError::Disagreement(part) => {
                 vec![("with options", &part.forced), ("without options", &part.excluded)]
             }
+            SearchError::CostDispute { .. } => Vec::new(),
             SearchError::Unsupported { .. } => bail!("{name}: {error}; try --solver auto"),
             _ => return Err(error.into()),
         };

@@ -62,6 +62,27 @@ fn a_growing_budget_reaches_the_count_of_brute_force() {
     }
 }
 
+/// The release wrote these when a budget ran out: one in a search, and one in a frontier count.
+#[test]
+fn a_checkpoint_of_version_1_goes_on_from_where_it_was() {
+    let stored: [(&[u8], _, u64); 2] = [
+        (include_bytes!("queens-12-version-1.checkpoint"), queens(12), 14_200),
+        (include_bytes!("dominoes-10-version-1.checkpoint"), dominoes(10, 10), 258_584_046_368),
+    ];
+    for ((bytes, problem, count), engine) in
+        stored.into_iter().zip([Engine::auto(), Engine::frontier()])
+    {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let search = Search::new(&problem).with_engine(engine);
+        let steps = AtomicU64::new(0);
+        let listen = |fresh| ControlFlow::Continue(_ = steps.fetch_add(fresh, Relaxed));
+        let report = search.with_checkpoint(file.path()).with_monitor(&listen).total().unwrap();
+        assert_eq!((report.count, report.is_complete()), (count, true));
+        assert!(steps.into_inner() < report.steps * 2 / 3, "it counted again: {report:?}");
+    }
+}
+
 #[test]
 fn a_file_that_does_not_belong_is_refused_and_kept() {
     let folder = tempfile::tempdir().unwrap();
@@ -85,7 +106,7 @@ fn a_file_that_does_not_belong_is_refused_and_kept() {
     assert_eq!(fault(&search.clone().with_limit(9), &good), CheckpointFault::OtherSettings);
     assert_eq!(fault(&search, b"a b\na\nb\n"), CheckpointFault::NotACheckpoint);
     assert_eq!(
-        fault(&search, &[b"sudex checkpoint 2\n", &good[..]].concat()),
+        fault(&search, &[b"sudex checkpoint 3\n", &good[..]].concat()),
         CheckpointFault::OtherVersion
     );
     for place in 1..good.len() {

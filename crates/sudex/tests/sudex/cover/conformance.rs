@@ -11,8 +11,11 @@ use sudex::cover::{
 use super::problems::*;
 
 fn solvers(problem: &Problem) -> Vec<(String, Box<dyn Solver>)> {
-    let made = |engine: &Engine| (engine.name().into(), engine.solver(problem).unwrap());
-    Registry::standard().engines().iter().map(made).collect()
+    let made = |engine: &Engine| match engine.solver(problem) {
+        Err(_) if engine.name() == "fill" => None,
+        solver => Some((engine.name().into(), solver.unwrap())),
+    };
+    Registry::standard().engines().iter().filter_map(made).collect()
 }
 
 fn count(solver: &mut dyn Solver, limit: u64, budget: Budget) -> (Tally, u64) {
@@ -187,7 +190,7 @@ fn a_search_does_not_depend_on_earlier_ones() {
         for (name, mut solver) in solvers(&problem) {
             let first = visit_all(&mut *solver, Scope::ALL);
             count(&mut *solver, 7, Budget::UNLIMITED);
-            visit_all(&mut *solver, Scope { forced: &first[1][..1], excluded: &first[0][1..2] });
+            visit_all(&mut *solver, Scope { forced: &first[1][..1], excluded: &first[2][..1] });
             count(&mut *solver, u64::MAX, Budget::steps(9));
             assert_eq!(visit_all(&mut *solver, Scope::ALL), first, "{name}");
         }
@@ -208,7 +211,7 @@ fn forced_moves_are_free_and_guesses_are_not() {
 
 #[test]
 fn a_monitor_can_cancel() {
-    for (name, mut solver) in solvers(&queens(30)) {
+    for (name, mut solver) in solvers(&queens(21)) {
         let cancel = |_| ControlFlow::Break(());
         let tally =
             solver.count(Scope::ALL, u64::MAX, &mut Meter::default().with_monitor(Some(&cancel)));

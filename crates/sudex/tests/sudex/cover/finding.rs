@@ -58,7 +58,8 @@ fn both_agree_with_brute_force() {
         let solutions = brute_force(&problem);
         let finder = finder(&problem).with_seed(seed);
         let first = finder.first().unwrap();
-        let cheapest = finder.minimize().unwrap();
+        let cheapest = finder.with_cross_check(None).minimize().unwrap();
+        assert!(cheapest.checkers.as_ref().unwrap().confirmed_any(), "{problem}");
         let least = solutions.iter().map(|solution| problem.total_cost(solution)).min();
         assert_eq!(cost(&problem, &cheapest), least, "{problem}");
         for found in [first, cheapest] {
@@ -131,6 +132,40 @@ fn the_least_cost_is_the_least_of_all_solutions_listed() {
                 "{problem}"
             );
         }
+    }
+}
+
+#[test]
+fn independent_parts_add_their_steps() {
+    let items: String = (0..40).map(|i| format!("a{i} b{i} c{i} ")).collect();
+    let triangle = "a b |2\nb c |2\na c |2\na |3\nb |3\nc |3\nc |4\n";
+    let numbered = |i| {
+        ["a", "b", "c"]
+            .iter()
+            .fold(triangle.to_string(), |text, name| text.replace(name, &format!("{name}{i}")))
+    };
+    let problem = parse(&format!("{items}\n{}", (0..40).map(numbered).collect::<String>()));
+    let finder = finder(&problem).with_budget(Budget::steps(1000)).with_cross_check(None);
+    let found = finder.minimize().unwrap();
+    assert_eq!((cost(&problem, &found), found.halt), (Some(200), None));
+    assert!(found.checkers.unwrap().confirmed_any());
+}
+
+#[test]
+fn too_many_items_for_the_linear_programme_change_no_cost() {
+    for seed in 0..30 {
+        let [narrow, wide] = [0, 1100].map(|padding| {
+            let size = Size { primaries: 12, options: 40, padding };
+            // A last item joins the padding to the rest, at a cost that is never worth paying.
+            let text =
+                with_random_costs(&problems::random(&mut SeededRng::new(seed, 3), size), seed)
+                    .to_string();
+            let unused: String = (0..padding).map(|i| format!("unused{i} ")).collect();
+            let link = text.lines().nth(1).unwrap_or_default();
+            parse(&format!("0:1|link {text}link {unused}{link} |99999"))
+        });
+        let least = |problem| cost(problem, &finder(problem).minimize().unwrap());
+        assert_eq!(least(&narrow), least(&wide), "{narrow}");
     }
 }
 

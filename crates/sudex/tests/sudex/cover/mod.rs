@@ -8,4 +8,5 @@ mod finding;
 mod problems;
 mod sampling;
 mod search;
+mod shortcuts;
 mod totals;

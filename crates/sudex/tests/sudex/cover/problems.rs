@@ -108,6 +108,24 @@ pub(crate) fn independent(items: usize, ways: usize) -> Problem {
     builder.build()
 }
 
+/// Three colours for a graph whose vertices all have neighbours at random. Near 2.3 edges for each
+/// vertex such graphs have few colourings or none, and a search meets each failure many times.
+pub(crate) fn graph_colourings(vertices: usize, edges: usize, rng: &mut SeededRng) -> Problem {
+    let mut builder = with_primaries((0..vertices).map(|i| format!("v{i}")));
+    let mut incident = vec![Vec::new(); vertices];
+    for edge in 0..edges {
+        let one = rng.below(vertices);
+        incident[one].push(edge);
+        incident[(one + 1 + rng.below(vertices - 1)) % vertices].push(edge);
+        (0..3).for_each(|colour| _ = builder.secondary(format!("e{edge}.{colour}")).unwrap());
+    }
+    for (vertex, colour) in pairs(vertices, 3) {
+        let edges = incident[vertex].iter().map(|edge| format!("e{edge}.{colour}"));
+        builder.option(edges.chain([format!("v{vertex}")])).unwrap();
+    }
+    builder.build()
+}
+
 /// A problem of primary items alone, with its items and its options in a random order.
 pub(crate) fn shuffled(problem: &Problem, seed: u64) -> Problem {
     let rng = &mut SeededRng::new(seed, 0);

@@ -10,7 +10,7 @@ const LASTING_GLUE: u32 = 2;
 
 /// A clause's place among the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ClauseId(u32);
+pub struct ClauseId(u32);
 
 #[derive(Clone, Copy, Debug)]
 struct Clause {
@@ -23,6 +23,7 @@ struct Clause {
 }
 
 impl Clause {
+    #[inline]
     fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -56,6 +57,7 @@ impl Clauses {
     }
 
     /// Makes room for clauses on a new variable.
+    #[inline]
     pub(crate) fn add_variable(&mut self, variable: usize) {
         if self.watches.len() == 2 * variable {
             self.watches.extend([Vec::new(), Vec::new()]);
@@ -74,10 +76,12 @@ impl Clauses {
         id
     }
 
+    #[inline]
     pub(crate) fn literals(&self, ClauseId(id): ClauseId) -> &[Literal] {
         &self.literals[self.clauses[id as usize].range()]
     }
 
+    #[inline]
     pub(crate) fn mark_used(&mut self, ClauseId(id): ClauseId) {
         self.clauses[id as usize].is_used = true;
     }

@@ -4,21 +4,11 @@
 //! 3, 2 and 4 ways stands for 24 like it, which makes the expected totals exactly the true ones.
 
 use sudex_cells::{Cursor, Outlook};
-use sudex_cover::SeededRng;
-use sudex_cover::{OptionId, Problem};
+use sudex_cover::{OptionId, Problem, SeededRng};
 
 /// A prediction of a whole search that always branches on the item with the fewest options.
-///
-/// ```
-/// use sudex_search::{Estimate, Instance};
-///
-/// let instance: Instance = "a b \n a \n a \n a \n b \n b".parse()?;
-/// assert_eq!(Estimate::of(instance.problem(), 100, 0).solutions.value, 6.0);
-/// # Ok::<(), sudex_search::ReadError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Estimate {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probes {
     /// The probes made.
     pub probes: u64,
     /// Those that ended in a solution. With few, `solutions` means little.
@@ -41,14 +31,9 @@ pub struct Mean {
     pub error: f64,
 }
 
-impl Estimate {
-    /// Makes this many probes, and at least one. The same seed gives the same estimate.
-    pub fn of(problem: &Problem, probes: u64, seed: u64) -> Self {
-        Self::from_root(&mut Cursor::new(problem), probes, seed)
-    }
-
+impl Probes {
     /// A number of probes that takes about a second on this problem.
-    pub fn usual_probes(problem: &Problem) -> u64 {
+    pub(crate) fn usual_number(problem: &Problem) -> u64 {
         let entries = problem.entry_count() as u64;
         // A probe touches about every entry, and each costs more once they outgrow the caches.
         let slowdown = (1 + entries / 50_000).min(16);
@@ -58,11 +43,11 @@ impl Estimate {
     /// The steps by a few probes, which take about a millisecond. Leaves the cursor where it was.
     pub(crate) fn rough_steps(problem: &Problem, cursor: &mut Cursor) -> f64 {
         let probes = (200_000 / (problem.entry_count() as u64 + 1)).clamp(1, 32);
-        Self::from_root(cursor, probes, 0).steps.value
+        Self::make(cursor, probes, 0).steps.value
     }
 
-    /// Leaves the cursor where it was.
-    fn from_root(cursor: &mut Cursor, probes: u64, seed: u64) -> Self {
+    /// Makes this many probes, and at least one. Leaves the cursor where it was.
+    pub(crate) fn make(cursor: &mut Cursor, probes: u64, seed: u64) -> Self {
         let root = cursor.mark();
         let mut rng = SeededRng::new(seed, 0);
         let mut options = Vec::new();

@@ -3,45 +3,76 @@
 use std::slice;
 
 use crate::clauses::Clauses;
-use crate::constraints::Constraints;
 use crate::trail::{Conflict, Literal, Reason, Trail};
 
-#[derive(Debug, Default)]
-pub(crate) struct Formula {
-    pub(crate) trail: Trail,
-    pub(crate) clauses: Clauses,
-    pub(crate) constraints: Constraints,
-    /// Whether it is known to have no model.
-    pub(crate) is_refuted: bool,
+/// The rules of a problem that are kept whole, and not as clauses.
+pub trait Constraints {
+    /// Removes every constraint and variable.
+    fn clear(&mut self);
+
+    /// Makes room for one more variable.
+    fn add_variable(&mut self);
+
+    /// Draws the consequences of a literal that has become true.
+    fn propagate(&mut self, literal: Literal, trail: &mut Trail) -> Result<(), Conflict>;
+
+    /// Hears that a literal is no longer true. It may never have been propagated.
+    fn undo(&mut self, literal: Literal);
+
+    /// The false literals behind a [`Reason::Constraint`], perhaps with the one that they imply.
+    fn explanation(&self, constraint: u32) -> &[Literal];
 }
 
-impl Formula {
-    pub(crate) fn clear(&mut self) {
+/// Constraints and clauses over some variables.
+#[derive(Debug, Default)]
+pub struct Formula<C> {
+    /// The values so far.
+    pub trail: Trail,
+    pub(crate) clauses: Clauses,
+    /// The constraints.
+    pub constraints: C,
+    /// Whether it is known to have no model.
+    pub is_refuted: bool,
+}
+
+impl<C: Constraints> Formula<C> {
+    /// Empties the formula, and keeps its memory.
+    pub fn clear(&mut self) {
         self.trail.clear();
         self.clauses.clear();
         self.constraints.clear();
         self.is_refuted = false;
     }
 
-    pub(crate) fn add_variable(&mut self) -> Literal {
+    /// The positive literal of a new variable.
+    pub fn add_variable(&mut self) -> Literal {
         let literal = self.trail.add_variable();
         self.clauses.add_variable(literal.variable());
         self.constraints.add_variable();
         literal
     }
 
-    /// Adds a constraint, before anything has been propagated.
-    pub(crate) fn add_exactly_one(&mut self, literals: &[Literal]) {
-        match *literals {
+    /// Adds a clause of distinct variables that is never forgotten. Nothing may be decided.
+    pub fn require(&mut self, clause: impl IntoIterator<Item = Literal>) {
+        debug_assert_eq!(self.trail.level(), 0);
+        let open: Vec<_> = clause.into_iter().filter(|&it| !self.trail.is_false(it)).collect();
+        match open[..] {
+            _ if open.iter().any(|&literal| self.trail.is_true(literal)) => {}
             [] => self.is_refuted = true,
-            [only] => self.is_refuted |= self.trail.imply(only, Reason::None).is_err(),
-            _ => self.constraints.add(literals),
+            [only] => self.trail.assign(only, Reason::None),
+            _ => _ = self.clauses.add(&open, 0),
         }
+    }
+
+    /// Forgets the less useful half of the learnt clauses. Nothing may be decided.
+    pub fn forget(&mut self) {
+        debug_assert_eq!(self.trail.level(), 0);
+        self.clauses.forget();
     }
 
     /// Adds a clause of false literals, the latest first, and goes back to the level at which it
     /// implies the first.
-    pub(crate) fn add_clause(&mut self, clause: &[Literal], glue: u32) {
+    pub fn add_clause(&mut self, clause: &[Literal], glue: u32) {
         debug_assert!(clause.iter().all(|&literal| self.trail.is_false(literal)));
         match *clause {
             [] => self.is_refuted = true,
@@ -57,7 +88,7 @@ impl Formula {
     }
 
     /// Extends the trail with all that follows from it.
-    pub(crate) fn propagate(&mut self) -> Result<(), Conflict> {
+    pub fn propagate(&mut self) -> Result<(), Conflict> {
         while let Some(literal) = self.trail.next_to_propagate() {
             self.constraints.propagate(literal, &mut self.trail)?;
             self.clauses.propagate(literal, &mut self.trail)?;
@@ -66,7 +97,7 @@ impl Formula {
     }
 
     /// Takes back every literal above a level.
-    pub(crate) fn backtrack(&mut self, level: u32) {
+    pub fn backtrack(&mut self, level: u32) {
         self.trail.backtrack(level, |literal| self.constraints.undo(literal));
     }
 
@@ -75,7 +106,7 @@ impl Formula {
         match reason {
             Reason::None => &[],
             Reason::Pair(literal) => slice::from_ref(literal),
-            Reason::Constraint(id) => self.constraints.literals(*id),
+            Reason::Constraint(id) => self.constraints.explanation(*id),
             Reason::Clause(id) => self.clauses.literals(*id),
         }
     }

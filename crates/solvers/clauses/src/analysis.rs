@@ -1,7 +1,7 @@
 //! From a conflict to a clause that prevents it: resolution up to the first unique implication
 //! point, and then the removal of literals that the others imply.
 
-use crate::formula::Formula;
+use crate::formula::{Constraints, Formula};
 use crate::trail::{Conflict, Literal, Reason};
 
 /// What is known of a variable while a conflict is analysed.
@@ -16,8 +16,9 @@ enum Mark {
 /// A longer chain of reasons is not followed, so that the stack stays small.
 const MOST_DEPTH: u32 = 100;
 
+/// The memory that the analysis of one conflict after another uses.
 #[derive(Debug, Default)]
-pub(crate) struct Analysis {
+pub struct Analysis {
     clause: Vec<Literal>,
     marks: Vec<Mark>,
     /// The variables that have a mark.
@@ -31,10 +32,10 @@ impl Analysis {
     /// first is the only one of the latest level, and the second is of the next latest.
     ///
     /// Each variable that had a part in the conflict is shown to `involved`.
-    pub(crate) fn learn(
+    pub fn learn(
         &mut self,
         conflict: Conflict,
-        formula: &mut Formula,
+        formula: &mut Formula<impl Constraints>,
         involved: impl FnMut(usize),
     ) -> (&[Literal], u32) {
         self.marks.resize(formula.trail.variables(), Mark::None);
@@ -60,7 +61,7 @@ impl Analysis {
     fn resolve(
         &mut self,
         (mut literal, mut reason): Conflict,
-        formula: &mut Formula,
+        formula: &mut Formula<impl Constraints>,
         mut involved: impl FnMut(usize),
     ) {
         self.clause.clear();
@@ -92,7 +93,12 @@ impl Analysis {
     }
 
     /// Whether a literal has a reason, all of which follows from the clause's other literals.
-    fn has_implied_reason(&mut self, literal: Literal, formula: &Formula, depth: u32) -> bool {
+    fn has_implied_reason(
+        &mut self,
+        literal: Literal,
+        formula: &Formula<impl Constraints>,
+        depth: u32,
+    ) -> bool {
         let trail = &formula.trail;
         let reason = trail.reason_of(literal);
         let mut causes = formula.literals_of(reason).iter().filter(|&&cause| cause != !literal);
@@ -110,6 +116,7 @@ impl Analysis {
             })
     }
 
+    #[inline]
     fn mark(&mut self, literal: Literal, mark: Mark) {
         self.marks[literal.variable()] = mark;
         self.marked.push(literal.variable());

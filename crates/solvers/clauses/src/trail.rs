@@ -3,27 +3,33 @@
 use std::ops::Not;
 
 use crate::clauses::ClauseId;
-use crate::constraints::ConstraintId;
 
 /// Twice a variable's number, plus one if it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Literal(u32);
+pub struct Literal(u32);
 
 impl Literal {
-    pub(crate) fn positive(variable: usize) -> Self {
+    /// The literal that says that a variable is true.
+    #[inline]
+    pub fn positive(variable: usize) -> Self {
         Self(2 * variable as u32)
     }
 
-    pub(crate) fn variable(self) -> usize {
+    /// The number of its variable.
+    #[inline]
+    pub fn variable(self) -> usize {
         self.index() / 2
     }
 
-    pub(crate) fn is_positive(self) -> bool {
+    /// Whether it says that its variable is true.
+    #[inline]
+    pub fn is_positive(self) -> bool {
         self.0 & 1 == 0
     }
 
     /// The literal's place in a table that has both of each variable.
-    pub(crate) fn index(self) -> usize {
+    #[inline]
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -31,6 +37,7 @@ impl Literal {
 impl Not for Literal {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         Self(self.0 ^ 1)
     }
@@ -38,23 +45,23 @@ impl Not for Literal {
 
 /// Why a literal is true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reason {
+pub enum Reason {
     /// It was decided, or holds in every model that is left.
     None,
     /// Every other literal of this clause is false.
     Clause(ClauseId),
-    /// Every other literal of this constraint is false.
-    Constraint(ConstraintId),
-    /// This literal is false: its negation is the true one of an exactly-one constraint.
+    /// The constraint with this number [explains](crate::Constraints::explanation) it.
+    Constraint(u32),
+    /// This literal is false: the two make a clause.
     Pair(Literal),
 }
 
 /// A literal that is false, and a reason why it should be true.
-pub(crate) type Conflict = (Literal, Reason);
+pub type Conflict = (Literal, Reason);
 
 /// The literals that are true, in the order in which they became so.
 #[derive(Debug, Default)]
-pub(crate) struct Trail {
+pub struct Trail {
     literals: Vec<Literal>,
     /// Where each decision is in `literals`. A literal's *level* is the number up to it.
     decisions: Vec<usize>,
@@ -67,6 +74,7 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.literals.clear();
         self.decisions.clear();
@@ -75,55 +83,82 @@ impl Trail {
         self.origins.clear();
     }
 
+    #[inline]
     pub(crate) fn add_variable(&mut self) -> Literal {
         self.is_true.extend([false; 2]);
         self.origins.push((0, Reason::None));
         Literal::positive(self.origins.len() - 1)
     }
 
-    pub(crate) fn variables(&self) -> usize {
+    /// How many variables there are.
+    #[inline]
+    pub fn variables(&self) -> usize {
         self.origins.len()
     }
 
-    pub(crate) fn is_true(&self, literal: Literal) -> bool {
+    /// Whether a literal has been made true.
+    #[inline]
+    pub fn is_true(&self, literal: Literal) -> bool {
         self.is_true[literal.index()]
     }
 
-    pub(crate) fn is_false(&self, literal: Literal) -> bool {
+    /// Whether its negation has.
+    #[inline]
+    pub fn is_false(&self, literal: Literal) -> bool {
         self.is_true(!literal)
     }
 
     /// Whether each variable, in order, is without a value.
-    pub(crate) fn open_variables(&self) -> impl Iterator<Item = bool> {
+    #[inline]
+    pub fn open_variables(&self) -> impl Iterator<Item = bool> {
         self.is_true.as_chunks().0.iter().map(|&values| values == [false; 2])
     }
 
-    pub(crate) fn literals(&self) -> &[Literal] {
+    /// The true literals, the earliest first.
+    #[inline]
+    pub fn literals(&self) -> &[Literal] {
         &self.literals
     }
 
+    /// The literals that going back to a level would take back.
+    #[inline]
+    pub fn literals_above(&self, level: u32) -> &[Literal] {
+        self.decisions.get(level as usize).map_or(&[], |&kept| &self.literals[kept..])
+    }
+
     /// The literals from before the latest decision.
-    pub(crate) fn earlier_literals(&self) -> &[Literal] {
+    #[inline]
+    pub fn earlier_literals(&self) -> &[Literal] {
         &self.literals[..self.decisions.last().copied().unwrap_or(0)]
     }
 
-    pub(crate) fn decisions(&self) -> impl DoubleEndedIterator<Item = Literal> {
+    /// The literals that were decided, the earliest first.
+    #[inline]
+    pub fn decisions(&self) -> impl DoubleEndedIterator<Item = Literal> {
         self.decisions.iter().map(|&place| self.literals[place])
     }
 
-    pub(crate) fn level(&self) -> u32 {
+    /// The number of decisions.
+    #[inline]
+    pub fn level(&self) -> u32 {
         self.decisions.len() as u32
     }
 
-    pub(crate) fn level_of(&self, literal: Literal) -> u32 {
+    /// The level at which a literal's variable got its value.
+    #[inline]
+    pub fn level_of(&self, literal: Literal) -> u32 {
         self.origins[literal.variable()].0
     }
 
-    pub(crate) fn reason_of(&self, literal: Literal) -> &Reason {
+    /// Why a literal's variable has its value.
+    #[inline]
+    pub fn reason_of(&self, literal: Literal) -> &Reason {
         &self.origins[literal.variable()].1
     }
 
-    pub(crate) fn decide(&mut self, literal: Literal) {
+    /// Makes an open literal true, on a new level.
+    #[inline]
+    pub fn decide(&mut self, literal: Literal) {
         self.decisions.push(self.literals.len());
         self.assign(literal, Reason::None);
     }
@@ -138,7 +173,7 @@ impl Trail {
 
     /// Makes a literal true, unless it has a value.
     #[inline]
-    pub(crate) fn imply(&mut self, literal: Literal, reason: Reason) -> Result<(), Conflict> {
+    pub fn imply(&mut self, literal: Literal, reason: Reason) -> Result<(), Conflict> {
         if self.is_false(literal) {
             return Err((literal, reason));
         }
@@ -149,14 +184,16 @@ impl Trail {
     }
 
     /// The next true literal whose consequences are to be drawn.
+    #[inline]
     pub(crate) fn next_to_propagate(&mut self) -> Option<Literal> {
         self.literals.get(self.propagated).copied().inspect(|_| self.propagated += 1)
     }
 
-    /// Takes back every literal above a level, and shows each to `undone`.
+    /// Takes back every literal above a level, and shows each to `undone`, the latest first.
+    #[inline]
     pub(crate) fn backtrack(&mut self, level: u32, mut undone: impl FnMut(Literal)) {
         let Some(&kept) = self.decisions.get(level as usize) else { return };
-        for literal in self.literals.drain(kept..) {
+        for literal in self.literals.drain(kept..).rev() {
             self.is_true[literal.index()] = false;
             undone(literal);
         }

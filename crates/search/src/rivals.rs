@@ -1,0 +1,197 @@
+//! The methods that take turns with a search: a frontier count, and a clause learner.
+
+use sudex_cover::{BigUint, Ending, Halt, Meter, Total};
+use sudex_frontier::Count;
+use sudex_learn::Finding;
+
+use crate::auto::{SearchCost, chain_factor, is_futile};
+use crate::checkpoint::Checkpoint;
+use crate::learning::{self, Learning};
+use crate::plan::Root;
+use crate::sweep::Sweep;
+use crate::{Progress, Search, SearchError, Solution};
+
+/// A frontier count starts again once this many times the effort can go into its order.
+const WORTH_REORDERING: u64 = 16;
+const FEW_ROWS: usize = 1 << 16;
+/// The learner's share halves when this many solutions have been seen, and it gives up at the most.
+const FEW_SOLUTIONS: f64 = 8.0;
+const MOST_SOLUTIONS: u64 = 1024;
+/// A search first stops for the learner after this much work, if the problem suits that and if not.
+/// Stops are few, since the part in hand is searched again.
+const EARLY_STOP: f64 = (1 << 18) as f64;
+const LATE_STOP: f64 = (1 << 27) as f64;
+
+/// What a rival came to before the search did.
+pub(crate) enum Answer {
+    Swept(Box<Sweep>, Ending),
+    /// With symmetry, the solutions are fewer than the total.
+    Learnt {
+        solutions: Vec<Solution>,
+        total: Total,
+        steps: u64,
+    },
+}
+
+pub(crate) struct Rivals<'a> {
+    search: &'a Search<'a>,
+    /// `None` before its first turn, and once it is given up.
+    pub sweep: Option<Sweep>,
+    is_sweep_given_up: bool,
+    tally: Option<Tally<'a>>,
+}
+
+/// A learner, and what it has found.
+struct Tally<'a> {
+    learning: Learning<'a>,
+    solutions: Vec<Solution>,
+    count: BigUint,
+    steps: u64,
+}
+
+impl<'a> Rivals<'a> {
+    pub(crate) fn new(search: &'a Search<'a>) -> Self {
+        let mut rivals = Self { search, sweep: None, is_sweep_given_up: false, tally: None };
+        rivals.learn_below(Vec::new());
+        rivals
+    }
+
+    /// Starts the learner afresh, on these roots.
+    pub(crate) fn learn_below(&mut self, roots: Vec<Root>) {
+        let learns = self.search.learns && self.search.may_take_shortcuts();
+        self.tally = learns.then(|| Tally {
+            learning: Learning::new(self.search.problem, roots),
+            solutions: Vec::new(),
+            count: BigUint::ZERO,
+            steps: 0,
+        });
+    }
+
+    pub(crate) fn is_learning(&self) -> bool {
+        self.tally.is_some()
+    }
+
+    /// The steps after which a search of this cost should next stop for the learner, when it has
+    /// already taken this many.
+    pub(crate) fn next_stop(&self, cost: SearchCost, steps: u64) -> u64 {
+        let problem = self.search.problem;
+        match self.tally {
+            None => u64::MAX,
+            Some(_) if learning::suits(problem) => {
+                steps.saturating_mul(4).max(cost.steps_for(EARLY_STOP / chain_factor(problem)) + 1)
+            }
+            Some(_) => steps.saturating_mul(16).max(cost.steps_for(LATE_STOP) + 1),
+        }
+    }
+
+    /// Gives the learner its share of a stretch of the search, which has seen so many solutions.
+    pub(crate) fn after_search(
+        &mut self,
+        stretch: SearchCost,
+        seen: u64,
+        progress: Progress,
+    ) -> Result<Option<Answer>, SearchError> {
+        let problem = self.search.problem;
+        let factor = if learning::suits(problem) { chain_factor(problem) } else { 1.0 };
+        self.learner_turn(stretch.work() * factor, seen, progress)
+    }
+
+    pub(crate) fn is_sweeping(&self) -> bool {
+        !self.is_sweep_given_up
+    }
+
+    pub(crate) fn count(&self) -> Option<&Count> {
+        self.sweep.as_ref().map(|sweep| &sweep.count)
+    }
+
+    /// Lets the frontier count go on while it is `wanted` and looks cheaper than a search of this
+    /// cost. The learner keeps up with it.
+    pub(crate) fn sweep_turn(
+        &mut self,
+        cost: SearchCost,
+        checkpoint: &mut Checkpoint<'_>,
+        wanted: impl Fn(&Count) -> bool,
+    ) -> Result<Option<Answer>, SearchError> {
+        let search = self.search;
+        let Some(effort) = cost.effort(search.problem).filter(|_| self.is_sweeping()) else {
+            return Ok(None);
+        };
+        let earlier = self.sweep.take().filter(|sweep| effort / WORTH_REORDERING < sweep.effort);
+        self.is_sweep_given_up = true;
+        let mut sweep = match earlier.map_or_else(|| Sweep::start(search, checkpoint, effort), Ok) {
+            Err(SearchError::Unsupported { .. }) => return Ok(None),
+            started => started?,
+        };
+        while !is_futile(&sweep.count) {
+            if !wanted(&sweep.count) || !cost.allows(&sweep.count) {
+                self.is_sweep_given_up = false;
+                self.sweep = Some(sweep);
+                break;
+            }
+            let before = sweep.count.work();
+            match sweep.advance(search, checkpoint)? {
+                Some(Ending::Halted(Halt::OutOfBudget)) => break,
+                Some(ending) => return Ok(Some(Answer::Swept(sweep.into(), ending))),
+                None => {}
+            }
+            // The more a count of few rows shares, the likelier it is to finish first.
+            let promise = if sweep.count.rows() < FEW_ROWS { sweep.count.sharing() } else { 1.0 };
+            let work = (sweep.count.work() - before) as f64 / promise.max(1.0);
+            if let Some(answer) = self.learner_turn(work, 0, sweep.progress())? {
+                if search.checkpoint.is_some() {
+                    sweep.save(checkpoint)?;
+                }
+                return Ok(Some(answer));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives the learner its share of some work by another method, which has `seen` so many
+    /// solutions and has made this progress.
+    fn learner_turn(
+        &mut self,
+        work: f64,
+        seen: u64,
+        progress: Progress,
+    ) -> Result<Option<Answer>, SearchError> {
+        let search = self.search;
+        let Some(mut tally) = self.tally.take().filter(|_| seen < MOST_SOLUTIONS) else {
+            return Ok(None);
+        };
+        let seen = seen.max(tally.solutions.len() as u64);
+        tally.learning.earn(work / (1.0 + seen as f64 / FEW_SOLUTIONS));
+        let monitor = |steps| search.notify(progress, steps);
+        let mut meter = Meter::new(search.budget.less(tally.steps)).with_monitor(Some(&monitor));
+        let ending = loop {
+            match tally.learning.advance(&mut meter) {
+                Ok(Finding::Solution(options)) => tally.add(search, options)?,
+                Ok(Finding::Exhausted) => break Ending::Exhausted,
+                Ok(Finding::Paused) => {
+                    tally.steps += meter.spent();
+                    self.tally = Some(tally);
+                    return Ok(None);
+                }
+                Err(Halt::OutOfBudget) => return Ok(None),
+                Err(halt) => break Ending::Halted(halt),
+            }
+            if search.limit < u64::MAX && tally.count >= search.limit.into() {
+                break Ending::ReachedLimit;
+            } else if tally.solutions.len() as u64 == MOST_SOLUTIONS {
+                return Ok(None);
+            }
+        };
+        let Tally { solutions, count, steps, .. } = tally;
+        let total = Total { count, ending };
+        Ok(Some(Answer::Learnt { solutions, total, steps: steps + meter.spent() }))
+    }
+}
+
+impl Tally<'_> {
+    fn add(&mut self, search: &Search<'_>, options: Solution) -> Result<(), SearchError> {
+        let solution = learning::checked(search.problem, learning::NAME, options)?;
+        self.count += self.learning.weight(&solution);
+        self.solutions.push(solution);
+        Ok(())
+    }
+}

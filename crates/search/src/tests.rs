@@ -1,0 +1,121 @@
+//! The shortcuts against brute force. `auto` takes none on problems this small, so they are called
+//! directly.
+
+use std::ops::ControlFlow;
+
+use sudex_cover::{Meter, OptionId, Problem, Scope, SeededRng};
+use sudex_learn::{Finding, Learner};
+
+use crate::auto::SearchCost;
+use crate::plan::Plan;
+use crate::split::Cut;
+use crate::{Engine, Solution, list, orbits};
+
+/// Items in rings, and options that are turned round them, with their colours turned too. One in
+/// four has a stray option, which spoils the symmetry.
+fn planted(rng: &mut SeededRng) -> Problem {
+    let turns = 2 + rng.below(3);
+    let primary_rings = 1 + rng.below(2);
+    let is_bounded = rng.below(2) == 0;
+    let mut builder = Problem::builder();
+    for ring in 0..primary_rings + 1 {
+        let lower = if is_bounded { rng.below(3) as u32 } else { 1 };
+        let upper = if is_bounded { lower.max(1) + rng.below(2) as u32 } else { 1 };
+        for name in (0..turns).map(|place| format!("{ring}.{place}")) {
+            let is_primary = ring < primary_rings;
+            if is_primary {
+                builder.primary_within(name, lower..=upper)
+            } else {
+                builder.secondary(name)
+            }
+            .unwrap();
+        }
+    }
+    let strays = usize::from(rng.below(4) == 0);
+    for copies in std::iter::repeat_n(turns, 12 / turns).chain(std::iter::repeat_n(1, strays)) {
+        let entries: Vec<_> = (0..1 + rng.below(3))
+            .map(|_| (rng.below(primary_rings + 1), rng.below(turns), rng.below(turns + 1)))
+            .collect();
+        for turn in 0..copies {
+            let text = |&(ring, place, colour): &(usize, usize, usize)| {
+                let name = format!("{ring}.{}", (place + turn) % turns);
+                let is_coloured = ring == primary_rings && colour < turns;
+                if is_coloured { format!("{name}:{}", (colour + turn) % turns) } else { name }
+            };
+            // An option that repeats an item, or has no primary one, is left out.
+            builder.option(entries.iter().map(text)).ok();
+        }
+    }
+    builder.build()
+}
+
+fn brute_force(problem: &Problem) -> Vec<Solution> {
+    let subset = |bits: u32| -> Solution {
+        problem.options().filter(|option| bits >> option.index() & 1 == 1).collect()
+    };
+    let mut checker = sudex_cover::Checker::new(problem);
+    let subsets = (0..1 << problem.options().len()).map(subset);
+    let mut solutions: Vec<_> = subsets.filter(|it| checker.check(it).is_ok()).collect();
+    solutions.sort();
+    solutions
+}
+
+fn learnt(problem: &Problem, scopes: &[Scope<'_>]) -> Vec<Solution> {
+    let mut learner = Learner::new(problem, scopes);
+    let mut solutions = Vec::new();
+    while let Finding::Solution(it) = learner.advance(u64::MAX, &mut Meter::default()).unwrap() {
+        solutions.push(it);
+    }
+    solutions.sort();
+    solutions
+}
+
+#[test]
+fn the_weighted_parts_of_a_plan_add_up_to_all_solutions() {
+    let mut planned = 0;
+    for seed in 0..500 {
+        let problem = &planted(&mut SeededRng::new(seed, 0));
+        let solutions = brute_force(problem);
+        let roots = orbits::roots(problem, SearchCost::new(problem, 1 << 24), &[], f64::MAX);
+        planned += usize::from(!roots.is_empty() && !solutions.is_empty());
+        let mut plan = Plan::default();
+        plan.roots = roots;
+        let held = |scope: Scope<'_>| solutions.iter().filter(|it| scope.contains(it)).count();
+        let parts = Cut::Fine.parts(problem, &plan, Default::default());
+        let total: u64 = parts.map(|part| part.weight * held(part.scope()) as u64).sum();
+        assert_eq!(total, solutions.len() as u64, "{problem}");
+    }
+    assert!(planned > 100, "only {planned} problems had symmetry and solutions");
+}
+
+#[test]
+fn a_learner_finds_just_the_solutions_in_its_scopes() {
+    for seed in 0..300 {
+        let rng = &mut SeededRng::new(seed, 1);
+        let problem = &planted(rng);
+        let mut solutions = brute_force(problem);
+        assert_eq!(learnt(problem, &[Scope::ALL]), solutions, "{problem}");
+        let options: Vec<OptionId> = problem.options().collect();
+        if let [a, b, c, ..] = options[..] {
+            let scopes =
+                [Scope { forced: &[a], excluded: &[b] }, Scope { forced: &[c], excluded: &[a] }];
+            solutions.retain(|solution| scopes.iter().any(|scope| scope.contains(solution)));
+            assert_eq!(learnt(problem, &scopes), solutions, "{problem}");
+        }
+    }
+}
+
+#[test]
+fn known_solutions_are_sorted_as_the_search_finds_them() {
+    for seed in 0..300 {
+        let problem = &planted(&mut SeededRng::new(seed, 2));
+        for engine in [Engine::bitset(), Engine::cells()] {
+            let search = crate::Search::new(problem).with_engine(engine);
+            let mut listed = Vec::new();
+            search.list(|it| ControlFlow::Continue(listed.push(it.to_vec()))).unwrap();
+            let go_on = |_| ControlFlow::Continue(());
+            let sorted = list::in_search_order(&search, brute_force(problem), &go_on);
+            assert_eq!(sorted, Ok(listed), "{problem}");
+        }
+    }
+}
