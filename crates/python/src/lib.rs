@@ -22,6 +22,7 @@ mod runner;
 mod score;
 mod solve;
 mod text;
+mod tiling;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -53,6 +54,7 @@ mod _native {
         score::score,
         solve::{Summary, count, solve},
         text::{picture, to_strings},
+        tiling::{Drawn, Tilings},
     };
 
     #[pymodule_export]

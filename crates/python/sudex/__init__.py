@@ -9,7 +9,7 @@
 Every call takes a batch of puzzles: an integer array of shape (N, cells) or (N, size, size) with 0
 for a blank, a sequence of strings, a pandas or Arrow column of either, or a `Puzzles`. Grids come
 back as uint8 arrays in the shape that they came in. `Options` and `SolverOptions` list the keywords
-that calls share, and `sudex.cover` solves general exact cover.
+that calls share. `sudex.cover` solves general exact cover, and `sudex.tiling` tiles boards.
 """
 
 # The names load on first use, so that the `sudex` command starts without NumPy, or even `typing`.

@@ -1,6 +1,6 @@
 """The package's public names."""
 
-from sudex import cover
+from sudex import cover, tiling
 
 from ._datasets import audit, canon, generate, scramble, split
 from ._files import read, to_strings, write
@@ -40,6 +40,7 @@ __all__ = [
     "scramble",
     "solve",
     "split",
+    "tiling",
     "to_strings",
     "write",
 ]

@@ -1,5 +1,6 @@
 """The native module. A function empties its `keywords`, and refuses those it does not know."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final, TypeAlias, final
 
@@ -15,9 +16,11 @@ __all__ = [
     "INVALID",
     "VERSION",
     "DisputeError",
+    "Drawn",
     "OutOfBudgetError",
     "SudexWarning",
     "Summary",
+    "Tilings",
     "audit",
     "canon",
     "command",
@@ -58,6 +61,25 @@ class SudexWarning(RuntimeWarning): ...
 @final
 class Summary:
     def __reduce__(self) -> tuple[type[str], tuple[str]]: ...
+
+@final
+class Drawn:
+    def text(self) -> str: ...
+    def svg(self) -> str: ...
+    def pieces(self) -> list[tuple[str, str, list[list[int]]]]: ...
+
+@final
+class Tilings:
+    def __new__(
+        cls,
+        pieces: str | os.PathLike[str],
+        board: str | os.PathLike[str] | None,
+        leave: Sequence[str],
+        keywords: _Keywords,
+    ) -> Tilings: ...
+    def counts(self, keywords: _Keywords) -> list[tuple[str, bytes]]: ...
+    def first(self, keywords: _Keywords) -> Drawn | None: ...
+    def solutions(self, keywords: _Keywords) -> list[Drawn]: ...
 
 def command(interpreter: str, arguments: list[str]) -> int: ...
 def solve(

@@ -50,7 +50,7 @@ def test_random_problems(seed):
     drawn = cover.sample(options, 3, **items)
     assert len(drawn) == (3 if expected else 0)
     assert all(solution in expected for solution in drawn)
-    cheapest = cover.minimize(options, costs, **items)
+    cheapest = cover.minimize(options, costs, cross_check=True, **items)
     totals = [sum(costs[index] for index in solution) for solution in expected]
     assert (cheapest and cheapest.cost) == min(totals, default=None)
 
@@ -106,6 +106,9 @@ def test_solutions_come_before_the_search_ends():
     [
         ([[1, 0, 0]], {}, ValueError, "option 0: item 0 occurs twice.*NumPy array"),
         ([["a"], ["b", "b"]], {}, ValueError, "option 1: item 'b' occurs twice"),
+        (["a b", "c"], {}, TypeError, "an option is the string 'a b'"),
+        ([["a", "wine"]], {"secondary": "wine"}, TypeError, "secondary is the string 'wine'"),
+        ([["a"]], {"primary": "a"}, TypeError, "primary is the string 'a'"),
         ([1, 2], {}, TypeError, "lists of hashable items"),
         ([[[1]]], {}, TypeError, "lists of hashable items"),
         ({"A": [1]}, {}, TypeError, "pass its values"),

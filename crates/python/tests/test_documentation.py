@@ -24,7 +24,7 @@ def test_docstrings(name):
 
 
 def test_every_public_name_has_a_docstring():
-    for module in [sudex, sudex.cover]:
+    for module in [sudex, sudex.cover, sudex.tiling]:
         things = [getattr(module, name) for name in module.__all__]
         assert [it for it in things if callable(it) and not inspect.getdoc(it)] == []
 

@@ -23,6 +23,7 @@
 //! | Read and write files | [`corpus`] |
 //! | Solve a corpus on every core | [`solve`], [`job`] |
 //! | Solve general exact cover | [`cover`] |
+//! | Tile a board with pieces | [`tiling`] |
 //! | Work on datasets | [`audit`], [`canon`], [`scramble`], [`generate`], [`difficulty`] |
 //! | Race solvers | [`mod@bench`] |
 //!
@@ -47,6 +48,7 @@ pub use sudex_logic as logic;
 pub use sudex_roster::UnknownSolver;
 pub use sudex_search as cover;
 pub use sudex_simd as simd;
+pub use sudex_tiling as tiling;
 
 /// How many threads an operation uses, and which share of its input it takes.
 pub mod pipeline {

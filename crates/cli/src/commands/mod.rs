@@ -13,6 +13,7 @@ mod scramble;
 mod solve;
 mod solvers;
 mod split;
+mod tile;
 
 use anyhow::Result;
 
@@ -29,6 +30,8 @@ pub(crate) enum Command {
     Count(count::Count),
     /// Count, list, sample or optimise the solutions of an exact-cover problem
     Cover(cover::Cover),
+    /// Count or draw the ways to tile a board with pieces
+    Tile(tile::Tile),
     /// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
     Audit(audit::AuditCommand),
     /// Rate puzzles on the Sudoku Explainer scale
@@ -57,6 +60,7 @@ impl Command {
             Self::Solve(command) => command.run(),
             Self::Count(command) => command.run(),
             Self::Cover(command) => command.run(),
+            Self::Tile(command) => command.run(),
             Self::Audit(command) => command.run(),
             Self::Rate(command) => command.run(),
             Self::Explain(command) => command.run(),

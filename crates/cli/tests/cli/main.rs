@@ -15,3 +15,4 @@ mod readme;
 mod solve;
 mod split;
 mod support;
+mod tile;

@@ -18,7 +18,7 @@ use crate::keywords::Keywords;
 
 /// The keywords of a [`Search`].
 #[derive(Clone)]
-struct Settings {
+pub(crate) struct Settings {
     engine: Engine,
     cross_check: Checking,
     /// The checkers that `cross_check` names.
@@ -26,12 +26,12 @@ struct Settings {
     checker_budget: Option<Budget>,
     budget: Budget,
     limit: Option<u64>,
-    threads: Threads,
+    pub threads: Threads,
 }
 
 impl Settings {
     /// Takes all the keywords that are left.
-    fn take(limit: Option<u64>, keywords: Keywords<'_>) -> PyResult<Self> {
+    pub(crate) fn take(limit: Option<u64>, keywords: Keywords<'_>) -> PyResult<Self> {
         let registry = Registry::standard();
         let named = |name: &str| registry.get(name).cloned().map_err(value_error);
         let cross_check = keywords.cross_check()?;
@@ -51,7 +51,7 @@ impl Settings {
         keywords.finish().map(|()| settings)
     }
 
-    fn search<'a>(&self, problem: &'a Problem, monitor: &'a dyn Monitor) -> Search<'a> {
+    pub(crate) fn search<'a>(&self, problem: &'a Problem, monitor: &'a dyn Monitor) -> Search<'a> {
         let mut search = Search::new(problem)
             .with_engine(self.engine.clone())
             .with_checkers(self.checkers.clone())
@@ -71,7 +71,11 @@ impl Settings {
     }
 
     /// The report of a search that came to its end or its limit.
-    fn conclude(&self, py: Python<'_>, result: Result<Report, SearchError>) -> PyResult<Report> {
+    pub(crate) fn conclude(
+        &self,
+        py: Python<'_>,
+        result: Result<Report, SearchError>,
+    ) -> PyResult<Report> {
         let report = result.map_err(Raise::raise)?;
         if let Ending::Halted(halt) = report.ending {
             return Err(halted(halt));
@@ -152,7 +156,7 @@ pub(crate) fn cover_minimize(
 }
 
 /// What a finder found, which is a solution or that there is none.
-fn find(
+pub(crate) fn find(
     py: Python<'_>,
     problem: &Problem,
     keywords: Keywords<'_>,

@@ -1,15 +1,19 @@
 //! `sudex cover --estimate`.
 
 use anyhow::Result;
-use sudex::cover::{Forecast, Mean};
+use sudex::cover::{Forecast, Mean, Problem};
 
-use super::{Cover, Opened};
+use super::task::Outputs;
 use crate::console::{self, counted};
 use crate::exit::Exit;
 
-pub(crate) fn run(command: &Cover) -> Result<Exit> {
-    let Opened { instance, destination, run, .. } = command.open()?;
-    let forecast = Forecast::of(instance.problem(), command.probes, command.seed.unwrap_or(0));
+pub(crate) fn run(
+    problem: &Problem,
+    probes: Option<u64>,
+    seed: u64,
+    Outputs { destination, run }: Outputs<'_>,
+) -> Result<Exit> {
+    let forecast = Forecast::of(problem, probes, seed);
     let lines = [
         ("solutions", figure(forecast.solutions)),
         ("nodes", figure(forecast.nodes)),

@@ -1,4 +1,4 @@
-//! `sudex cover --first` and `--minimize`.
+//! `--first` and `--minimize`.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -7,35 +7,44 @@ use std::time::Instant;
 use anyhow::Result;
 use sudex::cover::{Finder, Found, FoundSummary, Halt, Instance, SearchError};
 
-use super::listing::{Encoder, ListFormat};
-use super::{Cover, Opened, numbers};
+use super::task::{Outputs, Subject, TaskFlags, fail, numbers};
 use crate::console::{self, Progress, counted};
 use crate::exit::Exit;
 use crate::interrupt;
 use crate::summary::warn_unconfirmed;
 
-pub(crate) fn run(command: &Cover) -> Result<Exit> {
-    let Opened { instance, destination, format, run } = command.open()?;
+/// Which solution is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Any,
+    Cheapest,
+}
+
+pub(crate) fn run(
+    task: &TaskFlags,
+    goal: Goal,
+    subject: &mut dyn Subject,
+    Outputs { destination, run }: Outputs<'_>,
+) -> Result<Exit> {
     let started = Instant::now();
-    let seed = command.seed.unwrap_or(0);
-    let threads = command.run.threads();
-    let mut finder = Finder::new(instance.problem()).with_seed(seed).with_threads(threads);
-    if command.solving.cross_check.is_some() {
-        finder = finder.with_cross_check(command.solving.cross_check_budget);
-    }
-    let found = match find(command, &instance, finder.with_budget(command.solving.budget)) {
+    let found = match find(task, goal, subject.instance()) {
         Ok(found) => found,
-        Err(error) => return command.fail(&instance, error),
+        Err(error) => return fail(subject, error.into()),
     };
-    let summary = FoundSummary::new(&instance, &found, seed, threads, started.elapsed());
-    let has_line = command.minimize || found.solution.is_none();
-    let mut output = if has_line { cost_line(&summary, format).into() } else { Vec::new() };
-    if let Some(solution) = &found.solution {
-        Encoder::new(&instance, format)?.encode(solution, &mut output);
+    let seed = task.seed.unwrap_or(0);
+    let summary =
+        FoundSummary::new(subject.instance(), &found, seed, task.run.threads(), started.elapsed());
+    let mut page = Vec::new();
+    if goal == Goal::Cheapest || found.solution.is_none() {
+        page.extend(cost_line(&summary, subject.is_json()).bytes());
     }
-    destination.commit_bytes(&output)?;
-    if !command.run.quiet {
-        show_summary(&summary, command.minimize);
+    if let Some(solution) = &found.solution {
+        let _room_for_more = subject.encode(solution, &mut page);
+    }
+    subject.finish(&mut page)?;
+    destination.commit_bytes(&page)?;
+    if !task.run.quiet {
+        show_summary(&summary, goal == Goal::Cheapest);
     }
     match (summary.proved, summary.cost) {
         (true, _) => {}
@@ -51,8 +60,15 @@ pub(crate) fn run(command: &Cover) -> Result<Exit> {
 }
 
 /// Searches under a spinner. An interruption first shows what has been found.
-fn find(command: &Cover, instance: &Instance, finder: Finder<'_>) -> Result<Found, SearchError> {
-    let spinner = Progress::new(None, command.run.quiet);
+fn find(task: &TaskFlags, goal: Goal, instance: &Instance) -> Result<Found, SearchError> {
+    let mut finder = Finder::new(instance.problem())
+        .with_seed(task.seed.unwrap_or(0))
+        .with_threads(task.run.threads())
+        .with_budget(task.solving.budget);
+    if task.solving.cross_check.is_some() {
+        finder = finder.with_cross_check(task.solving.cross_check_budget);
+    }
+    let spinner = Progress::new(None, task.run.quiet);
     let steps = AtomicU64::new(0);
     interrupt::postponed(|interrupted| {
         let monitor = |fresh| {
@@ -64,7 +80,7 @@ fn find(command: &Cover, instance: &Instance, finder: Finder<'_>) -> Result<Foun
             }
         };
         let finder = finder.with_monitor(&monitor);
-        let found = if command.minimize { finder.minimize() } else { finder.first() }?;
+        let found = if goal == Goal::Cheapest { finder.minimize() } else { finder.first() }?;
         if found.halt == Some(Halt::Cancelled) {
             let best = found.solution.as_ref().map_or("no solution yet".into(), |options| {
                 let cost = instance.problem().total_cost(options);
@@ -80,14 +96,14 @@ fn find(command: &Cover, instance: &Instance, finder: Finder<'_>) -> Result<Foun
 }
 
 /// Anything but a proved cost is a word, which JSON Lines must quote.
-fn cost_line(summary: &FoundSummary, format: ListFormat) -> String {
+fn cost_line(summary: &FoundSummary, is_json: bool) -> String {
     let words = match (summary.cost, summary.proved) {
         (Some(cost), true) => return format!("{cost}\n"),
         (Some(cost), false) => format!("{cost} (unproved)"),
         (None, true) => "none".into(),
         (None, false) => "unknown".into(),
     };
-    if format == ListFormat::Jsonl { format!("\"{words}\"\n") } else { words + "\n" }
+    if is_json { format!("\"{words}\"\n") } else { words + "\n" }
 }
 
 fn show_summary(summary: &FoundSummary, is_minimising: bool) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum, ValueHint};
-use sudex::corpus::{Encoding, FileRole, open_text};
+use sudex::corpus::{Encoding, open_text};
 use sudex::cover::{Fault, Format, Instance, LoadError};
 
 use crate::console::{self, MessageLimiter};
@@ -14,7 +14,7 @@ use crate::flags::EncodingFlag;
 #[derive(Args)]
 pub(crate) struct InstanceFlags {
     /// The problem; `-` is standard input
-    #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::FilePath)]
+    #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::FilePath, help_heading = None::<&str>)]
     file: PathBuf,
 
     /// Format of the input [default: recognised by content]
@@ -48,9 +48,8 @@ impl InstanceFlags {
         if self.file == *"-" { "<stdin>".into() } else { self.file.display().to_string() }
     }
 
-    /// The file, for the check that no output replaces it.
-    pub(crate) fn role(&self) -> (&Path, FileRole) {
-        (&self.file, FileRole::Reference)
+    pub(crate) fn path(&self) -> &Path {
+        &self.file
     }
 
     /// Reads the problem, and warns of each option that is dropped.

@@ -1,12 +1,15 @@
 //! Writing solutions, with each option's number and text.
 
-use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use sudex::corpus::OutputFormat;
-use sudex::cover::{Instance, OptionId};
+use sudex::cover::{Instance, OptionId, Report, Search};
+
+use super::task::{Subject, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum ListFormat {
@@ -35,43 +38,67 @@ impl ListFormat {
     }
 }
 
-/// Holds the output for each option ready, since a list repeats them many times over.
-pub(crate) struct Encoder {
+/// A problem whose solutions are written as their options.
+pub(crate) struct Listing {
+    name: String,
+    instance: Instance,
     format: ListFormat,
-    text: Vec<u8>,
-    /// Where each option starts in `text`, and then the total.
-    starts: Vec<usize>,
+    /// The output for each option, once it is needed. A list repeats it many times over.
+    texts: Vec<OnceLock<Box<str>>>,
 }
 
-impl Encoder {
-    pub(crate) fn new(instance: &Instance, format: ListFormat) -> Result<Self> {
-        let mut text = Vec::new();
-        let mut starts = vec![0];
-        for option in instance.problem().options() {
-            let number = instance.number(option);
-            let items = instance.problem().option_text(option);
-            match format {
-                ListFormat::Line => writeln!(text, "{number}: {items}")?,
-                ListFormat::Jsonl => {
-                    let quoted = serde_json::to_string(&items.to_string())?;
-                    write!(text, r#"{{"number":{number},"text":{quoted}}},"#)?;
-                }
-            }
-            starts.push(text.len());
-        }
-        Ok(Self { format, text, starts })
+impl Listing {
+    pub(crate) fn new(name: String, instance: Instance, format: ListFormat) -> Self {
+        let texts = instance.problem().options().map(|_| OnceLock::new()).collect();
+        Self { name, instance, format, texts }
     }
 
-    pub(crate) fn encode(&self, solution: &[OptionId], page: &mut Vec<u8>) {
-        let json = self.format == ListFormat::Jsonl;
+    fn text(&self, option: OptionId) -> Box<str> {
+        let number = self.instance.number(option);
+        let items = self.instance.problem().option_text(option);
+        match self.format {
+            ListFormat::Line => format!("{number}: {items}\n").into(),
+            ListFormat::Jsonl => {
+                let quoted = serde_json::Value::from(items.to_string());
+                format!(r#"{{"number":{number},"text":{quoted}}},"#).into()
+            }
+        }
+    }
+
+    fn append(&self, solution: &[OptionId], page: &mut Vec<u8>) {
+        let json = self.is_json();
         page.extend(json.then_some(b'['));
-        for option in solution.iter().map(|option| option.index()) {
-            page.extend_from_slice(&self.text[self.starts[option]..self.starts[option + 1]]);
+        for &option in solution {
+            let text = self.texts[option.index()].get_or_init(|| self.text(option));
+            page.extend_from_slice(text.as_bytes());
         }
         if json {
             page.pop_if(|last| *last == b',');
             page.push(b']');
         }
         page.push(b'\n');
+    }
+}
+
+impl Subject for Listing {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    fn is_json(&self) -> bool {
+        self.format == ListFormat::Jsonl
+    }
+
+    fn list(&mut self, search: &Search<'_>, write: &mut Write<'_>) -> Result<Report> {
+        Ok(search.list_encoded(|solution, page| self.append(solution, page), write)?)
+    }
+
+    fn encode(&mut self, solution: &[OptionId], page: &mut Vec<u8>) -> ControlFlow<()> {
+        self.append(solution, page);
+        ControlFlow::Continue(())
     }
 }

@@ -1,4 +1,4 @@
-//! `sudex cover` as it counts, lists or samples.
+//! Counting, listing and sampling.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -6,10 +6,9 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use indicatif::HumanCount;
-use sudex::cover::{self, Ending, Halt, Registry, Report, Search, SearchError, Summary};
+use sudex::cover::{self, Ending, Halt, Report, Search, Summary};
 
-use super::listing::Encoder;
-use super::{Cover, Opened};
+use super::task::{Outputs, Subject, TaskFlags, fail};
 use crate::console::{self, Progress, counted};
 use crate::destination::Destination;
 use crate::exit::Exit;
@@ -20,58 +19,32 @@ const BAR_LENGTH: u64 = 1 << 30;
 /// Samples are written about this many bytes at a time.
 const PAGE_BYTES: usize = 1 << 16;
 
-pub(crate) fn run(command: &Cover) -> Result<Exit> {
-    let registry = Registry::standard();
-    let flags = &command.solving;
-    let engine = registry.get(&flags.solver)?.clone();
-    let named = flags.cross_check.iter().flatten().map(|name| registry.get(name).cloned());
-    let named: Vec<_> = named.collect::<Result<_, _>>()?;
-    let Opened { instance, mut destination, format, run } = command.open()?;
-
-    let mut search = Search::new(instance.problem())
-        .with_engine(engine)
-        .with_threads(command.run.threads())
-        .with_limit(command.limit.unwrap_or(u64::MAX))
-        .with_budget(flags.budget)
-        .with_shard(command.shard.shard);
-    if flags.cross_check.is_some() {
-        search = if named.is_empty() {
-            search.with_usual_checkers()
-        } else {
-            search.with_checkers(named)
-        };
-    }
-    if let Some(budget) = flags.cross_check_budget {
-        search = search.with_checker_budget(budget);
-    }
-    if let Some(path) = &command.checkpoint {
-        search = search.with_checkpoint(path);
-    }
-
+pub(crate) fn run(
+    task: &TaskFlags,
+    subject: &mut dyn Subject,
+    Outputs { mut destination, run }: Outputs<'_>,
+) -> Result<Exit> {
+    let problem = subject.instance().problem().clone();
+    let search = task.search(&problem)?;
     let started = Instant::now();
-    let outcome = if command.prints_solutions() {
-        write_solutions(
-            command,
-            search.clone(),
-            &Encoder::new(&instance, format)?,
-            &mut destination,
-        )?
+    let outcome = if task.prints_solutions() {
+        write_solutions(task, search.clone(), subject, &mut destination)
     } else {
-        interrupt::postponed(|interrupted| count(command, search.clone(), interrupted))
+        interrupt::postponed(|interrupted| count(task, search.clone(), subject, interrupted))
     };
     let report = match outcome {
         Ok(report) => report,
-        Err(error) => return command.fail(&instance, error),
+        Err(error) => return fail(subject, error),
     };
     if report.ending == Ending::Halted(Halt::Unsupported) {
-        let name = command.input.name();
+        let name = subject.name();
         let solver = report.solver;
         bail!("{name}: the {solver} solver has too little memory for this; try --solver bitset");
     }
-    let answer = if command.prints_solutions() { String::new() } else { answer(&report) };
+    let answer = if task.prints_solutions() { String::new() } else { answer(&report) + "\n" };
     destination.commit_bytes(answer.as_bytes())?;
-    let summary = Summary::new(&instance, &search, &report, started.elapsed());
-    show_ending(command, &report, &summary);
+    let summary = Summary::new(subject.instance(), &search, &report, started.elapsed());
+    show_ending(task, &report, &summary);
     run.write_file(&summary)?;
     Ok(Exit::Findings
         .when(matches!(report.ending, Ending::Halted(_)) || summary.cross_check_is_void()))
@@ -85,18 +58,19 @@ fn show_progress(bar: &Progress, progress: cover::Progress) {
 
 /// Counts under a progress bar. An interruption first saves the checkpoint, and says how far it got.
 fn count(
-    command: &Cover,
+    task: &TaskFlags,
     search: Search<'_>,
+    subject: &dyn Subject,
     interrupted: &AtomicBool,
-) -> Result<Report, SearchError> {
-    let bar = Progress::new(Some(BAR_LENGTH), command.run.quiet);
+) -> Result<Report> {
+    let bar = Progress::new(Some(BAR_LENGTH), task.run.quiet);
     let fraction = AtomicU64::new(0);
     let watcher = |progress: cover::Progress| {
         show_progress(&bar, progress);
         fraction.store(progress.fraction.to_bits(), Relaxed);
         if interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let outcome = search.with_progress(&watcher).total();
+    let outcome = subject.total(&search.with_progress(&watcher));
     match &outcome {
         _ if !interrupted.load(Relaxed) => {}
         Err(error) => console::error(error),
@@ -106,7 +80,7 @@ fn count(
             counted(report.steps, "step"),
             report.solver,
             solutions(report),
-            match command.checkpoint {
+            match task.checkpoint {
                 Some(_) => "run the same command to go on",
                 None => "with --checkpoint a count can go on from where it was",
             }
@@ -115,14 +89,14 @@ fn count(
     outcome
 }
 
-/// Lists or samples under a progress bar. The outer error is a failed write.
+/// Lists or samples under a progress bar.
 fn write_solutions(
-    command: &Cover,
+    task: &TaskFlags,
     search: Search<'_>,
-    encoder: &Encoder,
+    subject: &mut dyn Subject,
     destination: &mut Destination,
-) -> Result<Result<Report, SearchError>> {
-    let bar = Progress::new(Some(BAR_LENGTH), command.run.quiet);
+) -> Result<Report> {
+    let bar = Progress::new(Some(BAR_LENGTH), task.run.quiet);
     let watcher = |progress| {
         show_progress(&bar, progress);
         ControlFlow::Continue(())
@@ -134,25 +108,31 @@ fn write_solutions(
         written = destination.write(page);
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let outcome = match command.sample {
-        None => search.list_encoded(|solution, page| encoder.encode(solution, page), write),
-        Some(draws) => search.sample(draws, command.seed.unwrap_or(0), |solution| {
-            encoder.encode(solution, &mut page);
-            if page.len() < PAGE_BYTES {
-                ControlFlow::Continue(())
-            } else {
-                write(&std::mem::take(&mut page))
-            }
-        }),
+    let outcome = match task.sample {
+        None => subject.list(&search, &mut write),
+        Some(draws) => {
+            let drawn = search.sample(draws, task.seed.unwrap_or(0), |solution| {
+                subject.encode(solution, &mut page)?;
+                if page.len() < PAGE_BYTES {
+                    ControlFlow::Continue(())
+                } else {
+                    write(&std::mem::take(&mut page))
+                }
+            });
+            drawn.map_err(Into::into)
+        }
     };
-    written.and_then(|()| destination.write(&page)).map(|()| outcome)
+    let report = written.and(outcome)?;
+    subject.finish(&mut page)?;
+    destination.write(&page).map(|()| report)
 }
 
-fn answer(report: &Report) -> String {
+/// The count as it is printed.
+pub(crate) fn answer(report: &Report) -> String {
     match report.ending {
-        Ending::Halted(_) => "unknown\n".into(),
-        _ if report.is_complete() => format!("{}\n", report.total),
-        _ => format!("{}+\n", report.total),
+        Ending::Halted(_) => "unknown".into(),
+        _ if report.is_complete() => report.total.to_string(),
+        _ => format!("{}+", report.total),
     }
 }
 
@@ -165,8 +145,8 @@ fn solutions(report: &Report) -> String {
 }
 
 /// The closing line, a line for each checker, and the warnings.
-fn show_ending(command: &Cover, report: &Report, summary: &Summary) {
-    if !command.run.quiet {
+fn show_ending(task: &TaskFlags, report: &Report, summary: &Summary) {
+    if !task.run.quiet {
         console::say(format_args!(
             "{} in {:.3} s: {}, {}, {} by {}",
             solutions(report),
@@ -191,13 +171,13 @@ fn show_ending(command: &Cover, report: &Report, summary: &Summary) {
             let found = counted(report.count, "solution");
             console::warning(format_args!("the budget ran out after {found}"));
         }
-        Ending::ReachedLimit if !report.is_complete() && command.limit.is_none() => {
+        Ending::ReachedLimit if !report.is_complete() && task.limit.is_none() => {
             console::warning(format_args!(
                 "the count does not fit in 64 bits, so {} gives a lower bound; try --solver frontier",
                 report.solver
             ));
         }
-        _ if report.count == 0 && command.sample.is_some() => {
+        _ if report.count == 0 && task.sample.is_some() => {
             console::warning("there is no solution to draw");
         }
         _ => {}
