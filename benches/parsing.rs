@@ -7,7 +7,8 @@ use criterion::{Criterion, Throughput};
 use sudex::Auto;
 use sudex::board::{Shape, Solver, Task};
 use sudex::corpus::{
-    Batch, Encoder, Layout, OutputFormat, ReadOptions, Reader, Value, WriteOptions,
+    AddedColumn, Batch, ColumnKind, Layout, OutputFormat, ReadOptions, Reader, Value, WriteOptions,
+    Writer,
 };
 use sudex_benches::load;
 
@@ -24,14 +25,13 @@ fn main() {
 
     let mut group = criterion.benchmark_group("parsing");
     group.throughput(Throughput::Elements(records().count() as u64));
-    for &format in OutputFormat::ALL {
+    for &format in OutputFormat::WRITABLE.iter().filter(|format| !format.is_binary()) {
         let layout = Arc::new(Layout::for_shape(&Shape::CLASSIC));
-        let encoder = Encoder::new(format, &WriteOptions::default(), &layout, &["solution"]);
-        let mut text = Vec::new();
-        encoder.header(&mut text);
-        records().for_each(|(solution, puzzle)| {
-            encoder.puzzle(&mut text, puzzle, &[Value::Grid(solution)])
-        });
+        let mut writer = Writer::new(Vec::new(), format, &WriteOptions::default());
+        let added = [AddedColumn::new("solution", ColumnKind::Grid)];
+        let mut rows = writer.encoder(&layout, &added).expect("memory takes a header").rows(0);
+        records().for_each(|(solution, puzzle)| rows.puzzle(puzzle, &[Value::Grid(solution)]));
+        let text = writer.write(rows).and_then(|()| writer.finish()).expect("memory takes rows");
         let text = Arc::<[u8]>::from(text);
         assert_eq!(count_puzzles(&text), records().count());
         group.bench_function(format.name(), |bencher| bencher.iter(|| count_puzzles(&text)));

@@ -11,7 +11,7 @@ use sudex::job::Source;
 
 use crate::flags::ReadFlags;
 
-/// Files that are known to exist, with each folder's files in its place.
+/// Files and folders that are known to exist.
 pub(crate) struct Inputs {
     files: Vec<Input>,
     /// The size of them all together, unless one is a stream.
@@ -21,7 +21,9 @@ pub(crate) struct Inputs {
 struct Input {
     path: PathBuf,
     role: FileRole,
-    /// The size of a regular file.
+    /// The data files, if it is a folder.
+    members: Vec<PathBuf>,
+    /// The size of a regular file, or of a folder's.
     size: Option<u64>,
     /// What a stream held, if it has to be read again.
     copy: Option<Arc<File>>,
@@ -33,16 +35,23 @@ impl Inputs {
         let mut files = Vec::new();
         for path in paths {
             if path == "-" {
-                files.push(Input { path: path.clone(), role, size: None, copy: None });
+                files.push(Input {
+                    path: path.clone(),
+                    role,
+                    members: Vec::new(),
+                    size: None,
+                    copy: None,
+                });
                 continue;
             }
-            for file in data_files(path)? {
+            let mut members = data_files(path)?;
+            let mut size = Some(0);
+            for file in &members {
                 let metadata = file.metadata().with_context(|| file.display().to_string())?;
-                // No one file can take the place of a folder.
-                let role = if file == *path { role } else { FileRole::Reference };
-                let size = metadata.is_file().then_some(metadata.len());
-                files.push(Input { path: file, role, size, copy: None });
+                size = size.filter(|_| metadata.is_file()).map(|size| size + metadata.len());
             }
+            members.retain(|file| file != path);
+            files.push(Input { path: path.clone(), role, members, size, copy: None });
         }
         Ok(Self { total_bytes: files.iter().map(|file| file.size).sum(), files })
     }
@@ -57,7 +66,11 @@ impl Inputs {
     }
 
     pub(crate) fn roles(&self) -> impl Iterator<Item = (&Path, FileRole)> {
-        self.files.iter().map(|file| (&*file.path, file.role))
+        self.files.iter().flat_map(|input| {
+            // No one file can take the place of a folder.
+            let members = input.members.iter().map(|file| (&**file, FileRole::Reference));
+            members.chain(input.members.is_empty().then_some((&*input.path, input.role)))
+        })
     }
 
     pub(crate) fn source<'a>(&'a self, flags: &'a ReadFlags) -> Source<'a> {

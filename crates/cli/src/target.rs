@@ -32,6 +32,7 @@ impl Target {
         let mut options = WriteOptions::default();
         options.escape_formulas = !flags.no_formula_escape;
         options.plus_one = flags.write_plus_one;
+        options.for_terminal = destination.is_terminal();
         options.colour = destination.wants_colour();
         Ok(Self { destination, format, options })
     }

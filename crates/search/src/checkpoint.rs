@@ -226,14 +226,9 @@ fn write(path: &Path, owner: &Owner, state: &State) -> io::Result<()> {
     let body = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), owner, state))
         .map_err(io::Error::other)?;
     let version = format!("{VERSION}\n");
-    // A link is kept, and the file behind it replaced.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    let mut file = tempfile::Builder::new().prefix(".sudex-checkpoint").tempfile_in(folder)?;
+    let (mut file, replacement) = sudex_atomic::Replacement::begin(path)?;
     [MAGIC, version.as_bytes(), &body, &checksum(&body)]
         .iter()
         .try_for_each(|bytes| file.write_all(bytes))?;
-    // Otherwise a power cut could leave the new name on a file whose bytes never reached the disk.
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
+    replacement.commit(file)
 }

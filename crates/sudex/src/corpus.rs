@@ -16,8 +16,8 @@
 
 pub use sudex_corpus::{
     AddedColumn, Batch, Change, Chunk, Chunks, Column, ColumnKind, ColumnMismatch, Damage,
-    DamageKind, Encoder, Encoding, Format, Hint, Layout, OptionError, Output, OutputFormat,
-    OwnedRecord, Parser, ReadError, ReadErrorKind, ReadOptions, Record, Records, RowEncoder, Rows,
+    DamageKind, Encoding, Format, Hint, Layout, OptionError, Output, OutputFormat, OwnedRecord,
+    Parser, ReadError, ReadErrorKind, ReadOptions, Record, Records, RowEncoder, Rows,
     StoredSolution, Symbols, Value, Warning, WriteError, WriteOptions, Writer, printable,
 };
 pub use sudex_detect::{Clash, FileRole, Reader, check_files, data_files, open_text};

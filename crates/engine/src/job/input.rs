@@ -8,6 +8,31 @@ use sudex_detect::Reader;
 
 use sudex_pipeline::Shard;
 
+/// The most files, and the most text in them, by which an output's types are settled.
+const SURVEYED_FILES: usize = 64;
+const SURVEYED_BYTES: usize = 1 << 24;
+
+/// The first inputs, opened early so that an output of typed columns can choose types that hold them
+/// all. The choice does not depend on which records are written.
+pub(super) fn look_ahead<'a>(
+    first: Input<'a>,
+    later: impl Iterator<Item = Result<Input<'a>, ReadError>>,
+) -> Vec<Result<Input<'a>, ReadError>> {
+    let mut opened = Vec::new();
+    let mut bytes_left = SURVEYED_BYTES;
+    for mut input in [Ok(first)].into_iter().chain(later).take(SURVEYED_FILES) {
+        if let Ok(Input::File(chunks)) = &mut input {
+            bytes_left -= chunks.survey_types(bytes_left);
+        }
+        let is_last = input.is_err() || bytes_left == 0;
+        opened.push(input);
+        if is_last {
+            break;
+        }
+    }
+    opened
+}
+
 /// Replaces what a batch holds with the records that have these indices.
 pub(crate) type Fill<'a> = dyn Fn(&mut Batch, Range<usize>) + Send + Sync + 'a;
 

@@ -94,7 +94,7 @@ impl<'a> Job<'a> {
         Self { shard, ..self }
     }
 
-    /// Says what the operation looks at, so that the other columns of Parquet and NumPy files are not
+    /// Says what the operation looks at, so that the other columns of a typed file are not
     /// decoded unless the sink has a place for them. They are then empty in each record.
     #[must_use]
     pub fn reading(self, reads: Reads) -> Self {
@@ -185,19 +185,30 @@ impl<'a> Job<'a> {
         let threads = source.useful_threads(threads);
         let mut inputs = source.inputs();
         let first = inputs.next().transpose().map_err(Error::from)?;
-        let layout = match &first {
-            Some(input) => Arc::clone(input.layout()),
-            None => Arc::new(Layout::for_shape(&Shape::CLASSIC)),
+        let is_typed = sink.as_ref().zip(first.as_ref());
+        let is_typed =
+            is_typed.is_some_and(|(sink, it)| sink.format_for(it.layout(), contents).is_binary());
+        let opened = match first {
+            Some(first) if is_typed => input::look_ahead(first, &mut inputs),
+            first => first.map(Ok).into_iter().collect(),
         };
+        let mut layouts = opened.iter().flatten().map(Input::layout);
+        let classic = || Arc::new(Layout::for_shape(&Shape::CLASSIC));
+        let layout = layouts.next().map_or_else(classic, Arc::clone);
         let (mut writer, encoder) = sink
             .as_mut()
             .map(|sink| sink.open(&layout, contents))
             .transpose()
             .map_err(Error::from)?
             .unzip();
+        if let Some(writer) = &mut writer {
+            layouts
+                .try_for_each(|later| writer.encoder(later, &[]).map(drop))
+                .map_err(Error::from)?;
+        }
         let with_encoder = |mut input: Input<'a>| {
             if let Input::File(reader) = &mut input
-                && encoder.as_ref().is_none_or(|encoder| !encoder.format().is_structured())
+                && encoder.as_ref().is_none_or(|encoder| !encoder.has_columns())
             {
                 reads.narrow(reader);
             }
@@ -209,8 +220,7 @@ impl<'a> Job<'a> {
             let continued = encoder.as_ref().map(|encoder| encoder.continued(input.layout()));
             Ok::<_, Error>((input, continued.transpose().map_err(WriteError::from)?))
         };
-        let inputs = first.map(Ok).into_iter().chain(inputs);
-        let inputs = inputs.map(|input| with_encoder(input?));
+        let inputs = opened.into_iter().chain(inputs).map(|input| with_encoder(input?));
 
         let cancellation = &Cancellation::new(monitor);
         let make_page_worker = || {

@@ -74,12 +74,14 @@ impl<'a> Page<'a> {
         if self.part.rows.as_ref().is_none_or(|rows| rows.size() < FULL_BYTES) {
             return ControlFlow::Continue(());
         }
+        self.part.rows.iter_mut().for_each(Rows::prepare);
         let rows = self.part.rows.as_mut().map(Rows::take);
         let rest = Part { rows: self.part.rows.take(), ..Part::default() };
         (self.send)(Part { rows, ..mem::replace(&mut self.part, rest) })
     }
 
-    pub(super) fn into_part(self) -> Part {
+    pub(super) fn into_part(mut self) -> Part {
+        self.part.rows.iter_mut().for_each(Rows::prepare);
         self.part
     }
 }

@@ -54,6 +54,7 @@ impl Contents {
             _ if !output.is_structured() => Some("its puzzles or their other fields"),
             Format::Line | Format::Csv | Format::Tsv | Format::Jsonl => None,
             Format::Npy | Format::Npz => Some("any arrays that were not read"),
+            Format::Arrow if output == OutputFormat::Arrows => None,
             _ if input.name() == output.name() => None,
             _ => Some("whatever its own format holds besides the records"),
         }
@@ -109,13 +110,17 @@ impl<'a> Sink<'a> {
     /// Lets the writer use these threads. A [`Job`](super::Job) gives it its own.
     #[must_use]
     pub fn with_threads(mut self, threads: Threads) -> Self {
-        self.options.threads = threads.get();
+        self.options.threads = threads;
         self
     }
 
     /// The format, if one is set.
     pub fn format(&self) -> Option<OutputFormat> {
         self.format
+    }
+
+    pub(super) fn format_for(&self, layout: &Layout, contents: &Contents) -> OutputFormat {
+        self.format.unwrap_or((contents.default_format)(layout.format()))
     }
 
     /// Begins the output, for records of this layout. A [`Job`](super::Job) does this, and then
@@ -125,7 +130,7 @@ impl<'a> Sink<'a> {
         layout: &Arc<Layout>,
         table: &Contents,
     ) -> Result<(SinkWriter<'_, 'a>, RowEncoder), WriteError> {
-        let format = self.format.unwrap_or((table.default_format)(layout.format()));
+        let format = self.format_for(layout, table);
         let stream: &mut (dyn Write + Send) = match &mut self.target {
             Target::Stream(stream) => stream,
             Target::File(output) => output,

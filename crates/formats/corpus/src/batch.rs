@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use sudex_board::{Puzzle, Shape};
+use sudex_columnar::Table;
 
 use crate::error::Warning;
 use crate::interpret::{Interpretation, Variations};
@@ -31,8 +32,8 @@ pub struct Batch {
 pub(crate) enum Store {
     /// In the batch's text, at each entry's span.
     Text,
-    /// The same, but the text is packed rows.
-    Rows,
+    /// Each entry's span starts at the index of its row.
+    Table(Arc<Table>),
     /// Each entry's span starts at the index of its solution, if there are any.
     Memory(Vec<StoredSolution>),
 }
@@ -44,6 +45,8 @@ pub(crate) struct Entry {
     /// A record without damage owns the next of the batch's puzzles.
     pub(crate) damage: Option<Damage>,
     pub(crate) variation: Option<u32>,
+    /// Whether the text fits its layout's [pattern](crate::read::Pattern).
+    pub(crate) is_plain: bool,
 }
 
 impl Default for Batch {
@@ -95,7 +98,7 @@ impl Batch {
             let line = index as u64 + 1;
             let span = position..position;
             match write(index, self.puzzles.push_mut(Puzzle::BLANK_CLASSIC)) {
-                Ok(()) => self.push_entry(line, span),
+                Ok(()) => self.push_entry(line, span, false),
                 Err(damage) => {
                     self.puzzles.pop();
                     self.push(line, span, Err(damage).into());
@@ -109,13 +112,13 @@ impl Batch {
     pub(crate) fn push(&mut self, line: u64, span: Range<usize>, record: Interpretation) {
         let Interpretation { puzzle, variation } = record;
         let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
-        self.entries.push(Entry { line, span, damage, variation });
+        self.entries.push(Entry { line, span, damage, variation, is_plain: false });
     }
 
     /// Adds the record of the puzzle that was pushed last.
     #[inline(always)]
-    pub(crate) fn push_entry(&mut self, line: u64, span: Range<usize>) {
-        self.entries.push(Entry { line, span, damage: None, variation: None });
+    pub(crate) fn push_entry(&mut self, line: u64, span: Range<usize>, is_plain: bool) {
+        self.entries.push(Entry { line, span, damage: None, variation: None, is_plain });
     }
 
     /// Empties the batch, for records of this layout.
@@ -150,7 +153,7 @@ impl Batch {
         self.entries.iter().map(move |entry| {
             let (text, origin) = match &self.store {
                 Store::Text => (&self.text[entry.span.clone()], Origin::Text),
-                Store::Rows => (&self.text[entry.span.clone()], Origin::Row),
+                Store::Table(table) => (&[][..], Origin::Row(table, entry.span.start)),
                 Store::Memory(solutions) => {
                     (&[][..], Origin::Memory(solutions.get(entry.span.start)))
                 }
@@ -160,7 +163,7 @@ impl Batch {
                 Some(damage) => Err(damage),
             };
             let layout = entry.variation.map_or(&self.layout, |it| self.variations.layout(it));
-            Record { layout, line: entry.line, text, origin, puzzle }
+            Record { layout, line: entry.line, text, origin, is_plain: entry.is_plain, puzzle }
         })
     }
 

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use sudex_board::{BoxSize, Grid, Puzzle, Shape, Variant};
 
-use crate::columnar::Schema;
 use crate::error::ReadError;
 use crate::names;
 use crate::notation::Notation;
 use crate::options::{Column, Format, ReadOptions};
+use crate::partition::Partitioned;
+use crate::read::{Pattern, Seen};
 use crate::symbols::Symbols;
 use crate::syntax::{Columns, Field, Fields, Lines, Syntax};
+use crate::typed::Schema;
 
 /// A file's name, format, columns, size and symbols. A record of another size than its file's
 /// first has [a layout of its own](crate::Record::layout).
@@ -32,8 +34,13 @@ pub struct Layout {
     pub(crate) is_self_contained: bool,
     /// Whether titles and empty lines are records too, as in a file of answers.
     pub keeps_every_line: bool,
-    /// The types of a Parquet or NumPy file, whose records are packed rows and not text.
+    /// The columns of a Parquet, Arrow or NumPy file, whose records are rows and not text.
     pub schema: Option<Arc<Schema>>,
+    pub(crate) partitioned: Option<Arc<Partitioned>>,
+    /// What a record that needs no second look is like.
+    pub(crate) pattern: Option<Arc<Pattern>>,
+    /// What each column of JSON held at the start of the file, if anyone has asked.
+    pub(crate) seen: Vec<Seen>,
 }
 
 impl Layout {
@@ -68,6 +75,9 @@ impl Layout {
             is_self_contained: false,
             keeps_every_line: false,
             schema: None,
+            partitioned: None,
+            pattern: None,
+            seen: Vec::new(),
         }
     }
 
@@ -169,6 +179,6 @@ impl Layout {
 
     /// Splits the text of a record.
     pub fn fields<'a>(&self, text: &'a [u8]) -> Fields<'a> {
-        self.syntax.fields(&self.columns, &self.notation, text)
+        self.with_partitions(self.syntax.fields(self.stored_columns(), &self.notation, text))
     }
 }

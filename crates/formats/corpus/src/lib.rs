@@ -7,8 +7,8 @@
 //! The public modules are the parts of a layout, for `sudex-detect`, which works one out.
 
 mod batch;
-pub mod columnar;
 pub mod error;
+mod formula;
 pub mod input;
 mod interpret;
 mod layout;
@@ -17,6 +17,7 @@ pub mod names;
 pub mod notation;
 mod options;
 mod parser;
+mod partition;
 pub mod read;
 mod record;
 pub mod rules;
@@ -24,6 +25,7 @@ mod settle;
 mod symbols;
 pub mod syntax;
 pub mod text;
+pub mod typed;
 pub mod window;
 pub mod write;
 
@@ -32,12 +34,13 @@ pub use error::{Damage, DamageKind, Hint, OptionError, ReadError, ReadErrorKind,
 pub use layout::Layout;
 pub use options::{Column, Encoding, Format, ReadOptions};
 pub use parser::Parser;
+pub use partition::Partition;
 pub use read::{Chunk, Chunks, Records, Span};
 pub use record::{OwnedRecord, Record, StoredSolution};
 pub use settle::Corrections;
 pub use symbols::Symbols;
 pub use text::printable;
 pub use write::{
-    AddedColumn, Change, ColumnKind, ColumnMismatch, Encoder, Output, OutputFormat, RowEncoder,
-    Rows, Value, WriteError, WriteOptions, Writer,
+    AddedColumn, Change, ColumnKind, ColumnMismatch, Output, OutputFormat, RowEncoder, Rows, Value,
+    WriteError, WriteOptions, Writer,
 };

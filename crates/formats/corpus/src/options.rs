@@ -93,6 +93,8 @@ pub enum Format {
     Npy,
     /// A NumPy archive of arrays.
     Npz,
+    /// An Arrow file or stream. Feather is the same as the file.
+    Arrow,
 }
 
 impl Format {
@@ -108,6 +110,7 @@ impl Format {
         Self::Parquet,
         Self::Npy,
         Self::Npz,
+        Self::Arrow,
     ];
 
     /// The name in lower case.
@@ -123,6 +126,7 @@ impl Format {
             Self::Parquet => "parquet",
             Self::Npy => "npy",
             Self::Npz => "npz",
+            Self::Arrow => "arrow",
         }
     }
 }

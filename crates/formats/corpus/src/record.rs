@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use sudex_board::{Grid, Puzzle};
+use sudex_columnar::Table;
 
-use crate::columnar::Schema;
-use crate::columnar::slot::slots;
 use crate::names::{self, Role};
 use crate::rules::Statement;
 use crate::syntax::{Field, Fields, Syntax};
@@ -18,9 +18,11 @@ pub struct Record<'a> {
     /// The layout by which the record was read.
     pub layout: &'a Arc<Layout>,
     pub(crate) line: u64,
-    /// Text, a packed row, or nothing for a record from memory.
+    /// The record as it was written. A row of typed columns has none, nor a record from memory.
     pub text: &'a [u8],
     pub(crate) origin: Origin<'a>,
+    /// Whether the text fits its layout's [pattern](crate::read::Pattern).
+    pub(crate) is_plain: bool,
     pub(crate) puzzle: Result<&'a Puzzle, &'a Damage>,
 }
 
@@ -28,8 +30,8 @@ pub struct Record<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Origin<'a> {
     Text,
-    /// A packed row of the layout's schema.
-    Row,
+    /// The row with this index.
+    Row(&'a Arc<Table>, usize),
     Memory(Option<&'a StoredSolution>),
 }
 
@@ -45,7 +47,7 @@ pub enum StoredSolution {
 }
 
 impl<'a> Record<'a> {
-    /// The line on which the record starts, from 1. For Parquet and NumPy it is the row.
+    /// The line on which the record starts, from 1. For typed columns it is the row.
     #[inline]
     pub fn line(&self) -> u64 {
         self.line
@@ -70,13 +72,32 @@ impl<'a> Record<'a> {
 
     /// The text in the layout's column with this index, unless the record has nothing there.
     pub fn field(&self, column: usize) -> Option<Cow<'a, str>> {
-        let field = match &self.layout.schema {
-            Some(schema) if is_flat(self.layout, schema) && schema.columns.len() > 1 => {
-                (column < schema.columns.len()).then(|| schema.field(self.text, column))?
+        let field = match (self.origin, &self.layout.schema) {
+            (Origin::Row(table, row), Some(schema))
+                if let Some(path) = schema.direct_path(column)
+                    && !self.is_bare_array() =>
+            {
+                schema.field(table.datum(path, row)?)
             }
             _ => self.own_fields().columns.get_mut(column)?.take()?,
         };
         Some(field.into_content()).filter(|text| !text.is_empty())
+    }
+
+    /// Whether the record is a line with nothing on it.
+    pub fn is_empty_line(&self) -> bool {
+        matches!(self.origin, Origin::Text) && self.text.trim_ascii().is_empty()
+    }
+
+    /// Whether a column holds bytes that are not text, such as an image.
+    pub(crate) fn holds_blob(&self, column: usize) -> bool {
+        let (Origin::Row(table, row), Some(schema)) = (self.origin, &self.layout.schema) else {
+            return false;
+        };
+        schema
+            .direct_path(column)
+            .and_then(|path| table.datum(path, row))
+            .is_some_and(|it| it.holds_blob())
     }
 
     /// Reads the stored solution.
@@ -99,12 +120,12 @@ impl<'a> Record<'a> {
         };
         let mut spelled = [0; 81];
         let mut digits = [0; 81];
-        let nine = match (&self.layout.schema, syntax) {
-            (Some(schema), _) => (schema.leaf_of(&columns.names[column]))
-                .and_then(|leaf| schema.nine(leaf, slots(self.text).nth(leaf)?, &mut spelled))
-                .map(|text| &text[..]),
-            (None, Syntax::Table(table)) => table.field_of_81(self.text, column),
-            _ => None,
+        let nine = match (self.origin, &self.layout.schema, syntax) {
+            (Origin::Row(table, row), Some(schema), _) => {
+                schema.nine(table, row, column, &mut spelled)
+            }
+            (_, _, Syntax::Table(table)) => table.field_of_81(self.text, column),
+            _ => self.plain_field(column).filter(|text| text.len() == 81),
         };
         if let Some(text) = nine
             && notation.quick_nine(text, &mut digits)
@@ -126,6 +147,13 @@ impl<'a> Record<'a> {
             Some(puzzle) => Some(puzzle.givens().clone()),
             None => self.layout.givens(&self.field(self.layout.columns.puzzle)?),
         }
+    }
+
+    /// The text in a column, as it is written, if the record is plain.
+    fn plain_field(&self, column: usize) -> Option<&'a [u8]> {
+        let pattern = self.layout.pattern.as_ref().filter(|_| self.is_plain)?;
+        let plain = dispatch!(Level::new(), simd => pattern.scan(simd, self.text, column))?;
+        Some(&self.text[plain.field])
     }
 
     /// Whether a column says which variant the record is.
@@ -163,22 +191,24 @@ impl<'a> Record<'a> {
     pub(crate) fn own_fields(&self) -> Fields<'a> {
         let columns = &self.layout.columns;
         let symbols = self.layout.symbols();
-        let is_bare =
-            self.layout.format == Format::Npy && columns.names.len() == 1 && self.puzzle.is_ok();
         let solution = match self.origin {
             Origin::Text if self.is_bare_text() => None,
             Origin::Text => return self.layout.fields(self.text),
-            Origin::Row if !is_bare => return self.written_fields(),
-            Origin::Row => None,
+            Origin::Row(..) if !self.is_bare_array() => return self.written_fields(),
+            Origin::Row(..) => None,
             Origin::Memory(solution) => solution,
         };
-        let mut fields = Fields::empty(columns);
+        let mut fields = self.layout.with_partitions(Fields::empty(self.layout.stored_columns()));
         fields.columns[columns.puzzle] =
             self.puzzle.ok().map(|puzzle| Field::text(symbols.puzzle_text(puzzle)));
         if let Some((column, StoredSolution::Grid(grid))) = columns.solution.zip(solution) {
             fields.columns[column] = Some(Field::text(symbols.grid_text(grid)));
         }
         fields
+    }
+
+    fn is_bare_array(&self) -> bool {
+        self.layout.format == Format::Npy && self.layout.columns().len() == 1 && self.puzzle.is_ok()
     }
 
     fn is_bare_text(&self) -> bool {
@@ -195,7 +225,7 @@ impl<'a> Record<'a> {
     /// The same, with every field in the file's own notation.
     pub(crate) fn written_fields(&self) -> Fields<'a> {
         match (self.origin, &self.layout.schema) {
-            (Origin::Row, Some(schema)) => row_fields(self.layout, schema, self.text),
+            (Origin::Row(table, row), Some(schema)) => schema.fields(self.layout, table, row),
             (Origin::Memory(_), _) => self.own_fields(),
             _ => self.layout.fields(self.text),
         }
@@ -206,51 +236,14 @@ impl<'a> Record<'a> {
         OwnedRecord {
             layout: Arc::clone(self.layout),
             line: self.line,
+            is_plain: self.is_plain,
             content: match self.origin {
                 Origin::Text => Content::Text(self.text.into()),
-                Origin::Row => Content::Row(self.text.into()),
+                Origin::Row(table, row) => Content::Row(Arc::clone(table), row),
                 Origin::Memory(solution) => Content::Memory(solution.cloned()),
             },
             puzzle: self.puzzle.cloned().map_err(Damage::clone),
         }
-    }
-}
-
-impl Layout {
-    /// The indices of all columns but those of images and the like, which only Parquet has.
-    pub fn light_columns(&self) -> Vec<usize> {
-        let is_bulky = |name: &str| {
-            let schema = self.schema.as_ref()?;
-            let column = schema.columns[schema.column_of(name)?].leaves.clone();
-            let leaves = schema.leaf_of(name).map_or(column, |leaf| leaf..leaf + 1);
-            Some(schema.leaves[leaves].iter().any(|leaf| leaf.is_bulky))
-        };
-        (0..self.columns().len())
-            .filter(|&index| is_bulky(&self.columns()[index]) != Some(true))
-            .collect()
-    }
-}
-
-/// Whether a layout's columns are its schema's, with no struct taken apart.
-fn is_flat(layout: &Layout, schema: &Schema) -> bool {
-    schema.columns.iter().map(|column| &column.name).eq(&layout.columns.names)
-}
-
-/// The fields of a packed row. Structs are taken apart as JSON objects are.
-pub(crate) fn row_fields<'a>(layout: &Layout, schema: &Schema, row: &'a [u8]) -> Fields<'a> {
-    if is_flat(layout, schema) {
-        return Fields { columns: schema.fields(row).map(Some).collect(), others: Vec::new() };
-    }
-    let mut json = Vec::new();
-    schema.write_json(&mut json, row, usize::MAX);
-    let Fields { columns, others } = layout.fields(&json);
-    let own = |field: Field| Field { text: field.text.into_owned().into(), ..field };
-    Fields {
-        columns: columns.into_iter().map(|field| field.map(own)).collect(),
-        others: others
-            .into_iter()
-            .map(|(name, field)| (name.into_owned().into(), own(field)))
-            .collect(),
     }
 }
 
@@ -259,6 +252,7 @@ pub(crate) fn row_fields<'a>(layout: &Layout, schema: &Schema, row: &'a [u8]) ->
 pub struct OwnedRecord {
     layout: Arc<Layout>,
     line: u64,
+    is_plain: bool,
     content: Content,
     puzzle: Result<Puzzle, Damage>,
 }
@@ -266,7 +260,7 @@ pub struct OwnedRecord {
 #[derive(Clone, Debug)]
 enum Content {
     Text(Box<[u8]>),
-    Row(Box<[u8]>),
+    Row(Arc<Table>, usize),
     Memory(Option<StoredSolution>),
 }
 
@@ -275,10 +269,18 @@ impl OwnedRecord {
     pub fn view(&self) -> Record<'_> {
         let (text, origin) = match &self.content {
             Content::Text(text) => (&**text, Origin::Text),
-            Content::Row(row) => (&**row, Origin::Row),
+            Content::Row(table, row) => (&[][..], Origin::Row(table, *row)),
             Content::Memory(solution) => (&[][..], Origin::Memory(solution.as_ref())),
         };
-        Record { layout: &self.layout, line: self.line, text, origin, puzzle: self.puzzle.as_ref() }
+        let Self { layout, line, is_plain, .. } = self;
+        Record {
+            layout,
+            line: *line,
+            text,
+            origin,
+            is_plain: *is_plain,
+            puzzle: self.puzzle.as_ref(),
+        }
     }
 
     /// The puzzle, or why it cannot be read.

@@ -62,7 +62,7 @@ impl Place {
 pub(crate) fn is_empty(record: &Record) -> bool {
     match record.layout.syntax {
         Syntax::Table(_) => record.text.iter().all(|byte| b" \t\r\n,;|\"".contains(byte)),
-        _ => record.text.trim_ascii().is_empty(),
+        _ => record.is_empty_line(),
     }
 }
 

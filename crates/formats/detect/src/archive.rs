@@ -1,10 +1,11 @@
 //! Zip archives, whose members are read as a folder's files are.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read};
+use std::sync::Arc;
 
-use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
+use sudex_columnar::{Checked, Section};
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::folder;
@@ -13,7 +14,7 @@ use sudex_corpus::error::ReadErrorKind;
 use sudex_corpus::read::Progress;
 
 pub(crate) struct Archive {
-    file: File,
+    file: Arc<File>,
     /// The data files, in the order of their names.
     pub(crate) members: Vec<Member>,
 }
@@ -62,46 +63,17 @@ impl Archive {
                 .into());
         }
         members.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { file, members })
+        Ok(Self { file: file.into(), members })
     }
 
     /// The bytes of a member. The library's own reader borrows its archive, and so cannot be handed
     /// from thread to thread.
-    pub(crate) fn unpack(&self, member: &Member, progress: &Progress) -> io::Result<Source> {
-        let packed = FilePart { file: self.file.try_clone()?, position: member.start };
+    pub(crate) fn unpack(&self, member: &Member, progress: &Progress) -> Source {
+        let packed = Section::new(&self.file, member.start);
         let mut source = progress.watch(packed.take(member.packed_size));
         if member.is_deflated {
             source = Box::new(DeflateDecoder::new(BufReader::new(source)));
         }
-        Ok(Box::new(Named("zip", Checked { source: CrcReader::new(source), crc: member.crc })))
-    }
-}
-
-/// A file from some position on. Clones of a file share their position, so each read sets it.
-struct FilePart {
-    file: File,
-    position: u64,
-}
-
-impl Read for FilePart {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.seek(SeekFrom::Start(self.position))?;
-        self.file.read(buffer).inspect(|&len| self.position += len as u64)
-    }
-}
-
-struct Checked {
-    source: CrcReader<Source>,
-    crc: u32,
-}
-
-impl Read for Checked {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.source.read(buffer)? {
-            0 if !buffer.is_empty() && self.source.crc().sum() != self.crc => {
-                Err(io::Error::new(io::ErrorKind::InvalidData, "the checksum is wrong"))
-            }
-            len => Ok(len),
-        }
+        Box::new(Named("zip", Checked::new(source, member.crc)))
     }
 }

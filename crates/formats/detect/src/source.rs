@@ -1,5 +1,6 @@
 //! Taking off a file's compression, which its first bytes reveal.
 
+use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 
 use bzip2::read::MultiBzDecoder;
@@ -15,6 +16,13 @@ pub(crate) fn first_bytes(source: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut start = Vec::with_capacity(4);
     source.take(4).read_to_end(&mut start)?;
     Ok(start)
+}
+
+/// A temporary file with all of a source's bytes.
+pub(crate) fn spooled(mut source: impl Read) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut source, &mut file)?;
+    Ok(file)
 }
 
 pub(crate) fn joined(start: impl Into<Vec<u8>>, rest: Source) -> Source {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::columnar::TableRows;
+use super::scan::Pattern;
 use crate::batch::{Batch, Store};
 use crate::error::{DamageKind, Warning};
 use crate::interpret::Interpretation;
@@ -19,35 +21,47 @@ use crate::window::Window;
 #[derive(Clone, Debug)]
 pub struct Chunk {
     pub(super) layout: Arc<Layout>,
-    pub(super) text: Vec<u8>,
+    pub(super) content: Content,
     pub(super) first_line: u64,
-    pub(super) pieces: Vec<Piece>,
     pub(super) is_first: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    /// With its pieces, if a framer has cut it.
+    Text {
+        text: Vec<u8>,
+        pieces: Vec<Piece>,
+    },
+    Rows(TableRows),
 }
 
 impl Chunk {
     /// The size in bytes.
     pub fn size(&self) -> usize {
-        self.text.len()
+        match &self.content {
+            Content::Text { text, .. } => text.len(),
+            Content::Rows(rows) => rows.rows.len() * self.layout.row_size(),
+        }
     }
 
     /// Replaces what the batch holds with the chunk's records.
     pub fn parse(self, batch: &mut Batch) {
         let layout = &*self.layout;
-        if let Some(schema) = &layout.schema {
-            super::columnar::parse(&self.layout, schema, self.text, self.first_line, batch);
-        } else {
-            batch.reset(&self.layout, Store::Text);
-            let mut parser =
-                Parser { layout, text: &self.text, batch, offset: 0, line: self.first_line };
-            match &layout.syntax {
-                Syntax::Lines(lines) => parser.lines(lines),
-                Syntax::Table(table) => parser.rows(table),
-                Syntax::JsonLines(json) | Syntax::Json(json) => parser.json_lines(json),
-                Syntax::Grids(_) | Syntax::Xml => parser.pieces(&self.pieces),
-            }
-            batch.text = self.text;
+        let (text, pieces) = match self.content {
+            Content::Text { text, pieces } => (text, pieces),
+            Content::Rows(rows) => return rows.parse(&self.layout, self.first_line, batch),
+        };
+        batch.reset(&self.layout, Store::Text);
+        let mut parser = Parser { layout, text: &text, batch, offset: 0, line: self.first_line };
+        match &layout.syntax {
+            Syntax::Lines(lines) => parser.lines(lines),
+            Syntax::Table(table) => parser.rows(table),
+            Syntax::JsonLines(json) => parser.json_lines(json),
+            Syntax::Json(json) => parser.numbered_json(json),
+            Syntax::Grids(_) | Syntax::Xml => parser.pieces(&pieces),
         }
+        batch.text = text;
     }
 
     /// See [`Span::parse_every`](super::Span::parse_every).
@@ -57,22 +71,32 @@ impl Chunk {
         step: NonZeroUsize,
         first: impl FnOnce(usize) -> usize,
     ) {
-        let Layout { syntax, schema, notation, .. } = &*self.layout;
-        let may_skip = matches!(syntax, Syntax::Lines(_)) && schema.is_none() && !self.is_first;
-        let Some(len) = may_skip.then(|| notation.uniform_line_len(&self.text)).flatten() else {
-            self.parse(batch);
-            let first = first(batch.len());
-            return batch.retain(|position| position >= first && (position - first) % step == 0);
+        let Layout { syntax, notation, .. } = &*self.layout;
+        let line_len = match (&self.content, syntax) {
+            (Content::Text { text, .. }, Syntax::Lines(_)) if !self.is_first => {
+                notation.uniform_line_len(text)
+            }
+            _ => None,
         };
-        batch.reset(&self.layout, Store::Text);
-        let count = self.text.len() / len;
-        for position in (first(count)..count).step_by(step.get()) {
-            let offset = position * len;
-            let line = self.first_line + position as u64;
-            let mut parser = Parser { layout: &self.layout, text: &self.text, batch, offset, line };
-            parser.add_quickly(81, |digits| notation.quick_nine(&self.text[offset..], digits));
+        match (line_len, self.content) {
+            (Some(len), Content::Text { text, .. }) => {
+                batch.reset(&self.layout, Store::Text);
+                let count = text.len() / len;
+                for position in (first(count)..count).step_by(step.get()) {
+                    let offset = position * len;
+                    let line = self.first_line + position as u64;
+                    let mut parser =
+                        Parser { layout: &self.layout, text: &text, batch, offset, line };
+                    parser.add_quickly(81, |digits| notation.quick_nine(&text[offset..], digits));
+                }
+                batch.text = text;
+            }
+            (_, content) => {
+                Self { content, ..self }.parse(batch);
+                let first = first(batch.len());
+                batch.retain(|position| position >= first && (position - first) % step == 0);
+            }
         }
-        batch.text = self.text;
     }
 }
 
@@ -114,19 +138,45 @@ impl<'a> Parser<'a> {
             && notation.quick_nine_with(simd, text, &mut digits)
             && notation.push_nine(&mut self.batch.puzzles, &digits)
         {
-            self.batch.push_entry(self.line, self.offset..self.offset + 81);
+            self.batch.push_entry(self.line, self.offset..self.offset + 81, false);
             self.advance(past_line_end(text, 81), 1);
         }
     }
 
-    fn rows(&mut self, table: &Table) {
-        let Layout { columns, notation, .. } = self.layout;
-        let has_quotes = memchr::memchr(b'"', self.text).is_some();
-        while !self.rest().text.is_empty()
-            && let Some((row, len)) = table::row(self.rest(), table.separator)
+    /// Most tables are nothing but plain records with 81 cells in one field, over and over.
+    fn plain_records(&mut self) {
+        if let Some(pattern) = &self.layout.pattern {
+            dispatch!(Level::new(), simd => self.records_like(simd, pattern));
+        }
+    }
+
+    #[inline(always)]
+    fn records_like<S: Simd>(&mut self, simd: S, pattern: &Pattern) {
+        let Layout { notation, columns, .. } = self.layout;
+        let mut digits = [0; 81];
+        while let text = self.rest().text
+            && let Some(plain) = pattern.scan(simd, text, columns.puzzle)
+            && plain.field.len() == 81
+            && notation.quick_nine_with(simd, &text[plain.field], &mut digits)
+            && notation.push_nine(&mut self.batch.puzzles, &digits)
         {
+            self.batch.push_entry(self.line, self.offset..self.offset + plain.len, true);
+            self.advance(past_line_end(text, plain.len), 1);
+        }
+    }
+
+    fn rows(&mut self, table: &Table) {
+        let notation = &self.layout.notation;
+        let columns = self.layout.stored_columns();
+        let has_quotes = memchr::memchr(b'"', self.text).is_some();
+        loop {
+            if self.line >= table.body_line {
+                self.plain_records();
+            }
+            let next = table::row(self.rest(), table.separator);
+            let Some((row, len)) = next.filter(|_| !self.rest().text.is_empty()) else { break };
             let more_lines = if has_quotes { count_lines(row) } else { 0 };
-            let may_be_plain = self.line >= table.body_line && !columns.states_rules();
+            let may_be_plain = self.line >= table.body_line && !self.layout.columns.states_rules();
             let quick = |digits: &mut Nine| table.quick(columns.puzzle, notation, row, digits);
             if more_lines > 0
                 && let swallowed @ 1.. = table.swallowed_rows(columns, notation, row)
@@ -143,7 +193,8 @@ impl<'a> Parser<'a> {
     }
 
     fn row(&mut self, table: &Table, row: &[u8]) {
-        let Layout { columns, notation, keeps_every_line, .. } = self.layout;
+        let Layout { notation, keeps_every_line, .. } = self.layout;
+        let columns = self.layout.stored_columns();
         if Some(self.line) == table.header_line {
             return;
         }
@@ -166,7 +217,7 @@ impl<'a> Parser<'a> {
         {
             return self.skip(row);
         }
-        let mut record = self.batch.variations.fields(self.layout, &table.fields(columns, row));
+        let mut record = self.batch.variations.fields(self.layout, &self.layout.fields(row));
         let is_header = || table.repeats_header(columns, row) || numbers_the_cells(notation, row);
         if record.puzzle.is_err() && is_header() {
             self.batch.skipped += 1;
@@ -178,20 +229,33 @@ impl<'a> Parser<'a> {
     }
 
     fn json_lines(&mut self, json: &Json) {
-        let is_numbered = matches!(self.layout.syntax, Syntax::Json(_));
+        loop {
+            self.plain_records();
+            let Some((line, len)) = self.rest().line() else { break };
+            self.json_value(line, Some(self.line) == json.metadata_line);
+            self.advance(len, 1);
+        }
+    }
+
+    /// The records of a document, each after the number of the line that it came from.
+    fn numbered_json(&mut self, json: &Json) {
         let mut own_line = self.line;
         while let Some((line, len)) = self.rest().line() {
             let value;
-            (self.line, value) = if is_numbered { json::numbered(line) } else { (own_line, line) };
+            (self.line, value) = json::numbered(line);
             let number_len = line.len() - value.len();
             self.offset += number_len;
-            if is_comment(value) || Some(own_line) == json.metadata_line {
-                self.skip(value);
-            } else if !matches!(value.trim_ascii(), b"" | b"\x1a") {
-                self.add_fields(value);
-            }
+            self.json_value(value, Some(own_line) == json.metadata_line);
             self.offset += len - number_len;
             own_line += 1;
+        }
+    }
+
+    fn json_value(&mut self, value: &[u8], is_metadata: bool) {
+        if is_comment(value) || is_metadata {
+            self.skip(value);
+        } else if !matches!(value.trim_ascii(), b"" | b"\x1a") {
+            self.add_fields(value);
         }
     }
 
@@ -229,7 +293,7 @@ impl<'a> Parser<'a> {
         let is_added =
             read(&mut digits) && self.layout.notation.push_nine(&mut self.batch.puzzles, &digits);
         if is_added {
-            self.batch.push_entry(self.line, self.offset..self.offset + len);
+            self.batch.push_entry(self.line, self.offset..self.offset + len, false);
         }
         is_added
     }
@@ -239,9 +303,10 @@ impl<'a> Parser<'a> {
     }
 
     fn add_fields(&mut self, text: &[u8]) {
-        let Layout { syntax, columns, notation, .. } = self.layout;
-        let record = match syntax.try_fields(columns, notation, text) {
-            Ok(fields) => self.batch.variations.fields(self.layout, &fields),
+        let layout = self.layout;
+        let record = match layout.syntax.try_fields(layout.stored_columns(), &layout.notation, text)
+        {
+            Ok(fields) => self.batch.variations.fields(layout, &layout.with_partitions(fields)),
             Err(damage) => Err(damage).into(),
         };
         self.add(text, record);

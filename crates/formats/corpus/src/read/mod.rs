@@ -5,17 +5,23 @@ mod columnar;
 mod cut;
 mod plain;
 mod progress;
+mod scan;
 mod span;
+mod survey;
 
 use std::sync::Arc;
 
 pub use chunk::Chunk;
-pub use columnar::Columnar;
+use chunk::Content;
+use columnar::Columnar;
 use cut::Cutter;
 pub use plain::PlainFile;
 pub use progress::Progress;
+pub(crate) use scan::Pattern;
 use span::Cursor;
 pub use span::Span;
+use sudex_columnar::TableFile;
+pub(crate) use survey::Seen;
 
 use crate::error::{ReadErrorKind, Refusal};
 use crate::input::Input;
@@ -42,7 +48,7 @@ pub struct Chunks {
     cursor: Option<Cursor>,
     has_begun: bool,
     has_failed: bool,
-    /// For Parquet and NumPy, what gives the chunks. The input is then empty.
+    /// For typed columns, what gives the chunks. The input is then empty.
     columnar: Option<Columnar>,
 }
 
@@ -50,11 +56,14 @@ impl Chunks {
     /// The chunks of text in a layout. `progress` counts the bytes taken from its source, and
     /// `file_size` is the size of that source if it is a regular file.
     pub fn of_text(
-        layout: Layout,
+        mut layout: Layout,
         input: Input,
         progress: Progress,
         file_size: Option<u64>,
     ) -> Self {
+        if layout.schema.is_none() && layout.partitioned.is_none() {
+            layout.pattern = Pattern::of(&layout.syntax, &layout.columns).map(Arc::new);
+        }
         Self {
             input,
             cutter: Cutter::new(&layout),
@@ -69,10 +78,10 @@ impl Chunks {
         }
     }
 
-    /// The chunks of a file of typed columns.
-    pub fn of_columns(layout: Layout, columnar: Columnar) -> Self {
+    /// The chunks of a file of typed columns, which has this many bytes.
+    pub fn of_columns(layout: Layout, file: TableFile, size: u64) -> Self {
         let empty = Self::of_text(layout, Input::empty(), Progress::default(), None);
-        Self { columnar: Some(columnar), ..empty }
+        Self { columnar: Some(Columnar::new(file, size)), ..empty }
     }
 
     /// Says that the text is this file's, so that threads may read their own parts.
@@ -83,7 +92,7 @@ impl Chunks {
     }
 
     /// Says, before the first chunk, that only the puzzles and these of the layout's columns will
-    /// be looked at. Parquet and NumPy then leave the others undecoded, and empty in each record.
+    /// be looked at. Typed columns among the others are left undecoded, and empty in each record.
     pub fn keep_columns(&mut self, columns: &[usize]) {
         if let Some(columnar) = &mut self.columnar {
             columnar.keep_columns(&self.layout, columns);
@@ -100,12 +109,9 @@ impl Chunks {
         self.columnar.as_ref().map_or(self.progress.get(), Columnar::bytes_read)
     }
 
-    /// About how many bytes are still to come in chunks, if the source is a regular file. The part
+    /// About how many bytes are still to come in chunks, if the source is a regular file of text. The part
     /// of a compressed file that has not been read counts at its compressed size.
     pub fn bytes_left(&self) -> Option<u64> {
-        if let Some(columnar) = &self.columnar {
-            return Some(columnar.bytes_left());
-        }
         Some(self.file_size?.saturating_sub(self.bytes_read()) + self.input.len() as u64)
     }
 
@@ -117,9 +123,15 @@ impl Chunks {
         }
         let wanted = size_hint.clamp(1, RECORD_BYTES / 2);
         if let Some(columnar) = &mut self.columnar {
-            return columnar
-                .next_chunk(&self.layout, wanted)
-                .inspect_err(|_| self.has_failed = true);
+            let rows = columnar.next_rows(wanted.div_ceil(self.layout.row_size()));
+            self.has_failed = rows.is_err();
+            let rows = rows.map_err(|error| ReadError::io(self.layout.name(), &error))?;
+            return Ok(rows.map(|(rows, first_line)| Chunk {
+                layout: Arc::clone(&self.layout),
+                content: Content::Rows(rows),
+                first_line,
+                is_first: first_line == 1,
+            }));
         }
         if let Some(cursor) = self.cursor.take() {
             let line = cursor.resume_reading().inspect_err(|_| self.has_failed = true);
@@ -167,7 +179,8 @@ impl Chunks {
                 let layout = Arc::clone(layout);
                 let text = input.take(cut.len);
                 let is_first = !std::mem::replace(has_begun, true);
-                return Ok(Some(Chunk { layout, text, first_line, pieces: cut.pieces, is_first }));
+                let content = Content::Text { text, pieces: cut.pieces };
+                return Ok(Some(Chunk { layout, content, first_line, is_first }));
             }
             match input.window(0).edge {
                 Edge::Open => input.fill(),

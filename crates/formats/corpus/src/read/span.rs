@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use memchr::memchr2;
 
 use super::PlainFile;
-use super::chunk::Chunk;
+use super::chunk::{self, Chunk};
 use crate::text::{count_lines, past_line_end};
 use crate::{Batch, Layout, ReadError};
 
@@ -134,7 +134,8 @@ impl Part {
             text = self.cursor.file.decode(&text, first_line).map_err(failed)?;
         }
         let layout = Arc::clone(&self.layout);
-        Ok(Chunk { layout, text, first_line, pieces: Vec::new(), is_first: false })
+        let content = chunk::Content::Text { text, pieces: Vec::new() };
+        Ok(Chunk { layout, content, first_line, is_first: false })
     }
 }
 

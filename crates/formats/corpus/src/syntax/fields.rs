@@ -119,11 +119,12 @@ impl<'a> Fields<'a> {
 
     pub(crate) fn by_name(columns: &Columns, members: Members<'a>) -> Self {
         let mut fields = Self::empty(columns);
-        for (place, (name, field)) in members.into_iter().enumerate() {
-            let index = match columns.names.get(place) {
-                Some(expected) if *expected == name => Some(place),
-                _ => columns.names.iter().position(|known| *known == name),
-            };
+        let mut expected = 0;
+        for (name, field) in members {
+            // Members nearly always come in the order of the columns, though some may be missing.
+            let mut indices = (expected..columns.names.len()).chain(0..expected);
+            let index = indices.find(|&index| columns.names[index] == name);
+            expected = index.map_or(expected, |index| index + 1);
             match index.map(|index| &mut fields.columns[index]) {
                 Some(slot @ None) => *slot = Some(field),
                 _ => fields.others.push((name, field)),

@@ -82,7 +82,7 @@ pub fn value_len(text: &[u8]) -> Result<usize, Flaw> {
     }
 }
 
-fn string_end(text: &[u8], start: usize) -> Result<usize, Flaw> {
+pub(crate) fn string_end(text: &[u8], start: usize) -> Result<usize, Flaw> {
     let mut at = start + 1;
     loop {
         let rest = text.get(at..).ok_or(Flaw::Unfinished)?;
@@ -147,8 +147,28 @@ pub fn field(value: &[u8]) -> Field<'_> {
     let [b'"', content @ .., b'"'] = value else {
         return Field { text: decode(value), is_json: true };
     };
-    let escaped = content.contains(&b'\\').then(|| serde_json::from_str::<String>(&decode(value)));
-    Field::text(escaped.and_then(Result::ok).map_or_else(|| decode(content), Cow::Owned))
+    let unescaped = content.contains(&b'\\').then(|| unescaped(value)).flatten();
+    Field::text(unescaped.map_or_else(|| decode(content), Cow::Owned))
+}
+
+/// A string is decoded as bytes, since Python may write half of a surrogate pair. That is no
+/// character, and becomes U+FFFD.
+fn unescaped(string: &[u8]) -> Option<String> {
+    struct Lossy;
+
+    impl serde::de::Visitor<'_> for Lossy {
+        type Value = String;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+            Ok(decode(bytes).into_owned())
+        }
+    }
+    serde::Deserializer::deserialize_bytes(&mut serde_json::Deserializer::from_slice(string), Lossy)
+        .ok()
 }
 
 impl Json {

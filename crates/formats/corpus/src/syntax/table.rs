@@ -91,10 +91,11 @@ fn spans(row: &[u8], separator: u8) -> impl Iterator<Item = Span> {
 
 /// The text of each field of a row.
 pub fn split(row: &[u8], separator: u8) -> impl Iterator<Item = Cow<'_, str>> {
-    spans(row, separator).map(|span| match decode(&row[span.content]) {
+    let texts = spans(row, separator).map(|span| match decode(&row[span.content]) {
         text if span.is_quoted && text.contains('"') => text.replace("\"\"", "\"").into(),
         text => text,
-    })
+    });
+    texts.map(crate::formula::unescaped)
 }
 
 impl Table {
@@ -168,7 +169,8 @@ impl Table {
         )
     }
 
-    /// The later lines of a row that would be rows with puzzles, if quotes had not taken them in.
+    /// How many rows a row has swallowed: of its lines that would be rows with puzzles if its quotes
+    /// were plain text, all but one.
     pub(crate) fn swallowed_rows(
         &self,
         columns: &Columns,
@@ -179,9 +181,13 @@ impl Table {
             let fields = || line.split(|&byte| byte == self.separator);
             let puzzle =
                 fields().nth(columns.puzzle).filter(|_| fields().count() >= columns.names.len());
-            puzzle.is_some_and(|puzzle| notation.puzzle(puzzle, b"").is_ok())
+            puzzle.is_some_and(|puzzle| notation.looks_like_puzzle(&decode(puzzle)))
         };
-        row.split(|byte| matches!(byte, b'\n' | b'\r')).skip(1).filter(is_row).count()
+        // A prompt may well have several grids, each on a line of its own.
+        if columns.has_prose && columns.names.len() == 1 {
+            return 0;
+        }
+        row.split(|byte| matches!(byte, b'\n' | b'\r')).filter(is_row).count().saturating_sub(1)
     }
 
     /// Fields past the last column are kept together, as one more.

@@ -23,6 +23,15 @@ pub enum WriteError {
     Unsupported(String),
 }
 
+impl From<sudex_columnar::Error> for WriteError {
+    fn from(error: sudex_columnar::Error) -> Self {
+        match error {
+            sudex_columnar::Error::Io(error) => Self::Io(error),
+            error => Self::Unsupported(printable(&error.to_string()).into()),
+        }
+    }
+}
+
 impl WriteError {
     /// The kind of failure, if the bytes could not be written. It tells a closed pipe.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
@@ -50,7 +59,7 @@ impl ColumnMismatch {
         )
     }
 
-    pub(super) fn new(layout: &Layout, cause: &str) -> Self {
+    fn new(layout: &Layout, cause: &str) -> Self {
         Self { file: printable(layout.name()).into(), cause: printable(cause).into() }
     }
 }

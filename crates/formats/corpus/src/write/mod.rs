@@ -19,11 +19,12 @@ mod rule_columns;
 mod value;
 mod writer;
 
-pub use encoder::Encoder;
+pub use encoder::RowEncoder;
 pub use error::{ColumnMismatch, WriteError};
 pub use options::{OutputFormat, WriteOptions};
-pub use output::{Output, replaceable};
+pub use output::Output;
 pub use replace::Change;
-pub use rows::{RowEncoder, Rows};
+pub use rows::Rows;
+pub use sudex_atomic::replaceable;
 pub use value::{AddedColumn, ColumnKind, Value};
 pub use writer::Writer;

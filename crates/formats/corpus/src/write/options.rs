@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use sudex_pipeline::Threads;
+
 use super::WriteError;
 use crate::{Format, OptionError};
 
 /// The extensions of formats that someone might expect, and that cannot be written.
 const UNWRITABLE: &str = "\
     xls xlsx xlsm xlsb ods doc docx pdf htm html xml opensudoku yaml yml toml \
-    arrow feather ipc orc avro h5 hdf5 mat rds pkl pickle pt pth safetensors tfrecord msgpack \
+    orc avro h5 hdf5 mat rds pkl pickle pt pth safetensors tfrecord msgpack \
     db sqlite sqlite3 duckdb png jpg jpeg gif svg \
     zip 7z rar tar tgz gzip bz2 xz lzma lz4 br zstd";
 
@@ -18,6 +20,9 @@ const UNWRITABLE: &str = "\
 pub struct WriteOptions {
     /// In CSV and TSV, put `'` before text that a spreadsheet would run as a formula. On by default.
     pub escape_formulas: bool,
+    /// In CSV and TSV, show control characters as escapes, as the other text formats always do. Off
+    /// by default, since the escapes are not undone when the file is read.
+    pub for_terminal: bool,
     /// In grids, set the givens apart with terminal escape codes. Off by default.
     pub colour: bool,
     /// Write a [replaced](crate::Rows::replaced) grid as the old one was written: with its blank,
@@ -25,19 +30,20 @@ pub struct WriteOptions {
     pub keep_notation: bool,
     /// In NumPy arrays, write each digit plus one, and 1 for a blank. Off by default.
     pub plus_one: bool,
-    /// How many threads may compress Parquet's row groups. The bytes are the same for any number,
-    /// and with 1, the default, the caller's thread does it.
-    pub threads: usize,
+    /// How many threads may encode Parquet's columns. The bytes are the same for any number. By
+    /// default the caller's thread does it.
+    pub threads: Threads,
 }
 
 impl Default for WriteOptions {
     fn default() -> Self {
         Self {
             escape_formulas: true,
+            for_terminal: false,
             colour: false,
             keep_notation: false,
             plus_one: false,
-            threads: 1,
+            threads: Threads::ONE,
         }
     }
 }
@@ -77,12 +83,13 @@ pub enum OutputFormat {
     Npy,
     /// A NumPy archive with an array for each of the input's columns and the added ones.
     Npz,
+    /// The same columns as Parquet, in Arrow's file format, which is also called Feather.
+    Arrow,
+    /// The same in Arrow's streaming format.
+    Arrows,
 }
 
 impl OutputFormat {
-    /// The text formats, which are all that an [`Encoder`](crate::Encoder) writes.
-    pub const ALL: &[Self] = &[Self::Line, Self::Grid, Self::Csv, Self::Jsonl, Self::Tsv];
-
     /// Every format that a [`Writer`](crate::Writer) writes.
     pub const WRITABLE: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
@@ -93,12 +100,23 @@ impl OutputFormat {
 
     /// Whether the format has columns.
     pub const fn is_structured(self) -> bool {
-        matches!(self, Self::Csv | Self::Jsonl | Self::Tsv | Self::Parquet | Self::Npz)
+        !matches!(self, Self::Line | Self::Grid | Self::Npy)
     }
 
     /// Whether the format is bytes that a terminal cannot show.
     pub const fn is_binary(self) -> bool {
-        matches!(self, Self::Parquet | Self::Npy | Self::Npz)
+        self.typed().is_some()
+    }
+
+    pub(super) const fn typed(self) -> Option<sudex_columnar::Format> {
+        Some(match self {
+            Self::Line | Self::Grid | Self::Csv | Self::Jsonl | Self::Tsv => return None,
+            Self::Parquet => sudex_columnar::Format::Parquet,
+            Self::Npy => sudex_columnar::Format::Npy,
+            Self::Npz => sudex_columnar::Format::Npz,
+            Self::Arrow => sudex_columnar::Format::Arrow,
+            Self::Arrows => sudex_columnar::Format::ArrowStream,
+        })
     }
 
     /// The text format that a file's extension asks for, looking past `.gz` and `.zst`.
@@ -132,6 +150,8 @@ impl OutputFormat {
             "tsv" | "tab" => Some(Self::Tsv),
             "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
             "parquet" | "pq" | "parq" => Some(Self::Parquet),
+            "arrow" | "feather" | "ipc" => Some(Self::Arrow),
+            "arrows" => Some(Self::Arrows),
             "npy" => Some(Self::Npy),
             "npz" => Some(Self::Npz),
             other if UNWRITABLE.split_whitespace().any(|known| known == other) => {

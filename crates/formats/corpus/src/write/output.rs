@@ -1,21 +1,18 @@
 //! An output file that appears whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use flate2::write::GzEncoder;
-use tempfile::TempPath;
+use sudex_atomic::Replacement;
 
 use super::bulk::BulkFile;
-
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
 
 /// A file that takes its name only on [`commit`](Output::commit), so that a failed run leaves the
 /// previous one intact, and a run may replace its own input.
 ///
-/// Symbolic links are followed, and an existing file's permissions are kept. Pipes and devices are
+/// Symbolic links are followed, and an existing file keeps its owner and permissions. Pipes and devices are
 /// written directly. A name that ends in `.gz` or `.zst` is compressed. Small writes are not
 /// buffered.
 ///
@@ -33,8 +30,7 @@ const MAX_LINKS: usize = 40;
 /// ```
 pub struct Output {
     sink: Sink,
-    /// The temporary file, which is removed when dropped, and the name that it is to take.
-    pending: Option<(TempPath, PathBuf)>,
+    replacement: Replacement,
 }
 
 enum Sink {
@@ -49,72 +45,20 @@ impl Output {
     /// Starts a file. It fails at once if the path cannot be written.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
-        let (file, pending) = match replaceable(path)? {
-            Some(target) => {
-                let (file, temporary) = temporary_beside(&target)?;
-                (file, Some((temporary, target)))
-            }
-            None => (File::options().append(true).open(path)?, None),
-        };
-        Ok(Self { sink: Sink::for_path(path, file, pending.is_some())?, pending })
+        let (file, replacement) = Replacement::begin(path)?;
+        let is_new = replacement.temporary_path().is_some();
+        Ok(Self { sink: Sink::for_path(path, file, is_new)?, replacement })
     }
 
     /// The file being written in the meantime, for a signal handler to remove.
     pub fn temporary_path(&self) -> Option<&Path> {
-        self.pending.as_ref().map(|(temporary, _)| &**temporary)
+        self.replacement.temporary_path()
     }
 
     /// Finishes the file, waits until it is on the disk, and gives it its name.
     pub fn commit(self) -> io::Result<()> {
-        let file = self.sink.finish()?;
-        let Some((temporary, target)) = self.pending else { return Ok(()) };
-        // Some file systems report a full disk only now, and a crash must not leave a name on a
-        // file without its content.
-        file.sync_all()?;
-        Ok(temporary.persist(target)?)
+        self.replacement.commit(self.sink.finish()?)
     }
-}
-
-/// The regular file, present or future, that a path leads to; `None` for anything else.
-pub fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
-    match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => return Ok(None),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        Err(error) if path.to_string_lossy().ends_with(std::path::is_separator) => {
-            return Err(error);
-        }
-        _ => {}
-    }
-    let mut target = std::path::absolute(path)?;
-    for _ in 0..MAX_LINKS {
-        let folder = fs::canonicalize(target.parent().unwrap_or(&target))?;
-        // `/dev/stdout` leads here. Whoever opened the descriptor would not see a new file.
-        if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
-            return Ok(None);
-        }
-        match fs::read_link(&target) {
-            Ok(next) => target = folder.join(next),
-            Err(_) => return Ok(Some(folder.join(target.file_name().unwrap_or_default()))),
-        }
-    }
-    Ok(Some(target))
-}
-
-fn temporary_beside(target: &Path) -> io::Result<(File, TempPath)> {
-    // Renaming would get round a read-only file's protection, so ask to write it first.
-    let permissions = match File::options().write(true).open(target) {
-        Ok(existing) => Some(existing.metadata()?.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    let temporary = tempfile::Builder::new()
-        .prefix(".sudex-")
-        .suffix(".tmp")
-        .make_in(target.parent().unwrap_or(target), |path| File::create_new(path))?;
-    if let Some(permissions) = permissions {
-        temporary.as_file().set_permissions(permissions)?;
-    }
-    Ok(temporary.into_parts())
 }
 
 impl Sink {
@@ -163,6 +107,6 @@ impl Write for Output {
 
     fn flush(&mut self) -> io::Result<()> {
         // Nobody reads a temporary file, and flushing a compressor makes its output larger.
-        if self.pending.is_some() { Ok(()) } else { self.sink.writer().flush() }
+        if self.temporary_path().is_some() { Ok(()) } else { self.sink.writer().flush() }
     }
 }

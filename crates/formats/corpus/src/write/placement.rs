@@ -1,6 +1,8 @@
 //! Where a file's columns go in an output whose columns are fixed.
 
-use super::{ColumnMismatch, jsonl};
+use std::collections::HashMap;
+
+use super::{AddedColumn, ColumnMismatch, jsonl};
 use crate::Layout;
 use crate::syntax::Columns;
 use crate::syntax::{Field, Fields, Syntax};
@@ -18,9 +20,8 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn new(header: Columns, added: &[String]) -> Self {
-        let is_taken = |name: &str| header.names.iter().any(|n| n.eq_ignore_ascii_case(name));
-        let added = added.iter().map(|name| free_name(name, is_taken)).collect();
+    pub(super) fn new(header: Columns, added: &[AddedColumn]) -> Self {
+        let added = free_names(added, &header.names);
         let sources = (0..header.names.len()).map(Some).collect();
         Self { header, added, sources, is_direct: true }
     }
@@ -31,11 +32,11 @@ impl Placement {
         let meanings =
             |columns: &Columns| [Some(columns.puzzle), columns.solution, columns.regions];
         let mut sources = vec![None; header.names.len()];
+        let places: HashMap<_, _> = header.names.iter().zip(0..).collect();
         let mut unplaced = Vec::new();
         for (index, name) in own.names.iter().enumerate() {
             let meaning = meanings(own).iter().position(|&column| column == Some(index));
-            let by_name = header.names.iter().position(|known| known == name);
-            let by_name = by_name.filter(|&place| place != header.puzzle);
+            let by_name = places.get(name).copied().filter(|&place| place != header.puzzle);
             let place = meaning.and_then(|meaning| meanings(header)[meaning]).or(by_name);
             match place.map(|place| &mut sources[place]) {
                 Some(source @ None) => *source = Some(index),
@@ -84,9 +85,16 @@ pub(super) fn place_others(layout: &Layout, fields: &mut Fields) {
     if table.header_line.is_none() {
         return fields.columns.push(Some(surplus));
     }
-    let last = (0..fields.columns.len()).rfind(|&index| index != layout.columns.puzzle);
+    let stored = layout.stored_columns();
+    let last = (0..stored.names.len()).rfind(|&index| index != stored.puzzle);
     let field = fields.columns[last.unwrap_or(0)].get_or_insert_default();
     field.text = format!("{}{}{}", field.text, char::from(table.separator), surplus.text).into();
+}
+
+/// A name for each added column that is none of those `taken`, in any case of letters.
+pub(super) fn free_names(added: &[AddedColumn], taken: &[String]) -> Vec<String> {
+    let is_taken = |name: &str| taken.iter().any(|known| known.eq_ignore_ascii_case(name));
+    added.iter().map(|column| free_name(column.name(), is_taken)).collect()
 }
 
 /// `name`, or if that is taken, `name` with as many `sudex_` before it as make it free.

@@ -3,15 +3,12 @@
 use sudex_board::{Grid, MAX_SIZE, Puzzle};
 
 use super::respell::{grid_like, grids_within, regions_like};
-use crate::columnar::scalar::{Scalar, json_field, write_joined};
-use crate::columnar::slot::{Slot, slots};
-use crate::columnar::{Leaf, Schema};
 use crate::names::{self, Role};
 use crate::notation::cells;
 use crate::symbols::write_regions;
 use crate::syntax::{Field, Fields, json};
-use crate::text::{decode, excerpt};
-use crate::{Format, Layout, Record, Symbols, printable};
+use crate::text::decode;
+use crate::{Format, Layout, Record, Symbols};
 
 /// What made an equivalent puzzle of a record's, for [`Rows::replaced`](crate::Rows::replaced).
 pub trait Change {
@@ -27,9 +24,11 @@ pub(super) struct Replacement<'a> {
     layout: &'a Layout,
     /// The old puzzle's givens.
     old: Option<&'a Grid>,
-    pub(super) puzzle: &'a Puzzle,
+    puzzle: &'a Puzzle,
     change: &'a dyn Change,
     keeps_notation: bool,
+    /// Whether a list stays a list in any case, as it must in a typed column.
+    pub(super) keeps_lists: bool,
     /// Whether the old puzzle has been met in some field, and replaced.
     has_met_puzzle: bool,
     /// The names of the fields that describe the old grid, and were left as they were.
@@ -51,6 +50,7 @@ impl<'a> Replacement<'a> {
             change,
             // A prompt asks for its answer in a notation of its own.
             keeps_notation: keeps_notation || record.layout.columns.has_prose,
+            keeps_lists: false,
             has_met_puzzle: false,
             stale: Vec::new(),
         }
@@ -63,7 +63,11 @@ impl<'a> Replacement<'a> {
         let absent = Field::default();
         for (column, (name, field)) in columns.names.iter().zip(&mut fields.columns).enumerate() {
             let old = field.as_ref().unwrap_or(&absent);
-            if let Some(new) = self.field(Some(column), name, old, self.keeps_notation) {
+            let keeps_notation = self.keeps_notation || (self.keeps_lists && old.is_json);
+            // It may be a picture of the puzzle.
+            if record.holds_blob(column) && column != columns.puzzle {
+                self.stale.push(name.clone());
+            } else if let Some(new) = self.field(Some(column), name, old, keeps_notation) {
                 *field = Some(new);
             }
         }
@@ -87,78 +91,10 @@ impl<'a> Replacement<'a> {
 
     /// A record that is a bare list has its puzzle put on one line, unless its notation matters.
     fn old_fields<'r>(&self, record: &Record<'r>) -> Fields<'r> {
-        match self.keeps_notation && record.layout.format != Format::Grid {
+        match (self.keeps_notation || self.keeps_lists) && record.layout.format != Format::Grid {
             true => record.written_fields(),
             false => record.own_fields(),
         }
-    }
-
-    /// The same for a packed row, whose leaves keep their types.
-    pub(super) fn row(&mut self, schema: &Schema, row: &[u8]) -> Result<Vec<u8>, String> {
-        let mut new = Vec::with_capacity(row.len());
-        for (leaf, slot) in schema.leaves.iter().zip(slots(row)) {
-            let refusal = || {
-                format!("the column {} cannot hold its new grid", excerpt(&printable(&leaf.name)))
-            };
-            let values = self.values(schema, leaf, slot).ok_or_else(refusal)?;
-            match values.iter().all(Option::is_none) {
-                true => slot.push(&mut new),
-                false => schema.rewrite(&mut new, leaf, slot, values).ok_or_else(refusal)?,
-            }
-        }
-        self.has_met_puzzle
-            .then_some(new)
-            .ok_or_else(|| "the puzzle cannot be replaced inside its column".into())
-    }
-
-    /// The new value for each in a slot that changes. `None` if the puzzle would stay behind.
-    fn values(
-        &mut self,
-        schema: &Schema,
-        leaf: &Leaf,
-        slot: Slot,
-    ) -> Option<Vec<Option<Scalar<'static>>>> {
-        let Layout { columns, notation, .. } = self.layout;
-        let name = &leaf.name;
-        let column = columns.names.iter().position(|known| known == name);
-        let is_solution = column.is_some() && column == columns.solution;
-        if slot.bytes.len() < notation.cell_count() && !is_solution {
-            return Some(Vec::new());
-        }
-        // It may be a picture of the puzzle.
-        if leaf.holds_blob(slot) {
-            self.stale.push(name.clone());
-            return Some(Vec::new());
-        }
-        let values = schema.values(leaf, slot);
-        if leaf.is_list() {
-            let list = json_field(|out| {
-                write_joined(out, b"[]", &values, |out, value| value.write_json(out))
-            });
-            if notation.split(&list.text, notation.cell_count()).is_some() {
-                let Some(new) = self.field(column, name, &list, true) else {
-                    return Some(Vec::new());
-                };
-                return match Scalar::of_list(&new.text).filter(|new| new.len() == values.len()) {
-                    None if is_solution => Some(vec![Some(Scalar::Null); values.len()]),
-                    new => Some(new?.into_iter().map(Some).collect()),
-                };
-            }
-            (column != Some(columns.puzzle)).then_some(())?;
-            if matches!(values[0], Scalar::Integer(_))
-                && (is_solution || seems_to_hold_grid(self.layout, &list.text))
-            {
-                self.stale.push(name.clone());
-            }
-        }
-        let column = column.filter(|_| !leaf.is_list());
-        let change = |value: Scalar| match value {
-            Scalar::Text(text) => Some(Scalar::Text(
-                self.field(column, name, &Field::text(text), self.keeps_notation)?.text,
-            )),
-            _ => None,
-        };
-        Some(values.into_iter().map(change).collect())
     }
 
     /// What takes a field's place, if it changes.
@@ -321,14 +257,6 @@ fn puzzle_field(layout: &Layout, puzzle: &Puzzle) -> Field<'static> {
         }
         _ => layout.write_puzzle(text, puzzle),
     })
-}
-
-/// Puts a grid in the column of solutions, or empties it.
-pub(super) fn set_solution(layout: &Layout, fields: &mut Fields, solution: Option<&Grid>) {
-    if let Some(column) = layout.columns.solution {
-        let field = solution.map(|grid| grid_field(layout.symbols(), grid));
-        fields.columns[column] = Some(field.unwrap_or_default());
-    }
 }
 
 fn grid_field(symbols: &Symbols, grid: &Grid) -> Field<'static> {

@@ -4,96 +4,77 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use sudex_board::Puzzle;
+use sudex_columnar::TableBuilder;
 
-use super::packer::{Packed, Packer};
-use super::replace::Replacement;
-use super::rule_columns::{self, RuleColumns};
-use super::{AddedColumn, Change, ColumnMismatch, Encoder, OutputFormat, Value, WriteOptions};
-use crate::{Layout, Record};
-
-/// Makes [`Rows`] of one file's records for a [`Writer`](crate::Writer). It is cheap to clone, and
-/// can be shared among threads.
-#[derive(Clone, Debug)]
-pub struct RowEncoder(Arc<Plan>);
-
-#[derive(Debug)]
-struct Plan {
-    format: OutputFormat,
-    layout: Arc<Layout>,
-    keeps_notation: bool,
-    rules: RuleColumns,
-    style: Style,
-}
-
-#[derive(Debug)]
-pub(super) enum Style {
-    Text(Encoder),
-    Packed(Packer),
-}
-
-impl RowEncoder {
-    pub(super) fn new(
-        format: OutputFormat,
-        options: &WriteOptions,
-        layout: &Arc<Layout>,
-        added: &[AddedColumn],
-    ) -> Self {
-        let rules = RuleColumns::new(format, layout, added.len());
-        let added = &added.iter().cloned().chain(rules.columns()).collect::<Vec<_>>();
-        let style = if format.is_binary() {
-            Style::Packed(Packer::new(format, options, layout, added))
-        } else {
-            let names: Vec<_> = added.iter().map(AddedColumn::name).collect();
-            Style::Text(Encoder::new(format, options, layout, &names))
-        };
-        let layout = Arc::clone(layout);
-        Self(Arc::new(Plan { format, layout, keeps_notation: options.keep_notation, rules, style }))
-    }
-
-    /// An encoder that carries on the same output with the records of another file. Where the
-    /// format has fixed columns, each of that file's needs a place among them.
-    pub fn continued(&self, layout: &Arc<Layout>) -> Result<Self, ColumnMismatch> {
-        let style = match &self.0.style {
-            Style::Text(encoder) => Style::Text(encoder.continued(layout)?),
-            Style::Packed(packer) => Style::Packed(packer.continued(layout)?),
-        };
-        Ok(Self(Arc::new(Plan { layout: Arc::clone(layout), style, ..*self.0 })))
-    }
-
-    /// The format.
-    #[inline]
-    pub fn format(&self) -> OutputFormat {
-        self.0.format
-    }
-
-    /// No rows yet, and room for about this many.
-    pub fn rows(&self, expected: usize) -> Rows {
-        // A solution to each record is the commonest output by far.
-        let bytes = Vec::with_capacity(expected * (self.0.layout.size().pow(2) + 1));
-        Rows { encoder: self.clone(), bytes, ends: Vec::with_capacity(expected), refusal: None }
-    }
-
-    pub(super) fn style(&self) -> &Style {
-        &self.0.style
-    }
-}
+use super::encoder::{Settings, Style};
+use super::replace::{self, Replacement};
+use super::{Change, OutputFormat, RowEncoder, Value, picture, rule_columns};
+use crate::record::Origin;
+use crate::syntax::{Fields, Syntax};
+use crate::text::decode;
+use crate::{Layout, Record, printable};
 
 /// Records that are ready for a [`Writer`](crate::Writer).
 ///
-/// Each call adds one row. Its `added` values go with the writer's [`AddedColumn`]s, and only the
-/// [structured](OutputFormat::is_structured) formats write them.
+/// Each call adds one row. Its `added` values go with the writer's
+/// [`AddedColumn`](crate::AddedColumn)s, and only the [structured](OutputFormat::is_structured)
+/// formats write them.
 #[derive(Clone, Debug)]
 pub struct Rows {
     encoder: RowEncoder,
-    /// Text, or packed slots.
-    pub(super) bytes: Vec<u8>,
-    /// Where each row ends in the bytes.
-    pub(super) ends: Vec<usize>,
+    pub(super) text: Vec<u8>,
+    /// Where each row ends in the text.
+    ends: Vec<usize>,
+    /// In place of the text, if the format has typed columns.
+    pub(super) table: Option<TableBuilder>,
     /// Why the format cannot hold one of the rows, for the writer to report.
     pub(super) refusal: Option<String>,
 }
 
+/// What a row of a format with columns is made of.
+pub(super) struct Row<'a> {
+    /// The record's own, whose size and symbols may differ from its file's.
+    pub(super) layout: &'a Layout,
+    pub(super) record: Option<&'a Record<'a>>,
+    pub(super) puzzle: Option<&'a Puzzle>,
+    /// The fields, unless they are the record's own.
+    pub(super) fields: Option<Fields<'a>>,
+    pub(super) added: &'a [Value<'a>],
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    fn of(record: &'a Record<'a>, added: &'a [Value<'a>]) -> Self {
+        let puzzle = record.puzzle().ok();
+        Self { layout: record.layout, record: Some(record), puzzle, fields: None, added }
+    }
+
+    /// The record's text, if that is all of the row's own fields and can be copied as it stands.
+    #[inline(always)]
+    pub(super) fn plain_text(&self) -> Option<&'a [u8]> {
+        self.record.filter(|record| record.is_plain && self.fields.is_none()).map(|it| it.text)
+    }
+
+    pub(super) fn take_fields(&mut self) -> Fields<'a> {
+        let own = || self.record.map(Record::own_fields);
+        self.fields.take().or_else(own).expect("a row has a record or fields")
+    }
+}
+
 impl Rows {
+    pub(super) fn new(encoder: RowEncoder, expected: usize) -> Self {
+        let Settings { layout, style, .. } = &*encoder.0;
+        let grid = layout.size().pow(2) + 1;
+        // A solution to each record is the commonest output by far.
+        let (row_bytes, table) = match style {
+            Style::Line | Style::Grid { .. } => (grid, None),
+            Style::Csv(_) | Style::Jsonl(_) => (5 * grid, None),
+            Style::Typed(packer) => (0, Some(TableBuilder::new(packer.plan(), expected))),
+        };
+        let text = Vec::with_capacity(expected * row_bytes);
+        Self { encoder, text, ends: Vec::with_capacity(expected), table, refusal: None }
+    }
+
     /// The format.
     #[inline]
     pub fn format(&self) -> OutputFormat {
@@ -112,7 +93,7 @@ impl Rows {
 
     /// About how many bytes the rows take.
     pub fn size(&self) -> usize {
-        self.bytes.len()
+        self.table.as_ref().map_or(self.text.len(), TableBuilder::size)
     }
 
     /// Takes the rows so far, and leaves none.
@@ -121,30 +102,45 @@ impl Rows {
         std::mem::replace(self, self.encoder.rows(0))
     }
 
+    /// Does now what work on the rows would otherwise fall to the one thread that writes them.
+    pub fn prepare(&mut self) {
+        if let Some(table) = self.table.as_mut().filter(|_| self.refusal.is_none()) {
+            table.seal();
+        }
+    }
+
     /// Adds an answer to a record. The structured formats show the record's own columns and the
     /// added ones, and the others the answer alone.
     #[inline(always)]
     pub fn answer(&mut self, record: &Record, answer: Value, added: &[Value]) {
-        let added = &*self.with_rules(record, added);
-        match self.encoder.style() {
-            Style::Text(encoder) => encoder.answer(&mut self.bytes, record, answer, added),
-            Style::Packed(packer) => {
-                note(&mut self.refusal, packer.answer(&mut self.bytes, record, answer, added))
+        match &self.encoder.0.style {
+            Style::Line => {
+                answer.write(&mut self.text, record.layout.symbols());
+                self.text.push(b'\n');
+                self.ends.push(self.text.len());
             }
+            Style::Grid { .. } => self.show(record.layout, answer, record.puzzle().ok()),
+            Style::Typed(packer) if packer.shows_one_grid(record) => {
+                self.show(record.layout, answer, record.puzzle().ok());
+            }
+            _ => self.add(Row::of(record, added)),
         }
-        self.ends.push(self.bytes.len());
     }
 
     /// Adds a record whole. Of a record that was not a line, a line shows only the puzzle.
     pub fn record(&mut self, record: &Record, added: &[Value]) {
-        let added = &*self.with_rules(record, added);
-        match self.encoder.style() {
-            Style::Text(encoder) => encoder.record(&mut self.bytes, record, added),
-            Style::Packed(packer) => {
-                note(&mut self.refusal, packer.record(&mut self.bytes, record, added))
+        let is_line =
+            matches!((&record.layout.syntax, record.origin), (Syntax::Lines(_), Origin::Text));
+        match &self.encoder.0.style {
+            Style::Line if is_line => {
+                let line = decode(record.text);
+                let fields: Vec<_> = line.split('\t').map(printable).collect();
+                self.text.extend_from_slice(fields.join("\t").as_bytes());
+                self.text.push(b'\n');
+                self.ends.push(self.text.len());
             }
+            _ => self.add(Row::of(record, added)),
         }
-        self.ends.push(self.bytes.len());
     }
 
     /// Adds a record with an equivalent `puzzle` in place of its own. Every other field that
@@ -159,77 +155,112 @@ impl Rows {
         change: &dyn Change,
         added: &[Value],
     ) -> Vec<String> {
-        let added = &*self.with_rules(record, added);
-        let mut replacement =
-            Replacement::new(record, puzzle, change, self.encoder.0.keeps_notation);
-        let out = &mut self.bytes;
-        match self.encoder.style() {
-            Style::Text(encoder) => encoder.rewritten(out, record, &mut replacement, added),
-            Style::Packed(packer) => {
-                note(&mut self.refusal, packer.replaced(out, record, &mut replacement, added))
+        let Settings { keeps_notation, style, .. } = &*self.encoder.0;
+        let mut replacement = Replacement::new(record, puzzle, change, *keeps_notation);
+        replacement.keeps_lists = self.table.is_some() && matches!(record.origin, Origin::Row(..));
+        match style {
+            Style::Line if let Some(line) = replacement.line(record) => {
+                self.show(record.layout, Value::Text(&line), None);
+            }
+            _ => {
+                let fields = self.encoder.has_columns().then(|| replacement.fields(record));
+                self.add(Row { puzzle: Some(puzzle), fields, ..Row::of(record, added) });
             }
         }
-        self.ends.push(self.bytes.len());
         replacement.stale
     }
 
     /// Adds a puzzle that comes from no record; see [`Layout::for_shape`].
     pub fn puzzle(&mut self, puzzle: &Puzzle, added: &[Value]) {
-        let added = &*self.encoder.0.rules.append(added, Some(puzzle));
-        match self.encoder.style() {
-            Style::Text(encoder) => encoder.puzzle(&mut self.bytes, puzzle, added),
-            Style::Packed(packer) => {
-                note(&mut self.refusal, packer.puzzle(&mut self.bytes, puzzle, added))
-            }
-        }
-        self.ends.push(self.bytes.len());
+        let layout = &*Arc::clone(&self.encoder.0.layout);
+        let fields = self.encoder.has_columns().then(|| {
+            let mut fields = Fields::empty(&layout.columns);
+            replace::set_puzzle(layout, &mut fields, puzzle);
+            fields
+        });
+        self.add(Row { layout, record: None, puzzle: Some(puzzle), fields, added });
     }
 
-    /// The added values, and then any that state the record's rules.
-    #[inline(always)]
-    fn with_rules<'a, 'v>(
-        &mut self,
-        record: &Record,
-        added: &'a [Value<'v>],
-    ) -> Cow<'a, [Value<'v>]> {
-        let Plan { format, layout, rules, .. } = &*self.encoder.0;
-        if !Arc::ptr_eq(layout, record.layout) && self.refusal.is_none() {
-            self.refusal = rule_columns::loss(*format, record);
+    /// Adds a row's columns, or else its puzzle.
+    #[inline]
+    fn add(&mut self, row: Row) {
+        if !self.encoder.has_columns() {
+            let puzzle = row.puzzle.map_or(Value::Text("invalid"), Value::Puzzle);
+            return self.show(row.layout, puzzle, None);
         }
-        rules.append(added, record.puzzle().ok())
+        let Settings { format, layout, rules, style, .. } = &*self.encoder.0;
+        if let Some(record) = row.record.filter(|record| !Arc::ptr_eq(layout, record.layout)) {
+            self.refusal = self.refusal.take().or_else(|| rule_columns::loss(*format, record));
+        }
+        let added: Cow<[Value]> = rules.append(row.added, row.puzzle);
+        let row = Row { added: &added, ..row };
+        match (style, &mut self.table) {
+            (Style::Csv(csv), _) => csv.row(&mut self.text, row),
+            (Style::Jsonl(jsonl), _) => jsonl.row(&mut self.text, row),
+            (Style::Typed(packer), Some(table)) if self.refusal.is_none() => {
+                self.refusal = packer.row(table, row).err();
+            }
+            _ => {}
+        }
+        self.ends.push(self.text.len());
+    }
+
+    /// Adds a value alone: as a line, a picture or an array. A grid may be the solution of `puzzle`.
+    fn show(&mut self, layout: &Layout, value: Value, puzzle: Option<&Puzzle>) {
+        let out = &mut self.text;
+        let symbols = layout.symbols();
+        match (&self.encoder.0.style, value) {
+            (Style::Typed(packer), _) => {
+                if let Some(table) = self.table.as_mut().filter(|_| self.refusal.is_none()) {
+                    self.refusal = packer.one_grid(table, layout, value, puzzle.is_some()).err();
+                }
+                return self.ends.push(0);
+            }
+            (&Style::Grid { colour }, Value::Grid(grid)) => {
+                let givens = puzzle.filter(|_| colour).map(Puzzle::givens);
+                picture::grid(out, grid, puzzle.map(Puzzle::shape), symbols, givens);
+            }
+            (&Style::Grid { colour }, Value::Puzzle(puzzle)) => {
+                picture::puzzle(out, puzzle, symbols, colour);
+            }
+            (Style::Grid { .. }, _) => {
+                value.write(out, symbols);
+                out.push(b'\n');
+            }
+            (_, Value::Puzzle(puzzle)) => layout.write_puzzle(out, puzzle),
+            _ => value.write(out, symbols),
+        }
+        out.push(b'\n');
+        self.ends.push(out.len());
     }
 
     /// Sets the next row apart from the last: by an empty line in the line format, and by nothing
     /// in the others. This is no row of its own.
     pub fn separate(&mut self) {
         if self.format() == OutputFormat::Line {
-            self.bytes.push(b'\n');
+            self.text.push(b'\n');
         }
     }
 
     /// Keeps only the rows for whose position, from 0, `keep` holds. It is asked in order.
-    pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
-        let mut position = 0;
+    pub fn retain(&mut self, keep: impl FnMut(usize) -> bool) {
+        let keep: Vec<_> = (0..self.len()).map(keep).collect();
+        if let Some(table) = self.table.as_mut().filter(|_| self.refusal.is_none()) {
+            table.retain(&keep);
+        }
+        let mut keep = keep.into_iter();
         let mut start = 0;
         let mut kept = 0;
         self.ends.retain_mut(|end| {
-            let row = start..*end;
-            let keeps = keep(position);
-            (position, start) = (position + 1, *end);
+            let row = std::mem::replace(&mut start, *end)..*end;
+            let keeps = keep.next() == Some(true);
             if keeps {
-                self.bytes.copy_within(row.clone(), kept);
+                self.text.copy_within(row.clone(), kept);
                 kept += row.len();
                 *end = kept;
             }
             keeps
         });
-        self.bytes.drain(kept..start);
-    }
-}
-
-/// Keeps the first refusal.
-fn note(first: &mut Option<String>, packed: Packed) {
-    if let Err(refusal) = packed {
-        first.get_or_insert(refusal);
+        self.text.drain(kept..start);
     }
 }

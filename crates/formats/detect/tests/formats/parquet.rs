@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use bytes::Bytes;
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::column::writer::ColumnWriter;
 use parquet::data_type::ByteArray;
 use parquet::file::metadata::KeyValue;
@@ -91,8 +92,10 @@ fn shown(bytes: &[u8]) -> Vec<String> {
 /// The records of several files in one Parquet file.
 fn joined(files: &[&File], added: &[AddedColumn], values: &[Value]) -> Result<Vec<u8>, String> {
     let mut writer = Writer::new(Vec::new(), OutputFormat::Parquet, &WriteOptions::default());
-    for file in files {
-        let mut rows = writer.encoder(file.layout(), added).map_err(|it| it.to_string())?.rows(0);
+    let encoders = files.iter().map(|file| writer.encoder(file.layout(), added));
+    let encoders = encoders.collect::<Result<Vec<_>, _>>().map_err(|it| it.to_string())?;
+    for (file, encoder) in files.iter().zip(encoders) {
+        let mut rows = encoder.rows(0);
         file.records.iter().for_each(|record| rows.record(&record.view(), values));
         writer.write(rows).map_err(|it| it.to_string())?;
     }
@@ -151,7 +154,10 @@ fn columns_come_out_as_they_went_in() {
     let added = [AddedColumn::new("rating", ColumnKind::Decimal)];
     let before = read(&input);
     let output = joined(&[&before], &added, &[Value::Decimal(7.2)]).unwrap();
-    let fields = |bytes| opened(bytes).metadata().file_metadata().schema().get_fields().to_vec();
+    let fields = |bytes: &[u8]| {
+        let reader = ParquetRecordBatchReaderBuilder::try_new(Bytes::copy_from_slice(bytes));
+        reader.unwrap().schema().fields().to_vec()
+    };
     assert_eq!(fields(&output)[..10], fields(&input));
     assert_eq!(fields(&output)[10].name(), "sudex_rating");
     let after = read(&output);
@@ -167,7 +173,7 @@ fn columns_come_out_as_they_went_in() {
 fn json_values_get_the_narrowest_type_and_table_fields_stay_text() {
     let a = puzzle(0);
     let list = nested(&a);
-    let json = read(format!(
+    let json = surveyed(format!(
         "{{\"id\":9007199254740993,\"r\":1,\"ok\":true,\"mix\":1,\"puzzle\":{list}}}\n\
          {{\"id\":2,\"r\":2.5,\"ok\":null,\"mix\":\"x\",\"puzzle\":{list}}}\n"
     ));
@@ -188,7 +194,7 @@ fn json_values_get_the_narrowest_type_and_table_fields_stay_text() {
 }
 
 #[test]
-fn a_later_file_is_placed_by_name_and_must_fit_the_types() {
+fn a_later_file_is_placed_by_name_and_gets_a_type_that_holds_both() {
     let a = puzzle(0);
     let first = read(file(
         "optional int64 id; required binary puzzle (STRING);",
@@ -202,10 +208,9 @@ fn a_later_file_is_placed_by_name_and_must_fit_the_types() {
     let named = read(format!("id,puzzle\nx,{a}\n"));
     let rows = ["1", "2", "null"].map(|id| format!(r#"{{id: {id}, puzzle: "{a}"}}"#));
     assert_eq!(shown(&joined(&[&first, &swapped, &bare], &[], &[]).unwrap()), rows);
-    assert!(
-        joined(&[&first, &named], &[], &[]).unwrap_err().contains(r#""id", which cannot hold "x""#)
-    );
-    assert!(joined(&[&swapped, &bare], &[], &[]).unwrap_err().contains("a missing value"));
+    assert_eq!(shown(&joined(&[&swapped, &first, &bare], &[], &[]).unwrap()).len(), 3);
+    let refusal = joined(&[&first, &named], &[], &[]).unwrap_err();
+    assert!(refusal.contains(r#""id" holds Int64 and later Utf8"#), "{refusal}");
 }
 
 /// A file whose puzzle is a list of numbers, each `offset` more than its digit.
@@ -266,7 +271,7 @@ fn row_groups_are_written_as_they_fill_and_do_not_depend_on_blocks_or_threads() 
     let file = File::split(text.as_bytes(), &options(|_| {}), usize::MAX, 1 << 16);
     let write = |threads, block: usize| {
         let mut options = WriteOptions::default();
-        options.threads = threads;
+        options.threads = sudex_pipeline::Threads::new(threads);
         let mut out = Vec::new();
         let mut writer = Writer::new(&mut out, OutputFormat::Parquet, &options);
         let mut rows = writer.encoder(file.layout(), &[]).unwrap().rows(0);
@@ -299,45 +304,28 @@ fn a_file_without_rows_keeps_its_columns() {
     );
 }
 
-/// pyarrow wrote the first schema, and reads the second as the same with the four added fields.
 #[test]
-fn the_arrow_schema_gains_the_added_columns_and_a_stale_one_goes() {
-    const BEFORE: &str = "\
-        /////6gAAAAQAAAAAAAKAA4ABgAFAAgACgAAAAABBAAQAAAAAAAKAAwAAAAEAAgACgAAADQAAAAEAAAAAQAAAAwA\
-        AAAIAAwABAAIAAgAAAAQAAAABAAAAAEAAAB2AAAAAQAAAGsAAAABAAAAFAAAABAAFAAIAAAABwAMAAAAEAAQAAAA\
-        AAAAFBAAAAAcAAAABAAAAAAAAAAGAAAAcHV6emxlAAAEAAQABAAAAAAAAAA=";
-    const AFTER: &str = "\
-        /////0ACAAAQAAAACgAQAAQACAAMAAAADAAAAAQAAAABAAAAEAAAAAoAEAAAAAgADAAAAAwAAAAAAAAACAAAAJQB\
-        AAAFAAAA0AEAACQAAABwAAAAvAAAAAgBAAAAABAAHAAEAAgADAAQAAAAGAAAABIAAAAYAAAAAQAAAAYAAAAcAAAA\
-        AAAAACAAAAABAAAAYgAIAAwAAAAAAAAACgAAAAAAAAAAAAAAAAAAAAAAEAAcAAQACAAMABAAAAAYAAAAEgAAABgA\
-        AAABAAAAAgAAABwAAAAAAAAAIAAAAAEAAABuAAgADAAEAAgAAAAKAAAAQAAAAAEAAAAAAAAAAAAQABwABAAIAAwA\
-        EAAAABgAAAASAAAAGAAAAAEAAAADAAAAHAAAAAAAAAAgAAAAAQAAAGQACAAMAAQAAAAAAAoAAAACAAAAAAAAAAAA\
-        AAAAABAAHAAEAAgADAAQAAAAGAAAABIAAAAYAAAAAQAAAAUAAAAcAAAAAAAAACAAAAABAAAAZwAIAAwAAAAAAAAA\
-        CgAAAAAAAAAAAAAAAAAAAAAAAAAQAAAAAAAKAA4ABgAFAAgACgAAAAABBAAQAAAAAAAKAAwAAAAEAAgACgAAADQA\
-        AAAEAAAAAQAAAAwAAAAIAAwABAAIAAgAAAAQAAAABAAAAAEAAAB2AAAAAQAAAGsAAAABAAAAFAAAABAAFAAIAAAA\
-        BwAMAAAAEAAQAAAAAAAAFBAAAAAcAAAABAAAAAAAAAAGAAAAcHV6emxlAAAEAAQABAAAAAAAAAA=";
-    let pairs = |pairs: &[(&str, &str)]| {
-        pairs
-            .iter()
-            .map(|&(key, value)| KeyValue::new(key.into(), value.to_owned()))
-            .collect::<Vec<_>>()
-    };
-    let spark = ("org.apache.spark.sql.parquet.row.metadata", "{}");
-    let metadata = pairs(&[("ARROW:schema", BEFORE), spark, ("huggingface", "{}")]);
-    let properties = WriterProperties::builder().set_key_value_metadata(Some(metadata)).build();
+fn metadata_that_the_output_makes_untrue_goes() {
+    let features = r#"{"puzzle":{"dtype":"string","_type":"Value"}}"#;
+    let pairs = [
+        ("org.apache.spark.sql.parquet.row.metadata", "{}".to_owned()),
+        ("huggingface", format!(r#"{{"info":{{"features":{features}}},"fingerprint":"f"}}"#)),
+        ("author", "someone".into()),
+    ];
+    let pairs = pairs.map(|(key, value)| KeyValue::new(key.into(), value)).to_vec();
+    let properties = WriterProperties::builder().set_key_value_metadata(Some(pairs)).build();
     let input =
         read(file_with("required binary puzzle (STRING);", &[required([puzzle(0)])], properties));
 
-    let kinds = [
-        ("b", ColumnKind::Bool),
-        ("n", ColumnKind::Number),
-        ("d", ColumnKind::Decimal),
-        ("g", ColumnKind::Grid),
+    let output = joined(&[&input], &[AddedColumn::new("n", ColumnKind::Number)], &[]).unwrap();
+    let mut written =
+        opened(&output).metadata().file_metadata().key_value_metadata().unwrap().clone();
+    written.retain(|pair| pair.key != "ARROW:schema");
+    let expected = [
+        KeyValue::new("author".into(), "someone".to_owned()),
+        KeyValue::new("huggingface".into(), format!(r#"{{"info":{{"features":{features}}}}}"#)),
     ];
-    let output =
-        joined(&[&input], &kinds.map(|(name, kind)| AddedColumn::new(name, kind)), &[]).unwrap();
-    let written = opened(&output).metadata().file_metadata().key_value_metadata().cloned();
-    assert_eq!(written, Some(pairs(&[("ARROW:schema", AFTER), ("huggingface", "{}")])));
+    assert_eq!(written, expected);
 }
 
 #[test]

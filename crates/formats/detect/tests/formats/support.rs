@@ -218,6 +218,14 @@ pub(crate) fn read(bytes: impl AsRef<[u8]>) -> File {
     read_with(bytes, &ReadOptions::default())
 }
 
+/// Reads JSON as for an output that states its types.
+pub(crate) fn surveyed(text: String) -> File {
+    let reader = Reader::new("file", io::Cursor::new(text), &ReadOptions::default());
+    let mut chunks = reader.unwrap().chunks();
+    chunks.survey_types(1 << 20);
+    File::of_chunks(Ok(chunks), 1 << 16)
+}
+
 /// Reads bytes all at once, and asserts that reading them in small steps gives the same.
 #[track_caller]
 pub(crate) fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> File {

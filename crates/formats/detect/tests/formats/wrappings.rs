@@ -123,7 +123,7 @@ fn folders_and_archives_give_their_data_files_in_name_order() {
     read(zip(&[("README.md", &b), ("__MACOSX/a.txt", &b), ("set/a.txt", &a)])).holds(&[&a]);
     read(zip(&[("[Content_Types].xml", "")])).fails("a spreadsheet");
     let archive = zip(&[("2.csv", &format!("id,puzzle\n1,{c}\n")), ("1.txt", &b)]);
-    read(&archive).fails("several files: \"1.txt\", \"2.csv\"");
+    read(&archive).fails("several files, such as \"1.txt\", \"2.csv\"");
 
     let folder = tempfile::tempdir().unwrap();
     assert!(sudex_detect::data_files(&folder).is_err());

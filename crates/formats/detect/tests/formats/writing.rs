@@ -1,20 +1,19 @@
-//! The four output formats.
+//! The output formats of text.
 
 use std::sync::Arc;
 
 use sudex_board::{Puzzle, Shape, Variant};
-use sudex_corpus::{Encoder, Layout, OutputFormat, Value, WriteOptions};
+use sudex_corpus::{AddedColumn, ColumnKind, Layout, OutputFormat, Value, WriteOptions, Writer};
 
+use crate::rows::written_with;
 use crate::support::*;
 
 /// A file's records written whole, with a `status` added.
 pub(crate) fn rewritten(file: &File, format: OutputFormat, options: &WriteOptions) -> String {
-    let encoder = Encoder::new(format, options, file.layout(), &["status"]);
-    let mut out = Vec::new();
-    encoder.header(&mut out);
-    for record in &file.records {
-        encoder.record(&mut out, &record.view(), &[Value::Text("ok")]);
-    }
+    let added = [AddedColumn::new("status", ColumnKind::Text)];
+    let out = written_with(format, options, file.layout(), &added, |rows| {
+        file.records.iter().for_each(|record| rows.record(&record.view(), &[Value::Text("ok")]));
+    });
     String::from_utf8(out).unwrap()
 }
 
@@ -29,7 +28,9 @@ fn csv_never_holds_a_live_formula_unless_asked() {
         ("=1+1", "'=1+1"),
         (" @SUM(A1)", "' @SUM(A1)"),
         ("-2+3", "'-2+3"),
-        ("'=escaped", "''=escaped"),
+        ("'=escaped", "'=escaped"),
+        ("''=twice", "''=twice"),
+        ("'-5", "'-5"),
         ("\tx", "\"'\tx\""),
         ("a;=1", "\"a;=1\""),
         ("-2.5e3", "-2.5e3"),
@@ -91,34 +92,63 @@ fn another_file_goes_under_the_same_csv_header_or_is_refused() {
     let open = puzzle(0);
     let full = solution(0);
     let first = read(format!("id,puzzle,solution\n1,{open},{full}\n"));
-    let encoder = Encoder::new(OutputFormat::Csv, &WriteOptions::default(), first.layout(), &[]);
+    let mut writer = Writer::new(Vec::new(), OutputFormat::Csv, &WriteOptions::default());
+    writer.encoder(first.layout(), &[]).unwrap();
+
+    let refusal = writer.encoder(read(format!("puzzle,rating\n{open},3\n")).layout(), &[]);
+    assert!(refusal.unwrap_err().to_string().contains("no column \"rating\""));
 
     let second = read(format!("answer,question\n{full},{open}\n"));
-    let mut out = Vec::new();
-    encoder.continued(second.layout()).unwrap().record(&mut out, &second.record(0), &[]);
-    assert_eq!(out, format!(",{open},{full}\n").as_bytes());
-
-    let refusal =
-        encoder.continued(read(format!("puzzle,rating\n{open},3\n")).layout()).unwrap_err();
-    assert!(refusal.to_string().contains("no column \"rating\""));
+    let mut rows = writer.encoder(second.layout(), &[]).unwrap().rows(1);
+    rows.record(&second.record(0), &[]);
+    writer.write(rows).unwrap();
+    assert_eq!(
+        writer.finish().unwrap(),
+        format!("id,puzzle,solution\n,{open},{full}\n").as_bytes()
+    );
 }
 
 #[test]
-fn a_replaced_puzzle_takes_its_solution_along() {
-    let file = read(format!("s,id,p\n{},7,{}\n", solution(0), puzzle(0)));
-    let mut out = Vec::new();
-    let encoder = Encoder::new(OutputFormat::Csv, &WriteOptions::default(), file.layout(), &[]);
-    let open = puzzle(1);
-    let full = solution(1);
-    encoder.replaced(
-        &mut out,
-        &file.record(0),
-        &open.parse().unwrap(),
-        full.parse().ok().as_ref(),
-        &[],
+fn an_escaped_formula_reads_back_as_it_was() {
+    let a = puzzle(0);
+    let json = ["-a7", "'=x", "''@y", "'tis", "'-5", "-5"]
+        .map(|id| format!("{{\"id\":{id:?},\"puzzle\":\"{a}\"}}\n"));
+    let before = read(json.concat());
+    let after = read(rewritten(&before, OutputFormat::Csv, &WriteOptions::default()));
+    for row in 0..json.len() {
+        assert_eq!(after.record(row).field(0), before.record(row).field(0));
+    }
+}
+
+#[test]
+fn csv_for_a_terminal_has_no_control_characters() {
+    let a = puzzle(0);
+    let mut options = WriteOptions::default();
+    options.for_terminal = true;
+    let file = read(format!("puzzle,\x1b[2J\n{a},red\x1b[31m\n"));
+    let expected = format!("puzzle,\\u{{1b}}[2J,status\n{a},red\\u{{1b}}[31m,ok\n");
+    assert_eq!(rewritten(&file, OutputFormat::Csv, &options), expected);
+}
+
+#[test]
+fn inner_objects_stay_where_they_were() {
+    let a = puzzle(0);
+    let members = format!(r#""status":{{"puzzle":"{a}","deep":{{"x":1,"none":{{}}}}}},"a.b":2"#);
+    let later = format!(r#""new":{{"y":[1]}},"status":{{"puzzle":"{a}"}}"#);
+    assert_eq!(
+        as_format(&format!("{{{members}}}\n{{{later}}}\n"), OutputFormat::Jsonl),
+        format!("{{{members},\"sudex_status\":\"ok\"}}\n{{{later},\"sudex_status\":\"ok\"}}\n")
     );
-    encoder.replaced(&mut out, &file.record(0), &open.parse().unwrap(), None, &[]);
-    assert_eq!(out, format!("{full},7,{open}\n,7,{open}\n").as_bytes());
+}
+
+#[test]
+fn what_only_python_writes_becomes_json() {
+    let a = puzzle(0);
+    let text = format!(r#"{{"p":"{a}","s":"a\nb\ud83d","m":{{"NaN":[NaN,-Infinity]}}}}"#);
+    let out: serde_json::Value =
+        serde_json::from_str(&as_format(&text, OutputFormat::Jsonl)).unwrap();
+    assert!(out["s"].as_str().unwrap().starts_with("a\nb\u{fffd}"));
+    assert_eq!(out["m"], serde_json::json!({"NaN": [null, "-Infinity"]}));
 }
 
 #[test]
@@ -129,15 +159,10 @@ fn a_grid_is_framed_and_its_givens_can_stand_out() {
     assert_eq!(rewritten(&file, OutputFormat::Grid, &WriteOptions::default()), picture);
 
     let mut coloured = WriteOptions::default();
-    let mut out = Vec::new();
     coloured.colour = true;
-    let encoder = Encoder::new(OutputFormat::Grid, &coloured, file.layout(), &[]);
-    encoder.answer(
-        &mut out,
-        &file.record(0),
-        Value::Grid(&"1234342121434312".parse().unwrap()),
-        &[],
-    );
+    let out = written_with(OutputFormat::Grid, &coloured, file.layout(), &[], |rows| {
+        rows.answer(&file.record(0), Value::Grid(&"1234342121434312".parse().unwrap()), &[]);
+    });
     assert!(String::from_utf8(out).unwrap().contains("| \x1b[1;36m1\x1b[0m 2 | 3 4 |"));
 }
 
@@ -150,11 +175,11 @@ fn puzzles_of_every_kind_read_back_from_every_format() {
     for puzzle in kinds.into_iter().chain([marks, jigsaw]) {
         let layout = Arc::new(Layout::for_shape(puzzle.shape()));
         let variant: Variant = puzzle.shape().variant();
-        for &format in OutputFormat::ALL {
-            let encoder = Encoder::new(format, &WriteOptions::default(), &layout, &["n"]);
-            let mut out = Vec::new();
-            encoder.header(&mut out);
-            (1..=2).for_each(|number| encoder.puzzle(&mut out, &puzzle, &[Value::Number(number)]));
+        for &format in OutputFormat::WRITABLE.iter().filter(|format| !format.is_binary()) {
+            let added = [AddedColumn::new("n", ColumnKind::Number)];
+            let out = written_with(format, &WriteOptions::default(), &layout, &added, |rows| {
+                (1..=2).for_each(|number| rows.puzzle(&puzzle, &[Value::Number(number)]));
+            });
             let file = read_with(out, &options(|options| options.variant = variant));
             assert_eq!(file.puzzles(), [Some(puzzle.clone()), Some(puzzle.clone())], "{format}");
             if format.is_structured() {
