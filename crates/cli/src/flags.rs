@@ -241,7 +241,7 @@ impl ReadFlags {
 /// Which files to read, and how.
 #[derive(Args)]
 pub(crate) struct InputFlags {
-    /// Files of puzzles, or folders of them; `-` is standard input
+    /// Files of puzzles, folders of them, or a puzzle itself; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-", value_hint = ValueHint::AnyPath, help_heading = None::<&str>)]
     pub files: Vec<PathBuf>,
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use sudex::corpus::{FileRole, Reader, data_files};
+use sudex::corpus::{FileRole, ReadError, ReadOptions, Reader, data_files};
 use sudex::job::Source;
 
 use crate::flags::ReadFlags;
@@ -27,6 +27,8 @@ struct Input {
     size: Option<u64>,
     /// What a stream held, if it has to be read again.
     copy: Option<Arc<File>>,
+    /// Whether the path is no file's name, but a puzzle.
+    is_puzzle: bool,
 }
 
 impl Inputs {
@@ -34,13 +36,17 @@ impl Inputs {
     pub(crate) fn find(paths: &[PathBuf], role: FileRole) -> Result<Self> {
         let mut files = Vec::new();
         for path in paths {
-            if path == "-" {
+            let is_puzzle = role == FileRole::Input && is_puzzle(path);
+            if path == "-" || is_puzzle {
+                let size = is_puzzle.then_some(path.as_os_str().len() as u64);
+                let members = Vec::new();
                 files.push(Input {
                     path: path.clone(),
                     role,
-                    members: Vec::new(),
-                    size: None,
+                    members,
+                    size,
                     copy: None,
+                    is_puzzle,
                 });
                 continue;
             }
@@ -51,7 +57,7 @@ impl Inputs {
                 size = size.filter(|_| metadata.is_file()).map(|size| size + metadata.len());
             }
             members.retain(|file| file != path);
-            files.push(Input { path: path.clone(), role, members, size, copy: None });
+            files.push(Input { path: path.clone(), role, members, size, copy: None, is_puzzle });
         }
         Ok(Self { total_bytes: files.iter().map(|file| file.size).sum(), files })
     }
@@ -81,6 +87,7 @@ impl Inputs {
                     (&**copy).rewind().expect("a regular file can seek");
                     Some(Reader::new(file.name(), Arc::clone(copy), &options))
                 }
+                None if file.is_puzzle => Some(argument(&file.path, &options)),
                 None => (file.path == Path::new("-")).then(|| flags.open(&file.path)),
             };
             let stored = stream.is_none().then(|| Reader::open_all(file.path.clone(), &options));
@@ -94,6 +101,18 @@ impl Input {
     fn name(&self) -> String {
         if self.path == Path::new("-") { "<stdin>".into() } else { self.path.display().to_string() }
     }
+}
+
+/// Whether an argument that names no file holds a puzzle, sound or damaged.
+fn is_puzzle(path: &Path) -> bool {
+    let has_record = |reader: Reader| reader.records().next().is_some_and(|record| record.is_ok());
+    path != "-"
+        && path.symlink_metadata().is_err()
+        && argument(path, &ReadOptions::default()).is_ok_and(has_record)
+}
+
+fn argument(text: &Path, options: &ReadOptions) -> Result<Reader, ReadError> {
+    Reader::new("<argument>", io::Cursor::new(text.to_string_lossy().into_owned()), options)
 }
 
 fn copy_stream(path: &Path) -> io::Result<File> {

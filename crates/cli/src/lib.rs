@@ -9,6 +9,7 @@ mod destination;
 mod dispute;
 mod exit;
 mod flags;
+mod help;
 mod inputs;
 mod interrupt;
 mod listener;
@@ -19,14 +20,16 @@ mod target;
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::exit::Exit;
 
 const AFTER_HELP: &str = "\
 Examples:
   sudex solve puzzles.txt --verify
-  sudex generate -n 1000 --seed 1 | sudex audit
+  sudex solve ..31...44....2..
+  sudex audit test.csv --against train.csv
+  sudex audit test.csv --answers predictions.txt
   sudex help solve
 
 Exit codes:
@@ -50,7 +53,8 @@ static LAUNCHER: OnceLock<(OsString, Vec<String>)> = OnceLock::new();
 /// Runs a command line, whose first word is the command's name, and returns its exit code. It takes
 /// over the process: it handles signals, and may exit.
 pub fn run(command_line: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = Cli::parse_from(command_line).command;
+    let matches = help::with_groups(Cli::command()).get_matches_from(command_line);
+    let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     interrupt::listen();
     command.run().unwrap_or_else(|error| Exit::reporting(&error)) as u8
 }
@@ -62,8 +66,6 @@ pub fn set_launcher(program: OsString, arguments: Vec<String>) {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

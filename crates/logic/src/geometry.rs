@@ -5,7 +5,6 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
 use sudex_board::Position;
 
 use crate::sets::{Cells, Mask};
@@ -126,9 +125,9 @@ pub(crate) fn peers_among(cell: u8, among: Cells) -> impl Iterator<Item = u8> + 
         .chain((in_column - in_box).iter())
 }
 
-/// A digit in a cell. It is shown as `r1c2=3`, and serialises as `[1, 2, 3]`.
+/// A digit in a cell. It is shown as `r1c2=3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Candidate {
+pub(crate) struct Candidate {
     pub(crate) cell: u8,
     /// From 0.
     pub(crate) digit: u8,
@@ -136,17 +135,17 @@ pub struct Candidate {
 
 impl Candidate {
     /// The cell's number in reading order, from 0.
-    pub const fn cell(self) -> usize {
+    pub(crate) const fn cell(self) -> usize {
         self.cell as usize
     }
 
     /// The cell's row and column.
-    pub const fn position(self) -> Position {
+    pub(crate) const fn position(self) -> Position {
         Position::of(self.cell(), 9)
     }
 
     /// The digit, from 1 to 9.
-    pub const fn digit(self) -> u8 {
+    pub(crate) const fn digit(self) -> u8 {
         self.digit + 1
     }
 
@@ -194,12 +193,6 @@ impl Candidate {
 impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.position(), self.digit())
-    }
-}
-
-impl Serialize for Candidate {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        [self.cell / 9 + 1, self.cell % 9 + 1, self.digit()].serialize(serializer)
     }
 }
 

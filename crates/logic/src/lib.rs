@@ -15,23 +15,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any_size;
 mod chains;
+mod deduction;
+mod explanation;
 mod geometry;
 mod marks;
 mod patterns;
 mod rater;
 mod rating;
+mod sentence;
 mod sets;
 mod show;
 mod stages;
-mod step;
 mod technique;
 #[cfg(test)]
 mod tests;
 
-pub use geometry::Candidate;
-pub use rater::{Explanation, Rater, Ratings, Unrated};
+use deduction::Deduction;
+pub use explanation::{CellDigit, Explanation, Inference, Step};
+pub use rater::{Rater, Ratings, Unrated};
 pub use rating::{ParseRatingError, Rating};
 pub use show::CandidateGrid;
-pub use step::{Inference, Literal, Step};
 pub use technique::Technique;

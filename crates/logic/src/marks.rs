@@ -1,5 +1,7 @@
 //! The candidates that are left.
 
+use sudex_board::Puzzle;
+
 use crate::geometry::{Candidate, Constraint, House};
 use crate::sets::{Cells, Mask};
 
@@ -19,12 +21,16 @@ impl Marks {
         empty: Cells::ALL,
     };
 
-    /// What some givens leave, unless they clash.
-    pub(crate) fn new(givens: &[u8; 81]) -> Option<Self> {
+    /// What a puzzle on the classic grid leaves, unless its givens clash.
+    pub(crate) fn of(puzzle: &Puzzle) -> Option<Self> {
         let mut marks = Self::BLANK;
-        for (cell, given) in (0..).zip(givens).filter(|&(_, &given)| given != 0) {
+        for (cell, given) in (0..).zip(puzzle.givens().cells()).filter(|&(_, &given)| given != 0) {
             let given = Candidate { cell, digit: given - 1 };
             marks.has(given).then(|| marks.place(given))?;
+        }
+        for (cell, digits) in (0..).zip(puzzle.pencilmarks().unwrap_or_default()) {
+            let ruled_out = (0..9).filter(|digit| !digits.contains(digit + 1));
+            ruled_out.for_each(|digit| marks.remove(Candidate { cell, digit }));
         }
         Some(marks)
     }

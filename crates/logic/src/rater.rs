@@ -7,9 +7,9 @@ use sudex_board::{Halt, Meter, Puzzle};
 use crate::chains::Chains;
 use crate::marks::Marks;
 use crate::stages::{self, stages};
-use crate::{Rating, Step, Technique};
+use crate::{Deduction, Explanation, Rating, Technique, any_size};
 
-/// Rates and explains classic puzzles. It keeps its working memory from one to the next, but no
+/// Rates classic puzzles, and explains those of any size. It keeps its working memory from one to the next, but no
 /// result depends on an earlier puzzle.
 ///
 /// A puzzle must have exactly one solution, which the caller checks: some techniques assume it.
@@ -41,8 +41,11 @@ pub struct Ratings {
 #[non_exhaustive]
 pub enum Unrated {
     /// The scale is not defined for this shape, or for pencilmarks.
-    #[error("only classic 9x9 puzzles without pencilmarks can be rated or explained")]
+    #[error("only classic 9x9 puzzles without pencilmarks can be rated")]
     NotClassic,
+    /// The grid is not the classic one, and needs a technique that only that one has.
+    #[error("no technique for this kind of grid finds another step")]
+    Stuck,
     /// The givens clash, or the steps ran into a contradiction.
     #[error("the puzzle does not have exactly one solution")]
     NotUnique,
@@ -52,18 +55,6 @@ pub enum Unrated {
     /// The budget ran out, or the monitor cancelled the search.
     #[error(transparent)]
     Halted(#[from] Halt),
-}
-
-/// The steps that solve a puzzle, or as many as were found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Explanation {
-    /// The puzzle.
-    pub puzzle: Puzzle,
-    /// The steps, in order.
-    pub steps: Vec<Step>,
-    /// What [`Rater::rate`] gives.
-    pub ratings: Result<Ratings, Unrated>,
 }
 
 impl Rater {
@@ -80,15 +71,21 @@ impl Rater {
 
     /// The ratings of a puzzle.
     pub fn rate(&mut self, puzzle: &Puzzle, meter: &mut Meter<'_>) -> Result<Ratings, Unrated> {
+        puzzle.as_classic().ok_or(Unrated::NotClassic)?;
         self.chains.start_puzzle(false);
         self.solve(puzzle, meter, drop)
     }
 
-    /// The steps that give a puzzle its ratings.
+    /// The steps that solve a puzzle, from its pencilmarks if it has any. They know units, but no
+    /// cages or other constraints.
     pub fn explain(&mut self, puzzle: &Puzzle, meter: &mut Meter<'_>) -> Explanation {
         self.chains.start_puzzle(true);
         let mut steps = Vec::new();
-        let ratings = self.solve(puzzle, meter, |step| steps.push(step));
+        let ratings = if puzzle.shape().is_classic() {
+            self.solve(puzzle, meter, |deduction| steps.push(deduction.to_step()))
+        } else {
+            Err(any_size::explain(puzzle, self.max_rating, meter, &mut steps))
+        };
         Explanation { puzzle: puzzle.clone(), steps, ratings }
     }
 
@@ -96,10 +93,9 @@ impl Rater {
         &mut self,
         puzzle: &Puzzle,
         meter: &mut Meter<'_>,
-        mut keep: impl FnMut(Step),
+        mut keep: impl FnMut(Deduction),
     ) -> Result<Ratings, Unrated> {
-        let givens = puzzle.as_classic().ok_or(Unrated::NotClassic)?;
-        let mut marks = Marks::new(givens).ok_or(Unrated::NotUnique)?;
+        let mut marks = Marks::of(puzzle).ok_or(Unrated::NotUnique)?;
         let mut ratings = Ratings::default();
         let mut has_placed = false;
         while !marks.empty.is_empty() {
@@ -120,7 +116,7 @@ impl Rater {
         marks: &Marks,
         reached: Rating,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Step>, Unrated> {
+    ) -> Result<Option<Deduction>, Unrated> {
         let max_rating = self.max_rating;
         let allow =
             |rating| max_rating.filter(|&max| rating > max).map(Unrated::Above).map_or(Ok(()), Err);

@@ -7,9 +7,9 @@ use sudex_board::{Halt, Meter};
 use crate::Rating;
 use crate::Technique::{self, *};
 use crate::chains::Chains;
+use crate::deduction::Deduction;
 use crate::marks::Marks;
 use crate::patterns::{bug, exclusion, fish, intersections, loops, singles, subsets, wings};
-use crate::step::Step;
 
 /// Each stage by its easiest technique. The first that has a step wins, even if a later one has a
 /// step of a lower rating.
@@ -26,7 +26,7 @@ pub(crate) fn step(
     reached: Rating,
     chains: &mut Chains,
     meter: &mut Meter<'_>,
-) -> Result<Option<Step>, Halt> {
+) -> Result<Option<Deduction>, Halt> {
     let first = &mut Break;
     let locked = match stage {
         Pointing => intersections::pointing(marks, first),

@@ -6,10 +6,12 @@ use sudex_board::{Grid, Meter, Puzzle, SeededRng, Solver, Task, Verdict};
 use sudex_simd::Simd;
 
 use crate::chains::Chains;
+use crate::deduction::{Deduction, Link, Literal};
+use crate::geometry::Candidate;
 use crate::marks::Marks;
 use crate::sets::Mask;
 use crate::stages::{self, stages};
-use crate::{Candidate, Inference, Literal, Rater, Rating, Step, Technique};
+use crate::{Rater, Rating, Technique};
 
 /// A minimal puzzle and its solution.
 fn seeded_puzzle(seed: u64) -> (Puzzle, Grid) {
@@ -44,7 +46,7 @@ fn groups(of: Candidate) -> [(usize, u8); 4] {
 }
 
 /// Checks that each node follows from its parents alone, where only `candidates` are left.
-fn check_chain(chain: &[Inference], candidates: &BTreeSet<Candidate>) {
+fn check_chain(chain: &[Link], candidates: &BTreeSet<Candidate>) {
     assert!(chain[0].from.is_empty() && candidates.contains(&chain[0].literal.candidate));
     for (index, node) in chain.iter().enumerate().skip(1) {
         assert!(node.from.iter().all(|&parent| parent < index));
@@ -67,28 +69,28 @@ fn check_chain(chain: &[Inference], candidates: &BTreeSet<Candidate>) {
     }
 }
 
-fn check_step(step: &Step, marks: &Marks, solution: &Grid) {
+fn check_step(step: &Deduction, marks: &Marks, solution: &Grid) {
     let is_true = |candidate: Candidate| solution.cells()[candidate.cell()] == candidate.digit();
     assert_ne!(step.placed.is_empty(), step.removed.is_empty(), "{step:?}");
-    assert!(step.placed.iter().all(|&placed| marks.has(placed) && is_true(placed)), "{step:#}");
-    assert!(step.removed.iter().all(|&gone| marks.has(gone) && !is_true(gone)), "{step:#}");
-    assert!(step.technique.ratings().contains(&step.rating) && step.to_string().ends_with('.'));
+    assert!(step.placed.iter().all(|&placed| marks.has(placed) && is_true(placed)), "{step:?}");
+    assert!(step.removed.iter().all(|&gone| marks.has(gone) && !is_true(gone)), "{step:?}");
+    assert!(step.technique.ratings().contains(&step.rating) && step.to_step().text.ends_with('.'));
     for chain in &step.chains {
         check_chain(chain, &marks.candidates(marks.empty, Mask::ALL).collect());
-        let holds = |node: &Inference| is_true(node.literal.candidate) == node.literal.on;
-        assert!(!holds(&chain[0]) || chain.iter().all(holds), "{step:#}");
+        let holds = |node: &Link| is_true(node.literal.candidate) == node.literal.on;
+        assert!(!holds(&chain[0]) || chain.iter().all(holds), "{step:?}");
     }
 }
 
 /// Solves a puzzle, and checks every step. Wherever singles run out, it also checks the steps of
 /// all later stages up to `last`, so that rare techniques get their turn.
 fn check_puzzle(puzzle: &Puzzle, solution: &Grid, last: Technique, used: &mut BTreeSet<Technique>) {
-    let mut marks = Marks::new(puzzle.as_classic().unwrap()).unwrap();
+    let mut marks = Marks::of(puzzle).unwrap();
     let mut chains = Chains::default();
     let meter = &mut Meter::default();
     chains.start_puzzle(true);
     while !marks.empty.is_empty() {
-        let mut first: Option<Step> = None;
+        let mut first: Option<Deduction> = None;
         for stage in stages() {
             if first.as_ref().is_some_and(|it| it.technique < Technique::Pointing || stage > last) {
                 break;
@@ -135,9 +137,14 @@ fn inner_chains_are_sound() {
     let solution = Simd::new().solve(&puzzle, &Task::first()).solution.unwrap();
     let meter = &mut Meter::default();
     let explanation = Rater::new().explain(&puzzle, meter);
-    let mut marks = Marks::new(puzzle.as_classic().unwrap()).unwrap();
-    let is_easier = |step: &&Step| step.rating < explanation.ratings.unwrap().er;
-    explanation.steps.iter().take_while(is_easier).for_each(|step| step.apply(&mut marks));
+    let mut marks = Marks::of(&puzzle).unwrap();
+    for step in
+        explanation.steps.iter().take_while(|it| it.rating < explanation.ratings.unwrap().er)
+    {
+        let own = |of: &crate::CellDigit| Candidate { cell: of.cell(9) as u8, digit: of.digit - 1 };
+        step.placed.iter().for_each(|placed| marks.place(own(placed)));
+        step.removed.iter().for_each(|removed| marks.remove(own(removed)));
+    }
 
     let mut chains = Chains::default();
     let mut inner = BTreeSet::new();

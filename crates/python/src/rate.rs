@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use sudex::logic::{Rating, Ratings};
-use sudex::rate::{Explain, NoRating, Rate};
+use sudex::rate::{Explain, NoRating, Rate, mistake};
 
 use crate::error::value_error;
 use crate::keywords::Keywords;
@@ -64,8 +64,8 @@ pub(crate) fn rate<'py>(
     Ok((columns, causes))
 }
 
-/// A puzzle's givens, its steps as JSON, and their sentences.
-type Steps = (String, String, Vec<String>);
+/// A puzzle on one line, and its steps as JSON.
+type Steps = (String, String);
 
 #[pyfunction]
 pub(crate) fn explain<'py>(
@@ -81,15 +81,18 @@ pub(crate) fn explain<'py>(
 
     let mut columns = RatingColumns::default();
     let mut all = Vec::new();
-    let (_, causes) = runner.run(py, records.source(), |job| {
+    let mut unsolvable = Vec::new();
+    let (_, mut causes) = runner.run(py, records.source_of_any_sizes(), |job| {
         explain.run(job, |found| {
+            unsolvable.extend((found == Err(NoRating::None)).then_some(all.len()));
             columns.push(found.as_ref().map_or_else(|&word| Err(word), |it| Ok(it.ratings?)));
-            all.push(found.ok().map(|it| {
-                let sentences = it.steps.iter().map(ToString::to_string).collect();
-                (it.puzzle.to_string(), json(&it.steps), sentences)
-            }));
+            all.push(found.ok().map(|it| (it.puzzle.to_string(), json(&it.steps))));
         })
     })?;
+    for index in unsolvable {
+        let position = records.puzzle_of_any_size(index).ok();
+        causes.extend(position.map(|it| (index as u64, py.detach(|| mistake(&it)))));
+    }
     Ok((columns, all, causes))
 }
 

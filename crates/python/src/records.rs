@@ -129,7 +129,7 @@ impl Records<'_> {
             .find_map(|index| Some((index, cause(&self.puzzle_of_any_size(index).err()?))))
     }
 
-    fn puzzle_of_any_size(&self, index: usize) -> Result<Puzzle, Damage> {
+    pub(crate) fn puzzle_of_any_size(&self, index: usize) -> Result<Puzzle, Damage> {
         self.puzzle(index).or_else(|damage| {
             match (self.own_parser(index), self.puzzles.get(index)) {
                 (Some(parser), Field::Text(text)) => parser.puzzle(text),

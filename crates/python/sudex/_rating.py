@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._options import Batch, Options
-from ._puzzles import records
+from ._puzzles import records, rules_in
 from ._results import Rated
 
 if TYPE_CHECKING:
@@ -21,10 +21,11 @@ class Explanation:
     """One puzzle's part of the result of `explain`. In a notebook it shows each step on the grid.
 
     Attributes:
-        status, er, ep, ed, technique: As in `Rated`.
+        status, er, ep, ed, technique: As in `Rated`. A puzzle that is not on the classic 9x9 grid
+            has no ratings, and the status "explained".
         steps: Each has its "technique", "rating" and "text", and what it "placed" and "removed" as
             lists of [row, column, digit], from 1. A puzzle that met a limit keeps those it had.
-        cause: Why the record is invalid, if it is.
+        cause: Why the record is invalid, or where a position without a solution has gone wrong.
     """
 
     status: str
@@ -35,7 +36,7 @@ class Explanation:
     steps: list[dict[str, Any]]
     cause: str | None
     _puzzle: str | None
-    _limits: dict[str, Any]
+    _keywords: dict[str, Any]
 
     def __repr__(self) -> str:
         brief = f"{self.er}/{self.ep}/{self.ed}" if self.status == "rated" else self.status
@@ -47,7 +48,7 @@ class Explanation:
 
     def to_html(self) -> str:
         """A page that shows each step on the grid. The steps are worked out again for it."""
-        return _native.explain_html(([[self._puzzle]], None, None), dict(self._limits))
+        return _native.explain_html(([[self._puzzle]], None, None), dict(self._keywords))
 
     def _repr_html_(self) -> str | None:
         if self._puzzle is None:
@@ -88,17 +89,22 @@ def explain(
 ) -> list[Explanation]:
     """The steps by which a person would solve each puzzle. The arguments are those of `rate`.
 
+    A puzzle may have any size, and may be a string that lists the candidates of each cell.
+
     >>> [explanation] = explain(generate(1, clues=80))
     >>> [len(step["placed"]) for step in explanation.steps]
     [1]
     """
-    given, limits = records(puzzles, None, options), {"max_rating": max_rating, "budget": budget}
+    given = records(puzzles, None, options)
+    limits = {"max_rating": max_rating, "budget": budget}
+    # The page works from the puzzle's text, in which no digit is shifted.
+    again = {**limits, **rules_in(options), "plus_one": False}
     columns, found, causes = _native.explain(given, {**limits, **options})
 
-    def explanation(index: int, puzzle: str | None, data: str, texts: list[str]) -> Explanation:
-        steps = [step | {"text": text} for step, text in zip(json.loads(data), texts, strict=True)]
+    def explanation(index: int, puzzle: str | None, data: str) -> Explanation:
         ratings = {name: column.item(index) for name, column in columns.items()}
+        steps = json.loads(data)
         cause = causes.get(index)
-        return Explanation(**ratings, steps=steps, cause=cause, _puzzle=puzzle, _limits=limits)
+        return Explanation(**ratings, steps=steps, cause=cause, _puzzle=puzzle, _keywords=again)
 
-    return [explanation(index, *(it or (None, "[]", []))) for index, it in enumerate(found)]
+    return [explanation(index, *(it or (None, "[]"))) for index, it in enumerate(found)]

@@ -4,6 +4,8 @@ import json
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 import sudex
 from support import array, command
@@ -75,9 +77,55 @@ def test_an_invalid_record_stays_invalid(lines):
     assert (sudex.canon(batch)[1] == sudex.INVALID).all()
 
 
-def test_scramble_warns_of_a_solution_that_it_loses(lines):
-    with pytest.warns(sudex.SudexWarning, match="1 of the solutions"):
-        assert not sudex.scramble(lines[:1], ["?"]).solutions.any()
+def test_scramble_stops_at_a_solution_that_it_cannot_move(lines):
+    with pytest.raises(ValueError, match="cannot be changed to match"):
+        sudex.scramble(lines[:1], ["?"])
+
+
+def test_scramble_gives_new_copies_unless_it_has_a_seed(lines):
+    def copies(**seed):
+        return {sudex.scramble(lines[:1], **seed).puzzles.tobytes() for _ in range(3)}
+
+    assert (len(copies()), len(copies(seed=0))) == (3, 1)
+
+
+def test_plus_one_converts_puzzles_that_were_read_without_it(hard):
+    plain = sudex.scramble(hard[:3], seed=1)
+    shifted = sudex.scramble(hard[:3], seed=1, plus_one=True)
+    assert np.array_equal(shifted.puzzles, plain.puzzles + 1)
+    assert np.array_equal(shifted.solutions, plain.solutions + 1)
+
+
+def test_what_cannot_be_read_is_not_taken_for_clean(hard):
+    with pytest.raises(TypeError, match=r"sudex\.read"):
+        sudex.audit(hard, against="train.csv")
+    with pytest.raises(ValueError, match="might hide a leak"):
+        sudex.audit(hard.puzzles, against=hard.puzzles + 1)
+    with pytest.raises(ValueError, match="cannot be kept apart"):
+        sudex.split(hard.puzzles + 1, [0.8, 0.2])
+
+
+def test_one_score_takes_mixed_sizes_and_chat_completions(lines, hard):
+    small, solution = "..31...44....2..", "2431312443121243"
+    message = {"role": "assistant", "content": f"<answer>{solution}</answer>"}
+    puzzles = [lines[0], small, small, small, small]
+    right = sudex.to_strings(hard.solutions[:1])[0]
+    answers = [right, [message], {"choices": [{"message": message}]}, "1" * 16, pd.NA]
+    scored = sudex.score(puzzles, answers)
+    assert scored.status.tolist() == ["right", "right", "right", "wrong", "missing"]
+    assert "".join(map(str, scored.grids[1, :16])) == solution
+
+
+def test_the_default_limit_is_never_returned_as_a_count():
+    with pytest.raises(OverflowError, match="limit"):
+        sudex.count(["." * 81])
+    assert sudex.count(["." * 81], limit=5).tolist() == [5]
+
+
+def test_columns_of_objects_categories_and_nested_lists(lines, hard):
+    nested = pa.array(hard.puzzles[:2].reshape(2, 9, 9).tolist()).to_pandas()
+    for column in [nested, *(pl.Series(lines[:2], dtype=it) for it in (pl.Object, pl.Categorical))]:
+        assert sudex.solve(column).status.tolist() == ["unique"] * 2
 
 
 def test_pencilmarks_are_solved_but_never_cut_down_to_givens(hard):
@@ -117,10 +165,10 @@ def test_audit(lines, hard, tmp_path):
 def test_a_puzzle_with_a_clue_added_leaks_by_its_solution(hard):
     easier, blank = hard.puzzles[:1].copy(), hard.puzzles[0].argmin()
     easier[0, blank] = hard.solutions[0, blank]
-    assert sudex.audit(easier, against=hard.puzzles[:5]).overlaps.tolist() == [-1]
-    assert sudex.audit(easier, against=hard[:5], group_by="solution").overlaps.tolist() == [0]
+    assert sudex.audit(easier, against=hard.puzzles[:5]).overlaps.tolist() == [0]
+    assert sudex.audit(easier, against=hard[:5], group_by="puzzle").overlaps.tolist() == [-1]
     with pytest.raises(ValueError, match="puzzle or solution"):
-        sudex.audit(easier, group_by="grid")
+        sudex.audit(easier, group_by="colour")
 
 
 def test_an_audit_against_other_tokens(hard):
@@ -148,7 +196,7 @@ def test_a_split_that_cannot_be_made(hard):
         sudex.split(hard, [0.5, 0.2])
     with pytest.raises(TypeError, match=r"such as \[0.8, 0.2\]"):
         sudex.split(hard, 0.2)
-    with pytest.warns(sudex.SudexWarning, match="a part is empty"):
+    with pytest.raises(ValueError, match="shares cannot be met"):
         sudex.split(hard[:1], [1, 1])
 
 
@@ -163,10 +211,16 @@ def test_rate_and_explain():
 
     rows = map(json.loads, command("explain", "--to", "jsonl", lines=batch))
     for row, explanation in zip(rows, explained, strict=True):
-        assert all(step.pop("text") for step in explanation.steps)
         assert (explanation.status, explanation.steps) == (row["status"], row["steps"])
     assert explained[-1].cause == rated.causes[9]
     assert "<svg" in explained[0].to_html()
+
+
+def test_explain_takes_other_sizes_and_finds_mistakes():
+    sound, spoilt = sudex.explain(["..31...44....2..", "..312..44....2.."])
+    assert (sound.status, len(sound.steps)) == ("explained", 11)
+    assert "<svg" in sound.to_html()
+    assert spoilt.status == "none" and "r2c1 (which would be 3)" in spoilt.cause
 
 
 def test_the_limits_of_rating(lines):

@@ -22,8 +22,9 @@ Examples:
 
 /// Show how puzzles are solved, step by step
 ///
-/// Gives the steps behind `sudex rate` for each classic 9x9 puzzle that has one solution: each as a
-/// sentence with its technique and rating, or in formats with columns as JSON under `steps`.
+/// Gives each step as a sentence with its technique and rating, or in formats with columns as JSON
+/// under `steps`. The input may be a game in progress, with or without its candidates. If that has
+/// gone wrong, the output says where.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Explain {

@@ -32,7 +32,7 @@ pub(crate) enum Command {
     Cover(cover::Cover),
     /// Count or draw the ways to tile a board with pieces
     Tile(tile::Tile),
-    /// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
+    /// Check a dataset for faults, duplicates and leaks; score answers with --answers
     Audit(audit::AuditCommand),
     /// Rate puzzles on the Sudoku Explainer scale
     Rate(rate::Rate),

@@ -123,7 +123,7 @@ fn scramble_stops_at_a_field_that_it_cannot_change_to_match() {
         "[[0,1,2],[0,4,1]]".into(),
         format!("{:?}", [0.25; 81]),
     ] {
-        let record = format!("{{\"puzzle\":\"{PROPER}\",\"trace\":{trace}}}\n");
+        let record = format!(r#"{{"puzzle":"{PROPER}","solution":"{SOLUTION}","trace":{trace}}}"#);
         sudex("scramble --to jsonl", &record).exits(2).says("<stdin>:1: \"trace\"").says("--keep");
         let kept = sudex("scramble --to jsonl --keep trace", &record).exits(0).stdout;
         assert!(kept.replace(' ', "").contains(&trace.replace(' ', "")), "{kept}");

@@ -22,14 +22,16 @@ fn every_example_runs() {
     let mut examples = 0;
     while let Some(command) = commands.pop() {
         let help = sudex(&format!("{command} --help"), "").exits(0).stdout;
-        // A summary that wraps goes on in a more deeply indented line.
-        let names = section(&help, "Commands:").filter_map(|line| line.split(' ').nth(2));
-        let names = names.filter(|&name| !matches!(name, "" | "help"));
-        commands.extend(names.map(|name| format!("{command} {name}")));
+        if command.is_empty() {
+            let lines = help.lines().take_while(|&line| line != "Options:");
+            // A summary that wraps goes on in a line that is not indented in this way.
+            let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+            commands.extend(names.filter(|name| !name.is_empty()).map(String::from));
+        }
 
         let folder = Folder::new();
         let mut supplied = Vec::new();
-        assert_ne!(section(&help, "Examples:").count(), 0, "sudex{command} has no example");
+        assert_ne!(section(&help, "Examples:").count(), 0, "sudex {command} has no example");
         for example in section(&help, "Examples:").map(str::trim) {
             prepare(&folder, example, &mut supplied);
             let output = shell(&shortened(example), folder.path());

@@ -19,6 +19,20 @@ fn formats_are_recognised_by_content_and_can_be_mixed() {
 }
 
 #[test]
+fn an_argument_that_names_no_file_may_be_a_puzzle() {
+    assert_eq!(
+        sudex(&format!("solve {PROPER} {EMPTY}"), "").exits(0).lines(),
+        [SOLUTION, "multiple"]
+    );
+    sudex(&format!("solve {}", &PROPER[1..]), "").exits(1).says("<argument>:1: expected 81 cells");
+    sudex("solve puzzles-2024.txt", "").exits(2).says("puzzles-2024.txt");
+    assert_eq!(
+        Folder::new().write(EMPTY, PROPER).run(&format!("solve {EMPTY}"), "").lines(),
+        [SOLUTION]
+    );
+}
+
+#[test]
 fn flags_settle_what_content_cannot() {
     let table = format!("a,b\n{EMPTY},{PROPER}\n");
     sudex("solve", &table).exits(2).says("<stdin>:2").says("--column");

@@ -60,13 +60,29 @@ fn threads_and_shards_do_not_change_a_rating() {
 }
 
 #[test]
-fn other_shapes_are_refused() {
+fn other_shapes_are_explained_but_not_rated() {
     let refusal = "<stdin>:1: only classic 9x9 puzzles";
-    for command in ["rate", "explain"] {
-        sudex(command, "..31...44....2..\n").exits(2).says(refusal).says("4x4");
-        sudex(&format!("{command} --variant diagonal"), PROPER).exits(2).says(refusal);
-        sudex(command, "123456789".repeat(81)).exits(2).says(refusal).says("pencilmark");
-    }
+    let small = "..31...44....2..\n";
+    sudex("rate", small).exits(2).says(refusal).says("4x4");
+    sudex("rate --variant diagonal", PROPER).exits(2).says(refusal);
+    sudex("rate", "123456789".repeat(81)).exits(2).says(refusal).says("pencilmark");
+
+    let row = &json_lines(&sudex("explain --to jsonl", small).exits(0).stdout)[0];
+    assert_eq!((&row["status"], &row["er"]), (&json!("explained"), &Value::Null));
+    assert_eq!(row["steps"][0]["text"], "Only 2 is missing from box 2, so r2c3 is 2.");
+}
+
+#[test]
+fn a_game_that_has_gone_wrong_is_told_where() {
+    let entered = format!("8{}", &PROPER[1..]);
+    assert!(sudex("explain", entered).exits(0).stdout.contains("r1c1 (which would be 6)"));
+
+    let marks = |(cell, given): (usize, char)| {
+        let is_left = move |digit| (given == digit || given == '.') && (cell, digit) != (0, '6');
+        ('1'..='9').map(move |digit| if is_left(digit) { digit } else { '.' })
+    };
+    let position: String = PROPER.chars().enumerate().flat_map(marks).collect();
+    assert!(sudex("explain", position).exits(0).stdout.contains("was removed: 6 from r1c1"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::examine::Examined;
 use crate::difficulty::Grader;
 use crate::grouping::GroupBy;
 use crate::labels::Labels;
-use crate::rate::{Rate, proper_puzzle};
+use crate::rate::{Rate, proper_puzzle, require_classic};
 
 /// What is to be found out of each record.
 pub(super) struct Examiner<'a> {
@@ -60,7 +60,8 @@ impl Examiner<'_> {
         if let Some((rate, rater)) = self.rate.zip(rater) {
             for (answer, examined) in Answer::all(block.records(), outcomes).zip(&mut examined) {
                 monitor.poll(0).continue_value().ok_or(job::Error::Cancelled)?;
-                if let (Ok(puzzle), Some(examined)) = (proper_puzzle(&answer)?, examined) {
+                require_classic(&answer)?;
+                if let (Ok(puzzle), Some(examined)) = (proper_puzzle(&answer), examined) {
                     let mut meter = Meter::new(rate.budget).with_monitor(Some(monitor));
                     examined.ratings = Some(rater.rate(puzzle, &mut meter).map_err(Into::into));
                 }

@@ -2,13 +2,13 @@
 
 use sudex_corpus::{ColumnKind, OutputFormat, Rows, Value};
 use sudex_engine::job::Job;
-use sudex_engine::solve::{Answer, Summary};
-use sudex_logic::{Explanation, Ratings};
+use sudex_engine::solve::{Answer, Solve, Summary};
+use sudex_logic::{Explanation, Ratings, Unrated};
 
-use super::{Case, NoRating, Rate, RateError, refuse_format, row};
+use super::{Case, NoRating, Rate, RateError, mistake, refuse_format, row};
 
-/// The operation that gives the steps behind each rating. Formats with columns hold them as JSON,
-/// and the others as sentences.
+/// The operation that gives the steps that solve each puzzle, or says where it has gone wrong.
+/// Formats with columns hold the steps as JSON, and the others as sentences.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Explain {
@@ -50,6 +50,13 @@ impl Explain {
                 let line = answer.record.line();
                 return Err(RateError::SecondRecord { file, line });
             }
+            if let Some(puzzle) =
+                answer.record.puzzle().ok().filter(|it| it.shape().has_constraints())
+            {
+                let file = answer.record.layout().name().into();
+                let shape = puzzle.shape().clone();
+                return Err(RateError::Constraints { file, line: answer.record.line(), shape });
+            }
             let explanation = puzzle.map(|puzzle| rater.explain(puzzle, &mut meter));
             let ratings = explanation.as_ref().map_or_else(|&word| Err(word), |it| Ok(it.ratings?));
             if let Some(rows) = rows {
@@ -58,7 +65,8 @@ impl Explain {
             Ok((ratings, explanation))
         };
         let table = row::table(&[("steps", ColumnKind::Json)]);
-        self.rate.run_with(job, &table, explain, |_, explanation| each(explanation))
+        self.rate
+            .run_with(job, &Solve::unique(), &table, explain, |_, explanation| each(explanation))
     }
 
     fn write(
@@ -68,10 +76,21 @@ impl Explain {
         ratings: Result<Ratings, NoRating>,
         explanation: Option<&Explanation>,
     ) {
+        let detail = match (answer.record.puzzle(), explanation.map(|it| it.ratings)) {
+            (Ok(puzzle), _) if ratings == Err(NoRating::None) => Some(mistake(puzzle)),
+            (_, Some(Err(stuck @ Unrated::Stuck))) => Some(stuck.to_string()),
+            _ => None,
+        };
         if rows.format().is_structured() {
             let steps = explanation.map_or(&[][..], |explanation| &explanation.steps);
             let json = serde_json::to_string(steps).expect("steps always serialise");
-            return row::write(rows, answer, ratings, &[Value::Json(&json)]);
+            return row::write(
+                rows,
+                answer,
+                ratings,
+                detail.or(answer.detail()),
+                &[Value::Json(&json)],
+            );
         }
         let puzzle = answer.record.puzzle().map(|puzzle| format!("{puzzle}  ")).unwrap_or_default();
         let mut text = format!("record {}: {puzzle}{}\n", answer.index + 1, row::brief(ratings));
@@ -84,6 +103,7 @@ impl Explain {
                 text += &format!("{grid}\n\n");
             }
         }
+        text.extend(detail.map(|detail| format!("  {detail}\n")));
         row::write_text(rows, answer, &text);
     }
 }

@@ -17,9 +17,11 @@
 //! ```
 
 mod explain;
+mod mistake;
 mod row;
 
 pub use explain::Explain;
+pub use mistake::mistake;
 pub(crate) use row::{RATING_COLUMNS, rating_values};
 use sudex_board::{Budget, Meter, Monitor, Outcome, Puzzle, Shape, Verdict};
 use sudex_corpus::{OutputFormat, Rows};
@@ -51,9 +53,12 @@ pub enum NoRating {
     /// It has several.
     #[error("multiple")]
     Multiple,
-    /// The budget ran out.
+    /// The budget ran out, or no technique finds a step.
     #[error("unknown")]
     Unknown,
+    /// The puzzle is explained, but the scale is not defined for its shape.
+    #[error("explained")]
+    Explained,
     /// The rating is above this maximum.
     #[error("above {0}")]
     Above(Rating),
@@ -65,8 +70,8 @@ pub enum NoRating {
 pub enum RateError {
     /// The scale is not defined for one of the puzzles.
     #[error(
-        "{file}:{line}: only classic 9x9 puzzles of givens can be rated or explained, and this is a \
-         {shape} {}puzzle",
+        "{file}:{line}: only classic 9x9 puzzles of givens can be rated, and this is a {shape} \
+         {}puzzle",
         if *pencilmarks { "pencilmark " } else { "" }
     )]
     #[non_exhaustive]
@@ -79,6 +84,17 @@ pub enum RateError {
         shape: Shape,
         /// Whether it has pencilmarks.
         pencilmarks: bool,
+    },
+    /// One of the puzzles to explain has cages, lines or the like, which no technique knows.
+    #[error("{file}:{line}: no technique knows the constraints of a {shape} puzzle")]
+    #[non_exhaustive]
+    Constraints {
+        /// The name of the first such puzzle's file.
+        file: String,
+        /// Its line.
+        line: u64,
+        /// Its shape.
+        shape: Shape,
     },
     /// The sink's format has no room for ratings or steps.
     #[error("the {} format is for grids, and has no room for these results", .0.name())]
@@ -120,7 +136,11 @@ impl NoRating {
 
 impl From<Unrated> for NoRating {
     fn from(unrated: Unrated) -> Self {
-        if let Unrated::Above(max) = unrated { Self::Above(max) } else { Self::Unknown }
+        match unrated {
+            Unrated::Above(max) => Self::Above(max),
+            Unrated::NotClassic => Self::Explained,
+            _ => Self::Unknown,
+        }
     }
 }
 
@@ -144,23 +164,28 @@ impl Rate {
         mut each: impl FnMut(Result<Ratings, NoRating>) + Send,
     ) -> Result<Summary, RateError> {
         let rate = |Case { answer, puzzle, rater, mut meter, rows }: Case<'_, '_>| {
+            require_classic(&answer)?;
             let ratings = puzzle.and_then(|puzzle| Ok(rater.rate(puzzle, &mut meter)?));
             match rows {
                 Some(rows) if rows.format().is_structured() => {
-                    row::write(rows, &answer, ratings, &[])
+                    row::write(rows, &answer, ratings, answer.detail(), &[])
                 }
                 Some(rows) => row::write_text(rows, &answer, &row::brief(ratings)),
                 None => {}
             }
             Ok((ratings, ()))
         };
-        self.run_with(job, &row::table(&[]), rate, |ratings, ()| each(ratings))
+        // This solver refuses a large grid at once, where `auto` would solve it first.
+        let mut solve = Solve::unique();
+        solve.solver = "simd".into();
+        self.run_with(job, &solve, &row::table(&[]), rate, |ratings, ()| each(ratings))
     }
 
     /// Has `examine` rate each record, and gives `collect` what it returns, in input order.
     fn run_with<T: Send>(
         &self,
         job: Job<'_>,
+        solve: &Solve,
         table: &Contents,
         examine: impl Fn(Case<'_, '_>) -> Result<(Result<Ratings, NoRating>, T), RateError> + Sync,
         mut collect: impl FnMut(Result<Ratings, NoRating>, T) + Send,
@@ -178,15 +203,12 @@ impl Rate {
                         page.send_if_full().is_continue() && monitor.poll(0).is_continue();
                     goes_on.then_some(()).ok_or(job::Error::Cancelled)?;
                     let meter = Meter::new(self.budget).with_monitor(Some(monitor));
-                    let puzzle = proper_puzzle(&answer)?;
+                    let puzzle = proper_puzzle(&answer);
                     examine(Case { answer, puzzle, rater: &mut rater, meter, rows: page.rows() })
                 };
                 Answer::all(block.records(), outcomes).map(one).collect::<Result<Vec<_>, _>>()
             }
         };
-        // This solver refuses a large grid at once, where `auto` would solve it first.
-        let mut solve = Solve::unique();
-        solve.solver = "simd".into();
         let mut out_of_budget = 0;
         let mut summary =
             solve.run_with(job.reading(Reads::Puzzles), table, make_worker, |examined, _| {
@@ -208,24 +230,27 @@ fn refuse_format(job: &Job<'_>, format: OutputFormat) -> Result<(), RateError> {
     if is_asked { Err(RateError::OnlyGrids(format)) } else { Ok(()) }
 }
 
-pub(crate) fn proper_puzzle<'a>(
-    answer: &Answer<'a>,
-) -> Result<Result<&'a Puzzle, NoRating>, RateError> {
-    let (Ok(puzzle), Some(outcome)) = (answer.record.puzzle(), answer.outcome) else {
-        return Ok(Err(NoRating::Invalid));
-    };
-    if puzzle.as_classic().is_none() {
-        return Err(RateError::NotClassic {
+/// Refuses a puzzle that the scale is not defined for.
+pub(crate) fn require_classic(answer: &Answer<'_>) -> Result<(), RateError> {
+    match answer.record.puzzle() {
+        Ok(puzzle) if puzzle.as_classic().is_none() => Err(RateError::NotClassic {
             file: answer.record.layout().name().into(),
             line: answer.record.line(),
             shape: puzzle.shape().clone(),
             pencilmarks: puzzle.pencilmarks().is_some(),
-        });
+        }),
+        _ => Ok(()),
     }
-    Ok(match outcome.verdict() {
+}
+
+pub(crate) fn proper_puzzle<'a>(answer: &Answer<'a>) -> Result<&'a Puzzle, NoRating> {
+    let (Ok(puzzle), Some(outcome)) = (answer.record.puzzle(), answer.outcome) else {
+        return Err(NoRating::Invalid);
+    };
+    match outcome.verdict() {
         Verdict::Unique => Ok(puzzle),
         Verdict::Multiple => Err(NoRating::Multiple),
         Verdict::None => Err(NoRating::None),
         Verdict::Solved | Verdict::Unknown => Err(NoRating::Unknown),
-    })
+    }
 }

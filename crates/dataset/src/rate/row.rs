@@ -33,12 +33,12 @@ pub(super) fn write(
     rows: &mut Rows,
     answer: &Answer<'_>,
     ratings: Result<Ratings, NoRating>,
+    detail: Option<String>,
     last: &[Value<'_>],
 ) {
     let status = ratings.map_or_else(NoRating::name, |_| "rated");
     let first = [Value::Number(answer.index + 1), Value::Text(status)];
-    let detail =
-        if let Err(NoRating::Above(_)) = ratings { Some(brief(ratings)) } else { answer.detail() };
+    let detail = if let Err(NoRating::Above(_)) = ratings { Some(brief(ratings)) } else { detail };
     let detail = [detail.as_deref().map_or(Value::Null, Value::Text)];
     let values = [&first[..], &rating_values(ratings.ok()), &detail, last].concat();
     rows.answer(&answer.record, Value::Null, &values);

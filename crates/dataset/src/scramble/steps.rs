@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
-use sudex_board::{Shape, Transform};
+use sudex_board::{Shape, Transform, Variant};
 
 /// The members that a step or a node of a chain can have. Anything else is somebody else's data.
 const MEMBERS: [&str; 11] = [
@@ -26,7 +26,9 @@ const MEMBERS: [&str; 11] = [
 
 /// The image of a list of steps.
 pub(super) fn moved(text: &str, shape: &Shape, transform: &Transform) -> Option<String> {
-    if !text.starts_with('[') || !text.contains("\"technique\"") {
+    // The sentences of a variant name regions and windows, which no cell's image tells.
+    let is_classic = shape.variant() == Variant::Classic;
+    if !is_classic || !text.starts_with('[') || !text.contains("\"technique\"") {
         return None;
     }
     let mut images = vec![0; shape.cell_count()];

@@ -9,7 +9,7 @@ use crate::layout::Layout;
 use crate::notation::{Notation, Probe, cells, variant_puzzle};
 use crate::rules::{self, Rules, Statement};
 use crate::symbols::Symbols;
-use crate::syntax::{Columns, Fields, Grids, Lines, Reading, lines};
+use crate::syntax::{Columns, Fields, Grids, Lines, Reading, grid, lines};
 use crate::text::{decode, is_comment};
 
 /// A record's puzzle.
@@ -130,7 +130,11 @@ impl Variations {
         // A line that was cut short can look like a small puzzle, so another size must be sure.
         let probe = || {
             let probe = lines::largest_puzzle(line, &layout.options)?;
-            let is_cut = probe.size < layout.size() && !probe.seen.is_supported(probe.size);
+            let is_sound = || {
+                let puzzle = Notation::new(&probe, &layout.options).and_then(|it| read(&it));
+                probe.is_proof_of_size() && puzzle.is_ok_and(|puzzle| puzzle.clash().is_none())
+            };
+            let is_cut = probe.size < layout.size() && !is_sound();
             (probe.is_open() && !is_cut && !layout.keeps_every_line).then_some(probe)
         };
         let mut record = self.read(layout, &rules, read, probe);
@@ -155,7 +159,7 @@ impl Variations {
         grids: &Grids,
         text: &[u8],
     ) -> Interpretation {
-        let probe = || Probe::puzzle(&decode(text), &layout.options);
+        let probe = || Probe::puzzle(&decode(grid::split_at_solution(text).0), &layout.options);
         let read = |notation: &Notation| grids.read(notation, text);
         self.read(layout, &Rules::chosen(&layout.options), read, probe)
     }

@@ -102,6 +102,12 @@ pub fn is_id(name: &str) -> bool {
     rank(last, &["id", "uid", "uuid", "idx", "index"]).is_some() && rank(name, SOLVER).is_none()
 }
 
+/// Whether a title is no more than a label for a solution, such as `Solved board 3:`.
+pub fn labels_solution(title: &str) -> bool {
+    let is_short = title.len() < 30 && title.split_whitespace().count() <= 3;
+    is_short && rank(title, &["solution", "answer", "solved"]).is_some()
+}
+
 /// Whether a name shows its row to be a header.
 pub fn is_familiar(name: &str) -> bool {
     Role::of(name).is_certain() || (is_attempt(name) && name.len() < 40 && !name.contains(' '))

@@ -214,7 +214,7 @@ impl<'a> Record<'a> {
     fn is_bare_text(&self) -> bool {
         self.puzzle.is_ok()
             && match self.layout.syntax {
-                Syntax::Grids(_) => true,
+                Syntax::Grids(grids) => !grids.has_solutions,
                 Syntax::Json(_) | Syntax::JsonLines(_) => {
                     self.text.trim_ascii().starts_with(b"[") && !self.layout.columns.has_prose
                 }

@@ -80,7 +80,10 @@ pub fn is_comment(line: &[u8]) -> bool {
 
 /// The length of a line without the comment at its end.
 pub(crate) fn len_before_comment(line: &[u8]) -> usize {
-    memchr::memchr(b'#', line).filter(|_| !has_hashes_for_blanks(line)).unwrap_or(line.len())
+    // Inside a frame, `#` marks a cell.
+    let is_framed = || matches!(line.trim_ascii(), [b'|', .., b'|']);
+    let start = memchr::memchr(b'#', line).filter(|_| !has_hashes_for_blanks(line) && !is_framed());
+    start.unwrap_or(line.len())
 }
 
 /// A line without the comment at its end.

@@ -83,11 +83,11 @@ fn innermost_list(text: &str) -> Option<&str> {
     (list.ends_with(']') && list.contains(',') && list.lines().all(is_one_item)).then_some(list)
 }
 
-/// A line without the number that makes it an item of a list. `None` if it can be no row: it is an
-/// empty row of a table, or is about another unit.
+/// A line without the number that makes it an item of a list. `None` if it can be no row: it is a
+/// rule or an empty row of a table, or is about another unit.
 fn without_lead(line: &str) -> Option<&str> {
     let line = line.trim_start();
-    let is_empty_row = line.starts_with('|') && line.chars().all(|c| " \t|:".contains(c));
+    let is_empty_row = line.starts_with('|') && line.chars().all(|c| " \t|:-".contains(c));
     let words = line.trim_start_matches(['-', '*', ' ']);
     let (word, after) = words.split_once(' ').unwrap_or_default();
     let is_other_unit = OTHER_UNITS.iter().any(|unit| word.eq_ignore_ascii_case(unit))

@@ -6,9 +6,9 @@ use super::Wanted;
 use super::proof::{Form, Proof};
 use super::prover::Prover;
 use crate::Technique;
+use crate::deduction::Literal;
 use crate::geometry::Candidate;
 use crate::sets::Mask;
-use crate::step::Literal;
 
 /// The best proof of each conclusion that is wanted, in the scale's order of preference.
 pub(super) fn proofs(prover: &mut Prover<'_, '_>, wanted: Wanted) -> Result<Vec<Proof>, Halt> {

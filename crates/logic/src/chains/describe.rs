@@ -8,20 +8,20 @@ use super::linear;
 use super::proof::{Form, Proof};
 use super::prover::{Pool, Prover};
 use super::trail::{Cause, Ground, Lemma, Trail};
+use crate::deduction::{Deduction, Link, Literal, Reason};
 use crate::marks::Marks;
-use crate::step::{Inference, Literal, Reason, Step};
 
 /// The step of a proof, but for its chains.
-pub(super) fn outline(proof: Proof) -> Step {
+pub(super) fn outline(proof: Proof) -> Deduction {
     let Proof { technique, form, conclusion: Literal { candidate, on }, .. } = proof;
-    let step = Step::placing(technique, candidate, Reason::Chains(form));
+    let step = Deduction::placing(technique, candidate, Reason::Chains(form));
     let step =
-        if on { step } else { Step { placed: Vec::new(), removed: vec![candidate], ..step } };
-    Step { rating: proof.rating(), ..step }
+        if on { step } else { Deduction { placed: Vec::new(), removed: vec![candidate], ..step } };
+    Deduction { rating: proof.rating(), ..step }
 }
 
 /// The whole step. This repeats work that was paid for, so it takes nothing from the budget.
-pub(super) fn step(marks: &Marks, proof: Proof, pool: &mut Pool) -> Result<Step, Halt> {
+pub(super) fn step(marks: &Marks, proof: Proof, pool: &mut Pool) -> Result<Deduction, Halt> {
     let meter = &mut Meter::default();
     let mut prover = Prover::new(marks, proof.technique, pool, meter);
     for assumed in proof.form.assumptions(marks, proof.conclusion) {
@@ -48,8 +48,8 @@ pub(super) fn step(marks: &Marks, proof: Proof, pool: &mut Pool) -> Result<Step,
 }
 
 /// A chain in which each node follows from the one before.
-fn line(nodes: Vec<Literal>) -> Vec<Inference> {
-    let infer = |(at, literal): (usize, _)| Inference {
+fn line(nodes: Vec<Literal>) -> Vec<Link> {
+    let infer = |(at, literal): (usize, _)| Link {
         literal,
         from: Vec::from_iter(at.checked_sub(1)),
         by: None,
@@ -63,7 +63,7 @@ fn branch(
     trail: &Trail,
     ends: &[Literal],
     pool: &mut Pool,
-) -> Result<Vec<Inference>, Halt> {
+) -> Result<Vec<Link>, Halt> {
     let used: BTreeSet<_> = ends.iter().flat_map(|&end| trail.ancestors(marks, end)).collect();
     let used = Vec::from_iter(used);
     let infer = |&index: &usize| {
@@ -80,7 +80,7 @@ fn branch(
             }
             _ => None,
         };
-        Ok(Inference { literal: node.literal, from, by: by.map(Box::new) })
+        Ok(Link { literal: node.literal, from, by: by.map(Box::new) })
     };
     used.iter().map(infer).collect()
 }
@@ -90,7 +90,7 @@ fn lemma_step(
     trail: &Trail,
     lemma: &Lemma,
     pool: &mut Pool,
-) -> Result<Option<Step>, Halt> {
+) -> Result<Option<Deduction>, Halt> {
     let mut stalled = base.clone();
     for node in trail.nodes[..lemma.after].iter().filter(|node| !node.literal.on) {
         stalled.remove(node.literal.candidate);

@@ -13,10 +13,10 @@ use super::prover::{Pool, Prover};
 use super::trail::{Cause, Ground, Trail};
 use super::{Wanted, branching, linear, screen};
 use crate::Technique::{self, *};
+use crate::deduction::Literal;
 use crate::geometry::Constraint;
 use crate::marks::Marks;
 use crate::patterns::{fish, intersections, subsets};
-use crate::step::Literal;
 
 /// Carries a trail on until it clashes, or until nothing that its technique allows helps.
 pub(super) fn extend(

@@ -6,10 +6,10 @@ use super::proof::{Form, Proof, length_tenths};
 use super::trail::{Inferences, Trail};
 use super::{Wanted, screen};
 use crate::Technique::{self, ForcingChain, MixedCycle, XChain, XCycle, YCycle};
+use crate::deduction::Literal;
 use crate::geometry::{Candidate, peers};
 use crate::marks::Marks;
 use crate::sets::{Cells, Mask};
-use crate::step::Literal;
 
 /// The chain that the scale prefers.
 pub(super) fn best(

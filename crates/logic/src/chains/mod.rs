@@ -14,8 +14,8 @@ use proof::Proof;
 use prover::{Pool, Prover};
 use sudex_board::{Halt, Meter};
 
+use crate::deduction::Deduction;
 use crate::marks::Marks;
-use crate::step::Step;
 use crate::{Rating, Technique};
 
 /// Which of its conclusions a search is to return.
@@ -47,7 +47,7 @@ impl Chains {
         &mut self,
         marks: &Marks,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Step>, Halt> {
+    ) -> Result<Option<Deduction>, Halt> {
         let proof = linear::best(marks, self.pool.trail(0), meter)?;
         proof.map(|proof| describe::step(marks, proof, &mut self.pool)).transpose()
     }
@@ -59,7 +59,7 @@ impl Chains {
         technique: Technique,
         reached: Rating,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Step>, Halt> {
+    ) -> Result<Option<Deduction>, Halt> {
         let is_nested = technique >= Technique::NestedChains;
         let can_be_screened = technique <= Technique::DynamicChains;
         if can_be_screened
@@ -88,7 +88,7 @@ impl Chains {
         marks: &Marks,
         reached: Rating,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Step>, Halt> {
+    ) -> Result<Option<Deduction>, Halt> {
         while let Some(old) = self.spare.pop() {
             let renewed = Prover::new(marks, old.technique, &mut self.pool, meter).renew(old)?;
             if let Some(proof) = renewed.filter(|proof| proof.rating() <= reached) {
@@ -98,7 +98,7 @@ impl Chains {
         Ok(None)
     }
 
-    fn step(&mut self, marks: &Marks, proof: Proof) -> Result<Step, Halt> {
+    fn step(&mut self, marks: &Marks, proof: Proof) -> Result<Deduction, Halt> {
         if self.detailed {
             describe::step(marks, proof, &mut self.pool)
         } else {

@@ -1,8 +1,8 @@
 //! A conclusion of chains, with just enough about them to find them again.
 
+use crate::deduction::Literal;
 use crate::geometry::{Candidate, Constraint};
 use crate::marks::Marks;
-use crate::step::Literal;
 use crate::{Rating, Technique};
 
 #[derive(Clone, Copy, Debug)]

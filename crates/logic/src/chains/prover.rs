@@ -6,8 +6,8 @@ use super::proof::{Form, Proof};
 use super::trail::{Inferences, Trail};
 use super::{lemmas, linear};
 use crate::Technique;
+use crate::deduction::Literal;
 use crate::marks::Marks;
-use crate::step::Literal;
 
 /// Room for trails, kept from one search to the next. It holds at most one for each literal.
 #[derive(Default)]

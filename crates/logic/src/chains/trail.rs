@@ -8,11 +8,11 @@ use std::ops::{ControlFlow, Range};
 
 use super::proof::Proof;
 use crate::Technique;
+use crate::deduction::Literal;
 use crate::geometry::{Candidate, Constraint};
 use crate::marks::Marks;
 use crate::patterns::LockedSet;
 use crate::sets::Mask;
-use crate::step::Literal;
 
 /// Which inferences a kind of chain may draw.
 #[derive(Clone, Copy)]

@@ -4,12 +4,12 @@
 
 use super::deadly::{Deadly, Threat};
 use crate::Technique;
+use crate::deduction::Deduction;
 use crate::geometry::{Candidate, Constraint, House};
 use crate::marks::Marks;
 use crate::sets::Mask;
-use crate::step::Step;
 
-pub(crate) fn find(marks: &Marks) -> Option<Step> {
+pub(crate) fn find(marks: &Marks) -> Option<Deduction> {
     let cells = marks.cells_with(3..=9);
     let mut grave = marks.clone();
     for house in House::all() {
@@ -35,7 +35,7 @@ pub(crate) fn find(marks: &Marks) -> Option<Step> {
     threat.one_cell().or_else(simple).or_else(|| subset(&threat))
 }
 
-fn subset(threat: &Threat<'_>) -> Option<Step> {
+fn subset(threat: &Threat<'_>) -> Option<Deduction> {
     if !threat.extra_digits().has_several() {
         return None;
     }

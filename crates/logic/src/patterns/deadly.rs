@@ -7,10 +7,10 @@ use std::ops::ControlFlow;
 
 use super::locked::tight_sets;
 use crate::Technique;
+use crate::deduction::{Deduction, Reason};
 use crate::geometry::{Candidate, House, common_peers};
 use crate::marks::Marks;
 use crate::sets::{Cells, Mask};
-use crate::step::{Reason, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Deadly {
@@ -68,26 +68,26 @@ impl Threat<'_> {
     }
 
     /// The step's pattern is the extras; its reason has the rest.
-    fn step(&self, removed: impl Iterator<Item = Candidate>, escape: Escape) -> Option<Step> {
+    fn step(&self, removed: impl Iterator<Item = Candidate>, escape: Escape) -> Option<Deduction> {
         let step =
-            Step::removing(self.technique, removed, Reason::Uniqueness(self.deadly, escape))?;
+            Deduction::removing(self.technique, removed, Reason::Uniqueness(self.deadly, escape))?;
         Some(step.with_pattern(self.extras()))
     }
 
     /// The only cell with extras loses its pair.
-    pub(super) fn one_cell(&self) -> Option<Step> {
+    pub(super) fn one_cell(&self) -> Option<Deduction> {
         self.cells.single().and_then(|_| self.step(self.pairs(), Escape::OneCell))
     }
 
     /// The only extra digit leaves the cells that see all its copies.
-    pub(super) fn one_digit(&self) -> Option<Step> {
+    pub(super) fn one_digit(&self) -> Option<Deduction> {
         let digit = self.extra_digits().single()?;
         let cells = common_peers(self.cells) & self.marks.places(digit);
         self.step(Candidate::each(digit, cells), Escape::OneDigit)
     }
 
     /// The extras act as one cell of a naked subset.
-    pub(super) fn naked_set(&self, house: House, size: usize) -> Option<Step> {
+    pub(super) fn naked_set(&self, house: House, size: usize) -> Option<Deduction> {
         let rest = house.cells() - self.cells;
         let masks = std::array::from_fn(|position| match house.cell(position as u8) {
             cell if rest.contains(cell) => self.marks.digits(cell),
@@ -103,7 +103,7 @@ impl Threat<'_> {
     }
 
     /// Two cells can take only one digit of their `pair`, so act as one cell of a hidden subset.
-    pub(super) fn hidden_set(&self, house: House, size: usize, pair: Mask) -> Option<Step> {
+    pub(super) fn hidden_set(&self, house: House, size: usize, pair: Mask) -> Option<Deduction> {
         let positions = self.marks.positions(house);
         let of_pair =
             pair.iter().fold(Mask::NONE, |all, digit| all | positions[usize::from(digit)]);
@@ -123,7 +123,7 @@ impl Threat<'_> {
     }
 
     /// One of two cells must take a digit of the pattern, so the other must take an extra.
-    pub(super) fn locked_digit(&self) -> Option<Step> {
+    pub(super) fn locked_digit(&self) -> Option<Deduction> {
         if self.cells.len() != 2 {
             return None;
         }

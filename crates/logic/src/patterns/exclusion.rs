@@ -5,12 +5,12 @@
 //! none of the rest is false.
 
 use crate::Technique;
+use crate::deduction::{Deduction, Reason};
 use crate::geometry::{Candidate, peers, peers_among};
 use crate::marks::Marks;
 use crate::sets::{Cells, Mask};
-use crate::step::{Reason, Step};
 
-pub(crate) fn pair(marks: &Marks) -> Option<Step> {
+pub(crate) fn pair(marks: &Marks) -> Option<Deduction> {
     pairs(marks, marks.cells_with(2..=2)).find_map(|([first, second], excluders)| {
         let mut possible = [Mask::NONE; 2];
         for digit in marks.digits(first).iter() {
@@ -24,7 +24,7 @@ pub(crate) fn pair(marks: &Marks) -> Option<Step> {
     })
 }
 
-pub(crate) fn triplet(marks: &Marks) -> Option<Step> {
+pub(crate) fn triplet(marks: &Marks) -> Option<Deduction> {
     let small = marks.cells_with(2..=3);
     pairs(marks, small).find_map(|([first, second], excluders)| {
         let mut thirds =
@@ -111,7 +111,7 @@ fn step<const N: usize>(
     cells: [u8; N],
     possible: [Mask; N],
     excluders: Cells,
-) -> Option<Step> {
+) -> Option<Deduction> {
     if cells.map(|cell| marks.digits(cell)) == possible {
         return None;
     }
@@ -121,6 +121,6 @@ fn step<const N: usize>(
     let cells = Cells::from_iter(cells);
     let can_be_emptied = |&cell: &u8| marks.digits(cell).is_subset(marks.digits_of(cells));
     let excluders = excluders.iter().filter(can_be_emptied).collect();
-    let step = Step::removing(technique, removed, Reason::Exclusion { cells, excluders })?;
+    let step = Deduction::removing(technique, removed, Reason::Exclusion { cells, excluders })?;
     Some(step.with_pattern(marks.candidates(cells | excluders, Mask::ALL)))
 }

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use super::{LockedSet, Visit};
 use crate::Technique;
+use crate::deduction::Deduction;
 use crate::geometry::{Constraint, House, Need};
 use crate::marks::Marks;
 use crate::sets::Mask;
-use crate::step::Step;
 
 /// The thirds of a line, which are also the rows of a box.
 const THIRDS: [Mask; 3] = [Mask(0o007), Mask(0o070), Mask(0o700)];
@@ -24,7 +24,7 @@ pub(crate) fn claiming<T>(marks: &Marks, visit: &mut impl Visit<T>) -> ControlFl
 }
 
 /// The scale has direct claiming too, but a hidden single or direct pointing always comes first.
-pub(crate) fn direct_pointing(marks: &Marks) -> Option<Step> {
+pub(crate) fn direct_pointing(marks: &Marks) -> Option<Deduction> {
     let place = |set: LockedSet| {
         let Need::PlaceFor { digit, house: line } = set.cover()[0].need() else { return None };
         let boxes = [0, 3, 6].map(|position| House::around(line.cell(position))[0]);

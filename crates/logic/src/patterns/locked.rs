@@ -13,10 +13,10 @@
 use std::ops::ControlFlow;
 
 use crate::Technique;
+use crate::deduction::{Deduction, Reason};
 use crate::geometry::{Candidate, Constraint, House};
 use crate::marks::Marks;
 use crate::sets::Mask;
-use crate::step::{Reason, Step};
 
 /// Hears of each locked set that removes something, and may end the search with a result.
 pub(crate) trait Visit<T>: FnMut(LockedSet) -> ControlFlow<T> {}
@@ -58,8 +58,8 @@ impl LockedSet {
         options_outside(earlier, self.base(), self.cover())
     }
 
-    pub(crate) fn step(self, technique: Technique, marks: &Marks) -> Option<Step> {
-        let step = Step::removing(technique, self.removals(marks), Reason::Locked(self))?;
+    pub(crate) fn step(self, technique: Technique, marks: &Marks) -> Option<Deduction> {
+        let step = Deduction::removing(technique, self.removals(marks), Reason::Locked(self))?;
         Some(step.with_pattern(options_outside(marks, self.base(), &[])))
     }
 
@@ -70,11 +70,11 @@ impl LockedSet {
         marks: &Marks,
         house: House,
         digit: u8,
-    ) -> Option<Step> {
+    ) -> Option<Deduction> {
         let constraint = [Constraint::house(house, digit)];
         let mut left = options_outside(marks, &constraint, self.cover());
         let placed = left.next().filter(|_| left.next().is_none())?;
-        let step = Step::placing(technique, placed, Reason::Direct(self, house));
+        let step = Deduction::placing(technique, placed, Reason::Direct(self, house));
         Some(step.with_pattern(options_outside(marks, self.base(), &[])))
     }
 }

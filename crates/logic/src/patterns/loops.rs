@@ -5,13 +5,13 @@
 
 use super::deadly::{Deadly, Threat};
 use crate::Technique;
+use crate::deduction::{Deduction, Reason};
 use crate::geometry::House;
 use crate::marks::Marks;
 use crate::sets::{Cells, Mask};
-use crate::step::{Reason, Step};
 
 /// The step of the lowest rating, and then of the lowest type.
-pub(crate) fn find(marks: &Marks) -> Option<Step> {
+pub(crate) fn find(marks: &Marks) -> Option<Deduction> {
     let bivalue = marks.cells_with(2..=2);
     let mut steps = Vec::new();
     for start in bivalue.iter() {
@@ -78,7 +78,7 @@ impl LoopFinder<'_> {
     }
 }
 
-fn steps_of(marks: &Marks, digits: Mask, path: &Path) -> impl Iterator<Item = Step> {
+fn steps_of(marks: &Marks, digits: Mask, path: &Path) -> impl Iterator<Item = Deduction> {
     let (technique, for_length) = match path.cells.len() {
         4 => (Technique::UniqueRectangle, 0),
         6 => (Technique::UniqueLoop, 0),
@@ -96,7 +96,7 @@ fn steps_of(marks: &Marks, digits: Mask, path: &Path) -> impl Iterator<Item = St
 }
 
 /// The easiest subset that two cells with extras are part of.
-fn subset(threat: &Threat<'_>, pair: Mask) -> Option<Step> {
+fn subset(threat: &Threat<'_>, pair: Mask) -> Option<Deduction> {
     let mut steps = Vec::new();
     for size in threat.extra_digits().len()..=4 {
         for house in House::holding(threat.cells) {

@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 use super::locked::in_table;
 use super::{LockedSet, Visit};
 use crate::Technique;
+use crate::deduction::Deduction;
 use crate::geometry::{Constraint, House};
 use crate::marks::Marks;
-use crate::step::Step;
 
 pub(crate) fn naked<T>(marks: &Marks, size: usize, visit: &mut impl Visit<T>) -> ControlFlow<T> {
     for house in House::all().filter(|&house| marks.empty_cells_in(house) >= 2 * size) {
@@ -28,7 +28,7 @@ pub(crate) fn hidden<T>(marks: &Marks, size: usize, visit: &mut impl Visit<T>) -
 }
 
 /// A hidden subset that leaves another digit one place in its house.
-pub(crate) fn direct_hidden(marks: &Marks, size: usize, technique: Technique) -> Option<Step> {
+pub(crate) fn direct_hidden(marks: &Marks, size: usize, technique: Technique) -> Option<Deduction> {
     House::all().find_map(|house| {
         let mut place = |set: LockedSet| {
             let step = (0..9).find_map(|digit| set.direct_step(technique, marks, house, digit));

@@ -4,12 +4,12 @@
 //! the pivot, which in an XYZ-wing has z too, is z itself.
 
 use crate::Technique;
+use crate::deduction::{Deduction, Reason};
 use crate::geometry::{Candidate, common_peers, peers_among};
 use crate::marks::Marks;
 use crate::sets::{Cells, Mask};
-use crate::step::{Reason, Step};
 
-pub(crate) fn find(marks: &Marks, pivot_size: usize, technique: Technique) -> Option<Step> {
+pub(crate) fn find(marks: &Marks, pivot_size: usize, technique: Technique) -> Option<Deduction> {
     let bivalue = marks.cells_with(2..=2);
     marks.cells_with(pivot_size..=pivot_size).iter().find_map(|pivot| {
         let digits = marks.digits(pivot);
@@ -21,7 +21,7 @@ pub(crate) fn find(marks: &Marks, pivot_size: usize, technique: Technique) -> Op
     })
 }
 
-fn wing(marks: &Marks, technique: Technique, pivot: u8, pincers: [u8; 2]) -> Option<Step> {
+fn wing(marks: &Marks, technique: Technique, pivot: u8, pincers: [u8; 2]) -> Option<Deduction> {
     let [first, second] = pincers.map(|cell| marks.digits(cell));
     let z = (first & second).single()?;
     if first | second != marks.digits(pivot) | Mask::only(z) {
@@ -30,6 +30,6 @@ fn wing(marks: &Marks, technique: Technique, pivot: u8, pincers: [u8; 2]) -> Opt
     let pincers = Cells::from_iter(pincers);
     let cells = pincers | Cells::only(pivot);
     let removed = Candidate::each(z, common_peers(cells & marks.places(z)) & marks.places(z));
-    let step = Step::removing(technique, removed, Reason::Wing { pivot, pincers })?;
+    let step = Deduction::removing(technique, removed, Reason::Wing { pivot, pincers })?;
     Some(step.with_pattern(marks.candidates(cells, Mask::ALL)))
 }

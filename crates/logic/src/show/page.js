@@ -1,18 +1,23 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { givens, summary, steps } = JSON.parse(byId("data").textContent);
-const CELL = 60;
-const MARK = 8.5;
+const { size, givens, candidates, units, regions, summary, steps } = JSON.parse(byId("data").textContent);
+const SIDE = 540;
+const CELL = SIDE / size;
+// The candidates of a cell stand in a square of their own.
+const ACROSS = Math.ceil(Math.sqrt(size));
+const PITCH = (0.9 * CELL) / ACROSS;
+const MARK = 0.47 * PITCH;
 
 // A candidate is [row, column, digit], from 1.
-const cellOf = ([row, column]) => row * 9 + column - 10;
-const rowOf = (cell) => Math.floor(cell / 9);
-const boxOf = (cell) => Math.floor(cell / 27) * 3 + Math.floor((cell % 9) / 3);
-const sees = (a, b) => rowOf(a) === rowOf(b) || a % 9 === b % 9 || boxOf(a) === boxOf(b);
-const literal = ({ candidate: [row, column, digit], on }) => `r${row}c${column}${on ? "=" : "≠"}${digit}`;
+const cellOf = ([row, column]) => (row - 1) * size + column - 1;
+const rowOf = (cell) => Math.floor(cell / size);
+const columnOf = (cell) => cell % size;
+const nameOf = ([row, column]) => `r${row}c${column}`;
+const literal = ({ candidate, on }) => `${nameOf(candidate)}${on ? "=" : "≠"}${candidate[2]}`;
+const inCell = (place) => CELL / 2 + (place - (ACROSS - 1) / 2) * PITCH;
 const centre = ([row, column, digit]) => [
-  (column - 1) * CELL + 12 + ((digit - 1) % 3) * 18,
-  (row - 1) * CELL + 12 + Math.floor((digit - 1) / 3) * 18,
+  (column - 1) * CELL + inCell((digit - 1) % ACROSS),
+  (row - 1) * CELL + inCell(Math.floor((digit - 1) / ACROSS)),
 ];
 
 function draw(tag, attributes, text = "") {
@@ -42,33 +47,40 @@ function link(from, to, kind) {
 }
 
 function drawLines() {
-  for (const kind of ["thin", "thick"]) {
-    for (let at = 0; at <= 9 * CELL; at += kind === "thin" ? CELL : 3 * CELL) {
-      draw("path", { d: `M${at} 0V${9 * CELL}M0 ${at}H${9 * CELL}`, class: kind });
-    }
+  for (let line = 1; line <= size; line++) {
+    draw("path", { d: `M${line * CELL} 0V${SIDE}M0 ${line * CELL}H${SIDE}`, class: "thin" });
+    const style = `font-size: ${Math.min(13, CELL / 2.2)}px`;
+    draw("text", { x: (line - 0.5) * CELL, y: -12, class: "label", style }, `c${line}`);
+    draw("text", { x: -13, y: (line - 0.5) * CELL, class: "label", style }, `r${line}`);
   }
-  for (let number = 1; number <= 9; number++) {
-    draw("text", { x: (number - 0.5) * CELL, y: -12, class: "label" }, `c${number}`);
-    draw("text", { x: -13, y: (number - 0.5) * CELL, class: "label" }, `r${number}`);
-  }
+  let borders = `M0 0H${SIDE}V${SIDE}H0Z`;
+  regions.forEach((region, cell) => {
+    const corner = `M${columnOf(cell) * CELL} ${rowOf(cell) * CELL}`;
+    if (columnOf(cell) > 0 && regions[cell - 1] !== region) borders += `${corner}v${CELL}`;
+    if (rowOf(cell) > 0 && regions[cell - size] !== region) borders += `${corner}h${CELL}`;
+  });
+  draw("path", { d: borders, class: "thick" });
 }
 
 // The digits and candidates that are left after some steps.
 function drawDigits(done) {
   const filled = [...givens];
-  for (const placed of done.flatMap((step) => step.placed)) filled[cellOf(placed)] = placed[2];
-  const removed = new Set(done.flatMap((step) => step.removed).map(String));
+  const left = candidates.map((digits) => new Set(digits));
+  for (const placed of done.flatMap((step) => step.placed)) {
+    filled[cellOf(placed)] = placed[2];
+    for (const peer of units.filter((unit) => unit.includes(cellOf(placed))).flat()) left[peer].delete(placed[2]);
+  }
+  for (const removed of done.flatMap((step) => step.removed)) left[cellOf(removed)].delete(removed[2]);
   filled.forEach((value, cell) => {
-    const [row, column] = [rowOf(cell) + 1, (cell % 9) + 1];
+    const row = rowOf(cell) + 1;
+    const column = columnOf(cell) + 1;
     if (value) {
-      const [x, y] = [(column - 0.5) * CELL, (row - 0.5) * CELL];
-      return draw("text", { x, y, class: givens[cell] ? "given" : "solved" }, value);
+      const place = { x: (column - 0.5) * CELL, y: (row - 0.5) * CELL, "font-size": 0.6 * CELL };
+      return draw("text", { ...place, class: givens[cell] ? "given" : "solved" }, value);
     }
-    for (let digit = 1; digit <= 9; digit++) {
-      const isSeen = filled.some((other, at) => other === digit && sees(at, cell));
-      if (isSeen || removed.has(String([row, column, digit]))) continue;
+    for (const digit of left[cell]) {
       const [x, y] = centre([row, column, digit]);
-      draw("text", { x, y, class: "candidate" }, digit);
+      draw("text", { x, y, "font-size": 0.78 * PITCH, class: "candidate" }, digit);
     }
   });
 }
@@ -78,7 +90,7 @@ function drawStep(index, branch) {
   const chain = chains[branch] ?? [];
   byId("grid").replaceChildren();
   for (const cell of chain.length ? new Set(chain.map((node) => cellOf(node.candidate))) : cells) {
-    draw("rect", { x: (cell % 9) * CELL, y: rowOf(cell) * CELL, width: CELL, height: CELL, class: "cell" });
+    draw("rect", { x: columnOf(cell) * CELL, y: rowOf(cell) * CELL, width: CELL, height: CELL, class: "cell" });
   }
   drawLines();
   for (const node of chain) {
@@ -101,8 +113,14 @@ function press(buttons, pressed) {
   buttons.forEach((each, index) => each.setAttribute("aria-pressed", index === pressed));
 }
 
+function effect({ placed, removed }) {
+  const effects = placed.map((candidate) => literal({ candidate, on: true }));
+  effects.push(...removed.map((candidate) => literal({ candidate, on: false })));
+  return effects.slice(0, 3).join(", ") + (effects.length > 3 ? ", …" : "");
+}
+
 let current = 0;
-const entries = steps.map((step, index) => button(`${step.rating.toFixed(1)} ${step.technique}`, () => show(index)));
+const entries = steps.map((step, index) => button(`${step.rating.toFixed(1)} ${step.technique}: ${effect(step)}`, () => show(index)));
 
 // One place past the last step shows the grid that the steps leave.
 function show(index) {
@@ -119,9 +137,9 @@ function show(index) {
   press(branches, 0);
   press(entries, current);
   byId("title").textContent = step ? `Step ${current + 1} of ${steps.length}: ${step.technique}, ${step.rating.toFixed(1)}` : "The end";
-  byId("sentence").textContent = step?.sentence ?? summary;
+  byId("sentence").textContent = step?.text ?? summary;
   byId("branches").replaceChildren(...(chains.length > 1 ? branches : []));
-  byId("chains").hidden = !chains.length;
+  byId("arrows").hidden = byId("chains").hidden = !chains.length;
   byId("details").textContent = step?.details ?? "";
   byId("slider").value = current;
   byId("back").disabled = current === 0;

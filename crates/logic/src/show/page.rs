@@ -2,12 +2,18 @@
 
 use serde::Serialize;
 
-use crate::{Explanation, Step};
+use crate::any_size::Board;
+use crate::{Explanation, Ratings, Step, Unrated};
 
-/// What the page's script is given.
+/// What the page's script is given. Cells are numbered in reading order.
 #[derive(Serialize)]
 struct Data<'a> {
-    givens: &'a [u8],
+    size: usize,
+    givens: Vec<u8>,
+    candidates: Vec<Vec<u8>>,
+    units: Vec<&'a [u16]>,
+    /// The box or region of each cell.
+    regions: Vec<usize>,
     summary: String,
     steps: Vec<Shown<'a>>,
 }
@@ -16,31 +22,39 @@ struct Data<'a> {
 struct Shown<'a> {
     #[serde(flatten)]
     step: &'a Step,
-    sentence: String,
     /// The chains as text.
     details: String,
-    cells: Vec<u8>,
+    cells: &'a [usize],
 }
 
 impl Explanation {
     /// A self-contained page that steps through the solution and draws chains on the grid.
     pub fn to_html(&self) -> String {
         let summary = match self.ratings {
-            Ok(ratings) => match ratings.hardest {
-                Some(hardest) => format!("Rated {ratings}. The hardest technique is {hardest}."),
-                None => format!("Rated {ratings}."),
-            },
+            Ok(ratings @ Ratings { er, ep, ed, hardest: Some(hardest) }) => format!(
+                "Rated {ratings}. The hardest step, {hardest}, rates {er}; the hardest up to the \
+                 first digit placed rates {ep}; and the first step rates {ed}."
+            ),
+            Ok(_) => "The grid is already full.".into(),
+            Err(Unrated::NotClassic) => {
+                "Each step has the rating that its technique has on a classic 9x9 grid.".into()
+            }
             Err(unrated) => format!("Not finished: {unrated}."),
         };
         let steps = self.steps.iter().map(|step| {
-            let text = format!("{step:#}");
-            let (sentence, details) = text.split_once('\n').unwrap_or((&text, ""));
-            let sentence = sentence.to_owned();
-            let details = details.to_owned();
-            Shown { step, sentence, details, cells: step.cells().iter().collect() }
+            let details = format!("{step:#}")[step.text.len()..].trim_start_matches('\n').into();
+            Shown { step, details, cells: &step.cells }
         });
-        let givens = self.puzzle.as_classic().unwrap_or(&[0; 81]);
-        let data = serde_json::to_string(&Data { givens, summary, steps: steps.collect() });
+        let Board { shape, filled, candidates } = Board::new(&self.puzzle);
+        let data = serde_json::to_string(&Data {
+            size: shape.size(),
+            givens: filled,
+            candidates: candidates.into_iter().map(|digits| digits.iter().collect()).collect(),
+            units: shape.units().collect(),
+            regions: (0..shape.cell_count()).map(|cell| shape.region_of(cell)).collect(),
+            summary,
+            steps: steps.collect(),
+        });
         // All of the data is numbers and this crate's own sentences, so it has no markup to escape.
         format!(
             include_str!("page.html"),

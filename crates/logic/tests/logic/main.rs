@@ -1,5 +1,7 @@
 //! The crate as its users call it.
 
+mod other_starts;
+
 use std::ops::ControlFlow;
 
 use sudex_board::{Budget, Halt, Meter, Puzzle, SeededRng};
@@ -74,7 +76,7 @@ fn improper_puzzles_end_without_a_panic() {
     let rate = |puzzle: &Puzzle| {
         Rater::new().explain(puzzle, &mut Meter::new(Budget::steps(20_000))).ratings
     };
-    assert_eq!(rate(&"1... .... .... ....".parse().unwrap()), Err(Unrated::NotClassic));
+    assert_eq!(rate(&"1... .... .... ....".parse().unwrap()), Err(Unrated::Stuck));
     assert_eq!(rate(&format!("{:.<81}", "11").parse().unwrap()), Err(Unrated::NotUnique));
     assert_eq!(
         rate(&format!("{:.<81}", "12345678.........9").parse().unwrap()),

@@ -34,7 +34,7 @@ Examples:
 const LISTED_IN_TEXT: u64 = 10;
 const REPORT: &str = "the audit's report";
 
-/// Check a dataset for improper puzzles, wrong answers, duplicates and leaks
+/// Check a dataset for faults, duplicates and leaks; score answers with --answers
 ///
 /// Prints a report in which each finding names its records, and exits with 1 if there are any.
 /// Puzzles are equivalent if they have the same canonical form; see `sudex help canon`.

@@ -31,7 +31,8 @@ impl Token {
             _ if let Ok(mark) = cell.parse::<char>()
                 && !mark.is_ascii_digit() =>
             {
-                (!mark.is_control()).then_some(Self::Mark(mark))
+                let other = (!mark.is_control()).then_some(Self::Mark(mark));
+                digit_of_other_script(mark).map(Self::Number).or(other)
             }
             [_] | [_, _] => cell.parse().ok().map(Self::Number),
             [.., b'.', b'0'] => cell[..cell.len() - 2].parse().ok().map(Self::Number),
@@ -47,6 +48,13 @@ impl Token {
             Self::Letter(letter) => usize::from(letter.to_ascii_uppercase() - b'A') >= size,
         }
     }
+}
+
+/// Unicode gives each script its ten digits in a row: the two Arabic sets, those of India, Thai, Lao,
+/// Tibetan, Myanmar, Khmer, and the full-width ones.
+fn digit_of_other_script(character: char) -> Option<u8> {
+    let value = |zero: char| u32::from(character).checked_sub(zero.into()).filter(|&it| it < 10);
+    "٠۰०০੦૦୦௦౦೦൦๐໐༠၀០０".chars().find_map(value).map(|digit| digit as u8)
 }
 
 /// Whether a character that is not ASCII is one that people draw a blank with.
@@ -128,6 +136,21 @@ fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(delimiter.unwrap_or(',')).map(|field| field.trim_matches(is_separator))
 }
 
+/// The cells of a row inside a frame, by their positions: each box has a space before each cell and
+/// after the last, so a blank may be a space too.
+pub fn framed(row: &str) -> Option<Vec<&str>> {
+    let is_bar = |character| matches!(character, '|' | '│' | '║' | '┃');
+    let inside = row.trim().strip_prefix(is_bar)?.strip_suffix(is_bar)?;
+    let width = inside.split(is_bar).next()?.len();
+    let mut cells = Vec::new();
+    for part in inside.split(is_bar) {
+        let is_spaced = part.is_ascii() && part.bytes().step_by(2).all(|byte| byte == b' ');
+        (is_spaced && part.len() == width && width % 2 == 1 && width > 3).then_some(())?;
+        cells.extend((1..width).step_by(2).map(|at| part[at..=at].trim()));
+    }
+    Some(cells)
+}
+
 /// The number of cells by fields, by words and by characters.
 pub fn counts(text: &str) -> [usize; 3] {
     [fields(text).count(), words(text).count(), words(text).flat_map(characters).count()]
@@ -145,6 +168,9 @@ pub fn split(text: &str, count: usize, width: usize) -> Option<Vec<&str>> {
     cells.extend(words(text).take(count + 1));
     if cells.len() >= count {
         return (cells.len() == count).then_some(cells);
+    }
+    if let Some(cells) = framed(text).filter(|cells| cells.len() == count) {
+        return Some(cells);
     }
     // An empty field is a blank only where no other blank is in use: else a cell has been lost.
     let is_given = |word: &&str| !matches!(Token::of(word), Some(Token::Blank(_)));

@@ -10,6 +10,7 @@ const ALL_DIGITS: &str = "123456789";
 pub(crate) fn plain(text: &str) -> Option<String> {
     saved_game(text)
         .or_else(|| library_line(text))
+        .or_else(|| joined_rows(text))
         .or_else(|| text.contains('…').then(|| text.replace('…', "...")))
         .or_else(|| {
             let rows: Vec<_> = text.lines().filter(|line| !cells::is_frame(line)).collect();
@@ -17,6 +18,15 @@ pub(crate) fn plain(text: &str) -> Option<String> {
             let line = rows.join(" ");
             candidates(&line, 81).or(is_picture.then_some(line))
         })
+}
+
+/// Rows with a dot or a dash between them, which is then no blank.
+fn joined_rows(text: &str) -> Option<String> {
+    ['.', '-', '_'].into_iter().find_map(|joint| {
+        let rows: Vec<_> = text.trim().split(joint).collect();
+        (rows.len() >= MIN_SIZE && rows.iter().all(|row| row.len() == rows.len()))
+            .then(|| rows.concat())
+    })
 }
 
 /// OpenSudoku saves a cell as its digit, its notes and whether the player may change it. Only the

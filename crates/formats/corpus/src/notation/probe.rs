@@ -92,8 +92,13 @@ impl Probe {
         separated.into_iter().chain(cells::counts(text)).find_map(of_count)
     }
 
+    /// Whether this is a puzzle with blanks, whose symbols speak for its size.
+    pub(crate) fn is_proof_of_size(&self) -> bool {
+        self.is_open() && self.seen.is_supported(self.size)
+    }
+
     /// Many givens but none past 9 are small puzzles run together, not a large one.
-    fn is_plausible(&self, options: &ReadOptions) -> bool {
+    pub fn is_plausible(&self, options: &ReadOptions) -> bool {
         let Self { size, seen, .. } = self;
         *size <= 9
             || seen.goes_past_nine()

@@ -114,7 +114,9 @@ impl<'a> Parser<'a> {
         loop {
             dispatch!(Level::new(), simd => self.bare_lines(simd));
             let Some((line, len)) = self.rest().line() else { break };
-            if !self.add_quickly(line.len(), |digits| lines.quick(notation, line, digits)) {
+            if lines.is_solution(notation, line) {
+                self.batch.skipped += 1;
+            } else if !self.add_quickly(line.len(), |digits| lines.quick(notation, line, digits)) {
                 match self.batch.variations.line(self.layout, lines, line) {
                     Ok(record) => self.add(line, record),
                     Err(Reading::Nothing | Reading::Note) if self.is_answer(line) => {

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use sudex_board::{Grid, Puzzle};
 
-use super::{Lines, Reading, lines};
+use super::{Columns, Field, Fields, Lines, Reading, lines};
 use crate::error::{Damage, DamageKind};
+use crate::names;
 use crate::notation::cells::{self, Token, is_frame};
-use crate::notation::{Evidence, Notation, forms, region_map_unasked};
+use crate::notation::{Evidence, Notation, Probe, forms, region_map_unasked};
+use crate::options::ReadOptions;
 use crate::text::{before_comment, decode, is_comment};
 
 /// The syntax of puzzles that are drawn over several lines.
@@ -17,6 +19,8 @@ pub struct Grids {
     pub seen: Evidence,
     /// Whether each row starts with its number, as pandas writes a table.
     pub has_index: bool,
+    /// Whether a puzzle may have its solution below it, under a label.
+    pub has_solutions: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +113,15 @@ impl Grids {
             && (puzzle.is_ok() || cells::words(text).any(|word| word.len() > 2 * size))
         {
             Line::Whole
-        } else if is_labels || notation.is_mostly_cells(text, size.div_ceil(2)) || has_remark() {
+        } else if Probe::puzzle(text, &ReadOptions::default())
+            .is_some_and(|it| it.is_proof_of_size())
+        {
+            Line::Whole
+        } else if has_remark() {
+            Line::Doubtful
+        } else if cells::words(text).any(is_word) {
+            Line::Title
+        } else if is_labels || notation.is_mostly_cells(text, size.div_ceil(2)) {
             Line::Doubtful
         } else if is_one_kind && notation.is_jigsaw() {
             // A row of a map may cross every region, but so may the letters of a title.
@@ -137,9 +149,30 @@ impl Grids {
         Grid::new(&digits).ok().filter(|_| is_whole && !cells::is_region_map(&digits, size))
     }
 
+    /// The drawing as it is, or in a file with solutions the two grids, each on one line.
+    pub(super) fn fields<'a>(
+        &self,
+        columns: &Columns,
+        notation: &Notation,
+        text: &'a [u8],
+    ) -> Fields<'a> {
+        let Some(column) = columns.solution else {
+            return Fields::puzzle_only(columns, decode(text.trim_ascii()));
+        };
+        let on_one_line = |drawing: &'a [u8]| match self.read(notation, drawing) {
+            Ok(puzzle) => notation.symbols().puzzle_text(&puzzle).into(),
+            Err(_) => decode(drawing.trim_ascii()),
+        };
+        let (puzzle, solution) = split_at_solution(text);
+        let mut fields = Fields::puzzle_only(columns, on_one_line(puzzle));
+        fields.columns[column] = Some(Field::text(on_one_line(solution)));
+        fields
+    }
+
     /// Reads the lines of one record.
     pub(crate) fn read(&self, notation: &Notation, text: &[u8]) -> Result<Puzzle, Damage> {
         let size = notation.size();
+        let text = if self.has_solutions { split_at_solution(text).0 } else { text };
         let lines =
             text.split(|&byte| byte == b'\n' || byte == b'\r').filter(|line| !line.is_empty());
         if let Some(givens) = self.quick(notation, lines.clone()) {
@@ -192,6 +225,26 @@ impl Grids {
         }
         notation.puzzle_of(notation.grid_of(givens)?, labels)
     }
+}
+
+/// Whether a word is of the language, with a capital and small letters, where symbols have one case.
+fn is_word(word: &str) -> bool {
+    let mut letters = word.chars();
+    word.len() > 3
+        && letters.next().is_some_and(char::is_uppercase)
+        && letters.all(char::is_lowercase)
+}
+
+/// A record's drawing of its puzzle, and that of any solution under a label below it.
+pub(crate) fn split_at_solution(text: &[u8]) -> (&[u8], &[u8]) {
+    let mut start = 0;
+    for line in text.split_inclusive(|byte| b"\r\n".contains(byte)) {
+        if start > 0 && names::labels_solution(&decode(line)) {
+            return (&text[..start], &text[start + line.len()..]);
+        }
+        start += line.len();
+    }
+    (text, &[])
 }
 
 /// A line's text, with three dots for each ellipsis that a word processor has made of them.

@@ -7,6 +7,7 @@ use sudex_board::MIN_SIZE;
 
 use super::grid::{Grids, Line, height};
 use super::{Kind, Piece};
+use crate::names;
 use crate::notation::{Evidence, Notation, Probe, cells, is_placeholder};
 use crate::options::ReadOptions;
 use crate::text::{before_comment, decode};
@@ -20,6 +21,8 @@ pub(crate) struct Framer {
     keeps_verdicts: bool,
     /// The length of each further grid in a run that has already been measured, last first.
     measured: Vec<usize>,
+    /// Whether the last record is a puzzle that a labelled solution would belong to.
+    awaits_solution: bool,
 }
 
 /// The rows that follow each other directly.
@@ -39,11 +42,45 @@ struct Gap {
 
 impl Framer {
     pub(crate) fn new(grids: Grids, keeps_verdicts: bool) -> Self {
-        Self { grids, keeps_verdicts, measured: Vec::new() }
+        Self { grids, keeps_verdicts, measured: Vec::new(), awaits_solution: false }
     }
 
     /// The piece at the start of the window, once enough has arrived to tell.
     pub(crate) fn piece(&mut self, notation: &Notation, window: Window) -> Option<Piece> {
+        let is_label =
+            self.measured.is_empty() && names::labels_solution(&decode(window.line()?.0));
+        if is_label && !self.keeps_verdicts {
+            // Without a column for it, the solution is passed over. Below no puzzle, it is a record.
+            let len = self.solution_len(notation, window)?;
+            if len > 0 {
+                let kind = if self.awaits_solution { Kind::Note } else { Kind::Record };
+                self.awaits_solution = false;
+                return Some(kind.of(len));
+            }
+        }
+        let mut piece = self.plain_piece(notation, window)?;
+        if piece.kind == Kind::Record && self.grids.has_solutions && self.measured.is_empty() {
+            piece.len += self.solution_len(notation, window.after(piece.len))?;
+        }
+        self.awaits_solution |= piece.kind == Kind::Record;
+        Some(piece)
+    }
+
+    /// The length of the labelled solution that starts the window, or 0 if none does.
+    fn solution_len(&self, notation: &Notation, window: Window) -> Option<usize> {
+        let label = self.gap(notation, window, 0)?.end;
+        let (_, label_end) = self.line_at(notation, window, label)?;
+        if !names::labels_solution(&decode(&window.text[label..label_end])) {
+            return Some(0);
+        }
+        let start = self.gap(notation, window, label_end)?.end;
+        if self.line_at(notation, window, start)?.0 != Line::Row {
+            return Some(0);
+        }
+        Some(start + Self::new(self.grids, false).gather(notation, window.after(start))?.len)
+    }
+
+    fn plain_piece(&mut self, notation: &Notation, window: Window) -> Option<Piece> {
         if let Some(len) = self.measured.pop() {
             return Some(Kind::Record.of(len));
         }

@@ -3,8 +3,11 @@
 use std::iter;
 use std::ops::Range;
 
+use sudex_board::Grid;
+
 use super::{Columns, Field, Fields, Reading};
 use crate::error::{Damage, DamageKind, Hint};
+use crate::names;
 use crate::notation::{
     Nine, Notation, PENCILMARKS, Probe, cells, forms, is_placeholder, region_map_unasked,
 };
@@ -20,6 +23,8 @@ pub struct Lines {
     pub word: Option<usize>,
     /// Whether a field for each cell follows one with an id.
     pub has_index: bool,
+    /// Whether a line under the label of a solution belongs to the puzzle before it.
+    pub skips_solutions: bool,
 }
 
 /// Where a line has the parts that mean something.
@@ -134,6 +139,16 @@ impl Lines {
         is_found
     }
 
+    /// Whether a line is a label and then the solution of the puzzle above, which is no record.
+    pub(crate) fn is_solution(&self, notation: &Notation, line: &[u8]) -> bool {
+        let Some(colon) = memchr::memchr2(b':', b'=', line).filter(|_| self.skips_solutions) else {
+            return false;
+        };
+        let is_full = |grid: Grid| grid.filled() == notation.cell_count();
+        names::labels_solution(&decode(&line[..colon]))
+            && notation.grid(line[colon + 1..].trim_ascii()).is_ok_and(is_full)
+    }
+
     pub(crate) fn read(&self, notation: &Notation, line: &[u8]) -> Reading {
         if is_comment(line) {
             return Reading::Note;
@@ -214,7 +229,7 @@ impl Lines {
         let mut readable = stretches(line).filter(|range| {
             let text = &line[range.clone()];
             text.len() + 1 >= notation.cell_count()
-                && text.iter().any(|&byte| !is_boundary(byte))
+                && text.iter().any(|&byte| !is_boundary(byte) || !byte.is_ascii())
                 && (notation.grid(text).is_ok() || notation.puzzle(text, b"").is_ok())
         });
         if let Some(puzzle) = readable.next() {

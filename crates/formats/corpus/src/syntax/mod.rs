@@ -61,7 +61,7 @@ impl Syntax {
         Ok(match self {
             Self::Lines(lines) => lines.fields(columns, notation, text),
             Self::Table(table) => table.fields(columns, text),
-            Self::Grids(_) => Fields::puzzle_only(columns, decode(text.trim_ascii())),
+            Self::Grids(grids) => grids.fields(columns, notation, text),
             Self::Json(json) | Self::JsonLines(json) => {
                 Fields::by_name(columns, json.members(text)?)
             }

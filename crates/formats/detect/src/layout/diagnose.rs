@@ -59,6 +59,14 @@ pub(super) fn check_size(text: &[u8]) -> Result<(), Refusal> {
     }
 }
 
+/// The refusal of rows that are too long for their symbols.
+pub(super) fn unsupported_size(width: usize) -> Refusal {
+    ReadErrorKind::Unsupported.because(format_args!(
+        "the rows have {width} characters but no symbol past 9, so the file seems to have \
+         two-digit cells, which are read only with spaces between them"
+    ))
+}
+
 /// Whether text has more control characters than an accident explains.
 pub(super) fn is_binary(text: &[u8]) -> bool {
     let controls =
@@ -81,7 +89,7 @@ pub(super) fn no_record(options: &ReadOptions) -> Refusal {
     let limit = PREFIX_BYTES >> 20;
     let terms = terms(options);
     ReadErrorKind::NoPuzzle
-        .because(format!("no puzzle found{terms} in the JSON, or its first {limit} MiB"))
+        .because(format!("no puzzle found{terms} in the JSON, or its first {limit} MiB: a board is a string, or lists of digits and not of objects"))
 }
 
 fn terms(options: &ReadOptions) -> String {
@@ -102,6 +110,8 @@ fn describe(text: &[u8]) -> String {
         "a web page, perhaps saved in place of a download".into()
     } else if start.starts_with('<') {
         "XML without OpenSudoku's games".into()
+    } else if start.starts_with(['{', '[']) && start.replace(' ', "").contains("[[{") {
+        "JSON with an object for each cell, where a board needs a digit for each".into()
     } else if start.starts_with(['{', '[']) {
         format!("JSON without a board, starting {}", excerpt(&first))
     } else if names.iter().any(|name| Role::of(name).is_certain()) && lines.next().is_none() {

@@ -47,12 +47,14 @@ pub(super) fn find(
             confidence,
         ));
     }
-    let lines = match &options.column {
+    let skips_solutions = probe.is_open() && !request.wants_answers;
+    let word = match &options.column {
         _ if !request.allows(&[Format::Line]) => return None,
-        Some(Column::Number(number)) => Lines { word: number.checked_sub(1), has_index },
+        Some(Column::Number(number)) => number.checked_sub(1),
         Some(name) if !names::is_default(name) => return None,
-        _ => Lines { word: None, has_index },
+        _ => None,
     };
+    let lines = Lines { word, has_index, skips_solutions };
     let mut rules = Rules::chosen(options);
     if lines::has_region_map(line) {
         rules.add_regions(options);

@@ -143,6 +143,9 @@ pub(crate) fn settle(
         let width = if format == Format::Grid { probe.size } else { probe.size * probe.size };
         probe.seen = gather_symbols(input, probe, width);
     }
+    if format == Format::Grid && !probe.is_plausible(options) {
+        return Err(diagnose::unsupported_size(probe.size));
+    }
     let rules = rules.unwrap_or_else(|| Rules::chosen(options));
     let mut stated = request.options_for(&rules);
     stated.boxes = rules.boxes.filter(|boxes| boxes.size() == probe.size);

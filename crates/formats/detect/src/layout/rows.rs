@@ -46,8 +46,10 @@ impl Streaks {
         }
         let counts = cells::counts(line);
         let is_sparse = is_delimited && cells::padded(line, counts[0]).is_some();
+        let in_frame = cells::framed(line).map(|cells| cells.len());
         for (size, streak) in self.current.iter_mut().enumerate() {
-            let is_whole = counts[..if is_sparse { 2 } else { 3 }].contains(&size);
+            let is_whole =
+                counts[..if is_sparse { 2 } else { 3 }].contains(&size) || in_frame == Some(size);
             let whole = is_whole.then(|| Probe::row(line, size, options)).flatten();
             let is_last = streak.rows + 1 == size;
             let remarked =
@@ -103,7 +105,7 @@ impl Streak {
     }
 
     pub(super) fn finding(&self) -> Finding {
-        let syntax = Syntax::Grids(Grids { seen: self.seen, has_index: false });
+        let syntax = Syntax::Grids(Grids { seen: self.seen, ..Grids::default() });
         let probe = Probe::new(self.size, self.seen);
         Finding::new(Format::Grid, syntax, Columns::puzzle_only(), probe, Confidence::Sure)
     }

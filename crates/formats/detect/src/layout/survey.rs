@@ -8,6 +8,7 @@ use sudex_corpus::Symbols;
 use sudex_corpus::error::Refusal;
 use sudex_corpus::input::Input;
 use sudex_corpus::limits::PREFIX_BYTES;
+use sudex_corpus::names;
 use sudex_corpus::notation::{Confidence, Evidence, Notation, Probe, cells};
 use sudex_corpus::syntax::{Lines, Syntax, lines};
 use sudex_corpus::text::{before_comment, decode, is_comment};
@@ -111,7 +112,7 @@ impl<'a> Survey<'a> {
         self.note(place, &line, found.is_some());
         let row = if is_comment(&line) { "" } else { before_comment(&text) };
         let settled = self.tally.add(row, found, &request.options)?;
-        Ok(settled.map(|finding| self.completed(finding, place)))
+        Ok(settled.map(|finding| self.with_solutions(self.completed(finding, place), input)))
     }
 
     /// A drawing is known only by its last row, which is at `place`.
@@ -119,6 +120,31 @@ impl<'a> Survey<'a> {
         let Syntax::Grids(grids) = &mut finding.syntax else { return finding };
         grids.has_index = self.has_index;
         finding.at(place, 0)
+    }
+
+    /// Looks for the label of a solution below the first drawing. Someone who types a grid waits for
+    /// its answer after an empty line, so only a file with titles is read past one.
+    fn with_solutions(&self, mut finding: Finding, input: &mut Input) -> Finding {
+        let Syntax::Grids(grids) = &mut finding.syntax else { return finding };
+        let top = input.prefix(finding.place.offset);
+        let has_titles = top.windows(3).any(|word| word.iter().all(u8::is_ascii_lowercase));
+        let mut offset = finding.place.offset;
+        offset += input.line(offset).map_or(0, |(_, len)| len);
+        while let Some((line, len)) = input.line(offset).filter(|_| offset < PREFIX_BYTES) {
+            let text = decode(line);
+            grids.has_solutions = names::labels_solution(&text) && !self.request.wants_answers;
+            if !cells::is_frame(&text) || (text.trim().is_empty() && !has_titles) {
+                break;
+            }
+            offset += len;
+        }
+        if grids.has_solutions && finding.probe.is_open() {
+            finding.columns.solution = Some(finding.columns.names.len());
+            finding.columns.names.push("solution".into());
+        } else {
+            grids.has_solutions = false;
+        }
+        finding
     }
 
     /// Keeps track of where the titles end and the records begin.

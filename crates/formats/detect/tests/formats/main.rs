@@ -1,6 +1,7 @@
 //! Reading and writing through the public interface.
 
 mod answers;
+mod checks;
 mod documents;
 mod forms;
 mod grids;

@@ -71,10 +71,10 @@ fn the_alphabet_is_the_files_even_if_the_first_puzzle_lacks_a_symbol() {
 }
 
 #[test]
-fn a_record_in_other_symbols_or_of_another_size_is_invalid() {
+fn a_record_may_have_another_size_but_no_other_symbols() {
     let a = sized(16, 0);
     let text = format!("{a}\n{}\n{}\n", in_symbols(&a, "0-F"), puzzle(0));
-    read(text).holds(&[&a, "2: 0 stands beside another blank", "3: expected 256 cells, found 81"]);
+    read(text).holds(&[&a, "2: 0 stands beside another blank", &puzzle(0)]);
 }
 
 #[test]
@@ -150,7 +150,13 @@ fn a_jigsaw_carries_its_map_in_any_format() {
         ] {
             let file = read_with(&text, &jigsaw()).holds(&[a]);
             assert_eq!(file.record(0).puzzle().unwrap().shape(), &shape);
-            assert!(read(&text).hints.contains(&Hint::Variant(Variant::Jigsaw)), "{text}");
+            // A drawn map could be a second grid, so only there must the caller name the variant.
+            let unasked = read(&text);
+            let is_hinted = unasked.hints.contains(&Hint::Variant(Variant::Jigsaw));
+            assert!(
+                unasked.puzzles() == file.puzzles() || is_hinted && text.lines().count() > 4,
+                "{text}"
+            );
         }
         read_with(format!("{a}{map}\n"), &jigsaw()).holds(&[a]);
     }

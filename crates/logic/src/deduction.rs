@@ -1,9 +1,7 @@
-//! A step of a solution, and the reason for it.
+//! A step on the classic grid as the rater finds it, and the reason for it.
 
 use std::fmt;
 use std::ops::Not;
-
-use serde::Serialize;
 
 use crate::chains::Form;
 use crate::geometry::{Candidate, House};
@@ -12,49 +10,42 @@ use crate::patterns::{Deadly, Escape, LockedSet};
 use crate::sets::Cells;
 use crate::{Rating, Technique};
 
-/// One use of a technique. It either places a digit or removes candidates. Display gives it as a
-/// plain sentence.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Step {
+/// One use of a technique. It either places a digit or removes candidates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Deduction {
     /// The technique.
-    pub technique: Technique,
+    pub(crate) technique: Technique,
     /// How hard the step is.
-    pub rating: Rating,
+    pub(crate) rating: Rating,
     /// The digit placed, if any. It leaves its cell's peers without being listed in `removed`.
-    pub placed: Vec<Candidate>,
+    pub(crate) placed: Vec<Candidate>,
     /// The candidates removed, in reading order.
-    pub removed: Vec<Candidate>,
+    pub(crate) removed: Vec<Candidate>,
     /// The candidates that make up the pattern. Singles and chains have none.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pattern: Vec<Candidate>,
+    pub(crate) pattern: Vec<Candidate>,
     /// For a chain, what follows from each assumption. The assumption comes first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub chains: Vec<Vec<Inference>>,
-    #[serde(skip)]
+    pub(crate) chains: Vec<Vec<Link>>,
     pub(crate) reason: Reason,
 }
 
 /// A node of a chain.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Inference {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Link {
     /// What is inferred.
-    #[serde(flatten)]
-    pub literal: Literal,
+    pub(crate) literal: Literal,
     /// The earlier nodes of the chain that it follows from, counted from 0.
-    pub from: Vec<usize>,
+    pub(crate) from: Vec<usize>,
     /// The pattern or inner chain by which it follows, where a single is not enough.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub by: Option<Box<Step>>,
+    pub(crate) by: Option<Box<Deduction>>,
 }
 
 /// The claim that a candidate is true (on) or false (off), shown as `r1c2=3` or `r1c2≠3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Literal {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Literal {
     /// The candidate.
-    pub candidate: Candidate,
+    pub(crate) candidate: Candidate,
     /// Whether it is true.
-    pub on: bool,
+    pub(crate) on: bool,
 }
 
 /// What a step's sentence needs, beyond what the step does.
@@ -78,7 +69,7 @@ pub(crate) enum Reason {
     Chains(Form),
 }
 
-impl Step {
+impl Deduction {
     pub(crate) fn placing(technique: Technique, placed: Candidate, reason: Reason) -> Self {
         Self { placed: vec![placed], ..Self::without_effect(technique, reason) }
     }

@@ -1,51 +1,56 @@
-//! A step as a plain sentence, and its chains as lines of arrows.
+//! A deduction as a step that people can read.
 
-use std::fmt;
-
-use super::{cell, cells, digits, list};
 use crate::Technique;
 use crate::chains::Form;
+use crate::deduction::{Deduction, Link, Literal, Reason};
+use crate::explanation::{CellDigit, Inference, Step, list, sentence};
 use crate::geometry::{Candidate, Constraint, House, Need};
 use crate::patterns::{Deadly, Escape, LockedSet};
 use crate::sets::{Cells, Mask};
-use crate::step::{Inference, Literal, Reason, Step};
 
-/// With `{:#}`, the sentence is followed by a line for each chain, with inner chains below it.
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let reason = self.reason();
-        // A sentence may open with a cell's name, which keeps its small letter.
-        let opens_with_cell = reason.as_bytes()[1].is_ascii_digit();
-        let (initial, rest) = reason.split_at(usize::from(!opens_with_cell));
-        write!(f, "{}{rest}, so {}.", initial.to_uppercase(), self.effect())?;
-        if f.alternate() {
-            for chain in &self.chains {
-                write!(f, "\n  {}", arrows(chain))?;
-                for inner in inner_chains(chain) {
-                    write!(f, "\n    {}", format!("{inner:#}").replace('\n', "\n    "))?;
-                }
-            }
-        }
-        Ok(())
+impl From<Candidate> for CellDigit {
+    fn from(candidate: Candidate) -> Self {
+        Self { position: candidate.position(), digit: candidate.digit() }
     }
 }
 
-impl Step {
-    fn effect(&self) -> String {
-        if let Some(placed) = self.placed.first() {
-            return format!("{} is {}", placed.position(), placed.digit());
+impl Deduction {
+    pub(crate) fn to_step(&self) -> Step {
+        let all = |candidates: &[Candidate]| -> Vec<CellDigit> {
+            candidates.iter().map(|&it| it.into()).collect()
+        };
+        let inference = |link: &Link| Inference {
+            candidate: link.literal.candidate.into(),
+            on: link.literal.on,
+            from: link.from.clone(),
+            by: link.by.as_ref().map(|by| by.to_step().into()),
+        };
+        Step {
+            technique: self.technique,
+            rating: self.rating,
+            placed: all(&self.placed),
+            removed: all(&self.removed),
+            pattern: all(&self.pattern),
+            chains: self.chains.iter().map(|chain| chain.iter().map(inference).collect()).collect(),
+            text: sentence(&self.reason(), &all(&self.placed), &all(&self.removed)),
+            cells: self.cells().iter().map(usize::from).collect(),
         }
-        // Cells that lose the same digits share a clause.
-        let mut clauses: Vec<(Cells, Mask)> = Vec::new();
-        for in_cell in self.removed.chunk_by(|a, b| a.cell == b.cell) {
-            let (cell, lost) = outline(in_cell);
-            match clauses.iter_mut().find(|(_, digits)| *digits == lost) {
-                Some((cells, _)) => *cells |= cell,
-                None => clauses.push((cell, lost)),
-            }
+    }
+
+    /// The cells that it rests on.
+    fn cells(&self) -> Cells {
+        let nodes = self.chains.iter().flatten().map(|node| &node.literal.candidate);
+        let mut cells: Cells = self.pattern.iter().chain(nodes).map(|of| of.cell).collect();
+        if let Reason::FullHouse(house) | Reason::HiddenSingle(house) = self.reason {
+            cells |= house.cells();
         }
-        let clause = |(at, lost)| format!("{} cannot be {}", cells(at, "and"), digits(lost, "or"));
-        clauses.into_iter().map(clause).collect::<Vec<_>>().join(", and ")
+        if let Reason::Uniqueness(Deadly::Loop { cells: of_loop, .. }, _) = self.reason {
+            cells |= of_loop;
+        }
+        if let Reason::Uniqueness(_, Escape::NakedSet { others, .. }) = self.reason {
+            cells |= others;
+        }
+        cells
     }
 
     fn reason(&self) -> String {
@@ -203,21 +208,14 @@ fn uniqueness(deadly: Deadly, escape: Escape, extras: &[Candidate]) -> String {
     format!("{threat} unless {}{consequence}", list(escapes, "or"))
 }
 
-/// A chain as `a → b → c`. A node that does not follow from the last alone starts a new run, as in
-/// `a → b; a, b → c`.
-fn arrows(chain: &[Inference]) -> String {
-    let mut text = String::new();
-    for (index, node) in chain.iter().enumerate() {
-        if index > 0 && node.from != [index - 1] {
-            let parents = node.from.iter().map(|&parent| chain[parent].literal.to_string());
-            text += &format!("; {}", parents.collect::<Vec<_>>().join(", "));
-        }
-        text += &format!("{}{}", if index > 0 { " → " } else { "" }, node.literal);
-        text.extend(node.by.iter().map(|by| format!(" ({})", by.technique)));
-    }
-    text
+fn cell(cell: u8) -> sudex_board::Position {
+    sudex_board::Position::of(cell.into(), 9)
 }
 
-fn inner_chains(chain: &[Inference]) -> impl Iterator<Item = &Step> {
-    chain.iter().filter_map(|node| node.by.as_deref()).filter(|by| !by.chains.is_empty())
+fn cells(cells: Cells, conjunction: &str) -> String {
+    list(cells.iter().map(cell), conjunction)
+}
+
+fn digits(digits: Mask, conjunction: &str) -> String {
+    list(digits.iter().map(|digit| digit + 1), conjunction)
 }
