@@ -2,7 +2,7 @@
 
 use sudex_board::Puzzle;
 
-use crate::geometry::{Candidate, Constraint, House};
+use crate::geometry::{Candidate, Constraint, House, peers};
 use crate::sets::{Cells, Mask};
 
 /// The pencilmarks of the empty cells, held both by constraint and by digit. A filled cell has
@@ -14,6 +14,32 @@ pub(crate) struct Marks {
     pub(crate) empty: Cells,
 }
 
+/// The cells and the digits that have lost candidates since a search last found nothing. Only a
+/// pattern that has some of them can be new.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Changes {
+    pub(crate) cells: Cells,
+    pub(crate) digits: Mask,
+}
+
+impl Changes {
+    pub(crate) const ALL: Self = Self { cells: Cells::ALL, digits: Mask::ALL };
+
+    /// What is gone from a grid whose digits had these places.
+    pub(crate) fn since(earlier: &[Cells; 9], marks: &Marks) -> Self {
+        let mut changes = Self { cells: Cells::NONE, digits: Mask::NONE };
+        for (digit, (&before, &now)) in (0..).zip(earlier.iter().zip(&marks.places)) {
+            changes.cells |= before - now;
+            changes.digits |= if before == now { Mask::NONE } else { Mask::only(digit) };
+        }
+        changes
+    }
+
+    pub(crate) fn houses(self) -> impl Iterator<Item = House> {
+        House::all().filter(move |house| !(house.cells() & self.cells).is_empty())
+    }
+}
+
 impl Marks {
     pub(crate) const BLANK: Self = Self {
         options: [Mask::ALL; Constraint::COUNT],
@@ -23,16 +49,34 @@ impl Marks {
 
     /// What a puzzle on the classic grid leaves, unless its givens clash.
     pub(crate) fn of(puzzle: &Puzzle) -> Option<Self> {
-        let mut marks = Self::BLANK;
+        let mut empty = Cells::ALL;
+        let mut places = [Cells::ALL; 9];
         for (cell, given) in (0..).zip(puzzle.givens().cells()).filter(|&(_, &given)| given != 0) {
-            let given = Candidate { cell, digit: given - 1 };
-            marks.has(given).then(|| marks.place(given))?;
+            let places = &mut places[usize::from(given - 1)];
+            places.contains(cell).then_some(())?;
+            *places -= peers(cell);
+            empty -= Cells::only(cell);
         }
+        let left = (0..).zip(places).flat_map(|(digit, at)| Candidate::each(digit, at & empty));
+        let mut marks = Self::with(empty, left);
         for (cell, digits) in (0..).zip(puzzle.pencilmarks().unwrap_or_default()) {
             let ruled_out = (0..9).filter(|digit| !digits.contains(digit + 1));
             ruled_out.for_each(|digit| marks.remove(Candidate { cell, digit }));
         }
         Some(marks)
+    }
+
+    /// These empty cells, with these candidates.
+    pub(crate) fn with(empty: Cells, candidates: impl Iterator<Item = Candidate>) -> Self {
+        let options = [Mask::NONE; Constraint::COUNT];
+        let mut marks = Self { options, places: [Cells::NONE; 9], empty };
+        candidates.for_each(|candidate| {
+            marks.places[usize::from(candidate.digit)] |= Cells::only(candidate.cell);
+            for &(constraint, bit) in candidate.constraints() {
+                marks.options[constraint.index()] |= bit;
+            }
+        });
+        marks
     }
 
     #[inline]
@@ -94,9 +138,17 @@ impl Marks {
         cells.flat_map(|cell| self.digits(cell).iter().map(move |digit| Candidate { cell, digit }))
     }
 
-    /// The cells whose number of candidates is in a range.
+    /// The cells whose number of candidates is in a range, which ends at 3 at most or else at 9.
     pub(crate) fn cells_with(&self, counts: std::ops::RangeInclusive<usize>) -> Cells {
-        self.empty.iter().filter(|&cell| counts.contains(&self.digits(cell).len())).collect()
+        // For each count, the cells that have more candidates than that.
+        let mut more_than = [Cells::NONE; 4];
+        for &places in &self.places {
+            for count in (1..more_than.len()).rev() {
+                more_than[count] |= more_than[count - 1] & places;
+            }
+            more_than[0] |= places;
+        }
+        more_than[counts.start() - 1] - more_than.get(*counts.end()).copied().unwrap_or_default()
     }
 
     pub(crate) fn empty_cells_in(&self, house: House) -> usize {

@@ -5,7 +5,8 @@ use std::fmt;
 use sudex_board::{Halt, Meter, Puzzle};
 
 use crate::chains::Chains;
-use crate::marks::Marks;
+use crate::marks::{Changes, Marks};
+use crate::sets::Cells;
 use crate::stages::{self, stages};
 use crate::{Deduction, Explanation, Rating, Technique, any_size};
 
@@ -98,8 +99,9 @@ impl Rater {
         let mut marks = Marks::of(puzzle).ok_or(Unrated::NotUnique)?;
         let mut ratings = Ratings::default();
         let mut has_placed = false;
+        let mut searched = [None; Technique::ALL.len()];
         while !marks.empty.is_empty() {
-            let Some(step) = self.next_step(&marks, ratings.er, meter)? else {
+            let Some(step) = self.next_step(&marks, &mut searched, ratings.er, meter)? else {
                 ratings.count(Rating::MAX, None, has_placed);
                 break;
             };
@@ -111,9 +113,11 @@ impl Rater {
         Ok(ratings)
     }
 
+    /// `searched` has for each stage the places of the digits when it last found nothing.
     fn next_step(
         &mut self,
         marks: &Marks,
+        searched: &mut [Option<[Cells; 9]>],
         reached: Rating,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Deduction>, Unrated> {
@@ -126,9 +130,16 @@ impl Rater {
                 return Err(Unrated::NotUnique);
             }
             allow(stage.base_rating())?;
-            if let Some(step) = stages::step(stage, marks, reached, &mut self.chains, meter)? {
+            let searched = &mut searched[stage as usize];
+            let is_single = stage <= Technique::HiddenSingle;
+            let earlier = searched.as_ref().filter(|_| !is_single);
+            let changes = earlier.map_or(Changes::ALL, |it| Changes::since(it, marks));
+            if let Some(step) =
+                stages::step(stage, marks, changes, reached, &mut self.chains, meter)?
+            {
                 return allow(step.rating).map(|()| Some(step));
             }
+            *searched = Some(marks.places);
         }
         allow(Rating::MAX).map(|()| None)
     }

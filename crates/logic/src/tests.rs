@@ -8,7 +8,7 @@ use sudex_simd::Simd;
 use crate::chains::Chains;
 use crate::deduction::{Deduction, Link, Literal};
 use crate::geometry::Candidate;
-use crate::marks::Marks;
+use crate::marks::{Changes, Marks};
 use crate::sets::Mask;
 use crate::stages::{self, stages};
 use crate::{Rater, Rating, Technique};
@@ -96,7 +96,8 @@ fn check_puzzle(puzzle: &Puzzle, solution: &Grid, last: Technique, used: &mut BT
                 break;
             }
             if let Some(step) =
-                stages::step(stage, &marks, Rating::default(), &mut chains, meter).unwrap()
+                stages::step(stage, &marks, Changes::ALL, Rating::default(), &mut chains, meter)
+                    .unwrap()
             {
                 check_step(&step, &marks, solution);
                 used.insert(step.technique);

@@ -10,12 +10,13 @@ use sudex_board::{Halt, Meter};
 
 use super::proof::{Form, Proof};
 use super::prover::{Pool, Prover};
+use super::screen::Screening;
 use super::trail::{Cause, Ground, Trail};
-use super::{Wanted, branching, linear, screen};
+use super::{Wanted, branching, linear};
 use crate::Technique::{self, *};
 use crate::deduction::Literal;
 use crate::geometry::Constraint;
-use crate::marks::Marks;
+use crate::marks::{Changes, Marks};
 use crate::patterns::{fish, intersections, subsets};
 
 /// Carries a trail on until it clashes, or until nothing that its technique allows helps.
@@ -68,9 +69,9 @@ fn add_patterns(trail: &mut Trail, base: &Marks, stalled: &Marks) {
             let ControlFlow::Continue(()) = match technique {
                 Pointing => intersections::pointing(stalled, &mut add),
                 Claiming => intersections::claiming(stalled, &mut add),
-                HiddenPair => subsets::hidden(stalled, 2, &mut add),
-                NakedPair => subsets::naked(stalled, 2, &mut add),
-                _ => fish::find(stalled, 2, &mut add),
+                HiddenPair => subsets::hidden(stalled, Changes::ALL, 2, &mut add),
+                NakedPair => subsets::naked(stalled, Changes::ALL, 2, &mut add),
+                _ => fish::find(stalled, Changes::ALL, 2, &mut add),
             };
         }
         if !trail.is_stalled() {
@@ -106,7 +107,9 @@ fn inner_proofs(prover: &mut Prover<'_, '_>) -> Result<Vec<Proof>, Halt> {
     let technique = prover.technique;
     let mut proofs = Vec::new();
     if technique <= DynamicChains {
-        let removable = screen::removable(marks, technique, Wanted::All, prover.meter)?;
+        let failures = Screening::of(marks).failures(technique, u32::MAX, prover.meter)?;
+        let mut removable = Vec::from_iter(failures.iter().map(|failure| failure.candidate));
+        removable.sort_unstable();
         for assumed in removable.iter().copied().map(Literal::on) {
             let trail = prover.follow(assumed)?;
             proofs.extend(match technique {
@@ -122,7 +125,7 @@ fn inner_proofs(prover: &mut Prover<'_, '_>) -> Result<Vec<Proof>, Halt> {
             return Ok(proofs);
         }
     }
-    proofs = branching::proofs(prover, Wanted::All)?;
+    proofs = branching::proofs(prover, Wanted::All, None)?;
     proofs.retain(|proof| !proof.conclusion.on);
     Ok(proofs)
 }

@@ -2,14 +2,15 @@
 
 use sudex_board::{Halt, Meter};
 
+use super::cycle_starts;
 use super::proof::{Form, Proof, length_tenths};
+use super::screen::{Failure, Screening};
 use super::trail::{Inferences, Trail};
-use super::{Wanted, screen};
 use crate::Technique::{self, ForcingChain, MixedCycle, XChain, XCycle, YCycle};
 use crate::deduction::Literal;
 use crate::geometry::{Candidate, peers};
 use crate::marks::Marks;
-use crate::sets::{Cells, Mask};
+use crate::sets::Cells;
 
 /// The chain that the scale prefers.
 pub(super) fn best(
@@ -17,16 +18,20 @@ pub(super) fn best(
     trail: &mut Trail,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Proof>, Halt> {
-    let mut search = ChainFinder { marks, trail, meter, best: None };
-    // Whatever another kind concludes, a forcing chain of the same links removes something too.
-    if search.forcing_chains(ForcingChain)? {
-        if search.forcing_chains(XChain)? {
-            search.cycles(XCycle)?;
-        }
-        if !screen::removable(marks, YCycle, Wanted::Simplest, search.meter)?.is_empty() {
-            search.cycles(YCycle)?;
-        }
-        search.cycles(MixedCycle)?;
+    let screening = &Screening::of(marks);
+    let mut search = ChainFinder { marks, screening, trail, meter, best: None };
+    // Whatever another kind concludes, a forcing chain of the same links removes something too. A
+    // mixed cycle that beats the best such chain makes one that is at most two nodes longer.
+    let failures = screening.failures(ForcingChain, 1, search.meter)?;
+    if !failures.is_empty() {
+        search.forcing_chains(ForcingChain, &failures);
+        let on_one_digit = screening.failures(XChain, u32::MAX, search.meter)?;
+        search.forcing_chains(XChain, &on_one_digit);
+        search.cycles(XCycle, &on_one_digit)?;
+        // So few candidates have a link within their cell that a screen would cost more than it saves.
+        let any = Vec::from_iter(marks.undecided().map(|candidate| Failure { candidate, time: 0 }));
+        search.cycles(YCycle, &any)?;
+        search.cycles(MixedCycle, &failures)?;
     }
     Ok(search.best.map(|(_, proof)| proof))
 }
@@ -60,46 +65,56 @@ impl Rank {
 
 struct ChainFinder<'a, 'm> {
     marks: &'a Marks,
+    screening: &'a Screening,
     trail: &'a mut Trail,
     meter: &'a mut Meter<'m>,
     best: Option<(Rank, Proof)>,
 }
 
 impl ChainFinder<'_, '_> {
-    /// Offers the shortest forcing chains, and tells whether there are any.
-    fn forcing_chains(&mut self, technique: Technique) -> Result<bool, Halt> {
+    /// Offers the shortest forcing chains, which are those of the earliest failures.
+    fn forcing_chains(&mut self, technique: Technique, failures: &[Failure]) {
+        let Some(first) = failures.first() else { return };
         let rules = Inferences::of(technique);
-        let shortest = screen::removable(self.marks, technique, Wanted::Simplest, self.meter)?;
+        let shortest = failures.iter().take_while(|failure| failure.time == first.time);
         // A chain from off is as long as the one from the candidate that it first turns on.
-        let linked = shortest.iter().flat_map(|&on| strong_links(self.marks, rules, on));
-        for start in
-            shortest.iter().take(1).copied().map(Literal::on).chain(linked.map(Literal::off))
-        {
-            self.trail.follow(self.marks, rules, start);
-            reversal(self.trail, technique).into_iter().for_each(|proof| self.offer(proof));
+        let linked = shortest.flat_map(|on| strong_links(self.marks, rules, on.candidate));
+        for start in [Literal::on(first.candidate)].into_iter().chain(linked.map(Literal::off)) {
+            let at_best = Rank::of(technique, 2 * first.time, start.candidate, !start.on);
+            if self.best.is_none_or(|(best, _)| at_best < best) {
+                self.trail.follow(self.marks, rules, start);
+                reversal(self.trail, technique).into_iter().for_each(|proof| self.offer(proof));
+            }
         }
-        Ok(!shortest.is_empty())
     }
 
-    fn cycles(&mut self, technique: Technique) -> Result<(), Halt> {
+    /// Offers the cycles that could be the best. Whatever one removes is among the failures.
+    fn cycles(&mut self, technique: Technique, failures: &[Failure]) -> Result<(), Halt> {
         let marks = self.marks;
         let rules = Inferences::of(technique);
+        let could_win = |best: Option<(Rank, Proof)>, nodes, start| {
+            best.is_none_or(|(best, _)| Rank::of(technique, nodes, start, false) < best)
+        };
+        let first_of_all = Candidate { cell: 0, digit: 0 };
+        let lengths = (4..=Literal::COUNT as u32 / 2).step_by(2);
+        let longest = lengths.take_while(|&nodes| could_win(self.best, nodes, first_of_all)).last();
+        let Some(mut longest) = longest else { return Ok(()) };
+        let failures = &failures[..failures.partition_point(|it| 2 * it.time <= longest + 2)];
+        if failures.is_empty() {
+            return Ok(());
+        }
         // Every node of a cycle has a strong link.
-        let mut usable = marks.clone();
-        let is_unlinked = |&of: &Candidate| strong_links(marks, rules, of).next().is_none();
-        marks.undecided().filter(is_unlinked).for_each(|candidate| usable.remove(candidate));
-        let starts: Vec<_> = usable.candidates(marks.empty, Mask::ALL).collect();
-        let mut longest = starts.len().next_multiple_of(2) as u32;
-        for start in starts {
+        let usable = Marks::with(marks.empty, self.screening.linked(rules));
+        for (start, fewest) in cycle_starts::find(marks, &usable, rules, failures, longest) {
             // The bound only falls, as the best improves and as later starts lose ties.
-            while self
-                .best
-                .is_some_and(|(best, _)| Rank::of(technique, longest, start, false) >= best)
-            {
+            while !could_win(self.best, longest, start) {
                 longest -= 2;
                 if longest < 4 {
                     return Ok(());
                 }
+            }
+            if fewest > longest {
+                continue;
             }
             self.meter.step()?;
             self.trail.follow_within(marks, &usable, rules, Literal::on(start), longest - 1);
@@ -144,7 +159,7 @@ impl ChainFinder<'_, '_> {
 }
 
 /// The candidates that are a constraint's only other option.
-fn strong_links(
+pub(super) fn strong_links(
     marks: &Marks,
     rules: Inferences,
     of: Candidate,

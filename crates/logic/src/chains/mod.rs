@@ -1,6 +1,7 @@
 //! Chains: assume that a candidate is on or off, and see what follows.
 
 mod branching;
+mod cycle_starts;
 mod describe;
 mod lemmas;
 mod linear;
@@ -12,6 +13,7 @@ mod trail;
 pub(crate) use proof::Form;
 use proof::Proof;
 use prover::{Pool, Prover};
+use screen::Screening;
 use sudex_board::{Halt, Meter};
 
 use crate::deduction::Deduction;
@@ -49,7 +51,12 @@ impl Chains {
         meter: &mut Meter<'_>,
     ) -> Result<Option<Deduction>, Halt> {
         let proof = linear::best(marks, self.pool.trail(0), meter)?;
-        proof.map(|proof| describe::step(marks, proof, &mut self.pool)).transpose()
+        let step = |proof: Proof| match proof.form {
+            // Only its nodes say what a cycle removes.
+            Form::Cycle { .. } => describe::step(marks, proof, &mut self.pool),
+            _ => self.step(marks, proof),
+        };
+        proof.map(step).transpose()
     }
 
     /// The best step of a technique with branches. `reached` is the puzzle's rating so far.
@@ -61,15 +68,19 @@ impl Chains {
         meter: &mut Meter<'_>,
     ) -> Result<Option<Deduction>, Halt> {
         let is_nested = technique >= Technique::NestedChains;
-        let can_be_screened = technique <= Technique::DynamicChains;
-        if can_be_screened
-            && screen::removable(marks, technique, Wanted::Simplest, meter)?.is_empty()
-        {
-            return Ok(None);
+        let mut failing = None;
+        if technique <= Technique::DynamicChains {
+            // Dynamic chains have a use for every trail, so one failure is all that they ask about.
+            let slack = if technique == Technique::DynamicChains { 0 } else { u32::MAX };
+            let failures = Screening::of(marks).failures(technique, slack, meter)?;
+            if failures.is_empty() {
+                return Ok(None);
+            }
+            failing = (slack > 0).then(|| Vec::from_iter(failures.iter().map(|it| it.candidate)));
         }
         let mut prover = Prover::new(marks, technique, &mut self.pool, meter);
         let wanted = if is_nested { Wanted::All } else { Wanted::Simplest };
-        let mut proofs = branching::proofs(&mut prover, wanted)?;
+        let mut proofs = branching::proofs(&mut prover, wanted, failing.as_deref())?;
         proofs.reverse();
         let Some(best) = proofs.pop() else { return Ok(None) };
         if is_nested {

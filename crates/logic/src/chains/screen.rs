@@ -15,70 +15,113 @@ use std::array::from_fn;
 
 use sudex_board::{Halt, Meter};
 
-use super::Wanted;
 use super::trail::Inferences;
 use crate::Technique;
 use crate::geometry::{Candidate, Constraint};
 use crate::marks::Marks;
 
-/// The candidates that fail if they are on. If dynamic chains have none, then those that are off in
-/// every case of some constraint. The grid must have no single.
-pub(super) fn removable(
-    marks: &Marks,
-    technique: Technique,
-    wanted: Wanted,
-    meter: &mut Meter<'_>,
-) -> Result<Vec<Candidate>, Halt> {
-    let candidates: Vec<_> = marks.undecided().collect();
-    meter.spend(candidates.len() as u64)?;
-    let constraints = Constraints::new(marks, &candidates, Inferences::of(technique));
-    let lanes = match candidates.len() {
-        ..=128 => Screen::<2>::new(&constraints).run(technique, wanted),
-        129..=256 => Screen::<4>::new(&constraints).run(technique, wanted),
-        _ => Screen::<12>::new(&constraints).run(technique, wanted),
-    };
-    Ok(lanes.into_iter().map(|lane| candidates[lane]).collect())
+/// The open constraints of a grid that has no single, as lists of lanes.
+pub(super) struct Screening {
+    /// The candidate of each lane.
+    candidates: Vec<Candidate>,
+    of_cells: BySize,
+    of_houses: BySize,
 }
 
-/// The open constraints, as lists of lanes.
-struct Constraints {
-    lanes: usize,
-    /// Those of each size, end to end, so that the loops over their options are predictable.
-    by_size: [Vec<u16>; 10],
-    /// Those of two options by which a static chain can turn a candidate on.
-    links: Vec<[u16; 2]>,
+/// Constraints of each size, end to end, so that the loops over their options are predictable.
+type BySize = [Vec<u16>; 10];
+
+/// A candidate that fails if it is on.
+#[derive(Clone, Copy)]
+pub(super) struct Failure {
+    pub(super) candidate: Candidate,
+    /// The half round in which it does, from 1. Its shortest static chain has twice as many nodes.
+    pub(super) time: u32,
 }
 
-impl Constraints {
-    fn new(marks: &Marks, candidates: &[Candidate], rules: Inferences) -> Self {
+impl Screening {
+    pub(super) fn of(marks: &Marks) -> Self {
+        let mut candidates = Vec::with_capacity(256);
         let mut lane_of = [0; 729];
-        (0..).zip(candidates).for_each(|(lane, candidate)| lane_of[candidate.index()] = lane);
-        let mut by_size = from_fn(|size| Vec::with_capacity(if size < 2 { 0 } else { 256 }));
-        let mut links = Vec::with_capacity(Constraint::COUNT);
-        for constraint in Constraint::all().skip(if rules.in_cells { 0 } else { 81 }) {
-            let size = marks.mask(constraint).len();
-            if size >= 2 {
-                let list: &mut Vec<_> = &mut by_size[size];
-                marks.options(constraint).for_each(|option| list.push(lane_of[option.index()]));
-                if size == 2 && (rules.in_houses || constraint.is_cell()) {
-                    links.extend(list.last_chunk::<2>());
-                }
+        for candidate in marks.undecided() {
+            lane_of[candidate.index()] = candidates.len() as u16;
+            candidates.push(candidate);
+        }
+        Self {
+            candidates,
+            of_cells: by_size(marks, Constraint::all().take(81), &lane_of),
+            of_houses: by_size(marks, Constraint::all().skip(81), &lane_of),
+        }
+    }
+
+    /// The candidates that fail, the earliest first. The search ends `slack` half rounds after the
+    /// first has. If dynamic chains have none, then those that are off in every case of a constraint.
+    pub(super) fn failures(
+        &self,
+        technique: Technique,
+        slack: u32,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<Failure>, Halt> {
+        meter.spend(self.candidates.len() as u64)?;
+        Ok(match self.candidates.len() {
+            ..=128 => Screen::<2>::new(self, technique).run(slack),
+            129..=192 => Screen::<3>::new(self, technique).run(slack),
+            193..=256 => Screen::<4>::new(self, technique).run(slack),
+            _ => Screen::<12>::new(self, technique).run(slack),
+        })
+    }
+
+    /// The candidates that have a strong link of a kind that a technique knows, some more than once.
+    pub(super) fn linked(&self, rules: Inferences) -> impl Iterator<Item = Candidate> {
+        self.links(rules)
+            .flat_map(<[_]>::as_flattened)
+            .map(|&lane| self.candidates[usize::from(lane)])
+    }
+
+    /// Visits the options of each constraint that a technique knows.
+    #[inline(always)]
+    fn for_each(&self, rules: Inferences, mut visit: impl FnMut(&[u16])) {
+        for by_size in &[&self.of_cells, &self.of_houses][usize::from(!rules.in_cells)..] {
+            // The common sizes get loops of their own, which unroll.
+            by_size[2].as_chunks::<2>().0.iter().for_each(|options| visit(options));
+            by_size[3].as_chunks::<3>().0.iter().for_each(|options| visit(options));
+            by_size[4].as_chunks::<4>().0.iter().for_each(|options| visit(options));
+            for size in 5..=9 {
+                by_size[size].chunks_exact(size).for_each(|options| visit(options));
             }
         }
-        Self { lanes: candidates.len(), by_size, links }
     }
 
-    #[inline]
-    fn for_each(&self, mut visit: impl FnMut(&[u16])) {
-        (2..=9).for_each(|size| self.by_size[size].chunks_exact(size).for_each(&mut visit));
+    /// The constraints of two options by which a static chain can turn a candidate on.
+    fn links(&self, rules: Inferences) -> impl Iterator<Item = &[[u16; 2]]> {
+        let kinds = [(rules.in_cells, &self.of_cells), (rules.in_houses, &self.of_houses)];
+        kinds.into_iter().filter(|kind| kind.0).map(|(_, by_size)| by_size[2].as_chunks().0)
     }
+}
+
+fn by_size(
+    marks: &Marks,
+    constraints: impl Iterator<Item = Constraint>,
+    lane_of: &[u16; 729],
+) -> BySize {
+    let mut by_size: BySize = from_fn(|size| Vec::with_capacity(if size < 2 { 0 } else { 256 }));
+    for constraint in constraints {
+        let mask = marks.mask(constraint);
+        if mask.has_several() {
+            let list = &mut by_size[mask.len()];
+            mask.iter().for_each(|bit| list.push(lane_of[constraint.option(bit).index()]));
+        }
+    }
+    by_size
 }
 
 /// A bit for each lane.
 type Lanes<const WORDS: usize> = [u64; WORDS];
 
 struct Screen<'a, const WORDS: usize> {
-    constraints: &'a Constraints,
+    constraints: &'a Screening,
+    technique: Technique,
+    rules: Inferences,
     on: Vec<Lanes<WORDS>>,
     off: Vec<Lanes<WORDS>>,
     failed: Lanes<WORDS>,
@@ -87,34 +130,56 @@ struct Screen<'a, const WORDS: usize> {
 impl<'a, const WORDS: usize> Screen<'a, WORDS> {
     const NONE: Lanes<WORDS> = [0; WORDS];
 
-    fn new(constraints: &'a Constraints) -> Self {
-        let off = vec![Self::NONE; constraints.lanes];
+    fn new(constraints: &'a Screening, technique: Technique) -> Self {
+        let off = vec![Self::NONE; constraints.candidates.len()];
         let mut on = off.clone();
         on.iter_mut().enumerate().for_each(|(lane, on)| on[lane / 64] = 1 << (lane % 64));
-        Self { constraints, on, off, failed: Self::NONE }
+        Self {
+            constraints,
+            technique,
+            rules: Inferences::of(technique),
+            on,
+            off,
+            failed: Self::NONE,
+        }
     }
 
-    fn run(mut self, technique: Technique, wanted: Wanted) -> Vec<usize> {
-        let is_dynamic = Inferences::of(technique).is_dynamic;
-        let is_done = |screen: &Self| wanted == Wanted::Simplest && screen.failed != Self::NONE;
-        loop {
-            self.exclude();
-            if is_done(&self) {
-                break;
+    fn run(mut self, slack: u32) -> Vec<Failure> {
+        let mut failures: Vec<Failure> = Vec::new();
+        let mut time = 0;
+        let mut has_news = true;
+        while has_news && failures.first().is_none_or(|first| time - first.time < slack) {
+            let known = self.failed;
+            time += 1;
+            match (time % 2, self.rules.is_dynamic) {
+                (1, _) => self.exclude(),
+                (_, true) => has_news = self.take_last_options(),
+                (_, false) => has_news = self.follow_links(),
             }
-            let has_news = if is_dynamic { self.take_last_options() } else { self.follow_links() };
-            if !has_news || is_done(&self) {
-                break;
-            }
+            self.add_failures(known, time, &mut failures);
         }
-        if technique == Technique::MultipleChains {
+        if self.technique == Technique::MultipleChains {
             // This finds the constraints with no option left; what it turns on is not used.
+            let known = self.failed;
             self.take_last_options();
+            self.add_failures(known, time, &mut failures);
         }
-        if technique == Technique::DynamicChains && self.failed == Self::NONE {
-            return self.off_in_every_case();
+        if self.technique == Technique::DynamicChains && failures.is_empty() {
+            let candidates = self.off_in_every_case().map(|lane| self.constraints.candidates[lane]);
+            failures.extend(candidates.map(|candidate| Failure { candidate, time }));
         }
-        (0..self.constraints.lanes).filter(|&lane| has(&self.failed, lane)).collect()
+        failures
+    }
+
+    fn add_failures(&self, known: Lanes<WORDS>, time: u32, failures: &mut Vec<Failure>) {
+        for word in 0..WORDS {
+            let mut new = self.failed[word] & !known[word];
+            while new != 0 {
+                let lane = 64 * word + new.trailing_zeros() as usize;
+                failures.push(Failure { candidate: self.constraints.candidates[lane], time });
+                new &= new - 1;
+            }
+        }
     }
 
     /// Whatever is on turns off the other options of its constraints.
@@ -122,17 +187,21 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
         let on = &self.on[..];
         let off = &mut self.off[..];
         let mut failed = self.failed;
-        self.constraints.for_each(|options| {
-            let mut any = Self::NONE;
-            for &option in options {
-                let on = on[usize::from(option)];
-                failed = from_fn(|w| failed[w] | any[w] & on[w]);
-                any = from_fn(|w| any[w] | on[w]);
-            }
-            for option in options.iter().map(|&option| usize::from(option)) {
-                off[option] = from_fn(|w| off[option][w] | any[w] & !on[option][w]);
-            }
-        });
+        self.constraints.for_each(
+            self.rules,
+            #[inline(always)]
+            |options| {
+                let mut any = Self::NONE;
+                for &option in options {
+                    let on = on[usize::from(option)];
+                    failed = from_fn(|w| failed[w] | any[w] & on[w]);
+                    any = from_fn(|w| any[w] | on[w]);
+                }
+                for option in options.iter().map(|&option| usize::from(option)) {
+                    off[option] = from_fn(|w| off[option][w] | any[w] & !on[option][w]);
+                }
+            },
+        );
         self.failed = failed;
     }
 
@@ -140,12 +209,16 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
     fn follow_links(&mut self) -> bool {
         let mut failed = self.failed;
         let mut news = Self::NONE;
-        for link in &self.constraints.links {
-            let [a, b] = link.map(usize::from);
-            failed = from_fn(|w| failed[w] | self.off[a][w] & self.off[b][w]);
-            for (from, to) in [(a, b), (b, a)] {
-                news = from_fn(|w| news[w] | self.off[from][w] & !self.on[to][w]);
-                self.on[to] = from_fn(|w| self.on[to][w] | self.off[from][w]);
+        let on = &mut self.on[..];
+        let off = &self.off[..];
+        for links in self.constraints.links(self.rules) {
+            for link in links {
+                let [a, b] = link.map(usize::from);
+                failed = from_fn(|w| failed[w] | off[a][w] & off[b][w]);
+                for (from, to) in [(off[a], b), (off[b], a)] {
+                    news = from_fn(|w| news[w] | from[w] & !on[to][w]);
+                    on[to] = from_fn(|w| on[to][w] | from[w]);
+                }
             }
         }
         self.end_round(failed, news)
@@ -157,21 +230,25 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
         let off = &self.off[..];
         let mut failed = self.failed;
         let mut news = Self::NONE;
-        self.constraints.for_each(|options| {
-            let mut any = Self::NONE;
-            let mut several = Self::NONE;
-            for &option in options {
-                let off = off[usize::from(option)];
-                several = from_fn(|w| several[w] | any[w] & !off[w]);
-                any = from_fn(|w| any[w] | !off[w]);
-            }
-            failed = from_fn(|w| failed[w] | !any[w]);
-            for option in options.iter().map(|&option| usize::from(option)) {
-                let last: Lanes<WORDS> = from_fn(|w| !(several[w] | off[option][w]));
-                news = from_fn(|w| news[w] | last[w] & !on[option][w]);
-                on[option] = from_fn(|w| on[option][w] | last[w]);
-            }
-        });
+        self.constraints.for_each(
+            self.rules,
+            #[inline(always)]
+            |options| {
+                let mut any = Self::NONE;
+                let mut several = Self::NONE;
+                for &option in options {
+                    let off = off[usize::from(option)];
+                    several = from_fn(|w| several[w] | any[w] & !off[w]);
+                    any = from_fn(|w| any[w] | !off[w]);
+                }
+                failed = from_fn(|w| failed[w] | !any[w]);
+                for option in options.iter().map(|&option| usize::from(option)) {
+                    let last: Lanes<WORDS> = from_fn(|w| !(several[w] | off[option][w]));
+                    news = from_fn(|w| news[w] | last[w] & !on[option][w]);
+                    on[option] = from_fn(|w| on[option][w] | last[w]);
+                }
+            },
+        );
         self.end_round(failed, news)
     }
 
@@ -181,21 +258,22 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
         (0..WORDS).any(|w| news[w] & !failed[w] != 0)
     }
 
-    fn off_in_every_case(&self) -> Vec<usize> {
+    fn off_in_every_case(&self) -> impl Iterator<Item = usize> {
         let mut cases = Vec::new();
-        self.constraints.for_each(|options| {
-            let mut lanes = Self::NONE;
-            options.iter().for_each(|&lane| lanes[usize::from(lane) / 64] |= 1 << (lane % 64));
-            cases.push(lanes);
-        });
+        self.constraints.for_each(
+            self.rules,
+            #[inline(always)]
+            |options| {
+                let mut lanes = Self::NONE;
+                options.iter().for_each(|&lane| lanes[usize::from(lane) / 64] |= 1 << (lane % 64));
+                cases.push(lanes);
+            },
+        );
         let covers = |off: &Lanes<WORDS>, lanes: &Lanes<WORDS>| {
             (0..WORDS).fold(0, |missed, w| missed | lanes[w] & !off[w]) == 0
         };
-        let is_removable = |&at: &usize| cases.iter().any(|lanes| covers(&self.off[at], lanes));
-        (0..self.constraints.lanes).filter(is_removable).collect()
+        let is_removable =
+            move |&at: &usize| cases.iter().any(|lanes| covers(&self.off[at], lanes));
+        (0..self.off.len()).filter(is_removable)
     }
-}
-
-fn has(lanes: &[u64], lane: usize) -> bool {
-    lanes[lane / 64] >> (lane % 64) & 1 != 0
 }

@@ -7,11 +7,14 @@
 use crate::Technique;
 use crate::deduction::{Deduction, Reason};
 use crate::geometry::{Candidate, peers, peers_among};
-use crate::marks::Marks;
+use crate::marks::{Changes, Marks};
 use crate::sets::{Cells, Mask};
 
-pub(crate) fn pair(marks: &Marks) -> Option<Deduction> {
-    pairs(marks, marks.cells_with(2..=2)).find_map(|([first, second], excluders)| {
+pub(crate) fn pair(marks: &Marks, changes: Changes) -> Option<Deduction> {
+    let bivalue = marks.cells_with(2..=2);
+    let emptiable = marks.empty.iter().filter(|&cell| can_be_emptied(marks, cell, bivalue));
+    let pairs = pairs(marks, bivalue, emptiable.collect());
+    pairs.filter(|&pair| has_changed(pair, changes)).find_map(|([first, second], excluders)| {
         let mut possible = [Mask::NONE; 2];
         for digit in marks.digits(first).iter() {
             let taken = Mask::only(digit);
@@ -24,11 +27,16 @@ pub(crate) fn pair(marks: &Marks) -> Option<Deduction> {
     })
 }
 
-pub(crate) fn triplet(marks: &Marks) -> Option<Deduction> {
+pub(crate) fn triplet(marks: &Marks, changes: Changes) -> Option<Deduction> {
     let small = marks.cells_with(2..=3);
-    pairs(marks, small).find_map(|([first, second], excluders)| {
-        let mut thirds =
-            (small - Cells::only(first) - Cells::only(second)) & seeing_several(excluders);
+    pairs(marks, small, Cells::ALL).find_map(|([first, second], excluders)| {
+        let mut thirds = small - Cells::only(first) - Cells::only(second);
+        if !has_changed(([first, second], excluders), changes) {
+            thirds &= changes.cells;
+        }
+        if !thirds.is_empty() {
+            thirds &= seeing_several(excluders);
+        }
         if small.contains(second) {
             // These triplets came before, with `second` as their third cell.
             let near = if peers(second).contains(first) { Cells::ALL } else { peers(second) };
@@ -45,13 +53,35 @@ pub(crate) fn triplet(marks: &Marks) -> Option<Deduction> {
     })
 }
 
-/// The pairs of empty cells that both see two or more of the `small` cells, with those cells.
-fn pairs(marks: &Marks, small: Cells) -> impl Iterator<Item = ([u8; 2], Cells)> {
+/// Whether some digit elsewhere could leave a cell none: for each of the cell's other digits, it sees
+/// a cell with just those two.
+fn can_be_emptied(marks: &Marks, cell: u8, bivalue: Cells) -> bool {
+    let mut paired_with = [Mask::NONE; 9];
+    for excluder in (bivalue & peers(cell)).iter() {
+        let pair = marks.digits(excluder);
+        pair.iter().for_each(|digit| paired_with[usize::from(digit)] |= pair);
+    }
+    paired_with.iter().any(|&digits| marks.digits(cell).is_subset(digits))
+}
+
+/// The pairs of empty cells that both see two or more of the `small` cells, with those cells. One of
+/// each pair is among the `needed`.
+fn pairs(marks: &Marks, small: Cells, needed: Cells) -> impl Iterator<Item = ([u8; 2], Cells)> {
     marks.empty.iter().flat_map(move |second| {
         let near = small & peers(second);
-        let firsts = marks.empty & Cells::below(second) & seeing_several(near);
+        let mut firsts = marks.empty & Cells::below(second);
+        if !needed.contains(second) {
+            firsts &= needed;
+        }
+        if !firsts.is_empty() {
+            firsts &= seeing_several(near);
+        }
         firsts.iter().map(move |first| ([first, second], near & peers(first)))
     })
+}
+
+fn has_changed((pair, excluders): ([u8; 2], Cells), changes: Changes) -> bool {
+    !((Cells::from_iter(pair) | excluders) & changes.cells).is_empty()
 }
 
 /// The cells that see two or more of these.
@@ -64,8 +94,8 @@ fn seeing_several(cells: Cells) -> Cells {
 fn possible_in_triplet(marks: &Marks, cells: [u8; 3], excluders: Cells) -> Option<[Mask; 3]> {
     let [first, second, third] = cells;
     let all = cells.map(|cell| marks.digits(cell));
-    let can_be_emptied = |digits: &Mask| digits.is_subset(all[0] | all[1] | all[2]);
-    let needed = excluders.iter().map(|cell| marks.digits(cell)).filter(can_be_emptied);
+    let is_within = |digits: &Mask| digits.is_subset(all[0] | all[1] | all[2]);
+    let needed = excluders.iter().map(|cell| marks.digits(cell)).filter(is_within);
     let needed = needed.fold(Mask::NONE, |needed, digits| needed | digits);
     // A cell with a digit that harms no other can be left out, and pairs have nothing to remove.
     let is_bound = |at: usize| {
@@ -119,8 +149,8 @@ fn step<const N: usize>(
         (marks.digits(cell) - possible).iter().map(move |digit| Candidate { cell, digit })
     });
     let cells = Cells::from_iter(cells);
-    let can_be_emptied = |&cell: &u8| marks.digits(cell).is_subset(marks.digits_of(cells));
-    let excluders = excluders.iter().filter(can_be_emptied).collect();
+    let is_within = |&cell: &u8| marks.digits(cell).is_subset(marks.digits_of(cells));
+    let excluders = excluders.iter().filter(is_within).collect();
     let step = Deduction::removing(technique, removed, Reason::Exclusion { cells, excluders })?;
     Some(step.with_pattern(marks.candidates(cells | excluders, Mask::ALL)))
 }

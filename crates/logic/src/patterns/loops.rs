@@ -19,6 +19,7 @@ pub(crate) fn find(marks: &Marks) -> Option<Deduction> {
         let with_both = digits.iter().fold(Cells::ALL, |cells, digit| cells & marks.places(digit));
         // A loop through an earlier bivalue cell was found from there.
         let usable = with_both - (bivalue & Cells::below(start));
+        let Some(usable) = with_partners(usable, start) else { continue };
         let mut search = LoopFinder { marks, digits, start, usable, loops: Vec::new() };
         search.extend(Path::default(), start);
         for path in search.loops {
@@ -29,6 +30,20 @@ pub(crate) fn find(marks: &Marks) -> Option<Deduction> {
         Reason::Uniqueness(_, escape) => (step.rating, escape.type_number()),
         _ => unreachable!("every step of a loop rests on uniqueness"),
     })
+}
+
+/// The cells that keep another in each of their houses, as those of a loop do, if `start` is one.
+fn with_partners(mut cells: Cells, start: u8) -> Option<Cells> {
+    let is_partnered = |cell: u8, cells: Cells| {
+        House::around(cell).iter().all(|house| (house.cells() & cells).has_several())
+    };
+    while is_partnered(start, cells) {
+        let kept = cells.iter().filter(|&cell| is_partnered(cell, cells)).collect();
+        if std::mem::replace(&mut cells, kept) == kept {
+            return Some(cells);
+        }
+    }
+    None
 }
 
 #[derive(Clone, Copy, Default)]

@@ -5,16 +5,24 @@
 
 use crate::Technique;
 use crate::deduction::{Deduction, Reason};
-use crate::geometry::{Candidate, common_peers, peers_among};
-use crate::marks::Marks;
+use crate::geometry::{Candidate, common_peers, peers, peers_among};
+use crate::marks::{Changes, Marks};
 use crate::sets::{Cells, Mask};
 
-pub(crate) fn find(marks: &Marks, pivot_size: usize, technique: Technique) -> Option<Deduction> {
+pub(crate) fn find(
+    marks: &Marks,
+    changes: Changes,
+    pivot_size: usize,
+    technique: Technique,
+) -> Option<Deduction> {
     let bivalue = marks.cells_with(2..=2);
-    marks.cells_with(pivot_size..=pivot_size).iter().find_map(|pivot| {
+    let near_new_pincers = (bivalue & changes.cells).iter().map(peers);
+    let pivots = near_new_pincers.fold(changes.cells, |pivots, near| pivots | near);
+    (marks.cells_with(pivot_size..=pivot_size) & pivots).iter().find_map(|pivot| {
         let digits = marks.digits(pivot);
         let fits = |&cell: &u8| (marks.digits(cell) & digits).len() == pivot_size - 1;
-        let pincers = peers_among(pivot, bivalue).filter(fits);
+        let fitting: Cells = (bivalue & peers(pivot)).iter().filter(fits).collect();
+        let pincers = peers_among(pivot, Some(fitting).filter(|it| it.has_several())?);
         pincers.clone().find_map(|first| {
             pincers.clone().find_map(|second| wing(marks, technique, pivot, [first, second]))
         })
