@@ -7,6 +7,7 @@ use sudex_board::{
     Budget, Ending, EvidenceSink, Grid, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor,
 };
 use sudex_cdcl::Cdcl;
+use sudex_constraints::Constraints;
 use sudex_simd::{Level, Simd};
 use sudex_units::Units;
 
@@ -18,9 +19,10 @@ pub(crate) const MANY: u64 = 100;
 
 /// The best built-in solver for each puzzle.
 ///
-/// Classic 9x9 goes to `simd`. Any other puzzle gets a short run on a search solver, `units` up to
-/// 9x9 and `bitset` beyond, which settles the easy ones, and then goes to the clause learner. A
-/// puzzle that turns out to have many solutions goes back to the search solver.
+/// Classic 9x9 goes to `simd`, and a puzzle with constraints to `constraints`. Any other gets a
+/// short run on a search solver, `units` up to 9x9 and `bitset` beyond, which settles the easy ones,
+/// and then goes to the clause learner. A puzzle that turns out to have many solutions goes back to
+/// the search solver.
 ///
 /// ```
 /// use sudex_board::{Solver, Task};
@@ -32,6 +34,7 @@ pub(crate) const MANY: u64 = 100;
 pub struct Auto {
     simd: Simd,
     units: Units,
+    constraints: Constraints,
     bitset: Option<Reduction>,
     cdcl: Cdcl,
     /// The name of the solver that was asked last.
@@ -42,6 +45,7 @@ pub struct Auto {
 /// get started, or for 9x9 pencilmarks to finish.
 fn short_run(puzzle: &Puzzle) -> Option<u64> {
     let steps = match puzzle.shape().size() {
+        _ if puzzle.shape().has_constraints() => return None,
         _ if puzzle.shape().is_classic() => 2_000_000,
         ..=9 => 5_000,
         10..=12 => 1_000,
@@ -61,6 +65,7 @@ impl Auto {
         Self {
             simd: Simd::with_level(level),
             units: Units::with_level(level),
+            constraints: Constraints::with_level(level),
             bitset: None,
             cdcl: Cdcl::new(),
             latest: None,
@@ -70,6 +75,8 @@ impl Auto {
     fn searcher(&mut self, puzzle: &Puzzle) -> &mut dyn Solver {
         let (name, searcher): (_, &mut dyn Solver) = if self.simd.supports(puzzle) {
             ("simd", &mut self.simd)
+        } else if puzzle.shape().has_constraints() {
+            ("constraints", &mut self.constraints)
         } else if self.units.supports(puzzle) {
             ("units", &mut self.units)
         } else {
@@ -145,8 +152,8 @@ impl Default for Auto {
 }
 
 impl Solver for Auto {
-    fn supports(&self, puzzle: &Puzzle) -> bool {
-        !puzzle.shape().has_constraints()
+    fn supports(&self, _: &Puzzle) -> bool {
+        true
     }
 
     fn search(

@@ -3,18 +3,22 @@
 //! There is an item for each cell and one for each digit in each unit. Option
 //! `cell * size + digit - 1` writes a digit in a cell. The problem depends on the shape alone:
 //! givens are forced options, and digits missing from the pencilmarks are excluded ones.
+//!
+//! A cage has an item of its own, and one for each digit. An option for each of its combinations
+//! covers the cage and the digits that the combination lacks, which leaves the rest to its cells.
+//! A group without a total has a secondary item for each digit.
 
 use std::fmt;
 use std::ops::ControlFlow;
 
-use sudex_board::{Digits, Ending, Grid, Outcome, Puzzle, Shape, Task, Visitor};
+use sudex_board::{Constraint, Digits, Ending, Grid, Outcome, Puzzle, Shape, Task, Visitor};
 use sudex_cover::{BuildError, Halt, Meter, OptionId, Problem, Scope, Solver};
 use sudex_search::Engine;
 
 /// Past this many solutions it pays to start again and count without writing out grids.
 const FEW: u64 = 16;
 
-/// Makes a Sudoku solver, for every shape, of an exact-cover solver.
+/// Makes a Sudoku solver, of an exact-cover solver. Of constraints, it takes cages and groups.
 ///
 /// It keeps the solver for the latest shape, so a run of 9x9 puzzles allocates nothing.
 pub(crate) struct Reduction {
@@ -101,14 +105,39 @@ fn problem_of(shape: &Shape) -> Result<Problem, BuildError> {
     let items =
         (0..count).map(|i| builder.primary(i.to_string())).collect::<Result<Vec<_>, _>>()?;
     let (cell_items, unit_items) = items.split_at(shape.cell_count());
-    let mut units_of = vec![Vec::new(); shape.cell_count()];
-    for (cells, digit_items) in shape.units().zip(unit_items.chunks(size)) {
-        cells.iter().for_each(|&cell| units_of[usize::from(cell)].push(digit_items));
+    let mut groups: Vec<_> =
+        shape.units().zip(unit_items.chunks(size).map(<[_]>::to_vec)).collect();
+    let mut cages = Vec::new();
+    for (index, constraint) in shape.constraints().iter().enumerate() {
+        if let Constraint::Cage { cells, total } = constraint {
+            let digits = (1..=size).map(|digit| builder.primary(format!("{index}={digit}")));
+            groups.push((cells, digits.collect::<Result<_, _>>()?));
+            cages.push((builder.primary(format!("{index}="))?, groups.len() - 1, *total));
+        }
     }
-    for (&cell_item, units) in cell_items.iter().zip(&units_of) {
+    for (index, constraint) in shape.constraints().iter().enumerate() {
+        if let Constraint::Distinct { cells } = constraint {
+            let digits = (1..=size).map(|digit| builder.secondary(format!("{index}={digit}")));
+            groups.push((cells, digits.collect::<Result<_, _>>()?));
+        }
+    }
+
+    let mut groups_of = vec![Vec::new(); shape.cell_count()];
+    for (cells, digit_items) in &groups {
+        cells.iter().for_each(|&cell| groups_of[usize::from(cell)].push(digit_items));
+    }
+    for (&cell_item, groups) in cell_items.iter().zip(&groups_of) {
         for digit in 0..size {
-            builder
-                .option_of([cell_item].into_iter().chain(units.iter().map(|unit| unit[digit])))?;
+            builder.option_of([cell_item].into_iter().chain(groups.iter().map(|it| it[digit])))?;
+        }
+    }
+    for (cage_item, group, total) in cages {
+        let (cells, digit_items) = &groups[group];
+        for digits in (0..1 << size).map(Digits::from_bits).filter(|it| it.len() == cells.len()) {
+            if digits.iter().map(u16::from).sum::<u16>() == total {
+                let lacking = (1..).zip(digit_items).filter(|&(digit, _)| !digits.contains(digit));
+                builder.option_of([cage_item].into_iter().chain(lacking.map(|(_, &item)| item)))?;
+            }
         }
     }
     Ok(builder.build())
@@ -116,7 +145,9 @@ fn problem_of(shape: &Shape) -> Result<Problem, BuildError> {
 
 impl sudex_board::Solver for Reduction {
     fn supports(&self, puzzle: &Puzzle) -> bool {
-        !puzzle.shape().has_constraints()
+        let is_stated =
+            |it: &Constraint| matches!(it, Constraint::Cage { .. } | Constraint::Distinct { .. });
+        puzzle.shape().constraints().iter().all(is_stated)
     }
 
     fn search(

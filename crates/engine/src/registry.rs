@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sudex_backtrack::Backtrack;
 use sudex_board::{Outcome, Solver};
 use sudex_cdcl::Cdcl;
+use sudex_constraints::Constraints;
 use sudex_simd::{Level, Simd};
 use sudex_units::Units;
 
@@ -121,7 +122,9 @@ impl Registry {
             Engine::new("simd", move || Simd::with_level(level))
                 .with_about("9x9, one puzzle in each vector lane"),
             Engine::new("units", move || Units::with_level(level))
-                .with_about("any shape up to 9x9, one unit in each vector lane"),
+                .with_about("variants up to 9x9, one unit in each vector lane"),
+            Engine::new("constraints", move || Constraints::with_level(level))
+                .with_about("killer and other constraints, one node in each vector lane"),
             Engine::by_exact_cover(sudex_search::Engine::bitset()),
             Engine::by_exact_cover(sudex_search::Engine::cells()),
             Engine::by_exact_cover(sudex_search::Engine::dlx()),

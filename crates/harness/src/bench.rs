@@ -30,8 +30,8 @@ const LONGEST_CAP: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const MOST_ROUNDS: usize = 10_000;
 const MOST_THREADS: usize = 1024;
 /// The built-in solvers that verify counts, likely quickest first. `auto` only picks one of them.
-const REFEREES: [&str; 8] =
-    ["simd", "bitset", "frontier", "cells", "dlx", "cdcl", "sat", "backtrack"];
+const REFEREES: [&str; 9] =
+    ["simd", "constraints", "bitset", "frontier", "cells", "dlx", "cdcl", "sat", "backtrack"];
 
 /// Where a benchmark has got to.
 #[derive(Clone, Copy, Debug)]

@@ -3,13 +3,15 @@
 //! An allowance depends only on the puzzle, its rank and the answerer's effort, so it is the same
 //! however the records are cut into batches.
 
-use sudex_board::{Budget, Outcome, Task};
+use sudex_board::{Budget, Outcome};
 
 /// Enough for a real solver on any 9x9 puzzle, while a hopeless search of a large grid still ends.
 const GENEROUS: Rate = Rate { base: 50_000, per_guess: 16 };
 
-/// For the last checker that can confirm an answer. Two clause learners can differ a hundredfold.
-const LAST_RESORT: Rate = Rate { base: 1_000_000, per_guess: 64 };
+/// For the last checker that can confirm an answer. Two clause learners seldom differ by more than
+/// five times, and where they do the checker may never finish. A step of theirs takes some tens of
+/// microseconds, so that a puzzle which is answered at once is given up within seconds.
+const LAST_RESORT: Rate = Rate { base: 100_000, per_guess: 8 };
 
 /// For search on a puzzle that it either finishes soon or may never finish.
 pub(super) const BRIEF: Budget = Budget::steps(1_000);
@@ -38,9 +40,11 @@ pub(super) fn last_resort(answer: &Outcome) -> Budget {
     Budget::steps(LAST_RESORT.steps(effort(answer)))
 }
 
-/// Verification has a limit only if the task has one.
-pub(super) fn verifying(task: &Task<'_>) -> Budget {
-    Budget::steps(LAST_RESORT.steps(task.budget().get()))
+/// For search that verifies. Its steps take a microsecond or less, and it may lack the deductions, or
+/// the learning, that spared the answerer most of its own.
+pub(super) fn verifying_by_search(answer: &Outcome) -> Budget {
+    const RATE: Rate = Rate { base: 4_000_000, per_guess: 256 };
+    Budget::steps(RATE.steps(effort(answer)))
 }
 
 /// Puzzles that cost a naive checker about the same, and how many of them it is given.

@@ -91,8 +91,9 @@ impl CrossCheck {
     /// gave it, and counted in [`Checked::verified`].
     ///
     /// An answer that comes with [`Evidence`](sudex_board::Evidence) stands or falls by a
-    /// [replay](sudex_verify) of it. Any other puzzle is solved again by a built-in solver that
-    /// suits it, which gives up only if the task has a budget.
+    /// [replay](sudex_verify) of it. Any other puzzle is solved again by the built-in solvers
+    /// that suit it, each with an allowance that follows the answerer's effort. If none finishes,
+    /// verification abstains.
     #[must_use]
     pub fn with_verification(self) -> Self {
         Self { verifies: true, ..self }
@@ -104,7 +105,7 @@ impl CrossCheck {
     }
 
     /// Gives every checker this budget on every puzzle, in place of an allowance that follows the
-    /// answerer's effort.
+    /// answerer's effort. Verification gets it too, where it is more than the allowance.
     #[must_use]
     pub fn with_checker_budget(self, budget: Budget) -> Self {
         Self { checker_budget: Some(budget), ..self }

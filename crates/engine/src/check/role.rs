@@ -50,6 +50,8 @@ impl Role {
     pub(super) fn is_asked(self, puzzle: &Puzzle, answer: &Outcome, is_decided: bool) -> bool {
         match self {
             Self::Full | Self::Naive | Self::Search => true,
+            // It tests a constraint only when that is full, and so would finish no 9x9 killer.
+            Self::Reference if puzzle.shape().has_constraints() => puzzle.shape().size() <= 6,
             Self::Reference => is_small(puzzle),
             Self::Reserve => !is_decided && !is_halted(answer) && answer.count <= MANY,
         }

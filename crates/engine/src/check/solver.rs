@@ -43,7 +43,7 @@ impl<'a> CheckedSolver<'a> {
             plan,
             answerer: plan.answerer.solver(),
             checkers: plan.checkers.iter().map(|checker| checker.solver()).collect(),
-            verifier: plan.verifies.then(Verifier::new),
+            verifier: plan.verifies.then(|| Verifier::new(plan.checker_budget)),
             checked: Checked::default(),
             second_opinions: Vec::new(),
         }

@@ -3,9 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 
-use sudex_board::{Ending, Grid, Outcome, Puzzle, Solver, Task};
+use sudex_board::{Budget, Ending, Grid, Halt, Outcome, Puzzle, Solver, Task};
 use sudex_verify::{Proof, Replay};
 
+use super::judge::is_halted;
 use super::{Fault, allowance};
 use crate::Registry;
 use crate::auto::MANY;
@@ -16,6 +17,9 @@ pub const VERIFIER: &str = "verify";
 /// The solvers that learn clauses, the faster first. Only they finish hard, large grids.
 pub(super) const LEARNERS: [&str; 2] = ["cdcl", "sat"];
 
+/// A learner forbids each solution that it finds, and slows down with every one.
+const MOST_TO_FORBID: u64 = 10_000;
+
 /// One thread's means of verification.
 pub(super) struct Verifier {
     replay: Replay,
@@ -25,13 +29,21 @@ pub(super) struct Verifier {
     proofs: Vec<Option<Proof>>,
     /// The built-in solvers, by name.
     solvers: Vec<(String, Box<dyn Solver>)>,
+    /// The steps that each may take, if that is more than its allowance.
+    least_budget: Budget,
 }
 
 impl Verifier {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(budget: Option<Budget>) -> Self {
         let registry = Registry::standard();
         let solvers = registry.engines().iter().map(|it| (it.name().into(), it.solver())).collect();
-        Self { replay: Replay::new(), positions: Vec::new(), proofs: Vec::new(), solvers }
+        Self {
+            replay: Replay::new(),
+            positions: Vec::new(),
+            proofs: Vec::new(),
+            solvers,
+            least_budget: budget.unwrap_or(Budget::steps(0)),
+        }
     }
 
     /// Has `answerer` solve a batch, and replays whatever evidence it gives.
@@ -62,43 +74,69 @@ impl Verifier {
         self.proofs[position]
     }
 
-    /// Solves a puzzle again with a solver other than the one that answered. With `listing`, the
-    /// solutions are added to it.
+    /// Solves a puzzle again with solvers other than the one that answered, until one finishes within
+    /// its allowance. With `listing`, that one's solutions are put in it.
     pub(super) fn solve(
         &mut self,
         puzzle: &Puzzle,
         task: &Task<'_>,
         answer: &Outcome,
         answered_by: &str,
-        listing: Option<&mut Listing>,
+        mut listing: Option<&mut Listing>,
     ) -> Outcome {
-        let place = preferences(puzzle, answer, answered_by)
-            .filter(|&name| name != answered_by)
-            .filter_map(|name| self.solvers.iter().position(|(known, _)| known == name))
-            .find(|&place| self.solvers[place].1.supports(puzzle))
-            .expect("two cover solvers support every puzzle");
-        let solver = &mut self.solvers[place].1;
-        let task = task.with_budget(allowance::verifying(task));
-        match listing {
-            None => solver.solve(puzzle, &task),
-            Some(listing) => solver.list(puzzle, &task, &mut |solution| {
-                listing.add(solution);
-                ControlFlow::Continue(())
-            }),
+        let mut second = Outcome::halted(Halt::Unsupported);
+        for names in kinds_of_solver(puzzle, answer, answered_by) {
+            let place = (names.iter().filter(|&&name| name != answered_by))
+                .filter_map(|name| self.solvers.iter().position(|(known, _)| known == name))
+                .find(|&place| self.solvers[place].1.supports(puzzle));
+            let Some((name, solver)) = place.map(|place| &mut self.solvers[place]) else {
+                continue;
+            };
+            let allowance = match LEARNERS.contains(&name.as_str()) {
+                true => allowance::last_resort(answer),
+                false => allowance::verifying_by_search(answer),
+            };
+            let task = task.with_budget(allowance.max(self.least_budget));
+            second = match listing.as_deref_mut() {
+                None => solver.solve(puzzle, &task),
+                Some(listing) => {
+                    *listing = Listing::default();
+                    solver.list(puzzle, &task, &mut |solution| {
+                        listing.add(solution);
+                        ControlFlow::Continue(())
+                    })
+                }
+            };
+            let has_found_more = second.count > answer.count;
+            if !is_halted(&second)
+                || has_found_more
+                || second.ending == Ending::Halted(Halt::Cancelled)
+            {
+                break;
+            }
         }
+        second
     }
 }
 
-/// The solvers that could confirm an answer, the likeliest to finish soon first.
-fn preferences(
+/// The kinds of solver that could confirm an answer, the likeliest to finish soon first. Of each kind,
+/// only the first that can take the puzzle is asked.
+fn kinds_of_solver(
     puzzle: &Puzzle,
     answer: &Outcome,
     answered_by: &str,
-) -> impl Iterator<Item = &'static str> {
+) -> impl Iterator<Item = &'static [&'static str]> {
+    let has_constraints = puzzle.shape().has_constraints();
     let is_counting = answer.count > MANY && !LEARNERS.contains(&answered_by);
-    let simd = (is_counting || puzzle.as_classic().is_some()).then_some("simd");
-    let learners = LEARNERS.into_iter().filter(move |_| !is_counting);
-    simd.into_iter().chain(learners).chain(["bitset", "cells"])
+    let kinds: [(&[&str], bool); 6] = [
+        (&["simd"], is_counting || puzzle.as_classic().is_some()),
+        (&["constraints"], has_constraints),
+        (&LEARNERS, !is_counting),
+        (&["bitset", "cells"], true),
+        (&LEARNERS, is_counting && answer.count <= MOST_TO_FORBID),
+        (&["backtrack"], has_constraints),
+    ];
+    kinds.into_iter().filter_map(|(names, suits)| suits.then_some(names))
 }
 
 /// Whether an answer that has passed the rules check is proved, or `None` if nothing but another

@@ -1,11 +1,11 @@
 //! The textbook Sudoku search.
 
-use sudex_board::{Digits, Grid, Puzzle, Solver, Visitor};
+use sudex_board::{Constraint, Digits, Grid, Puzzle, Solver, Visitor};
 use sudex_meter::{Halt, Meter};
 
 /// Takes the first empty cell in reading order, and tries in ascending order the digits that its
 /// row, column and box (or whatever units the shape has) do not hold yet. When a cell has none left
-/// to try, it goes back to the cell before.
+/// to try, it goes back to the cell before. A constraint is tested once all its cells are filled.
 ///
 /// It deduces nothing, so every digit that it places is a guess. Solutions come in
 /// lexicographic order.
@@ -21,8 +21,8 @@ impl Backtrack {
 }
 
 impl Solver for Backtrack {
-    fn supports(&self, puzzle: &Puzzle) -> bool {
-        !puzzle.shape().has_constraints()
+    fn supports(&self, _: &Puzzle) -> bool {
+        true
     }
 
     fn search(
@@ -56,10 +56,17 @@ fn search<const UNITS: usize>(
     }
 
     // The first `filled` of the empty cells have a digit.
+    let shape = puzzle.shape();
+    let due = constraints_due(puzzle, &empty);
     let mut grid = puzzle.givens().clone();
     let mut filled = 0;
     loop {
+        let is_broken = due.get(filled).is_some_and(|due| {
+            let grid = written(&empty[filled.saturating_sub(1)..filled], &mut grid);
+            due.iter().any(|constraint| !constraint.holds(shape, grid.cells()))
+        });
         let mut untried = match empty.get(filled) {
+            _ if is_broken => 0,
             Some(cell) => cell.candidates & !held.by(cell.units),
             None if visit(written(&empty, &mut grid)).is_break() => return Ok(()),
             None => 0,
@@ -123,6 +130,22 @@ fn units_of_cells<const UNITS: usize>(puzzle: &Puzzle) -> Vec<[u8; UNITS]> {
         (found..UNITS).for_each(|place| units[place] = units[found - 1]);
     }
     units
+}
+
+/// For each number of the empty cells, the constraints that filling so many completes. Empty if
+/// there are no constraints.
+fn constraints_due<'a, const UNITS: usize>(
+    puzzle: &'a Puzzle,
+    empty: &[Cell<UNITS>],
+) -> Vec<Vec<&'a Constraint>> {
+    let mut due = Vec::new();
+    for constraint in puzzle.shape().constraints() {
+        let cells = constraint.cells();
+        let last = empty.iter().rposition(|cell| cells.contains(&(cell.number as u16)));
+        due.resize(empty.len() + 1, Vec::new());
+        due[last.map_or(0, |last| last + 1)].push(constraint);
+    }
+    due
 }
 
 /// The grid, with the digits of these cells written in.

@@ -5,10 +5,12 @@
 //! plain unit propagation and gives the solver larger facts to learn.
 
 use batsat::Lit;
-use sudex_board::Digits;
+use sudex_board::{Digits, Shape};
 
+use crate::constraints::Encoder;
 use crate::formula::Formula;
 use crate::segments::Segments;
+use crate::sets::union;
 
 /// Saying that a segment holds as many digits as cells halves the conflicts on large grids, but
 /// takes exponentially many clauses. Past these sizes it costs more than it saves.
@@ -23,7 +25,7 @@ pub(crate) struct Placement {
 }
 
 /// The literal, if any, of each digit in each cell or segment.
-struct Literals {
+pub(crate) struct Literals {
     size: usize,
     literals: Vec<Option<Lit>>,
 }
@@ -42,20 +44,25 @@ impl Literals {
         self.literals[slot] = Some(literal);
     }
 
+    pub(crate) fn get(&self, place: usize, digit: u8) -> Option<Lit> {
+        self.literals[self.slot(place, digit)]
+    }
+
     /// Replaces `literals` with those of one digit in these places.
     fn gather(&self, places: &[usize], digit: u8, literals: &mut Vec<Lit>) {
         literals.clear();
-        literals.extend(places.iter().filter_map(|&place| self.literals[self.slot(place, digit)]));
+        literals.extend(places.iter().filter_map(|&place| self.get(place, digit)));
     }
 }
 
-/// Writes a formula whose models are the solutions, one to one.
+/// Writes a formula whose models are the solutions.
 pub(crate) fn encode(
     formula: &mut Formula,
+    shape: &Shape,
     segments: &Segments,
     candidates: &[Digits],
 ) -> Vec<Placement> {
-    let size = segments.shape.size();
+    let size = shape.size();
     let placements = encode_cells(formula, candidates);
     let mut in_cell = Literals::new(candidates.len(), size);
     placements
@@ -70,6 +77,8 @@ pub(crate) fn encode(
             formula.exactly_one(&literals);
         }
     }
+    let mut encoder = Encoder::new(formula, shape, candidates, &in_cell);
+    shape.constraints().iter().for_each(|constraint| encoder.encode(constraint));
     placements
 }
 
@@ -102,11 +111,10 @@ fn encode_segments(
     let mut open_digits = Vec::new();
     for (segment, cells) in segments.cells.iter().enumerate() {
         let all = || cells.iter().map(|&cell| candidates[cell]);
-        let union = |a: Digits, b: Digits| Digits::from_bits(a.bits() | b.bits());
-        let solved = all().filter(|digits| digits.len() == 1).fold(Digits::NONE, union);
+        let solved = union(all().filter(|digits| digits.len() == 1));
 
         open_digits.clear();
-        for digit in all().fold(Digits::NONE, union).iter() {
+        for digit in union(all()).iter() {
             in_cell.gather(cells, digit, &mut literals);
             let present = formula.exactly_one_or_none(&mut literals);
             in_segment.set(segment, digit, present);

@@ -9,14 +9,21 @@ use sudex_board::{Halt, Meter};
 pub(crate) struct Formula {
     solver: batsat::Solver<Brake>,
     clause: Vec<Lit>,
+    truth: Lit,
 }
 
 impl Formula {
     pub(crate) fn new() -> Self {
-        Self {
-            solver: batsat::Solver::new(SolverOpts::default(), Brake::default()),
-            clause: Vec::new(),
-        }
+        let mut solver = batsat::Solver::new(SolverOpts::default(), Brake::default());
+        let truth = Lit::new(solver.new_var_default(), true);
+        let mut clause = vec![truth];
+        solver.add_clause_reuse(&mut clause);
+        Self { solver, clause, truth }
+    }
+
+    /// A literal that is always true.
+    pub(crate) fn truth(&self) -> Lit {
+        self.truth
     }
 
     pub(crate) fn variable(&mut self) -> Lit {
@@ -32,6 +39,10 @@ impl Formula {
 
     pub(crate) fn exactly_one(&mut self, literals: &[Lit]) {
         self.at_least_one(literals.iter().copied());
+        self.at_most_one(literals);
+    }
+
+    pub(crate) fn at_most_one(&mut self, literals: &[Lit]) {
         for (index, &first) in literals.iter().enumerate() {
             literals[..index].iter().for_each(|&second| self.at_least_one([!first, !second]));
         }

@@ -1,4 +1,4 @@
-//! A clause-learning Sudoku solver, for grids on which backtracking gets lost.
+//! A clause-learning Sudoku solver, for grids on which backtracking gets lost, and for constraints.
 //!
 //! It has its own encoding and shares no search code with any other solver, so it is an independent
 //! voice in a cross-check. Solutions are counted by forbidding each one found, which suits small
@@ -12,9 +12,12 @@
 //! # Ok::<(), sudex_board::ShapeError>(())
 //! ```
 
+mod constraints;
 mod encoding;
 mod formula;
+mod integer;
 mod segments;
+mod sets;
 mod singles;
 
 use sudex_board::{Halt, Meter, Puzzle, Solver, Visitor};
@@ -22,10 +25,10 @@ use sudex_board::{Halt, Meter, Puzzle, Solver, Visitor};
 use crate::formula::Formula;
 use crate::segments::Segments;
 
-/// The SAT solver, for every shape and for pencilmarks.
+/// The SAT solver, for pencilmarks and every shape, unless its sums have enormous weights.
 #[derive(Debug, Default)]
 pub struct Sat {
-    /// Kept for as long as the puzzles have the same shape.
+    /// Kept for as long as the puzzles have the same units.
     segments: Option<Segments>,
 }
 
@@ -38,7 +41,7 @@ impl Sat {
 
 impl Solver for Sat {
     fn supports(&self, puzzle: &Puzzle) -> bool {
-        !puzzle.shape().has_constraints()
+        constraints::are_within_reach(puzzle.shape())
     }
 
     fn search(
@@ -47,11 +50,17 @@ impl Solver for Sat {
         meter: &mut Meter<'_>,
         visit: &mut Visitor<'_>,
     ) -> Result<(), Halt> {
-        self.segments.take_if(|segments| segments.shape != *puzzle.shape());
-        let segments = self.segments.get_or_insert_with(|| Segments::of(puzzle.shape()));
+        let shape = puzzle.shape();
+        let units = shape.without_constraints();
+        self.segments.take_if(|segments| segments.shape != units);
+        let segments = self.segments.get_or_insert_with(|| Segments::of(&units));
 
+        let candidates = singles::narrow(puzzle);
+        if !shape.units().all(|unit| singles::can_be_filled(&candidates, unit)) {
+            return Ok(());
+        }
         let mut formula = Formula::new();
-        let placements = encoding::encode(&mut formula, segments, &singles::narrow(puzzle));
+        let placements = encoding::encode(&mut formula, shape, segments, &candidates);
         let mut solution = puzzle.givens().clone();
         while formula.solve(meter)? {
             let chosen: Vec<_> =

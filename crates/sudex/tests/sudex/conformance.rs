@@ -12,6 +12,7 @@ use sudex::board::{
 use sudex::check::verify;
 use sudex::simd::Level;
 
+use crate::constraints::mixed;
 use crate::puzzles::{assorted, filled, shapes, solver, thinned};
 
 const LIMIT: u64 = 60;
@@ -30,6 +31,7 @@ static CASES: LazyLock<Vec<(Puzzle, u64)>> = LazyLock::new(|| {
     };
     let puzzles = shapes().into_iter().flat_map(|shape| assorted(&shape, how_many(&shape)));
     puzzles
+        .chain([(6, 12), (9, 6), (12, 3), (16, 3)].into_iter().flat_map(|(size, n)| mixed(size, n)))
         .map(|puzzle| (solver("backtrack").solve(&puzzle, &COUNT).count, puzzle))
         .map(|(count, puzzle)| (puzzle, count))
         .collect()
@@ -40,7 +42,7 @@ fn for_each_solver(test: impl Fn(&str, &mut dyn Solver)) {
         test(engine.name(), &mut *engine.solver());
     }
     for level in Level::available() {
-        for name in ["simd", "units"] {
+        for name in ["simd", "units", "constraints"] {
             let mut solver = Registry::with_level(level).get(name).unwrap().solver();
             test(&format!("{name} at {level}"), &mut *solver);
         }

@@ -2,6 +2,7 @@
 
 mod auto;
 mod conformance;
+mod constraints;
 mod cover;
 mod cross_check;
 mod difficulty;

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use sudex::board::{
-    Budget, Ending, Evidence, EvidenceSink, Guess, Halt, Meter, Outcome, Puzzle, SeededRng, Shape,
-    Solver, Task, Visitor,
+    Budget, Constraint, Ending, Evidence, EvidenceSink, Guess, Halt, Meter, Outcome, Puzzle,
+    SeededRng, Shape, Solver, Task, Visitor,
 };
 use sudex::check::{Checked, CrossCheck, Fault, VERIFIER};
 use sudex::simd::{Level, Simd};
@@ -92,6 +92,36 @@ fn a_contradiction_that_no_replay_sees_is_confirmed_by_another_solver() {
         &[crowded(&Shape::usual(16).unwrap(), 8)],
         &Task::unique(),
     );
+}
+
+/// Says at once that no puzzle has a solution.
+struct Denier;
+
+impl Solver for Denier {
+    fn supports(&self, _: &Puzzle) -> bool {
+        true
+    }
+
+    fn search(&mut self, _: &Puzzle, _: &mut Meter<'_>, _: &mut Visitor<'_>) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
+#[test]
+fn verification_gives_up_in_proportion_to_the_effort_of_the_answer() {
+    // Every weight is even and the total is odd, which no bound shows. The sum is too large for `sat`.
+    let terms = (0..256).map(|cell| (cell % 81, if cell % 2 == 0 { 100 } else { -100 })).collect();
+    let shape = Shape::CLASSIC.with_constraints([Constraint::Sum { terms, total: 1 }]).unwrap();
+    let denier = Engine::new("constraints", || Denier);
+    let checked = verified(denier, &[Puzzle::empty(shape)], &Task::unique());
+    assert_eq!((checked.verified.abstained, checked.outcomes[0].ending), (1, Ending::Exhausted));
+}
+
+#[test]
+#[cfg(feature = "sat")]
+fn a_crowded_row_of_a_large_grid_is_confirmed_to_have_no_solution() {
+    let denier = Engine::new("cdcl", || Denier);
+    assert_all_confirmed(denier, &[crowded(&Shape::usual(20).unwrap(), 15)], &Task::unique());
 }
 
 #[test]
