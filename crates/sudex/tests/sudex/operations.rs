@@ -1,12 +1,12 @@
 //! Operations, called on puzzles in memory and on files.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sudex::audit::{DatasetAudit, Defect};
 use sudex::board::{Monitor, Puzzle, SeededRng, Shape, Task, Transform};
-use sudex::canon::{self, Fingerprint};
+use sudex::canon;
 use sudex::corpus::{Damage, ReadOptions, Reader};
 use sudex::difficulty::{Difficulty, Grader};
 use sudex::generate::{Generate, Request};
@@ -157,9 +157,8 @@ fn an_audit_grades_each_puzzle_as_a_grader_does_alone() {
 }
 
 #[test]
-fn puzzles_share_the_fingerprint_of_a_class_exactly_if_they_share_a_form() {
-    let mut by_form = HashMap::new();
-    let mut by_class = HashMap::new();
+fn deduplicating_keeps_exactly_the_first_puzzle_of_each_form() {
+    let mut puzzles = Vec::new();
     let full = filled(&Shape::CLASSIC, &mut SeededRng::new(1, 0));
     for stream in 0..3000 {
         let rng = &mut SeededRng::new(2, stream);
@@ -167,14 +166,14 @@ fn puzzles_share_the_fingerprint_of_a_class_exactly_if_they_share_a_form() {
         let blanks = if stream % 2 == 0 { 81 - rng.below(6) } else { rng.below(82) };
         let mut puzzle = thinned(&full, blanks, rng);
         puzzle.set(rng.below(81), rng.below(10) as u8);
-        let form = canon::form(&puzzle);
-        let class = Fingerprint::of_class(&puzzle);
         let image = Transform::random(&Shape::CLASSIC, rng).puzzle(&puzzle);
-        assert_eq!(Fingerprint::of_class(&image), class);
-        assert_eq!(*by_form.entry(form.clone()).or_insert(class), class);
-        assert_eq!(*by_class.entry(class).or_insert(form.clone()), form);
+        puzzles.extend([puzzle, image]);
     }
-    assert!((1500..2900).contains(&by_form.len()));
+    let mut kept = Vec::new();
+    canon::deduplicate(Job::new(Source::puzzles(&puzzles)), |is_kept| kept.push(is_kept)).unwrap();
+    let mut forms = HashSet::new();
+    assert_eq!(kept, puzzles.iter().map(|it| forms.insert(canon::form(it))).collect::<Vec<_>>());
+    assert!((1500..2900).contains(&forms.len()));
 }
 
 /// The index and line of each invalid record, and the number of all.
