@@ -5,13 +5,10 @@ import importlib
 import inspect
 import pkgutil
 import re
-import shlex
-import subprocess
 
-import numpy as np
 import pytest
 import sudex
-from support import COMMAND, ROOT, script
+from support import ROOT, script
 
 MODULES = ["sudex", *(it.name for it in pkgutil.iter_modules(sudex.__path__, "sudex."))]
 
@@ -48,19 +45,3 @@ def test_pages(page, tmp_path):
 
 def test_the_dask_recipe_on_a_local_cluster(tmp_path):
     run([block for block in examples("docs/python.md") if "dask" in block[0]], tmp_path)
-
-
-def test_the_walkthrough_in_python_and_in_the_shell(tmp_path):
-    run(examples("docs/walkthrough.md"), tmp_path)
-    text = (ROOT / "docs/walkthrough.md").read_text()
-    from_python = [sudex.read(tmp_path / name) for name in ["train.parquet", "test.csv"]]
-
-    [commands] = re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
-    runs = [
-        subprocess.run([COMMAND, *words[1:]], cwd=tmp_path, capture_output=True, text=True)
-        for words in (shlex.split(line, comments=True) for line in commands.splitlines())
-    ]
-    assert [run.returncode for run in runs] == [1, 0, 0, 0, 0], runs
-    assert "newspaper" in runs[-1].stdout
-    for data, name in zip(from_python, ["augmented.csv", "test.csv"], strict=True):
-        assert np.array_equal(sudex.read(tmp_path / name).puzzles, data.puzzles)

@@ -9,9 +9,9 @@ mod equivalents;
 mod examples;
 mod files;
 mod generate;
-mod rate;
 #[cfg(unix)]
-mod readme;
+mod manual;
+mod rate;
 mod solve;
 mod split;
 mod support;

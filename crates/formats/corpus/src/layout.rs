@@ -156,9 +156,10 @@ impl Layout {
     /// The same, or else a grid of another size, which a record of the file may have.
     pub fn answer_of_any_size(&self, text: &str) -> Option<Grid> {
         self.answer(text).or_else(|| {
-            let field = Field::text(text);
             let options = ReadOptions::default();
-            let probe = field.probe(&options).filter(|probe| probe.size != self.size())?;
+            let probe = |text: &str| Field::text(text).probe(&options);
+            let probe = probe(text).or_else(|| probe(&sudex_replies::without_markup(text)));
+            let probe = probe.filter(|probe| probe.size != self.size())?;
             Notation::shapeless(probe.size, probe.symbols(&options)).answer(text)
         })
     }

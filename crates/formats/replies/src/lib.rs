@@ -12,6 +12,7 @@ mod parts;
 use std::ops::Range;
 
 pub use conversation::{Message, conversation};
+pub use markup::without_markup;
 use sudex_board::Grid;
 
 /// What a reply says, after a grid, to take it back.
@@ -54,7 +55,7 @@ pub fn final_answer(reply: &str, cells: usize, find: impl Fn(&str) -> Vec<Found>
     let reply = conversation::last_reply(reply);
     let conclusion = parts::after_reasoning(&reply);
     let marked = parts::marked_answer(conclusion, cells);
-    let text = markup::strip(marked.unwrap_or(conclusion));
+    let text = without_markup(marked.unwrap_or(conclusion));
 
     let (mut full, mut open): (Vec<_>, Vec<_>) =
         find(&text).into_iter().partition(|found| found.grid.filled() == cells);

@@ -8,7 +8,7 @@ const OTHER_UNITS: [&str; 6] = ["column", "col", "box", "block", "subgrid", "squ
 const LONGEST: usize = 120;
 
 /// The text without LaTeX, HTML, Markdown and the indentation of lists.
-pub(crate) fn strip(text: &str) -> String {
+pub fn without_markup(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find(['\\', '<', '[', '&', '$', '*']) {
@@ -83,7 +83,7 @@ fn innermost_list(text: &str) -> Option<&str> {
     (list.ends_with(']') && list.contains(',') && list.lines().all(is_one_item)).then_some(list)
 }
 
-/// A line without the number that makes it an item of a list. `None` if it can be no row: it is a
+/// A line without the number or bullet that makes it an item of a list. `None` if it can be no row: it is a
 /// rule or an empty row of a table, or is about another unit.
 fn without_lead(line: &str) -> Option<&str> {
     let line = line.trim_start();
@@ -96,8 +96,11 @@ fn without_lead(line: &str) -> Option<&str> {
         return None;
     }
     let past_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let item = past_number.strip_prefix(". ").or(past_number.strip_prefix(") "));
     let is_numbered = (1..=2).contains(&(line.len() - past_number.len()));
-    // In a row with blanks, a dot after the first digit is a cell.
-    Some(item.filter(|item| is_numbered && !item.contains('.')).unwrap_or(line))
+    let item = match is_numbered {
+        true => past_number.strip_prefix(". ").or(past_number.strip_prefix(") ")),
+        false => line.strip_prefix("- ").or(line.strip_prefix("* ")),
+    };
+    // In a row with other blanks, what looks like a list's mark is a blank too.
+    Some(item.filter(|item| !item.contains(['.', '-', '*'])).unwrap_or(line))
 }

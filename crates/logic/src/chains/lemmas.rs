@@ -2,6 +2,8 @@
 //!
 //! The grid itself has none of these, or an easier step would have been taken. So whatever is
 //! found here depends on the trail's assumption.
+//!
+//! For speed, an inner chain always refutes one candidate and is never a cycle, unlike the scale's.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;

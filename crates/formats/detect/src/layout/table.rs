@@ -170,7 +170,7 @@ impl Preamble {
         probe: Probe,
         request: &ReadRequest,
     ) -> Option<Finding> {
-        let place = *self.titles.first()?;
+        let place = self.titles.first().copied().or(self.end)?;
         let finding = |(format, syntax), names| {
             let columns = Columns { names: names::distinct(names), ..Columns::default() };
             Finding::new(format, syntax, columns, probe, Confidence::Weak)

@@ -57,6 +57,8 @@ fn every_json_record_and_drawing_is_an_answer() {
         ["", &full, ""]
     );
     assert_eq!(answers(&format!("{{\"solutions\":[\"?\",\n\"{full}\"]}}"), None), ["", &full]);
+    let numbered = drawn(&full, " ").lines().map(|row| format!("1. {row}\\n")).collect::<String>();
+    assert_eq!(answers(&format!("{{\"answer\":\"{numbered}\"}}\n"), None), [full.as_str()]);
     assert_eq!(answers(&format!("multiple\n\n{}", drawn(&full, " ")), None), ["", &full]);
 }
 
