@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use sudex_meter::Ending;
+
 /// What a checker makes of one answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opinion {
@@ -11,6 +13,26 @@ pub enum Opinion {
     Abstains,
     /// It reached another answer, or one of the two was wrong on its own.
     Disputes,
+}
+
+impl Opinion {
+    /// What two counts of one problem's solutions make of each other, each with how it ended.
+    ///
+    /// A count that ended early is a lower bound. It confirms nothing, but it disputes a complete
+    /// count that is below it.
+    pub fn between<Count: Ord>(answer: (Count, Ending), second: (Count, Ending)) -> Self {
+        let refutes = |found: &(Count, Ending), claim: &(Count, Ending)| {
+            claim.1 == Ending::Exhausted && found.0 > claim.0
+        };
+        let is_halted = [answer.1, second.1].iter().any(|it| matches!(it, Ending::Halted(_)));
+        if refutes(&answer, &second) || refutes(&second, &answer) {
+            Self::Disputes
+        } else if is_halted || answer.0 != second.0 {
+            Self::Abstains
+        } else {
+            Self::Confirms
+        }
+    }
 }
 
 /// How often one checker had each [`Opinion`].

@@ -1,6 +1,6 @@
 //! What checkers may spend on a part, and what their counts say of its answer.
 
-use sudex_cover::{Budget, Ending, Total};
+use sudex_cover::{Budget, Total};
 
 use crate::split::Part;
 use crate::{Claim, Disagreement, Engine, SearchError};
@@ -30,7 +30,10 @@ pub(crate) fn judge(
             Recounted::Unsupported => check.unsupported = 1,
             Recounted::NotAsked => check.abstained = 1,
             Recounted::To(total) => {
-                check.count(compare(&answer, &total));
+                check.count(Opinion::between(
+                    (&answer.count, answer.ending),
+                    (&total.count, total.ending),
+                ));
                 claims.push((checker, total));
             }
         }
@@ -45,19 +48,6 @@ pub(crate) fn judge(
         excluded: part.excluded.clone(),
         claims: claims.into_iter().map(|(solver, total)| Claim::new(solver, total)).collect(),
     })))
-}
-
-/// A count that ended early is a lower bound, and can still be above what the other says there are.
-fn compare(answer: &Total, total: &Total) -> Opinion {
-    let is_above =
-        |one: &Total, exact: &Total| exact.ending == Ending::Exhausted && one.count > exact.count;
-    if total == answer {
-        Opinion::Confirms
-    } else if is_above(total, answer) || is_above(answer, total) {
-        Opinion::Disputes
-    } else {
-        Opinion::Abstains
-    }
 }
 
 /// The steps that a checker may take on one of many parts, which took the answerer `steps`.

@@ -42,22 +42,13 @@ pub fn verify(puzzle: &Puzzle, task: &Task<'_>, outcome: &Outcome) -> Result<(),
     if fits_limit { Ok(()) } else { Err(Fault::CountAgainstLimit) }
 }
 
-/// Compares two verified outcomes. Even a halted search disputes an answer if it found too much.
+/// Compares two verified outcomes: their counts, and the solution if either says that it is the only one.
 pub(super) fn compare(answer: &Outcome, second: &Outcome) -> Opinion {
-    if refutes(answer, second) || refutes(second, answer) {
-        Opinion::Disputes
-    } else if is_halted(answer) || is_halted(second) {
-        Opinion::Abstains
-    } else {
-        Opinion::Confirms
+    let has_two = answer.count == 1 && second.count == 1 && answer.solution != second.solution;
+    if has_two && [answer.ending, second.ending].contains(&Ending::Exhausted) {
+        return Opinion::Disputes;
     }
-}
-
-/// Whether `evidence` holds a solution that `claim` says does not exist.
-fn refutes(evidence: &Outcome, claim: &Outcome) -> bool {
-    let another_solution =
-        claim.count == 1 && evidence.count == 1 && evidence.solution != claim.solution;
-    claim.ending == Ending::Exhausted && (evidence.count > claim.count || another_solution)
+    Opinion::between((answer.count, answer.ending), (second.count, second.ending))
 }
 
 pub(super) fn is_halted(outcome: &Outcome) -> bool {

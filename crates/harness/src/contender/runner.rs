@@ -65,6 +65,12 @@ impl Claim {
         self.least == self.most
     }
 
+    /// The count, and how the search for it would have ended.
+    pub(crate) fn as_count(self) -> (u64, sudex_board::Ending) {
+        use sudex_board::Ending::{Exhausted, ReachedLimit};
+        (self.least, if self.is_exact() { Exhausted } else { ReachedLimit })
+    }
+
     pub(crate) fn allows(self, count: u64) -> bool {
         (self.least..=self.most).contains(&count)
     }

@@ -3,6 +3,8 @@
 use std::slice;
 use std::time::Duration;
 
+use sudex_roster::Opinion;
+
 use crate::contender::{Claim, Contender, RunLimits, Runner, Solutions};
 use crate::run::saved::{Kind, Mode};
 use crate::workload::{CaseId, Problem, Workload};
@@ -46,7 +48,8 @@ impl CaseClaims {
     }
 
     pub(crate) fn conflict(&self) -> bool {
-        !self.allow(self.claims.iter().map(|logged| logged.claim.least).max().unwrap_or(0))
+        let counts = || self.claims.iter().map(|logged| logged.claim.as_count());
+        counts().any(|one| counts().any(|other| Opinion::between(one, other) == Opinion::Disputes))
     }
 }
 
