@@ -3,7 +3,7 @@
 //! An allowance depends only on the puzzle, its rank and the answerer's effort, so it is the same
 //! however the records are cut into batches.
 
-use sudex_board::{Budget, Outcome};
+use sudex_board::{Budget, Outcome, Puzzle};
 
 /// Enough for a real solver on any 9x9 puzzle, while a hopeless search of a large grid still ends.
 const GENEROUS: Rate = Rate { base: 50_000, per_guess: 16 };
@@ -36,15 +36,24 @@ pub(super) fn generous(answer: &Outcome) -> Budget {
     Budget::steps(GENEROUS.steps(effort(answer)))
 }
 
-pub(super) fn last_resort(answer: &Outcome) -> Budget {
-    Budget::steps(LAST_RESORT.steps(effort(answer)))
+/// The same for a checker that may be the only one. Guesses among constraints are made sixteen at a
+/// time, and checked far more slowly, so they count for less.
+fn effort_on(puzzle: &Puzzle, answer: &Outcome) -> u64 {
+    match puzzle.shape().has_constraints() {
+        true => (answer.guesses / 8).max(answer.count),
+        false => effort(answer),
+    }
+}
+
+pub(super) fn last_resort(puzzle: &Puzzle, answer: &Outcome) -> Budget {
+    Budget::steps(LAST_RESORT.steps(effort_on(puzzle, answer)))
 }
 
 /// For search that verifies. Its steps take a microsecond or less, and it may lack the deductions, or
 /// the learning, that spared the answerer most of its own.
-pub(super) fn verifying_by_search(answer: &Outcome) -> Budget {
+pub(super) fn verifying_by_search(puzzle: &Puzzle, answer: &Outcome) -> Budget {
     const RATE: Rate = Rate { base: 4_000_000, per_guess: 256 };
-    Budget::steps(RATE.steps(effort(answer)))
+    Budget::steps(RATE.steps(effort_on(puzzle, answer)))
 }
 
 /// Puzzles that cost a naive checker about the same, and how many of them it is given.

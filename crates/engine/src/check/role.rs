@@ -69,7 +69,7 @@ impl Role {
         let allowance = match self {
             Self::Search if may_defeat_search && answer.count <= MANY => allowance::BRIEF,
             Self::Full | Self::Search => allowance::generous(answer),
-            Self::Reserve => allowance::last_resort(answer),
+            Self::Reserve => allowance::last_resort(puzzle, answer),
             Self::Naive | Self::Reference => {
                 let moved = Rearrangement::fullest_first(puzzle);
                 return match budget.or(allowance::sampled(answer, moved.upper_candidates(), rank)) {

@@ -93,8 +93,8 @@ impl Verifier {
                 continue;
             };
             let allowance = match LEARNERS.contains(&name.as_str()) {
-                true => allowance::last_resort(answer),
-                false => allowance::verifying_by_search(answer),
+                true => allowance::last_resort(puzzle, answer),
+                false => allowance::verifying_by_search(puzzle, answer),
             };
             let task = task.with_budget(allowance.max(self.least_budget));
             second = match listing.as_deref_mut() {
