@@ -7,12 +7,13 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueHint};
+use clap::{ArgGroup, Args, ValueHint};
 use sudex::Registry;
 use sudex::board::{BoxSize, Budget, Variant};
 use sudex::corpus::{
     Column, Encoding, FileRole, Format, OutputFormat, ReadError, ReadOptions, Reader, Symbols,
 };
+use sudex::logic::Rating;
 use sudex::pipeline::{Shard, Threads};
 use sudex::simd::Level;
 use sudex::solve::{Checking, Question, Solve};
@@ -46,6 +47,16 @@ pub(crate) fn budget(text: &str) -> Result<Budget, &'static str> {
 pub(crate) fn range<T: FromStr + PartialOrd>(text: &str) -> Option<RangeInclusive<T>> {
     let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
     Some(first.parse().ok()?..=last.parse().ok()?).filter(|range| !range.is_empty())
+}
+
+/// Parses a number of clues, or a range of them.
+pub(crate) fn clues(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    range(text).ok_or("expected a number, or a range such as 31..51")
+}
+
+/// Parses a rating, or a range of them.
+pub(crate) fn ratings(text: &str) -> Result<RangeInclusive<Rating>, &'static str> {
+    range(text).ok_or("expected a rating in tenths up to 20, or a range such as 4.5..6.2")
 }
 
 /// How hard and how loudly to work.
@@ -107,7 +118,7 @@ impl LevelFlag {
 
 /// Who answers, who checks, and at what cost.
 #[derive(Args)]
-#[command(next_help_heading = "Solving")]
+#[command(next_help_heading = "Solving", group = ArgGroup::new("checks").multiple(true))]
 pub(crate) struct SolverFlags {
     /// The solver that answers; `sudex solvers` lists them
     #[arg(long, value_name = "NAME", default_value = "auto")]
@@ -119,10 +130,11 @@ pub(crate) struct SolverFlags {
 
     /// Have other solvers check every answer: those that suit the input, or those listed
     #[arg(long, value_name = "LIST", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    #[arg(group = "checks")]
     pub cross_check: Option<Vec<String>>,
 
     /// Steps that each checker may take on each puzzle, or `unlimited` [default: by difficulty]
-    #[arg(long, value_name = "N", requires = "cross_check", value_parser = budget)]
+    #[arg(long, value_name = "N", requires = "checks", value_parser = budget)]
     pub cross_check_budget: Option<Budget>,
 }
 
@@ -134,7 +146,7 @@ pub(crate) struct SudokuFlags {
     solvers: SolverFlags,
 
     /// Have every verdict and count confirmed by code that shares nothing with its solver
-    #[arg(long)]
+    #[arg(long, group = "checks")]
     verify: bool,
 
     #[command(flatten)]

@@ -27,7 +27,7 @@ pub(crate) struct JobFlags {
     #[command(flatten)]
     pub run: RunFlags,
     #[command(flatten)]
-    shard: ShardFlag,
+    pub shard: ShardFlag,
     /// A flag of the one command that it concerns.
     #[arg(skip)]
     pub keep_notation: bool,

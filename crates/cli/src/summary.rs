@@ -51,7 +51,10 @@ pub(crate) fn show_solving(summary: &Summary) {
 /// Warns of the checks that were asked for and did not happen.
 pub(crate) fn warn_unchecked(summary: &Summary) {
     if let unverified @ 1.. = summary.unverified() {
-        console::warning(format_args!("{} could not be verified", counted(unverified, "answer")));
+        let answers = counted(unverified, "answer");
+        console::warning(format_args!(
+            "{answers} could not be verified in the steps allowed; --cross-check-budget allows more"
+        ));
     }
     if let Some(checkers) = summary.cross_check.as_ref().filter(|_| summary.counts.answered() > 0) {
         warn_unconfirmed(checkers);

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use sudex::Registry;
 use sudex::board::Variant;
-use sudex::generate::{Clues, Generate, Generated, Request};
+use sudex::generate::{Clues, Generate, Generated, Pattern, Request};
 use sudex::simd::Level;
 
 use crate::column::Form;
@@ -17,7 +17,7 @@ use crate::rate::rating;
 pub(crate) fn generate<'py>(
     py: Python<'py>,
     keywords: Keywords<'py>,
-) -> PyResult<(Puzzles<'py>, Bound<'py, PyAny>)> {
+) -> PyResult<(Puzzles<'py>, Bound<'py, PyAny>, u64)> {
     let count = keywords.number("n")?.unwrap_or(1);
     let variant = keywords.parsed("variant")?.unwrap_or_default();
     let request = request(&keywords, variant)?;
@@ -45,15 +45,19 @@ pub(crate) fn generate<'py>(
         (generate.threads, generate.monitor) = (threads, Some(monitor));
         generate.run(None, store)
     });
-    made?.map_err(Raise::raise)?;
-    Ok((puzzles.finish(), solutions.finish()))
+    let seed = made?.map_err(Raise::raise)?.own.seed;
+    Ok((puzzles.finish(), solutions.finish(), seed))
 }
 
 fn request(keywords: &Keywords<'_>, variant: Variant) -> PyResult<Request> {
-    let size = keywords.number("size")?;
+    let pattern = keywords.parsed::<Pattern>("pattern")?;
+    let size = keywords.number("size")?.or(pattern.as_ref().map(Pattern::size));
     let boxes = keywords.boxes()?;
     let mut request = Request::for_variant(variant, size, boxes).map_err(value_error)?;
-    request.seed = keywords.seed()?;
+    if let Some(pattern) = pattern {
+        request = request.with_pattern(pattern);
+    }
+    request.seed = keywords.number("seed")?.unwrap_or(request.seed);
     request.symmetry = keywords.parsed("symmetry")?.unwrap_or(request.symmetry);
     request.difficulty = keywords.parsed("difficulty")?;
     request.technique = keywords.parsed("technique")?;

@@ -15,6 +15,7 @@ mod files;
 mod generate;
 mod interrupt;
 mod keywords;
+mod making;
 mod output;
 mod rate;
 mod records;
@@ -50,6 +51,7 @@ mod _native {
         error::{DisputeError, OutOfBudgetError, SudexWarning},
         files::{read, write},
         generate::generate,
+        making::{convert, reduce, sheet},
         rate::{explain, explain_html, rate},
         score::score,
         solve::{Summary, count, solve},

@@ -21,8 +21,10 @@ pub(crate) const INVALID: u8 = u8::MAX;
 const PAGE_GRIDS: usize = 64;
 
 pub(crate) type Array<'py, T> = Bound<'py, PyArray1<T>>;
-/// Givens, and the regions of jigsaws.
-pub(crate) type Puzzles<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>);
+/// Givens, the regions of jigsaws, and the texts of puzzles that those do not state.
+pub(crate) type Puzzles<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>, Texts);
+/// Some puzzles as ISS text, by their indices.
+pub(crate) type Texts = BTreeMap<u64, String>;
 /// What is wrong with some records, by their indices.
 pub(crate) type Causes = BTreeMap<u64, String>;
 
@@ -110,11 +112,15 @@ impl Cursor<'_, '_> {
 pub(crate) struct PuzzleArrays<'py> {
     givens: Grids<'py>,
     regions: Option<Grids<'py>>,
+    variant: Variant,
+    texts: Mutex<Texts>,
 }
 
 pub(crate) struct PuzzleWriter<'a> {
     givens: GridWriter<'a>,
     regions: Option<GridWriter<'a>>,
+    variant: Variant,
+    texts: &'a Mutex<Texts>,
 }
 
 impl<'py> PuzzleArrays<'py> {
@@ -127,21 +133,39 @@ impl<'py> PuzzleArrays<'py> {
     ) -> PyResult<Self> {
         let regions =
             (variant == Variant::Jigsaw).then(|| Grids::new(py, len, form, false)).transpose()?;
-        Ok(Self { givens: Grids::new(py, len, form, plus_one)?, regions })
+        Ok(Self {
+            givens: Grids::new(py, len, form, plus_one)?,
+            regions,
+            variant,
+            texts: Mutex::default(),
+        })
     }
 
     pub(crate) fn writer(&mut self) -> PuzzleWriter<'_> {
         let regions = self.regions.as_mut().map(Grids::writer);
-        PuzzleWriter { givens: self.givens.writer(), regions }
+        PuzzleWriter {
+            givens: self.givens.writer(),
+            regions,
+            variant: self.variant,
+            texts: &self.texts,
+        }
     }
 
     pub(crate) fn finish(self) -> Puzzles<'py> {
-        (self.givens.finish(), self.regions.map(Grids::finish))
+        let texts = std::mem::take(&mut *lock(&self.texts));
+        (self.givens.finish(), self.regions.map(Grids::finish), texts)
     }
 }
 
 impl PuzzleWriter<'_> {
     pub(crate) fn set(&self, index: u64, puzzle: &Puzzle) -> PyResult<()> {
+        let shape = puzzle.shape();
+        let has_own_rules = shape.has_constraints() || shape.variant() != self.variant;
+        if let Some(text) = has_own_rules.then(|| sudex::variants::to_iss(puzzle)).flatten() {
+            lock(self.texts).insert(index, text);
+            self.givens.set(index, puzzle.givens());
+            return Ok(());
+        }
         self.givens.set(index, givens(puzzle)?);
         if let Some((writer, regions)) = self.regions.as_ref().zip(puzzle.shape().regions()) {
             writer.cursor().cells(index).copy_from_slice(regions);

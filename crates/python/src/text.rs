@@ -1,11 +1,12 @@
-//! Grids for people: as strings, and in the detail that a picture needs.
+//! Grids for people: as strings, and as pictures.
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use sudex::board::{Puzzle, Unit};
+use sudex::board::Puzzle;
 use sudex::corpus::{
     Layout, OutputFormat, StoredSolution, Symbols, WriteError, WriteOptions, Writer,
 };
+use sudex::draw;
 
 use crate::error::{Raise, cause, value_error};
 use crate::keywords::Keywords;
@@ -36,9 +37,8 @@ pub(crate) fn to_strings<'py>(
     Ok(strings)
 }
 
-/// The givens, the same with the solution in their blanks, the cells of each box or region, those of
-/// the units that a variant adds, and a drawing in text.
-type Picture = (Vec<u8>, Vec<u8>, Vec<Vec<u16>>, Vec<u16>, String);
+/// The givens, the same with the solution in their blanks, and drawings in SVG and in text.
+type Picture = (Vec<u8>, Vec<u8>, String, String);
 
 /// The picture of a batch of one.
 #[pyfunction]
@@ -47,7 +47,6 @@ pub(crate) fn picture(grid: Arguments<'_>, keywords: Keywords<'_>) -> PyResult<P
     keywords.finish()?;
 
     let puzzle = records.puzzle(0).map_err(|damage| value_error(cause(&damage)))?;
-    let shape = puzzle.shape();
     let givens = puzzle.givens().cells();
     let mut filled = puzzle.clone();
     match records.solution(0) {
@@ -57,17 +56,9 @@ pub(crate) fn picture(grid: Arguments<'_>, keywords: Keywords<'_>) -> PyResult<P
         StoredSolution::Absent => {}
         StoredSolution::Malformed => return Err(value_error("the solution is not such a grid")),
     }
-    let mut regions = Vec::new();
-    let mut shaded = Vec::new();
-    for (index, cells) in shape.units().enumerate() {
-        match shape.unit_name(index) {
-            Unit::Row(_) | Unit::Column(_) => {}
-            Unit::Box(_) | Unit::Region(_) => regions.push(cells.into()),
-            _ => shaded.extend_from_slice(cells),
-        }
-    }
+    let svg = draw::Picture::new(&puzzle, Some(filled.givens())).to_svg();
     let text = drawing(&filled).map_err(Raise::raise)?;
-    Ok((givens.into(), filled.givens().cells().into(), regions, shaded, text))
+    Ok((givens.into(), filled.givens().cells().into(), svg, text))
 }
 
 fn drawing(puzzle: &Puzzle) -> Result<String, WriteError> {

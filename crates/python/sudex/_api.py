@@ -5,6 +5,7 @@ from sudex import cover, tiling
 from ._datasets import audit, canon, generate, scramble, split
 from ._files import read, to_strings, write
 from ._grid import Grid
+from ._making import convert, reduce, sheet
 from ._native import INVALID, DisputeError, OutOfBudgetError, SudexWarning
 from ._native import VERSION as __version__
 from ._options import Options, SolverOptions
@@ -30,14 +31,17 @@ __all__ = [
     "__version__",
     "audit",
     "canon",
+    "convert",
     "count",
     "cover",
     "explain",
     "generate",
     "rate",
     "read",
+    "reduce",
     "score",
     "scramble",
+    "sheet",
     "solve",
     "split",
     "tiling",

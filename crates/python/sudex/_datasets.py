@@ -7,11 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._columns import numbered
-from ._options import Batch, Grids, GroupBy, Indices, Options, Rules, SolverOptions
-from ._puzzles import Puzzles, column, records, rules_in
+from ._options import Batch, GroupBy, Indices, Options, Rules, SolverOptions
+from ._puzzles import Puzzles, column, records, rules_in, with_texts
 from ._results import Audited, Rated
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ Name = TypeVar("Name")
 def generate(
     n: int = 1,
     *,
-    seed: int = 0,
+    seed: int | None = None,
+    pattern: ArrayLike | None = None,
     clues: int | tuple[int, int] | range | None = None,
     min_clues: int | None = None,
     max_clues: int | None = None,
@@ -40,10 +42,12 @@ def generate(
 ) -> Puzzles:
     """Generate puzzles that have one solution, with their solutions.
 
-    The same arguments give the same puzzles as the command line, on any machine and in every
-    release, and a larger `n` only adds to them.
+    Each call gives new puzzles. With a seed, the same arguments give the same puzzles as the
+    command line, on any machine and in every release, and a larger `n` only adds to them.
 
     Args:
+        seed: The seed of the random choices. Without one, the result has the one that was drawn.
+        pattern: A puzzle, as a string or an array. The clues stand exactly where its own do.
         clues: Stop removing clues at this number, or at one drawn evenly from (first, last).
             Without it, puzzles are minimal.
         min_clues: Keep only minimal puzzles with at least this many clues.
@@ -54,7 +58,7 @@ def generate(
         symmetry: The symmetry of the clues, such as "rotate180".
         size: The rows and columns of the grid; 9, or as `box` says, unless given.
         attempts: Give up after turning down this many candidates in a row.
-        rules: See `Options`. Each jigsaw gets regions of its own.
+        rules: See `Options`. Each jigsaw gets regions of its own, and each killer its own cages.
 
     >>> made = generate(3, seed=1, clues=(31, 51))
     >>> made.puzzles.shape, solve(made).status.tolist()
@@ -64,8 +68,12 @@ def generate(
         if clues.step != 1 or not clues:
             raise ValueError(f"clues must be a range of consecutive numbers, not {clues}")
         clues = clues[0], clues[-1]
+    if pattern is not None and not isinstance(pattern, str):
+        blank = int(rules.get("plus_one", False))
+        pattern = "".join("x" if cell > blank else "." for cell in np.ravel(pattern))
     keywords = dict(
         rules,
+        pattern=pattern,
         n=n,
         seed=seed,
         clues=clues,
@@ -81,21 +89,25 @@ def generate(
         vector_level=vector_level,
         threads=threads,
     )
-    (puzzles, regions), solutions = _native.generate(keywords)
-    return Puzzles(puzzles, solutions, regions, rules=rules)
+    (puzzles, regions, texts), solutions, seed = _native.generate(keywords)
+    return with_texts(Puzzles(puzzles, solutions, regions, rules=rules, seed=seed), texts)
 
 
-def canon(puzzles: Batch, **options: Unpack[Options]) -> Grids:
+def canon(puzzles: Batch, **options: Unpack[Options]) -> NDArray[Any]:
     """The canonical form of each puzzle. Two puzzles are equivalent if their forms are equal.
 
     An invalid record gets `INVALID` in every cell. A jigsaw's form is its givens and its regions,
-    so for jigsaws the result has an axis of two after the first.
+    so for jigsaws the result has an axis of two after the first. If any puzzle has cages or other
+    constraints, the forms are strings.
 
     >>> a, b = canon(["12..............", "...........4...3"])
     >>> bool((a == b).all())
     True
     """
-    givens, regions = _native.canon(records(puzzles, None, options), options)
+    givens, regions, texts = _native.canon(records(puzzles, None, options), dict(options))
+    forms = with_texts(Puzzles(givens, None, regions, rules=rules_in(options)), texts)
+    if forms.texts is not None:
+        return forms.texts
     return givens if regions is None else np.stack([givens, regions], axis=1)
 
 
@@ -125,10 +137,10 @@ def scramble(
     """
     given = records(puzzles, solutions, options)
     keywords = {"copies": copies, "seed": seed, "keep_original": keep_original, **options}
-    (givens, regions), moved, causes = _native.scramble(given, keywords)
+    (givens, regions, texts), moved, causes = _native.scramble(given, keywords)
     columns = puzzles.columns if isinstance(puzzles, Puzzles) else {}
     repeated = {name: np.repeat(values, copies, axis=0) for name, values in columns.items()}
-    return Puzzles(givens, moved, regions, repeated, causes, rules_in(options))
+    return with_texts(Puzzles(givens, moved, regions, repeated, causes, rules_in(options)), texts)
 
 
 def audit(

@@ -18,16 +18,14 @@ from ._options import Rules
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_CELL_PIXELS = 24
 _GALLERY_GRIDS = 4
-_FILLED_COLOUR = "#1f5fbf"
 
 
 class Grid:
     """One puzzle, perhaps with a solution in its blanks. It draws itself in a notebook.
 
     Args:
-        puzzle: A string, or integers of shape (cells,) or (size, size).
+        puzzle: A string in any notation, or integers of shape (cells,) or (size, size).
         solution: The same. It is shown as it is, right or wrong.
         regions: A jigsaw's region map.
 
@@ -59,9 +57,7 @@ class Grid:
             None if solution is None else parts([solution], "the solution"),
             None if regions is None else parts([regions], "the regions"),
         )
-        givens, cells, self._regions, self._shaded, self._text = _native.picture(
-            grid, {"symbols": symbols, **rules}
-        )
+        givens, cells, self._svg, self._text = _native.picture(grid, {"symbols": symbols, **rules})
         size = isqrt(len(givens))
         self.givens = np.frombuffer(givens, np.uint8).reshape(size, size)
         self.cells = np.frombuffer(cells, np.uint8).reshape(size, size)
@@ -74,44 +70,9 @@ class Grid:
 
     def to_svg(self) -> str:
         """The picture, with the givens in black and the solution's digits in blue."""
-        size = len(self.cells)
-        shading = "".join(f"M{cell % size} {cell // size}h1v1h-1z" for cell in self._shaded)
-        lines = "".join(f"M0 {line}h{size}M{line} 0v{size}" for line in range(1, size))
-        borders = "".join(_border(set(region), size) for region in self._regions)
-        digits = "".join(
-            f'<text x="{column + 0.5}" y="{row + 0.72}"'
-            + ("" if self.givens[row, column] else f' fill="{_FILLED_COLOUR}"')
-            + f">{digit}</text>"
-            for (row, column), digit in np.ndenumerate(self.cells)
-            if digit
-        )
-        pixels, side = size * _CELL_PIXELS, size + 0.2
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{pixels}" height="{pixels}"'
-            f' viewBox="-0.1 -0.1 {side} {side}" role="img" aria-label="{size}x{size} Sudoku">'
-            f'<path d="M0 0h{size}v{size}H0z" fill="white"/><path d="{shading}" fill="#e4e4e4"/>'
-            f'<path d="{lines}" stroke="#aaa" stroke-width="0.03"/>'
-            f'<path d="{borders}" stroke="black" stroke-width="0.08" stroke-linecap="square"/>'
-            '<g fill="black" font-family="sans-serif" font-size="0.62" text-anchor="middle">'
-            f"{digits}</g></svg>"
-        )
+        return self._svg
 
     _repr_html_ = _repr_svg_ = to_svg
-
-
-def _border(region: set[int], size: int) -> str:
-    """The sides of a region's cells that face no other cell of it."""
-    path = []
-    for cell in sorted(region):
-        row, column = divmod(cell, size)
-        sides = [
-            (cell - size in region, f"M{column} {row}h1"),
-            (cell + size in region, f"M{column} {row + 1}h1"),
-            (column > 0 and cell - 1 in region, f"M{column} {row}v1"),
-            (column < size - 1 and cell + 1 in region, f"M{column + 1} {row}v1"),
-        ]
-        path += [side for is_inner, side in sides if not is_inner]
-    return "".join(path)
 
 
 def gallery(grids: Iterable[Grid], caption: str) -> str:

@@ -15,7 +15,7 @@ Batch: TypeAlias = SupportsArray | Iterable[Any]
 Grids: TypeAlias = NDArray[np.uint8]
 Words: TypeAlias = NDArray[np.object_]
 Indices: TypeAlias = NDArray[np.int64]
-Variant: TypeAlias = Literal["classic", "diagonal", "windoku", "jigsaw"]
+Variant: TypeAlias = Literal["classic", "diagonal", "windoku", "jigsaw", "killer"]
 GroupBy: TypeAlias = Literal["auto", "puzzle", "solution", "grid"]
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, cast, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _native
 from ._columns import Part, as_list, parts
 from ._grid import Grid, gallery
 from ._native import INVALID
@@ -33,6 +34,9 @@ class Puzzles:
         columns: Other values of the records, by the column's name.
         causes: Why each invalid record is so, by its index.
         rules: The keywords `variant`, `box` and `plus_one`.
+        texts: If any puzzle has cages or other constraints, which no array holds: every puzzle as
+            a string. Calls then read these, and not `puzzles`.
+        seed: For the result of `generate`, the seed that gives it again.
     """
 
     puzzles: Grids
@@ -41,6 +45,8 @@ class Puzzles:
     columns: dict[str, NDArray[Any]] = field(default_factory=dict)
     causes: dict[int, str] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
+    texts: NDArray[np.object_] | None = None
+    seed: int | None = None
 
     def __len__(self) -> int:
         return len(self.puzzles)
@@ -57,6 +63,8 @@ class Puzzles:
             return None if grids is None else grids[key]
 
         if isinstance(key, (int, np.integer)):
+            if self.texts is not None:
+                return Grid(self.texts[key], **self.rules)
             return Grid(self.puzzles[key], regions=take(self.regions), **self.rules)
         indices = np.arange(len(self))[key]
         places = np.flatnonzero(np.isin(indices, list(self.causes))).tolist()
@@ -67,10 +75,12 @@ class Puzzles:
             {name: column[key] for name, column in self.columns.items()},
             {place: self.causes[indices[place]] for place in places},
             self.rules,
+            None if self.texts is None else self.texts[key],
         )
 
     def __repr__(self) -> str:
-        held = [name for name in ("solutions", "regions") if getattr(self, name) is not None]
+        optional = ("solutions", "regions", "texts")
+        held = [name for name in optional if getattr(self, name) is not None]
         extras = "".join(f", {name}" for name in [*held, *map(repr, self.columns)])
         invalid = f", {len(self.causes)} invalid" if self.causes else ""
         return f"<Puzzles of shape {self.puzzles.shape}{extras}{invalid}>"
@@ -87,13 +97,26 @@ def records(puzzles: Batch, solutions: Batch | None, options: Any) -> Records:
         options.update(puzzles.rules | options)
         puzzles = _shifted(puzzles, bool(options.get("plus_one")))
         solutions = puzzles.solutions if solutions is None else solutions
-        regions = puzzles.regions if regions is None else regions
-        puzzles = puzzles.puzzles
+        if puzzles.texts is None:
+            regions = puzzles.regions if regions is None else regions
+        puzzles = puzzles.puzzles if puzzles.texts is None else puzzles.texts
     return (
         parts(puzzles, "puzzles"),
         None if solutions is None else parts(solutions, "solutions"),
         None if regions is None else parts(regions, "regions"),
     )
+
+
+def with_texts(puzzles: Puzzles, texts: dict[int, str]) -> Puzzles:
+    """The same puzzles, of which those at some indices are stated by these texts."""
+    if texts:
+        puzzles.rules = puzzles.rules.copy()
+        if puzzles.rules.get("variant") == "killer":
+            del puzzles.rules["variant"]
+        options: dict[str, Any] = {}
+        plain = _native.to_strings(records(puzzles, None, options), options)
+        puzzles.texts = np.array([texts.get(index, it) for index, it in enumerate(plain)], object)
+    return puzzles
 
 
 def _shifted(given: Puzzles, plus_one: bool) -> Puzzles:

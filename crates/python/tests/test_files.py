@@ -92,7 +92,8 @@ def test_a_grid_draws_itself(rules):
     made = sudex.generate(5, **rules)
     regions = None if made.regions is None else made.regions[0]
     grid = sudex.Grid(made.puzzles[0], made.solutions[0], regions=regions, **made.rules)
-    digits = ElementTree.fromstring(grid._repr_svg_()).findall(".//{*}text")
+    texts = ElementTree.fromstring(grid._repr_svg_()).findall(".//{*}text")
+    digits = [text for text in texts if text.text.isdigit()]
     assert [int(digit.text) for digit in digits] == made.solutions[0].tolist()
     assert ["fill" in digit.attrib for digit in digits] == (made.puzzles[0] == 0).tolist()
     assert made._repr_html_().count("<svg") == 4

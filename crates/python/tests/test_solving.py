@@ -78,9 +78,9 @@ def test_puzzles_carry_their_rules(rules):
 
 
 def test_regions_come_in_every_way():
-    made = sudex.generate(2, variant="jigsaw", size=6)
+    made = sudex.generate(2, seed=0, variant="jigsaw", size=6)
     whole = sudex.to_strings(made)
-    assert whole == command("generate", "-n", 2, "--variant", "jigsaw", "--size", 6)
+    assert whole == command("generate", "-n", 2, "--seed", 0, "--variant", "jigsaw", "--size", 6)
     givens, maps = [line[:36] for line in whole], [line[-36:] for line in whole]
     for puzzles, regions in [(whole, None), (givens, made.regions + 1), (made.puzzles, maps)]:
         solved = sudex.solve(puzzles, variant="jigsaw", regions=regions)

@@ -25,6 +25,8 @@
 //! | Solve general exact cover | [`cover`] |
 //! | Tile a board with pieces | [`tiling`] |
 //! | Work on datasets | [`audit`], [`canon`], [`scramble`], [`generate`], [`difficulty`] |
+//! | Make puzzles minimal, change their format, or draw them | [`reduce`], [`convert`], [`draw`] |
+//! | Read and write the notations of killer and other variant Sudoku | [`variants`] |
 //! | Race solvers | [`mod@bench`] |
 //!
 //! # Features
@@ -42,6 +44,7 @@ pub mod corpus;
 pub use sudex_backtrack as backtrack;
 pub use sudex_board as board;
 pub use sudex_dataset::*;
+pub use sudex_draw as draw;
 pub use sudex_engine::{Auto, Engine, Registry, check, job, solve};
 pub use sudex_harness as bench;
 pub use sudex_logic as logic;
@@ -49,6 +52,7 @@ pub use sudex_roster::UnknownSolver;
 pub use sudex_search as cover;
 pub use sudex_simd as simd;
 pub use sudex_tiling as tiling;
+pub use sudex_variants as variants;
 
 /// How many threads an operation uses, and which share of its input it takes.
 pub mod pipeline {

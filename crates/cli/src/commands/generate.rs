@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use sudex::board::Halt;
 use sudex::difficulty::Difficulty;
-use sudex::generate::{self, Clues, GenerateError, Request, RunError, Symmetry};
+use sudex::generate::{self, Clues, GenerateError, Pattern, Request, RunError, Symmetry};
 use sudex::logic::{Rating, Technique};
 
 use crate::console::{self, Progress};
@@ -24,12 +24,15 @@ Examples:
   sudex generate -n 10 --rating 4.5..6.2 -o rated.csv
   sudex generate -n 10 --technique xy-wing
   sudex generate -n 10 --size 16 --clues 120
-  sudex generate --variant jigsaw --to grid";
+  sudex generate --variant jigsaw --to grid
+  sudex generate -n 10 --variant killer -o killers.csv
+  sudex generate -n 10 --pattern 'x..x .x.. ..x. x...'";
 
 /// Generate minimal puzzles that have one solution
 ///
-/// The same flags give the same puzzles on any machine, with any number of threads and in every
-/// release, and a larger -n only adds to them. Formats with columns hold the solutions too.
+/// Each run gives new puzzles. With --seed, the same flags give the same puzzles on any machine, with
+/// any number of threads and in every release, and a larger -n only adds to them. Formats with columns
+/// hold the solutions too.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Generate {
@@ -37,9 +40,14 @@ pub(crate) struct Generate {
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
     count: u64,
 
-    /// Seed of the random choices
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// Seed of the random choices [default: a fresh one, which the summary shows]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Put the clues exactly where this puzzle has its own; the puzzles need not be minimal
+    #[arg(long, value_name = "PUZZLE", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["symmetry", "clues", "min_clues", "max_clues"])]
+    pattern: Option<Pattern>,
 
     /// Symmetry of the clues; a puzzle is then minimal among symmetric removals
     #[arg(long, default_value_t, value_parser = one_of::<Symmetry>(Symmetry::ALL.iter().map(|it| it.name())))]
@@ -51,7 +59,7 @@ pub(crate) struct Generate {
     difficulty: Option<Difficulty>,
 
     /// Keep only puzzles with this rating, as `sudex rate` gives it, or one from A to B
-    #[arg(long, value_name = "R|A..B", value_parser = ratings)]
+    #[arg(long, value_name = "R|A..B", value_parser = flags::ratings)]
     rating: Option<RangeInclusive<Rating>>,
 
     /// Keep only puzzles whose hardest step has this technique
@@ -75,7 +83,7 @@ pub(crate) struct Generate {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     attempts: Option<u64>,
 
-    /// Rows and columns of the grid [default: 9, or as --box says]
+    /// Rows and columns of the grid [default: 9, or as --box or --pattern says]
     #[arg(long, value_name = "N", help_heading = "Shape")]
     size: Option<usize>,
 
@@ -94,17 +102,12 @@ pub(crate) struct Generate {
 }
 
 fn clues(text: &str) -> Result<Clues, &'static str> {
-    let range =
-        flags::range::<usize>(text).ok_or("expected a number, or a range such as 31..51")?;
+    let range = flags::clues(text)?;
     Ok(if range.start() == range.end() {
         Clues::Exactly(*range.start())
     } else {
         Clues::Drawn(range)
     })
-}
-
-fn ratings(text: &str) -> Result<RangeInclusive<Rating>, &'static str> {
-    flags::range(text).ok_or("expected a rating in tenths up to 20, or a range such as 4.5..6.2")
 }
 
 impl Generate {
@@ -124,7 +127,13 @@ impl Generate {
             progress.advance(1, || console::counted(found, "puzzle"));
         });
         match generated {
-            Ok(summary) => target.commit().and_then(|()| run.close(&summary, &[])),
+            Ok(summary) => {
+                target.commit()?;
+                if self.seed.is_none() && !self.run.quiet {
+                    console::say(format_args!("seed {}", summary.own.seed));
+                }
+                run.close(&summary, &[])
+            }
             Err(RunError::Request { cause: GenerateError::Solver(Halt::Disputed), .. }) => {
                 console::error(format_args!("the {} solver gave a wrong answer", self.solver));
                 Ok(Exit::Dispute)
@@ -137,12 +146,15 @@ impl Generate {
     fn request(&self) -> Result<Request, GenerateError> {
         let mut request = Request::for_variant(
             self.shape.variant.unwrap_or_default(),
-            self.size,
+            self.size.or(self.pattern.as_ref().map(Pattern::size)),
             self.shape.boxes,
         )?;
+        if let Some(pattern) = self.pattern.clone() {
+            request = request.with_pattern(pattern);
+        }
         let bounds = self.min_clues.unwrap_or(0)..=self.max_clues.unwrap_or(usize::MAX);
         request.clues = self.clues.clone().unwrap_or(Clues::Minimal(bounds));
-        request.seed = self.seed;
+        request.seed = self.seed.unwrap_or(request.seed);
         request.symmetry = self.symmetry;
         request.difficulty = self.difficulty;
         request.rating = self.rating.clone();
@@ -154,6 +166,13 @@ impl Generate {
     /// The error, with the flags that would help.
     fn explain(&self, error: &GenerateError, found: u64) -> anyhow::Error {
         match error {
+            GenerateError::GaveUp(searches) if self.pattern.is_some() => {
+                let found = console::counted(found, "puzzle");
+                anyhow!(
+                    "gave up on the pattern after {searches} searches in a row, with {found} found; \
+                     it may have no such puzzle, so add a clue to it, or raise --attempts"
+                )
+            }
             GenerateError::GaveUp(_) => {
                 let or_else = match self.min_clues {
                     Some(_) => ", or use --clues for puzzles that need not be minimal",

@@ -4,11 +4,13 @@ mod audit;
 mod bench;
 mod canon;
 mod completions;
+mod convert;
 mod count;
 mod cover;
 mod explain;
 mod generate;
 mod rate;
+mod reduce;
 mod scramble;
 mod solve;
 mod solvers;
@@ -46,6 +48,10 @@ pub(crate) enum Command {
     Split(split::Split),
     /// Generate minimal puzzles that have one solution
     Generate(generate::Generate),
+    /// Remove clues until each puzzle is minimal
+    Reduce(reduce::Reduce),
+    /// Change the format of records, select some, or draw a sheet to print
+    Convert(convert::Convert),
     /// Race solvers, or other programs, and check every answer
     Bench(bench::Bench),
     /// List the solvers, what each supports, and the vector level in use
@@ -68,6 +74,8 @@ impl Command {
             Self::Scramble(command) => command.run(),
             Self::Split(command) => command.run(),
             Self::Generate(command) => command.run(),
+            Self::Reduce(command) => command.run(),
+            Self::Convert(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Solvers(command) => command.run(),
             Self::Completions(command) => command.run(),

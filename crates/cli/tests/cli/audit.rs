@@ -181,7 +181,7 @@ fn ratings_join_the_histograms_and_the_table() {
 
 /// Writes a table of three puzzles with ids and sources. Returns their solutions.
 fn dataset(folder: &Folder) -> Vec<String> {
-    let puzzles = folder.run("generate -n 3 --clues 40", "").stdout;
+    let puzzles = folder.run("generate --seed 0 -n 3 --clues 40", "").stdout;
     let rows = puzzles.lines().zip(["7,easy", "8,easy", "9,hard"]);
     let rows: String = rows.map(|(puzzle, fields)| format!("{fields},{puzzle}\n")).collect();
     folder.write("test.csv", format!("id,source,puzzle\n{rows}"));

@@ -25,7 +25,7 @@ fn variants_stay_proper_and_keep_their_forms() {
         let run = |command: &str, input: &str| {
             sudex(&format!("{command} --variant {variant}"), input).exits(0).stdout
         };
-        let puzzle = run("generate --clues 28", "");
+        let puzzle = run("generate --seed 0 --clues 28", "");
         let copies = run("scramble --copies 12", &puzzle);
         assert_eq!(run("count", &copies), "1\n".repeat(12));
         assert_eq!(run("canon", &copies), run("canon", &puzzle).repeat(12));

@@ -26,7 +26,8 @@ fn every_shape_is_written_so_that_it_can_be_audited() {
         ("--size 5", "--variant jigsaw"),
     ] {
         for format in ["line", "csv", "jsonl"] {
-            let made = sudex(&format!("generate -n 2 --to {format} {size} {shape}"), "").exits(0);
+            let made =
+                sudex(&format!("generate --seed 0 -n 2 --to {format} {size} {shape}"), "").exits(0);
             let audit = sudex(&format!("audit --json {shape}"), &made.stdout).stdout;
             let report: serde_json::Value = serde_json::from_str(&audit).unwrap();
             let stored = if format == "line" { 0 } else { 2 };
@@ -39,7 +40,9 @@ fn every_shape_is_written_so_that_it_can_be_audited() {
 #[test]
 fn tables_hold_the_solution_the_clues_and_the_class() {
     let folder = Folder::new();
-    folder.run("generate --clues 30 --difficulty medium -o a.csv --summary s.json", "").exits(0);
+    folder
+        .run("generate --seed 0 --clues 30 --difficulty medium -o a.csv --summary s.json", "")
+        .exits(0);
     let table = folder.read("a.csv");
     let rows: Vec<Vec<_>> = table.lines().map(|row| row.split(',').collect()).collect();
     assert_eq!(rows[0], ["puzzle", "solution", "clues", "difficulty"]);
@@ -70,27 +73,28 @@ fn a_request_that_cannot_be_met_ends_with_advice_and_no_file() {
 #[test]
 fn a_closed_pipe_ends_an_endless_run() {
     let folder = Folder::new();
-    let mut child = folder.command("generate -n 1000000000000").spawn().unwrap();
+    let mut child = folder.command("generate --seed 0 -n 1000000000000").spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!((first.len(), child.wait().unwrap().code()), (81, Some(0)));
 }
 
 #[test]
 fn a_range_of_clues_is_drawn_evenly_even_where_some_counts_are_hard_to_reach() {
-    let run = sudex("generate -n 600 --clues 23..26 -j 1", "").exits(0);
+    let run = sudex("generate --seed 0 -n 600 --clues 23..26 -j 1", "").exits(0);
     for clues in 23..=26 {
         let has_them = |line: &&&str| 81 - line.matches('.').count() == clues;
         assert!((115..=185).contains(&run.lines().iter().filter(has_them).count()), "{clues}");
     }
     assert_eq!(sudex("count", &run.stdout).stdout, "1\n".repeat(600));
-    assert_eq!(sudex("generate -n 70 --clues 23..26 -j 3", "").lines(), run.lines()[..70]);
+    assert_eq!(sudex("generate --seed 0 -n 70 --clues 23..26 -j 3", "").lines(), run.lines()[..70]);
 }
 
 #[test]
 fn a_range_of_clues_that_cannot_be_met_is_refused() {
-    sudex("generate --clues 10..40", "").exits(2).says("from 17 to 81");
-    sudex("generate --clues 40..30", "").exits(2).says("31..51");
-    sudex("generate --clues 17..18 --attempts 50", "").exits(2).says("gave up after 50");
-    let symmetric = sudex("generate -n 30 --clues 40..47 --symmetry rotate90", "").exits(0);
+    sudex("generate --seed 0 --clues 10..40", "").exits(2).says("from 17 to 81");
+    sudex("generate --seed 0 --clues 40..30", "").exits(2).says("31..51");
+    sudex("generate --seed 0 --clues 17..18 --attempts 50", "").exits(2).says("gave up after 50");
+    let symmetric =
+        sudex("generate --seed 0 -n 30 --clues 40..47 --symmetry rotate90", "").exits(0);
     assert!(symmetric.lines().iter().all(|line| (81 - line.matches('.').count()) % 4 < 2));
 }

@@ -9,6 +9,8 @@ mod equivalents;
 mod examples;
 mod files;
 mod generate;
+mod making;
+mod rate;
 #[cfg(unix)]
 mod manual;
 mod rate;

@@ -146,24 +146,27 @@ fn a_page_shows_one_puzzle_and_loads_nothing() {
 
 #[test]
 fn puzzles_are_made_to_a_rating_or_a_technique() {
-    let made = sudex("generate -n 5 --rating 3..4.4 -j 1", "").exits(0).stdout;
-    assert_eq!(sudex("generate -n 5 --rating 3..4.4 -j 3", "").stdout, made);
+    let made = sudex("generate --seed 0 -n 5 --rating 3..4.4 -j 1", "").exits(0).stdout;
+    assert_eq!(sudex("generate --seed 0 -n 5 --rating 3..4.4 -j 3", "").stdout, made);
     let rated = json_lines(&sudex("rate --to jsonl", made).stdout);
     assert!(
         rated.len() == 5
             && rated.iter().all(|row| (3.0..=4.4).contains(&row["er"].as_f64().unwrap()))
     );
 
-    let made =
-        json_lines(&sudex("generate -n 2 --technique xy-wing --to jsonl", "").exits(0).stdout);
+    let made = json_lines(
+        &sudex("generate --seed 0 -n 2 --technique xy-wing --to jsonl", "").exits(0).stdout,
+    );
     assert_eq!((&made[1]["er"], &made[1]["technique"]), (&json!(4.2), &json!("xy-wing")));
     assert!(sudex("rate", made[1]["puzzle"].as_str().unwrap()).stdout.starts_with("4.2/"));
 }
 
 #[test]
 fn an_order_that_cannot_be_met_is_refused_at_once() {
-    sudex("generate --rating 2.1..2.2", "").exits(2).says("no step has such a rating");
-    sudex("generate --rating 7..8 --technique x-wing", "").exits(2).says("x-wing does not have");
-    sudex("generate --rating 2 --size 6", "").exits(2).says("only classic 9x9");
-    sudex("generate --rating 5..4", "").exits(2).says("a range such as");
+    sudex("generate --seed 0 --rating 2.1..2.2", "").exits(2).says("no step has such a rating");
+    sudex("generate --seed 0 --rating 7..8 --technique x-wing", "")
+        .exits(2)
+        .says("x-wing does not have");
+    sudex("generate --seed 0 --rating 2 --size 6", "").exits(2).says("only classic 9x9");
+    sudex("generate --seed 0 --rating 5..4", "").exits(2).says("a range such as");
 }

@@ -278,7 +278,7 @@ fn a_folder_gives_its_data_files_in_name_order_and_cannot_lose_one() {
 
 #[test]
 fn a_variant_column_is_obeyed_unless_the_flag_is_given() {
-    let puzzle = sudex("generate --variant diagonal", "").stdout;
+    let puzzle = sudex("generate --seed 0 --variant diagonal", "").stdout;
     let table = format!("variant,puzzle\ndiagonal,{puzzle}");
     assert_eq!(sudex("count", &table).exits(0).lines(), ["1"]);
     assert_eq!(sudex("solve --variant classic", &table).exits(0).lines(), ["multiple"]);

@@ -47,10 +47,6 @@ impl<const WORDS: usize> UnitSets<WORDS> {
         &self.shape
     }
 
-    pub(crate) fn cells(&self) -> CellSet<WORDS> {
-        self.cells
-    }
-
     #[inline]
     pub(crate) fn units_of(&self, cell: usize) -> impl Iterator<Item = CellSet<WORDS>> {
         self.units_by_cell[cell].iter().copied()

@@ -43,6 +43,25 @@ pub enum GenerateError {
     /// A full windoku grid of this size would take too long to find.
     #[error("windoku puzzles can be generated up to 16x16")]
     LargeWindoku,
+    /// Killers of this size would take too long to prove unique.
+    #[error("killers can be generated up to 9x9")]
+    LargeKiller,
+    /// A killer was asked to meet a condition that is about givens.
+    #[error(
+        "a killer has no givens, so it takes no number of clues, symmetry, pattern or difficulty"
+    )]
+    KillerWithClues,
+    /// The pattern is of another size.
+    #[error("a {pattern}x{pattern} pattern does not fit a {size}x{size} grid")]
+    PatternDoesNotFit {
+        /// The side of the pattern.
+        pattern: usize,
+        /// The side of the grid.
+        size: usize,
+    },
+    /// A pattern was asked for with another condition on where the clues stand.
+    #[error("a pattern settles the number of clues and their symmetry, so neither can be set")]
+    PatternWithClues,
     /// A rating or a technique was asked of a shape that has no scale.
     #[error("only classic 9x9 puzzles have a rating and a hardest technique")]
     NotRated,

@@ -1,9 +1,10 @@
 //! Seeded generation of proper puzzles, in parallel.
 //!
 //! Candidate `k` of a seed is a random full grid from which clues are removed in a random order,
-//! both drawn from stream `k` of that seed. The output is the candidates that meet the request, in
-//! order. Solvers give only verdicts, so the puzzles are the same for any solver, thread count,
-//! machine and release.
+//! both drawn from stream `k` of that seed. A killer has cages cut in the grid instead, and a pattern
+//! is met by a search that starts from it. The output is the candidates that meet the request, in
+//! order. Solvers give only verdicts and counts, so the puzzles are the same for any solver, thread
+//! count, machine and release.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -26,10 +27,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod draft;
+mod cages;
 mod error;
 mod fill;
 mod operation;
+mod pattern;
 mod regions;
 mod request;
 mod sequence;
@@ -38,6 +40,7 @@ mod worker;
 
 pub use error::{GenerateError, RunError};
 pub use operation::{Generate, Made};
+pub use pattern::Pattern;
 pub use request::{Clues, Generated, Request};
 pub use sequence::generate;
 pub use symmetry::{Symmetry, UnknownSymmetry};

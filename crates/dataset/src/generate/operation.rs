@@ -109,7 +109,7 @@ struct Printer<'s, 'a> {
     /// The sink until the first puzzle opens it: a header alone would pass for an empty result.
     unopened: Option<&'s mut Sink<'a>>,
     opened: Option<(SinkWriter<'s, 'a>, Rows)>,
-    size: usize,
+    layout: Arc<Layout>,
     is_rated: bool,
     grader: Grader,
     last_write: Instant,
@@ -117,11 +117,12 @@ struct Printer<'s, 'a> {
 
 impl<'s, 'a> Printer<'s, 'a> {
     fn new(sink: &'s mut Sink<'a>, request: &Request) -> Self {
-        let size = request.size();
+        let layout = Layout::in_memory("", request.size(), false);
+        let layout = Arc::new(layout.with_rules(request.variant(), request.boxes()));
         let is_rated = request.rating_range().is_some();
         let grader = Grader::new();
         let last_write = Instant::now();
-        Self { unopened: Some(sink), opened: None, size, is_rated, grader, last_write }
+        Self { unopened: Some(sink), opened: None, layout, is_rated, grader, last_write }
     }
 
     fn open(&mut self) -> Result<(), WriteError> {
@@ -134,8 +135,7 @@ impl<'s, 'a> Printer<'s, 'a> {
         let columns =
             columns.into_iter().chain(RATING_COLUMNS.into_iter().filter(|_| self.is_rated));
         let table = Contents::results(columns.map(|(name, kind)| AddedColumn::new(name, kind)));
-        let (writer, encoder) =
-            sink.open(&Arc::new(Layout::in_memory("", self.size, false)), &table)?;
+        let (writer, encoder) = sink.open(&self.layout, &table)?;
         self.opened = Some((writer, encoder.rows(0)));
         Ok(())
     }
@@ -149,7 +149,11 @@ impl<'s, 'a> Printer<'s, 'a> {
                 added.extend([
                     Value::Grid(solution),
                     Value::Number(puzzle.givens().filled() as u64),
-                    Value::Text(self.grader.grade(puzzle).name()),
+                    // The classes know nothing of cages.
+                    match puzzle.shape().has_constraints() {
+                        true => Value::Null,
+                        false => Value::Text(self.grader.grade(puzzle).name()),
+                    },
                 ]);
                 added.extend(rating_values(*ratings).into_iter().filter(|_| self.is_rated));
             }

@@ -6,8 +6,10 @@ use sudex_board::{BoxSize, Grid, MAX_SIZE, MIN_SIZE, Puzzle, Shape, ShapeError, 
 use sudex_logic::{Rating, Ratings, Technique};
 
 use super::error::GenerateError;
+use super::pattern::Pattern;
 use super::symmetry::Symmetry;
 use crate::difficulty::Difficulty;
+use crate::fresh_seed;
 
 /// Past this size, proving that a nearly minimal puzzle has one solution takes minutes or hours.
 const LARGEST_MINIMAL: usize = 16;
@@ -15,13 +17,21 @@ const LARGEST_MINIMAL: usize = 16;
 const LARGEST_USUAL_MINIMAL: usize = 20;
 /// Past this size, the search for a full windoku grid does not end.
 const LARGEST_WINDOKU: usize = 16;
+/// Past this size, a killer without givens can take hours to prove unique.
+const LARGEST_KILLER: usize = 9;
+/// The searches for a pattern that may fail in a row. Each takes far longer than another candidate.
+const PATTERN_ATTEMPTS: u64 = 50;
+
+/// The clues of a request that says nothing of them.
+const ANY_MINIMAL: Clues = Clues::Minimal(0..=usize::MAX);
 
 /// The kind of puzzles to generate. The same request gives the same puzzles in every release.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Request {
     pub(super) board: Board,
-    /// The seed of all random choices; 0 to begin with.
+    pub(super) pattern: Option<Pattern>,
+    /// The seed of all random choices; a fresh one to begin with.
     pub seed: u64,
     /// The symmetry of the clues. A puzzle is then minimal among symmetric removals.
     pub symmetry: Symmetry,
@@ -68,6 +78,8 @@ pub(super) enum Board {
     Fixed(Shape),
     /// A new region map of this size for every puzzle.
     Jigsaw(usize),
+    /// This shape, with new cages for every puzzle.
+    Killer(Shape),
 }
 
 impl Request {
@@ -84,7 +96,7 @@ impl Request {
         }
     }
 
-    /// Minimal puzzles of a variant. The size is that of the boxes, or else 9, and the boxes are
+    /// Minimal puzzles of a variant, or killers without givens. The size is that of the boxes, or else 9, and the boxes are
     /// the usual ones of the size.
     pub fn for_variant(
         variant: Variant,
@@ -92,22 +104,30 @@ impl Request {
         boxes: Option<BoxSize>,
     ) -> Result<Self, GenerateError> {
         let size = size.or(boxes.map(BoxSize::size)).unwrap_or(9);
+        let boxed = |variant| Shape::new(boxes.map_or(BoxSize::usual(size), Ok)?, variant);
         match (variant, boxes) {
             (_, Some(boxes)) if boxes.size() != size => {
                 Err(GenerateError::BoxesDoNotFit { boxes, size })
             }
             (Variant::Jigsaw, _) => Ok(Self::jigsaw(size)?),
-            _ => Ok(Self::new(Shape::new(boxes.map_or(BoxSize::usual(size), Ok)?, variant)?)),
+            (Variant::Killer, _) => Ok(Self::on(Board::Killer(boxed(Variant::Classic)?))),
+            _ => Ok(Self::new(boxed(variant)?)),
         }
     }
 
+    /// Has the clues of every puzzle stand exactly in these cells. It need not be minimal.
+    #[must_use]
+    pub fn with_pattern(self, pattern: Pattern) -> Self {
+        Self { pattern: Some(pattern), attempts: self.attempts.min(PATTERN_ATTEMPTS), ..self }
+    }
+
     fn on(board: Board) -> Self {
-        let clues = Clues::Minimal(0..=usize::MAX);
         let request = Self {
             board,
-            seed: 0,
+            pattern: None,
+            seed: fresh_seed(),
             symmetry: Symmetry::None,
-            clues,
+            clues: ANY_MINIMAL,
             difficulty: None,
             rating: None,
             technique: None,
@@ -126,7 +146,7 @@ impl Request {
     /// The side of the grid.
     pub fn size(&self) -> usize {
         match &self.board {
-            Board::Fixed(shape) => shape.size(),
+            Board::Fixed(shape) | Board::Killer(shape) => shape.size(),
             Board::Jigsaw(size) => *size,
         }
     }
@@ -139,16 +159,25 @@ impl Request {
     /// others are slow enough to be shared finely.
     pub(super) fn batch_size(&self) -> usize {
         match self.size() {
+            _ if self.pattern.is_some() => 1,
             _ if self.is_classic() => 256,
             ..=6 => 16,
             _ => 1,
         }
     }
 
-    fn variant(&self) -> Variant {
+    pub(super) fn variant(&self) -> Variant {
         match &self.board {
             Board::Fixed(shape) => shape.variant(),
             Board::Jigsaw(_) => Variant::Jigsaw,
+            Board::Killer(_) => Variant::Killer,
+        }
+    }
+
+    pub(super) fn boxes(&self) -> Option<BoxSize> {
+        match &self.board {
+            Board::Fixed(shape) | Board::Killer(shape) => shape.boxes(),
+            Board::Jigsaw(_) => None,
         }
     }
 
@@ -191,6 +220,24 @@ impl Request {
     /// Refuses what is known to be impossible, or to take too long.
     pub(super) fn check(&self) -> Result<(), GenerateError> {
         self.check_rating()?;
+        let size = self.size();
+        let places_clues = self.clues != ANY_MINIMAL || self.symmetry != Symmetry::None;
+        match (&self.board, &self.pattern) {
+            (Board::Killer(_), _) if size > LARGEST_KILLER => Err(GenerateError::LargeKiller),
+            (Board::Killer(_), None) if !places_clues && self.difficulty.is_none() => Ok(()),
+            (Board::Killer(_), _) => Err(GenerateError::KillerWithClues),
+            (_, Some(pattern)) if pattern.size() != size => {
+                Err(GenerateError::PatternDoesNotFit { pattern: pattern.size(), size })
+            }
+            (_, Some(_)) if places_clues => Err(GenerateError::PatternWithClues),
+            (_, Some(pattern)) => {
+                Self { clues: Clues::Exactly(pattern.clue_count()), ..self.clone() }.check_clues()
+            }
+            (_, None) => self.check_clues(),
+        }
+    }
+
+    fn check_clues(&self) -> Result<(), GenerateError> {
         let size = self.size();
         let range = self.clue_range();
         let cells = size * size;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::iter;
 use std::ops::{ControlFlow, Range};
 
-use sudex_board::{Grid, Monitor};
+use sudex_board::{Monitor, Puzzle, Variant};
 use sudex_engine::Engine;
 use sudex_engine::check::CrossCheck;
 use sudex_pipeline::{Outlet, Threads, in_order};
@@ -34,7 +34,7 @@ pub(super) fn generate_with_monitor<B: Send>(
     mut sink: impl FnMut(Generated) -> ControlFlow<B> + Send,
 ) -> Result<B, GenerateError> {
     request.check()?;
-    let mut filter = Filter { request, misses: 0, seen: HashSet::new() };
+    let mut filter = Filter { request, misses: 0, seen: HashSet::new(), killers: HashSet::new() };
     let mut take = |candidates: Vec<Option<Generated>>| {
         candidates.into_iter().try_for_each(|candidate| match filter.pass(candidate) {
             Ok(Some(made)) => sink(made).map_break(Ok),
@@ -85,6 +85,8 @@ struct Filter<'a> {
     misses: u64,
     /// The givens of small puzzles, three bits a cell.
     seen: HashSet<u128>,
+    /// Small killers, which have none.
+    killers: HashSet<Puzzle>,
 }
 
 impl Filter<'_> {
@@ -92,7 +94,7 @@ impl Filter<'_> {
         if let (None, Clues::Drawn(_)) = (&candidate, &self.request.clues) {
             return Err(GenerateError::GaveUp(self.request.attempts));
         }
-        let passed = candidate.filter(|made| self.is_new(made.puzzle.givens()));
+        let passed = candidate.filter(|made| self.is_new(&made.puzzle));
         self.misses = if passed.is_some() { 0 } else { self.misses + 1 };
         if passed.is_none() && self.misses >= self.request.attempts {
             return Err(GenerateError::GaveUp(self.misses));
@@ -100,9 +102,14 @@ impl Filter<'_> {
         Ok(passed)
     }
 
-    fn is_new(&mut self, givens: &Grid) -> bool {
+    fn is_new(&mut self, puzzle: &Puzzle) -> bool {
         let pack = |packed: u128, &digit: &u8| packed << 3 | u128::from(digit);
-        givens.size() > LARGEST_WITH_REPEATS
-            || self.seen.insert(givens.cells().iter().fold(0, pack))
+        if puzzle.shape().size() > LARGEST_WITH_REPEATS {
+            true
+        } else if self.request.variant() == Variant::Killer {
+            self.killers.insert(puzzle.clone())
+        } else {
+            self.seen.insert(puzzle.givens().cells().iter().fold(0, pack))
+        }
     }
 }

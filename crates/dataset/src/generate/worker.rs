@@ -1,19 +1,19 @@
 //! One thread's work: many drafts at once, so that a batch solver always has full lanes.
 
-use std::iter;
 use std::ops::Range;
 use std::rc::Rc;
+use std::{iter, slice};
 
-use sudex_board::{Ending, Halt, Meter, Monitor, Puzzle, SeededRng, Task, Transform, Verdict};
+use sudex_board::{Grid, Halt, Meter, Monitor, Puzzle, SeededRng, Task, Transform};
 use sudex_engine::check::{CheckedSolver, CrossCheck};
 use sudex_logic::{Rater, Unrated};
 
-use super::draft::Draft;
 use super::error::GenerateError;
 use super::request::{Board, Clues, Generated, Request};
-use super::{fill, regions};
+use super::{cages, fill, regions};
 use crate::deduction::UnitSets;
 use crate::difficulty::Grader;
+use crate::thinning::{Draft, is_only, thin};
 
 /// Searches for a full grid before a candidate is dropped. A random map may have none, and another
 /// map is cheap.
@@ -33,7 +33,7 @@ pub(super) struct Worker<'a, const DIGITS: usize, const WORDS: usize> {
 impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
     pub(super) fn new(request: &'a Request, plan: &'a CrossCheck) -> Self {
         let rules = match &request.board {
-            Board::Fixed(shape) => Some(Rc::new(UnitSets::new(shape))),
+            Board::Fixed(shape) | Board::Killer(shape) => Some(Rc::new(UnitSets::new(shape))),
             Board::Jigsaw(_) => None,
         };
         let orbits = request.symmetry.orbits(request.size());
@@ -47,7 +47,9 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
         numbers: Range<u64>,
         monitor: &dyn Monitor,
     ) -> Result<Vec<Option<Generated>>, GenerateError> {
-        if let Clues::Drawn(_) = self.request.clues {
+        if self.request.pattern.is_some() || matches!(self.request.board, Board::Killer(_)) {
+            return numbers.map(|number| self.searched(number, monitor)).collect();
+        } else if let Clues::Drawn(_) = self.request.clues {
             return self.with_drawn_counts(numbers, monitor);
         }
         let floor = self.request.clue_floor();
@@ -94,11 +96,16 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
         monitor: &dyn Monitor,
     ) -> Result<Vec<Option<Generated>>, GenerateError> {
         let mut drafts: Vec<_> = orders.map(|(number, floor)| self.draft(number, floor)).collect();
-        self.thin(drafts.iter_mut().flatten().collect(), monitor)?;
+        let task = Task::unique().with_monitor(monitor);
+        thin(drafts.iter_mut().flatten().collect(), &self.orbits, &mut self.solver, &task);
         let mut finish = |draft: Draft<DIGITS, WORDS>| {
             let floor = draft.floor();
-            let made = draft.finish();
-            if self.is_wanted(&made.puzzle, floor) { self.rated(made, monitor) } else { Ok(None) }
+            let (puzzle, solution) = draft.finish().map_err(GenerateError::Solver)?;
+            let has_its_clues = match &self.request.clues {
+                Clues::Minimal(range) => range.contains(&puzzle.givens().filled()),
+                Clues::Exactly(_) | Clues::Drawn(_) => puzzle.givens().filled() == floor,
+            };
+            if has_its_clues { self.graded(puzzle, solution, monitor) } else { Ok(None) }
         };
         drafts.into_iter().map(|draft| draft.map_or(Ok(None), &mut finish)).collect()
     }
@@ -106,6 +113,52 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
     /// Makes all of a candidate's random choices, from a stream of its own.
     fn draft(&self, number: u64, floor: usize) -> Option<Draft<DIGITS, WORDS>> {
         let rng = &mut SeededRng::new(self.request.seed, number);
+        let (rules, solution) = self.full_grid(rng)?;
+        let mut order: Vec<_> = (0..self.orbits.len() as u16).collect();
+        rng.shuffle(&mut order);
+        let full = Puzzle::new(rules.shape().clone(), solution.clone());
+        Some(Draft::new(
+            rules,
+            full.expect("the grid was filled for this shape"),
+            solution,
+            order,
+            floor,
+        ))
+    }
+
+    /// A killer, or a puzzle of the request's pattern. Its search asks many questions of its own.
+    fn searched(
+        &mut self,
+        number: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Generated>, GenerateError> {
+        let rng = &mut SeededRng::new(self.request.seed, number);
+        let Some((rules, solution)) = self.full_grid(rng) else { return Ok(None) };
+        let (shape, solver) = (rules.shape(), &mut self.solver);
+        let found = match &self.request.pattern {
+            Some(pattern) => {
+                pattern.search(Puzzle::empty(shape.clone()), &solution, rng, solver, monitor)
+            }
+            None => {
+                let task = Task::unique().with_monitor(monitor);
+                let is_unique = |killer: &Puzzle| {
+                    monitor.poll(0).continue_value().ok_or(Halt::Cancelled)?;
+                    is_only(
+                        &solution,
+                        &solver.solve_batch(slice::from_ref(killer), 0.., &task).outcomes[0],
+                    )
+                };
+                cages::killer(shape, &solution, rng, is_unique).map(|it| it.zip(Some(solution)))
+            }
+        };
+        match found.map_err(GenerateError::Solver)? {
+            Some((puzzle, solution)) => self.graded(puzzle, solution, monitor),
+            None => Ok(None),
+        }
+    }
+
+    /// A random solution, with the rules that it obeys.
+    fn full_grid(&self, rng: &mut SeededRng) -> Option<(Rc<UnitSets<WORDS>>, Grid)> {
         let (rules, searches) = match &self.rules {
             Some(rules) => (Rc::clone(rules), SEARCHES),
             None => {
@@ -118,48 +171,20 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
             // The search fills the top left first; this hides that.
             solution = Transform::random(rules.shape(), rng).grid(&solution);
         }
-        Some(Draft::new(rules, solution, self.orbits.len(), floor, rng))
+        Some((rules, solution))
     }
 
-    /// Takes every draft to its end, asking the solver one question about each in a round.
-    fn thin(
+    /// The candidate, unless the request names a class, a rating or a technique that it does not have.
+    fn graded(
         &mut self,
-        mut drafts: Vec<&mut Draft<DIGITS, WORDS>>,
-        monitor: &dyn Monitor,
-    ) -> Result<(), GenerateError> {
-        let task = Task::unique().with_monitor(monitor);
-        let mut questions = Vec::with_capacity(drafts.len());
-        while !drafts.is_empty() {
-            if monitor.poll(0).is_break() {
-                return Err(GenerateError::Solver(Halt::Cancelled));
-            }
-            questions.clear();
-            drafts.retain_mut(|draft| {
-                draft.question(&self.orbits).map(|asked| questions.push(asked.clone())).is_some()
-            });
-            let checked = self.solver.solve_batch(&questions, 0.., &task);
-            for (draft, outcome) in drafts.iter_mut().zip(&checked.outcomes) {
-                let is_unique = match (outcome.verdict(), outcome.ending) {
-                    (_, Ending::Halted(halt)) => return Err(GenerateError::Solver(halt)),
-                    (Verdict::Unique, _) if outcome.solution.as_ref() == Some(draft.solution()) => {
-                        true
-                    }
-                    (Verdict::Multiple, _) => false,
-                    // The draft's own solution is one that the solver says does not exist.
-                    _ => return Err(GenerateError::Solver(Halt::Disputed)),
-                };
-                draft.answer(&self.orbits, is_unique);
-            }
-        }
-        Ok(())
-    }
-
-    /// The candidate, unless the request names a rating or a technique that it does not have.
-    fn rated(
-        &mut self,
-        made: Generated,
+        puzzle: Puzzle,
+        solution: Grid,
         monitor: &dyn Monitor,
     ) -> Result<Option<Generated>, GenerateError> {
+        if self.request.difficulty.is_some_and(|class| self.grader.grade(&puzzle) != class) {
+            return Ok(None);
+        }
+        let made = Generated { puzzle, solution, ratings: None };
         let Some(range) = self.request.rating_range() else { return Ok(Some(made)) };
         match self.rater.rate(&made.puzzle, &mut Meter::default().with_monitor(Some(monitor))) {
             Ok(ratings) => {
@@ -170,15 +195,5 @@ impl<'a, const DIGITS: usize, const WORDS: usize> Worker<'a, DIGITS, WORDS> {
             Err(Unrated::Halted(halt)) => Err(GenerateError::Solver(halt)),
             Err(_) => Ok(None),
         }
-    }
-
-    fn is_wanted(&mut self, puzzle: &Puzzle, floor: usize) -> bool {
-        let clues = puzzle.givens().filled();
-        let has_its_clues = match &self.request.clues {
-            Clues::Minimal(range) => range.contains(&clues),
-            Clues::Exactly(_) | Clues::Drawn(_) => clues == floor,
-        };
-        has_its_clues
-            && self.request.difficulty.is_none_or(|class| self.grader.grade(puzzle) == class)
     }
 }

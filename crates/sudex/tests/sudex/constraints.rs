@@ -132,9 +132,9 @@ fn each_solver_obeys_or_refuses_each_kind() {
     }
     for kind in 0..KINDS {
         let mut narrowed = 0;
-        for stream in 0..12 {
+        for stream in 0..24 {
             let rng = &mut SeededRng::new(kind as u64, stream);
-            let (size, blanks) = [(4, 15), (6, 28), (9, 51)][stream as usize % 3];
+            let (size, blanks) = [(4, 15), (6, 29), (9, 52)][stream as usize % 3];
             let full = filled(&Shape::usual(size).unwrap(), rng);
             let plain = thinned(&full, blanks, rng);
             let planted = (stream % 4 != 0).then_some(full.givens());
@@ -168,7 +168,7 @@ fn each_solver_obeys_or_refuses_each_kind() {
 #[test]
 fn derived_rules_keep_every_solution() {
     let mut longest = 0;
-    for stream in 0..30 {
+    for stream in 0..40 {
         let rng = &mut SeededRng::new(12, stream);
         let variant = [Variant::Classic, Variant::Diagonal][stream as usize % 2];
         let full = filled(&Shape::new(BoxSize::usual(6).unwrap(), variant).unwrap(), rng);
@@ -178,9 +178,10 @@ fn derived_rules_keep_every_solution() {
             .zip(full.givens().cells())
             .for_each(|(it, &digit)| *it = Digits::only(digit));
         let plain = Puzzle::with_pencilmarks(full.shape().clone(), &marks).unwrap();
-        let kinds = [0, 0, 2, 2, 5, rng.below(KINDS)];
-        let puzzle =
-            kinds.iter().fold(plain, |it, &kind| constrained(&it, kind, Some(full.givens()), rng));
+        let kinds = [0, 2, 2, rng.below(KINDS), 0, 5];
+        let puzzle = kinds[..3 + rng.below(4)]
+            .iter()
+            .fold(plain, |it, &kind| constrained(&it, kind, Some(full.givens()), rng));
 
         let task = Task::count(u64::MAX);
         let outcome = solver("constraints").solve(&puzzle, &task);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use sudex::board::{BoxSize, Halt, Meter, Puzzle, Shape, Solver, Task, Variant, Verdict, Visitor};
+use sudex::board::{Halt, Meter, Puzzle, Solver, Task, Variant, Verdict, Visitor};
 use sudex::corpus::Symbols;
 use sudex::difficulty::{Difficulty, Grader};
 use sudex::generate::{Clues, GenerateError, Generated, Request, Symmetry, generate};
@@ -16,10 +16,7 @@ fn engine(name: &str) -> Engine {
 }
 
 pub(crate) fn request(size: usize, variant: Variant) -> Request {
-    match variant {
-        Variant::Jigsaw => Request::jigsaw(size).unwrap(),
-        _ => Request::new(Shape::new(BoxSize::usual(size).unwrap(), variant).unwrap()),
-    }
+    with(Request::for_variant(variant, Some(size), None).unwrap(), |it| it.seed = 0)
 }
 
 fn classic(change: impl FnOnce(&mut Request)) -> Request {

@@ -12,9 +12,11 @@ use sudex::difficulty::{Difficulty, Grader};
 use sudex::generate::{Generate, Request};
 use sudex::job::{Block, Contents, Error, Event, Job, Page, Sink, Source};
 use sudex::pipeline::{Shard, Threads};
+use sudex::reduce::{Reduce, is_minimal};
 use sudex::scramble::Scramble;
 use sudex::solve::{Checking, Question, Solve};
 
+use crate::constraints::mixed;
 use crate::puzzles::{assorted, filled, hard, solver, thinned};
 
 #[test]
@@ -213,5 +215,24 @@ fn workers_that_read_their_own_parts_of_a_file_find_what_a_stream_gives() {
         for threads in [1, 5] {
             assert_eq!(invalid_lines(Source::files([file.path()], &options), threads), expected);
         }
+    }
+}
+
+#[test]
+fn a_puzzle_is_minimal_exactly_if_it_is_proper_and_no_thinner_one_is() {
+    let is_proper = |it: &Puzzle| solver("backtrack").solve(it, &Task::unique()).count == 1;
+    let puzzles = [mixed(6, 30), assorted(&Shape::usual(4).unwrap(), 90)].concat();
+    let mut reduced = Vec::new();
+    let job = Job::new(Source::puzzles(&puzzles));
+    Reduce::default().run(job, |it| reduced.extend(it.map(|(puzzle, _)| puzzle))).unwrap();
+    assert!(reduced.len() > 10 && reduced.iter().all(is_minimal));
+    for puzzle in puzzles.iter().chain(&reduced) {
+        let is_needed = |cell| {
+            let mut thinner = puzzle.clone();
+            thinner.set(cell, 0);
+            puzzle.givens().cells()[cell] == 0 || !is_proper(&thinner)
+        };
+        let expected = is_proper(puzzle) && (0..puzzle.shape().cell_count()).all(is_needed);
+        assert_eq!(is_minimal(puzzle), expected, "{puzzle}");
     }
 }

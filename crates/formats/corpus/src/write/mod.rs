@@ -3,6 +3,7 @@
 //! Workers turn records into [`Rows`], in parallel, and one [`Writer`] takes those in order.
 
 mod bulk;
+mod cages;
 mod csv;
 mod encoder;
 mod error;

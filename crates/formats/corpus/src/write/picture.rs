@@ -1,7 +1,8 @@
 //! Drawing a grid in a frame, in a form that can be read again.
 
-use sudex_board::{BoxSize, Grid, Puzzle, Shape};
+use sudex_board::{BoxSize, Constraint, Grid, Puzzle, Shape};
 
+use super::cages;
 use crate::Symbols;
 use crate::symbols::write_regions;
 
@@ -17,6 +18,11 @@ pub(super) fn grid(
     givens: Option<&Grid>,
 ) {
     let size = grid.size();
+    if let Some(shape) = shape.filter(|shape| shape.size() == size && has_cages(shape)) {
+        cages::draw(out, grid, shape, symbols);
+        symbols.write_grid(out, grid);
+        return out.push(b'\n');
+    }
     let boxes = match shape.filter(|shape| shape.size() == size) {
         Some(shape) => shape.boxes(),
         None => BoxSize::usual(size).ok(),
@@ -34,9 +40,13 @@ pub(super) fn grid(
     });
 }
 
-/// Draws a puzzle, with any region map below it. Pencilmarks do not fit, and stay on one line.
+/// Draws a puzzle, with any region map below it. Pencilmarks and constraints do not fit, and stay on
+/// one line.
 pub(super) fn puzzle(out: &mut Vec<u8>, puzzle: &Puzzle, symbols: &Symbols, colour: bool) {
-    if puzzle.pencilmarks().is_some() {
+    if puzzle.pencilmarks().is_some() || puzzle.shape().has_constraints() {
+        if puzzle.shape().has_constraints() {
+            cages::draw(out, puzzle.givens(), puzzle.shape(), symbols);
+        }
         symbols.write_puzzle(out, puzzle);
         return out.push(b'\n');
     }
@@ -46,6 +56,10 @@ pub(super) fn puzzle(out: &mut Vec<u8>, puzzle: &Puzzle, symbols: &Symbols, colo
     if let Some(regions) = shape.regions() {
         frame(out, shape.size(), None, 1, |out, cell| write_regions(out, &regions[cell..=cell]));
     }
+}
+
+fn has_cages(shape: &Shape) -> bool {
+    shape.constraints().iter().any(|it| matches!(it, Constraint::Cage { .. }))
 }
 
 fn frame(

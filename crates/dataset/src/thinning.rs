@@ -1,18 +1,55 @@
-//! One candidate on its way from a full grid to a puzzle.
+//! Removing the clues that a proper puzzle does not need.
 //!
-//! Each orbit of clues is visited once, in a random order, and goes if the solution stays unique
+//! Each orbit of clues is visited once, in a given order, and goes if the solution stays unique
 //! without it. A clue that is needed now is needed in every thinner puzzle, so one pass leaves a
 //! minimal one. Logic settles most visits, and a solver is asked about the rest; who answers makes
 //! no difference to the puzzle.
 
 use std::rc::Rc;
 
-use sudex_board::{Digits, Grid, Puzzle, SeededRng};
+use sudex_board::{Digits, Ending, Grid, Halt, Outcome, Puzzle, Task, Verdict};
+use sudex_engine::check::CheckedSolver;
 
-use super::request::Generated;
 use crate::deduction::{self, Candidates, CellSet, Deduced, Technique, UnitSets};
 
-pub(super) struct Draft<const DIGITS: usize, const WORDS: usize> {
+/// Takes every draft to its end, asking the solver one question about each in a round, so that a batch
+/// solver always has full lanes. The task is to look for two solutions.
+pub(crate) fn thin<const DIGITS: usize, const WORDS: usize>(
+    mut drafts: Vec<&mut Draft<DIGITS, WORDS>>,
+    orbits: &[Vec<usize>],
+    solver: &mut CheckedSolver<'_>,
+    task: &Task<'_>,
+) {
+    let mut questions = Vec::with_capacity(drafts.len());
+    while !drafts.is_empty() {
+        if task.monitor().is_some_and(|monitor| monitor.poll(0).is_break()) {
+            return drafts.into_iter().for_each(|draft| draft.halt = Some(Halt::Cancelled));
+        }
+        questions.clear();
+        drafts.retain_mut(|draft| {
+            draft.question(orbits).map(|asked| questions.push(asked.clone())).is_some()
+        });
+        let checked = solver.solve_batch(&questions, 0.., task);
+        for (draft, outcome) in drafts.iter_mut().zip(&checked.outcomes) {
+            draft.answer(orbits, outcome);
+        }
+    }
+}
+
+/// Whether a puzzle that is known to have this solution has no other.
+pub(crate) fn is_only(solution: &Grid, outcome: &Outcome) -> Result<bool, Halt> {
+    match (outcome.verdict(), outcome.ending) {
+        (_, Ending::Halted(halt)) => Err(halt),
+        (Verdict::Unique, _) if outcome.solution.as_ref() == Some(solution) => Ok(true),
+        (Verdict::Multiple, _) => Ok(false),
+        // The solver says that the known solution does not exist.
+        _ => Err(Halt::Disputed),
+    }
+}
+
+/// A proper puzzle on its way to having fewer clues.
+pub(crate) struct Draft<const DIGITS: usize, const WORDS: usize> {
+    /// The units of the puzzle's shape.
     rules: Rc<UnitSets<WORDS>>,
     solution: Grid,
     /// The solution's cells, by digit.
@@ -25,34 +62,35 @@ pub(super) struct Draft<const DIGITS: usize, const WORDS: usize> {
     floor: usize,
     /// The orbits still to visit, by index, last first.
     unvisited: Vec<u16>,
+    /// Why the solver left a question open, which ends the draft.
+    halt: Option<Halt>,
 }
 
 impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
-    pub(super) fn new(
+    pub(crate) fn new(
         rules: Rc<UnitSets<WORDS>>,
+        puzzle: Puzzle,
         solution: Grid,
-        orbit_count: usize,
+        unvisited: Vec<u16>,
         floor: usize,
-        rng: &mut SeededRng,
     ) -> Self {
-        let mut unvisited: Vec<_> = (0..orbit_count as u16).collect();
-        rng.shuffle(&mut unvisited);
+        let givens = puzzle.givens().cells();
         Self {
             holders: deduction::holders(&solution),
-            puzzle: Puzzle::new(rules.shape().clone(), solution.clone())
-                .expect("the grid was filled for this shape"),
-            clues: rules.cells(),
-            clue_count: rules.shape().cell_count(),
+            clues: (0..givens.len()).filter(|&cell| givens[cell] != 0).collect(),
+            clue_count: puzzle.givens().filled(),
             floor,
             rules,
+            puzzle,
             solution,
             unvisited,
+            halt: None,
         }
     }
 
     /// Removes clues, down to the floor at most, until a solver has to say whether a puzzle is
     /// unique. That puzzle is returned; [`Draft::answer`] takes the verdict.
-    pub(super) fn question(&mut self, orbits: &[Vec<usize>]) -> Option<&Puzzle> {
+    fn question(&mut self, orbits: &[Vec<usize>]) -> Option<&Puzzle> {
         while let Some(&next) = self.unvisited.last() {
             let orbit = &orbits[usize::from(next)];
             if self.clue_count >= self.floor + orbit.len() {
@@ -68,22 +106,24 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
         None
     }
 
-    pub(super) fn answer(&mut self, orbits: &[Vec<usize>], is_unique: bool) {
-        if let (Some(asked), false) = (self.unvisited.pop(), is_unique) {
-            self.restore(&orbits[usize::from(asked)]);
+    fn answer(&mut self, orbits: &[Vec<usize>], outcome: &Outcome) {
+        match (self.unvisited.pop(), is_only(&self.solution, outcome)) {
+            (Some(asked), Ok(false)) => self.restore(&orbits[usize::from(asked)]),
+            (_, Err(halt)) => {
+                self.halt = Some(halt);
+                self.unvisited.clear();
+            }
+            _ => {}
         }
     }
 
-    pub(super) fn solution(&self) -> &Grid {
-        &self.solution
-    }
-
-    pub(super) fn floor(&self) -> usize {
+    pub(crate) fn floor(&self) -> usize {
         self.floor
     }
 
-    pub(super) fn finish(self) -> Generated {
-        Generated { puzzle: self.puzzle, solution: self.solution, ratings: None }
+    /// The puzzle and its solution.
+    pub(crate) fn finish(self) -> Result<(Puzzle, Grid), Halt> {
+        self.halt.map_or(Ok((self.puzzle, self.solution)), Err)
     }
 
     fn remove(&mut self, orbit: &[usize]) {
@@ -104,12 +144,15 @@ impl<const DIGITS: usize, const WORDS: usize> Draft<DIGITS, WORDS> {
 
     /// Whether the puzzle is still unique without the cells just removed, if logic can tell.
     fn is_unique_by_logic(&self, orbit: &[usize]) -> Option<bool> {
+        // Further rules can only forbid solutions, such as the one that a swap makes.
+        let has_only_units =
+            !self.puzzle.shape().has_constraints() && self.puzzle.pencilmarks().is_none();
         let mut all_are_singles = true;
         for &cell in orbit {
             let others = self.possible_others(cell);
             if !others.is_empty() && !self.is_hidden_single(cell) {
                 all_are_singles = false;
-                if others.iter().any(|other| self.can_swap(cell, other)) {
+                if has_only_units && others.iter().any(|other| self.can_swap(cell, other)) {
                     return Some(false);
                 }
             }
