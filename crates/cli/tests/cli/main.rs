@@ -10,7 +10,6 @@ mod examples;
 mod files;
 mod generate;
 mod making;
-mod rate;
 #[cfg(unix)]
 mod manual;
 mod rate;
