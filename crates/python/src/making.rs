@@ -84,21 +84,21 @@ pub(crate) fn convert(
     let failed = |error: std::io::Error| {
         file_error(Some(error.kind()), format_args!("{}: {error}", path.display()))
     };
-    let mut output = Output::create(&path).map_err(failed)?;
     let source = Source::files(&sources, &options);
     let (summary, causes) = match product {
         Product::Records(format) => {
-            let sink = Sink::new(&mut output).with_format(format).replacing_input(replaces_input);
+            let sink = Sink::file(&path).map_err(Raise::raise)?;
+            let sink = sink.with_format(format).replacing_input(replaces_input);
             runner.run(py, source, |job| convert.run(job.with_sink(sink)))?
         }
         Product::Sheet(format) => {
+            let mut output = Output::create(&path).map_err(failed)?;
             let ((sheet, summary), causes) =
                 runner.run(py, source, |job| convert.draw(job, format))?;
-            output.write_all(sheet.as_bytes()).map_err(failed)?;
+            output.write_all(sheet.as_bytes()).and_then(|()| output.commit()).map_err(failed)?;
             (summary, causes)
         }
     };
-    output.commit().map_err(failed)?;
     if let Some((index, cause)) = causes.first_key_value() {
         warn(
             py,

@@ -78,18 +78,17 @@ fn random(kind: usize, size: usize, rng: &mut SeededRng) -> Constraint {
     }
 }
 
-/// The puzzle with one more constraint of a kind: one that `solution` obeys, if there is one to obey.
+/// The puzzle with one more constraint of a kind, if one turns up that makes it as wanted.
 fn constrained(
     puzzle: &Puzzle,
     kind: usize,
-    solution: Option<&Grid>,
+    is_wanted: impl Fn(&Puzzle) -> bool,
     rng: &mut SeededRng,
 ) -> Puzzle {
     let shape = puzzle.shape();
     let tries = (0..300).map(|_| shape.with_constraints([random(kind, shape.size(), rng)]));
-    let holds =
-        |shape: &Shape| solution.is_none_or(|it| Puzzle::empty(shape.clone()).check(it).is_ok());
-    let shape = tries.flatten().find(holds).unwrap_or_else(|| shape.clone());
+    let shape =
+        tries.flatten().find(|it| is_wanted(&Puzzle::empty(it.clone()))).unwrap_or(shape.clone());
     let marks: Vec<_> = (0..shape.cell_count()).map(|cell| puzzle.candidates(cell)).collect();
     match puzzle.pencilmarks() {
         Some(_) => Puzzle::with_pencilmarks(shape, &marks).unwrap(),
@@ -106,7 +105,7 @@ pub(crate) fn mixed(size: usize, count: u64) -> Vec<Puzzle> {
         // A third are killers, which the exact-cover solvers take too.
         (0..4).fold(puzzle, |puzzle, _| {
             let kind = if stream % 3 == 0 { 0 } else { rng.below(KINDS) };
-            constrained(&puzzle, kind, Some(full.givens()), rng)
+            constrained(&puzzle, kind, |it| it.check(full.givens()).is_ok(), rng)
         })
     };
     (0..count).map(make).collect()
@@ -132,17 +131,22 @@ fn each_solver_obeys_or_refuses_each_kind() {
     }
     for kind in 0..KINDS {
         let mut narrowed = 0;
-        for stream in 0..24 {
+        for stream in 0..12 {
             let rng = &mut SeededRng::new(kind as u64, stream);
             let (size, blanks) = [(4, 15), (6, 29), (9, 52)][stream as usize % 3];
             let full = filled(&Shape::usual(size).unwrap(), rng);
             let plain = thinned(&full, blanks, rng);
-            let planted = (stream % 4 != 0).then_some(full.givens());
-            let puzzle = (0..2).fold(plain.clone(), |it, _| constrained(&it, kind, planted, rng));
-            let constraints = puzzle.shape().constraints();
-
             let mut expected = solutions(&mut *solver("dlx"), &plain).unwrap();
             let before = expected.len();
+            // The first constraint tells two solutions apart. Now and then the second spares none.
+            let other = expected.iter().find(|&it| it != full.givens());
+            let is_kept = |it: &Puzzle| it.check(full.givens()).is_ok();
+            let tells =
+                |it: &Puzzle| is_kept(it) && other.is_none_or(|other| it.check(other).is_err());
+            let puzzle = constrained(&plain, kind, tells, rng);
+            let puzzle = constrained(&puzzle, kind, |it| stream % 4 == 0 || is_kept(it), rng);
+            let constraints = puzzle.shape().constraints();
+
             expected.retain(|grid| puzzle.check(grid).is_ok());
             narrowed += usize::from((1..before).contains(&expected.len()));
             for (name, solver) in &mut solvers {
@@ -179,9 +183,9 @@ fn derived_rules_keep_every_solution() {
             .for_each(|(it, &digit)| *it = Digits::only(digit));
         let plain = Puzzle::with_pencilmarks(full.shape().clone(), &marks).unwrap();
         let kinds = [0, 2, 2, rng.below(KINDS), 0, 5];
-        let puzzle = kinds[..3 + rng.below(4)]
-            .iter()
-            .fold(plain, |it, &kind| constrained(&it, kind, Some(full.givens()), rng));
+        let puzzle = kinds[..3 + rng.below(4)].iter().fold(plain, |it, &kind| {
+            constrained(&it, kind, |it| it.check(full.givens()).is_ok(), rng)
+        });
 
         let task = Task::count(u64::MAX);
         let outcome = solver("constraints").solve(&puzzle, &task);
