@@ -24,6 +24,7 @@ pub(crate) struct Annotations {
     duplicate_of: Values<i64>,
     equivalent_to: Values<i64>,
     overlaps: Values<i64>,
+    not_minimal: Values<bool>,
     causes: Causes,
 }
 
@@ -40,6 +41,7 @@ impl Annotations {
         self.duplicate_of.push(index(standing.duplicate_of));
         self.equivalent_to.push(index(standing.equivalent_to));
         self.overlaps.push(index(standing.overlaps));
+        self.not_minimal.push(examined.is_some_and(|it| it.is_minimal == Some(Ok(false))));
     }
 }
 
@@ -57,6 +59,7 @@ pub(crate) fn audit<'py>(
     audit.solve = keywords.solving(Question::Unique)?;
     audit.rate = keywords.flag("rate")?.then(|| limits(&keywords)).transpose()?;
     audit.rate.iter_mut().for_each(|rate| rate.budget = audit.solve.budget);
+    audit.minimal = keywords.flag("minimal")?;
     audit.group_by = keywords.group_by()?;
     audit.max_findings = keywords.number("max_findings")?.unwrap_or(audit.max_findings);
     audit.against = against.as_ref().map(Records::source_of_any_sizes);

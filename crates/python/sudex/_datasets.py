@@ -151,6 +151,7 @@ def audit(
     group_by: GroupBy = "auto",
     rate: bool = False,
     max_rating: float | None = None,
+    minimal: bool = False,
     max_findings: int = 10_000,
     **options: Unpack[SolverOptions],
 ) -> Audited:
@@ -162,6 +163,7 @@ def audit(
         group_by: What to compare: puzzles, solutions, or grids as written. With "auto" it is
             puzzles, and with those of `against` solutions too.
         rate: Also rate the puzzles, as `rate` does within `max_rating` and `budget`.
+        minimal: Also find the puzzles with a clue that they do not need.
         max_findings: The findings of each kind that the report lists. All are counted.
         options: See `SolverOptions`.
 
@@ -180,7 +182,8 @@ def audit(
     if max_rating is not None and not rate:
         raise ValueError("max_rating needs rate=True")
     rating = {"rate": rate, "max_rating": max_rating} if rate else {}
-    keywords = {"group_by": group_by, "max_findings": max_findings, **rating, **options}
+    asked = {"group_by": group_by, "minimal": minimal, "max_findings": max_findings}
+    keywords = {**asked, **rating, **options}
     annotations, ratings, report = _native.audit(given, reference, keywords)
     rated = None if ratings is None else Rated(**ratings, causes=annotations["causes"])
     return Audited(**annotations, rated=rated, report=json.loads(report))

@@ -181,6 +181,7 @@ class Audited:
         duplicate_of: The index of the first record with the same puzzle.
         equivalent_to: If it is no duplicate, that of the first with an equivalent puzzle.
         overlaps: The index in `against` of the first record that gives it away.
+        not_minimal: Whether the puzzle was found to have a clue that it does not need.
         causes: Why each invalid record is so, by its index.
         rated: What `rate` gives, if that was asked for.
         report: The totals and findings, as the command line's JSON. It numbers records from 1.
@@ -195,6 +196,7 @@ class Audited:
     duplicate_of: Indices
     equivalent_to: Indices
     overlaps: Indices
+    not_minimal: Whether nothing was found amiss. Of equivalent sound records, the first is clean.
     causes: dict[int, str]
     rated: Rated | None
     report: dict[str, Any]

@@ -281,3 +281,18 @@ fn a_header_of_cell_numbers_is_no_answer_in_a_csv_file() {
     let report = parsed(&folder.run("audit --answers answers.csv --json", PROPER).exits(0));
     assert_eq!([&report["answers"]["right"], &report["answers"]["surplus"]], [1, 0]);
 }
+
+#[test]
+fn a_spare_clue_is_a_finding_only_if_minimal_puzzles_are_asked_for() {
+    let minimal = sudex("generate -n 1 --seed 1", "").exits(0).stdout;
+    let roomy = sudex("generate -n 1 --seed 2 --clues 40", "").exits(0).stdout;
+    let input = format!("{minimal}{EMPTY}\n{roomy}");
+    let report = parsed(&sudex("audit --json --minimal", &input).exits(1));
+    assert_has(&report, &json!({"not_minimal": 1, "multiple": 1, "clean": 1}));
+    assert_has(&report["findings"][1], &json!({"kind": "not_minimal", "record": 3}));
+
+    let table = sudex("audit --minimal -o - --to csv", &input).exits(1).stdout;
+    let column: Vec<_> = table.lines().filter_map(|row| row.rsplit(',').next()).collect();
+    assert_eq!(column, ["minimal", "true", "", "false"]);
+    assert_has(&parsed(&sudex("audit --json", &roomy).exits(0)), &json!({"not_minimal": null}));
+}

@@ -1,6 +1,6 @@
 //! What can be learnt of a record without looking at any other, and so on any thread.
 
-use sudex_board::{Outcome, Verdict};
+use sudex_board::{Halt, Outcome, Verdict};
 use sudex_corpus::{Record, StoredSolution};
 use sudex_engine::job::Block;
 use sudex_engine::solve::Answer;
@@ -22,6 +22,8 @@ pub struct Examined {
     pub difficulty: Option<Difficulty>,
     /// The ratings of a puzzle with one solution, if they were asked for.
     pub ratings: Option<Result<Ratings, NoRating>>,
+    /// Whether a puzzle with one solution needs all its clues, if that was asked.
+    pub is_minimal: Option<Result<bool, Halt>>,
     /// Whether the stored answers, if there are any, all solve the puzzle. Any solution is right.
     pub stored_answer: Option<Result<(), Flaw>>,
     /// The name of the column with the flaw, unless that is the file's column of solutions.
@@ -81,6 +83,7 @@ impl Examined {
             outcome: outcome.clone(),
             difficulty,
             ratings: None,
+            is_minimal: None,
             stored_answer,
             flawed_column,
             puzzle: Fingerprint::of(puzzle),

@@ -1,6 +1,6 @@
 //! The parallel part of an audit: what each worker does with a block.
 
-use sudex_board::{Meter, Monitor, Outcome};
+use sudex_board::{Budget, Meter, Monitor, Outcome, Task};
 use sudex_corpus::Batch;
 use sudex_engine::job::{self, Block};
 use sudex_engine::solve::Answer;
@@ -12,6 +12,7 @@ use crate::difficulty::Grader;
 use crate::grouping::GroupBy;
 use crate::labels::Labels;
 use crate::rate::{Rate, proper_puzzle, require_classic};
+use crate::reduce::are_minimal;
 
 /// What is to be found out of each record.
 pub(super) struct Examiner<'a> {
@@ -22,6 +23,8 @@ pub(super) struct Examiner<'a> {
     pub(super) scored: Option<String>,
     pub(super) labels: Option<Labels<'a>>,
     pub(super) rate: Option<Rate>,
+    /// The steps that testing a clue may take, if puzzles are to be minimal.
+    pub(super) minimal: Option<Budget>,
 }
 
 /// What a worker learnt of a block. The records come along, because what is written of each
@@ -57,6 +60,10 @@ impl Examiner<'_> {
                 }
             }
         }
+        if let Some(budget) = self.minimal {
+            let task = Task::unique().with_budget(budget).with_monitor(monitor);
+            test_minimality(block, outcomes, &mut examined, &task);
+        }
         if let Some((rate, rater)) = self.rate.zip(rater) {
             for (answer, examined) in Answer::all(block.records(), outcomes).zip(&mut examined) {
                 monitor.poll(0).continue_value().ok_or(job::Error::Cancelled)?;
@@ -68,5 +75,24 @@ impl Examiner<'_> {
             }
         }
         Ok(Examination { batch: block.batch().clone(), examined, labels })
+    }
+}
+
+fn test_minimality(
+    block: &Block<'_>,
+    outcomes: &[Outcome],
+    examined: &mut [Option<Examined>],
+    task: &Task<'_>,
+) {
+    let answers: Vec<_> = Answer::all(block.records(), outcomes).collect();
+    let (proper, examined): (Vec<_>, Vec<_>) = answers
+        .iter()
+        .zip(examined)
+        .filter_map(|(answer, examined)| {
+            Some(((answer.record.puzzle().ok()?, answer.solution()?), examined.as_mut()?))
+        })
+        .unzip();
+    for (examined, result) in examined.into_iter().zip(are_minimal(&proper, task)) {
+        examined.is_minimal = Some(result);
     }
 }

@@ -36,6 +36,8 @@ pub struct DatasetAudit<'a> {
     pub by: Option<Labels<'a>>,
     /// Whether the puzzles with one solution are rated, and within what limits.
     pub rate: Option<Rate>,
+    /// Whether a clue that its puzzle does not need is a defect.
+    pub minimal: bool,
 }
 
 impl Default for DatasetAudit<'_> {
@@ -49,6 +51,7 @@ impl Default for DatasetAudit<'_> {
             answers: None,
             by: None,
             rate: None,
+            minimal: false,
         }
     }
 }
@@ -68,8 +71,11 @@ impl DatasetAudit<'_> {
         job.require_whole()?;
         self.solve.question = Question::Unique;
         self.solve.plan().map_err(job::Error::from)?;
-        let annotations =
-            Annotations { marks: self.answers.is_some(), ratings: self.rate.is_some() };
+        let annotations = Annotations {
+            marks: self.answers.is_some(),
+            ratings: self.rate.is_some(),
+            minimal: self.minimal,
+        };
         let table = match job.sink().and_then(Sink::format) {
             _ if self.clean_only => Contents::records(),
             Some(format) if !format.is_structured() => return Err(AuditError::NoRoom(format)),
@@ -85,6 +91,7 @@ impl DatasetAudit<'_> {
             scored: self.answers.as_ref().and_then(Answers::column_name),
             labels: self.by.take(),
             rate: self.rate,
+            minimal: self.minimal.then_some(self.solve.budget),
         };
         let mut scorer = self.answers.take().map(Scorer::new);
         let make_worker = || {
@@ -129,6 +136,7 @@ impl DatasetAudit<'_> {
             report: audit.report,
             solving,
             group_by: self.group_by,
+            minimal: self.minimal,
             against,
             answers: scorer.map(Scorer::finish).transpose()?,
         })

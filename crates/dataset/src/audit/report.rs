@@ -34,6 +34,8 @@ pub enum Defect {
     Overlap,
     /// The answer that was scored for it does not solve its puzzle.
     Unsolved,
+    /// Its puzzle would still have one solution without one of its clues.
+    NotMinimal,
 }
 
 impl Defect {

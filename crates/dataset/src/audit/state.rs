@@ -95,6 +95,13 @@ impl Audit {
             }
             Verdict::Solved | Verdict::Unknown => self.find(Defect::Unknown, None, || None),
         }
+        match examined.is_minimal {
+            Some(Ok(false)) => self.find(Defect::NotMinimal, None, || None),
+            Some(Err(_)) => {
+                self.find(Defect::Unknown, None, || Some("it may not be minimal".into()));
+            }
+            Some(Ok(true)) | None => {}
+        }
         let flaw = examined.stored_answer.and_then(Result::err);
         if let Some(flaw) = flaw {
             let column = examined.flawed_column.as_ref().map(|name| format!(" (in {name})"));
@@ -105,6 +112,7 @@ impl Audit {
 
         let overlap = examined.keys.and_then(|keys| self.reference.find(keys));
         let is_sound = verdict == Verdict::Unique
+            && examined.is_minimal.is_none_or(|it| it == Ok(true))
             && flaw.is_none()
             && overlap.is_none()
             && self.reference.totals.invalid == 0;

@@ -24,6 +24,8 @@ pub struct AuditSummary {
     pub solving: solve::Summary,
     /// What made records equivalent.
     pub group_by: GroupBy,
+    /// Whether the puzzles had to be minimal.
+    pub minimal: bool,
     /// What the records were compared against, if anything.
     pub against: Option<Reference>,
     /// How much of the overlap chance explains, if classic solutions were compared.
@@ -57,6 +59,8 @@ struct Document<'a> {
     wrong_answers: u64,
     duplicates: u64,
     equivalents: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_minimal: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     group_by: Option<GroupBy>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,6 +102,7 @@ impl Serialize for AuditSummary {
             wrong_answers: report.count(Defect::WrongAnswer),
             duplicates: report.count(Defect::Duplicate),
             equivalents: report.count(Defect::Equivalent),
+            not_minimal: self.minimal.then(|| report.count(Defect::NotMinimal)),
             group_by: Some(self.group_by).filter(|&it| it != GroupBy::default()),
             overlap: self.against.map(|_| report.count(Defect::Overlap)),
             against: self.against,

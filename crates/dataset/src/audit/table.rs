@@ -22,6 +22,7 @@ const MARKS: [(&str, ColumnKind); 3] = [
     ("cells", ColumnKind::Number),
     ("right_cells", ColumnKind::Number),
 ];
+const MINIMAL: [(&str, ColumnKind); 1] = [("minimal", ColumnKind::Bool)];
 
 /// All that an audit found out about one record.
 #[derive(Clone, Copy, Debug)]
@@ -42,13 +43,16 @@ pub struct Audited<'a> {
 pub(super) struct Annotations {
     pub(super) marks: bool,
     pub(super) ratings: bool,
+    pub(super) minimal: bool,
 }
 
 impl Annotations {
     pub(super) fn table(self) -> Contents {
         let marks = MARKS.iter().filter(|_| self.marks);
         let ratings = RATING_COLUMNS.iter().filter(|_| self.ratings);
-        let own: Vec<_> = ANNOTATIONS.iter().chain(marks).chain(ratings).copied().collect();
+        let minimal = MINIMAL.iter().filter(|_| self.minimal);
+        let own: Vec<_> =
+            ANNOTATIONS.iter().chain(marks).chain(ratings).chain(minimal).copied().collect();
         Contents::results(Answer::columns(&own)).with_default_format(structured_like)
     }
 
@@ -73,6 +77,10 @@ impl Annotations {
         }
         if self.ratings {
             values.extend(rating_values(examined.and_then(|it| it.ratings?.ok())));
+        }
+        if self.minimal {
+            let is_minimal = examined.and_then(|it| it.is_minimal?.ok());
+            values.push(is_minimal.map_or(Value::Null, Value::Bool));
         }
         audited.answer().write(rows, Value::Null, &values);
     }

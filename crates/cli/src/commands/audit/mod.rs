@@ -78,6 +78,10 @@ pub(crate) struct AuditCommand {
     #[arg(long, value_name = "R", requires = "rate")]
     max_rating: Option<Rating>,
 
+    /// Also find the puzzles with a clue that they do not need
+    #[arg(long)]
+    minimal: bool,
+
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -124,6 +128,7 @@ impl AuditCommand {
         audit.max_findings = self.max_findings.unwrap_or(listed);
         audit.clean_only = self.clean;
         audit.group_by = self.group_by;
+        audit.minimal = self.minimal;
         audit.against = (!self.against.is_empty()).then(|| against.source(&self.input.read));
         audit.answers = self.answers();
         audit.by = self.by.clone().map(Labels::Column);

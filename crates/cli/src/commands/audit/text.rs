@@ -59,6 +59,9 @@ fn totals(summary: &AuditSummary) -> Section {
         row("duplicates", report.count(Defect::Duplicate), ""),
         row("equivalents", report.count(Defect::Equivalent), ""),
     ];
+    if summary.minimal {
+        lines.push(row("not minimal", report.count(Defect::NotMinimal), ""));
+    }
     if let Some(reference) = summary.against {
         let mut note = format!("against {}", counted(reference.records, "record"));
         if reference.invalid > 0 {
@@ -171,6 +174,7 @@ fn findings(summary: &AuditSummary, defect: Defect, count: u64) -> Section {
         Defect::Equivalent => ("Equivalents", "is equivalent to"),
         Defect::Overlap => ("Overlap", "matches"),
         Defect::Unsolved => ("Not solved by the answers", ""),
+        Defect::NotMinimal => ("Not minimal", ""),
         _ => (defect.name(), "goes with"),
     };
     let describe = |Finding { place, other, detail, .. }: &Finding| {
