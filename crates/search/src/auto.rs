@@ -127,10 +127,16 @@ impl SearchCost {
 
     /// Whether a frontier count should go on. It has one thread, where a search has all, so it
     /// must look many times cheaper, unless its sharing shows that the search has far to go.
+    /// Probes can miss most of a tree, so one that shows promise may use up the least credit.
     pub(crate) fn allows(self, count: &Count) -> bool {
         let share = (count.sharing() * count.sharing() / 16.0).min(8.0);
         let ahead = count.rows() * count.layers_left().min(HORIZON);
-        count.work() < GRACE || count.work() as f64 + ahead as f64 <= self.work() * share
+        let is_on_credit = count.sharing() >= POOR_SHARING
+            && self.steps >= self.steps_for(LEAST_CREDIT)
+            && (count.work() as f64) < LEAST_CREDIT;
+        count.work() < GRACE
+            || is_on_credit
+            || count.work() as f64 + ahead as f64 <= self.work() * share
     }
 }
 

@@ -4,7 +4,7 @@ use sudex_cover::{BigUint, Ending, Halt, Meter, Total};
 use sudex_frontier::Count;
 use sudex_learn::Finding;
 
-use crate::auto::{SearchCost, chain_factor, is_futile};
+use crate::auto::{POOR_SHARING, SearchCost, chain_factor, is_futile};
 use crate::checkpoint::Checkpoint;
 use crate::learning::{self, Learning};
 use crate::plan::Root;
@@ -13,6 +13,8 @@ use crate::{Progress, Search, SearchError, Solution};
 
 /// A frontier count starts again once this many times the effort can go into its order.
 const WORTH_REORDERING: u64 = 16;
+/// The least effort for the order of a promising count, which takes about 10 ms.
+const PROMISING_EFFORT: u64 = 1 << 22;
 const FEW_ROWS: usize = 1 << 16;
 /// The learner's share halves when this many solutions have been seen, and it gives up at the most.
 const FEW_SOLUTIONS: f64 = 8.0;
@@ -116,7 +118,11 @@ impl<'a> Rivals<'a> {
         let Some(effort) = cost.effort(search.problem).filter(|_| self.is_sweeping()) else {
             return Ok(None);
         };
-        let earlier = self.sweep.take().filter(|sweep| effort / WORTH_REORDERING < sweep.effort);
+        // A count that shows promise and yet had to pause may only lack a better order.
+        let is_promising = self.count().is_some_and(|count| count.sharing() >= POOR_SHARING);
+        let effort = if is_promising { effort.max(PROMISING_EFFORT) } else { effort };
+        let worth = if is_promising { 2 } else { WORTH_REORDERING };
+        let earlier = self.sweep.take().filter(|sweep| effort / worth < sweep.effort);
         self.is_sweep_given_up = true;
         let mut sweep = match earlier.map_or_else(|| Sweep::start(search, checkpoint, effort), Ok) {
             Err(SearchError::Unsupported { .. }) => return Ok(None),
@@ -135,7 +141,8 @@ impl<'a> Rivals<'a> {
                 None => {}
             }
             // The more a count of few rows shares, the likelier it is to finish first.
-            let promise = if sweep.count.rows() < FEW_ROWS { sweep.count.sharing() } else { 1.0 };
+            let sharing = sweep.count.sharing();
+            let promise = if sweep.count.rows() < FEW_ROWS { sharing } else { sharing.sqrt() };
             let work = (sweep.count.work() - before) as f64 / promise.max(1.0);
             if let Some(answer) = self.learner_turn(work, 0, sweep.progress())? {
                 if search.checkpoint.is_some() {

@@ -49,6 +49,8 @@ pub struct Search<'a> {
     pub(crate) learns: bool,
     /// Whether its parts stand for others, by symmetry.
     pub(crate) is_weighted: bool,
+    /// The steps in which a frontier count answered a problem like this one.
+    pub(crate) frontier_steps_before: Option<u64>,
     pub(crate) threads: Threads,
     pub(crate) limit: u64,
     pub(crate) budget: Budget,
@@ -72,6 +74,7 @@ impl<'a> Search<'a> {
             uses_symmetry: true,
             learns: true,
             is_weighted: false,
+            frontier_steps_before: None,
             threads: Threads::default(),
             limit: u64::MAX,
             budget: Budget::UNLIMITED,
@@ -156,6 +159,13 @@ impl<'a> Search<'a> {
     #[must_use]
     pub fn with_checkpoint(self, path: &'a Path) -> Self {
         Self { checkpoint: Some(path), ..self }
+    }
+
+    /// Tells `auto` how the count of a similar problem went, which may spare it choosing a method.
+    #[must_use]
+    pub fn like(self, earlier: &Report) -> Self {
+        let was_swept = earlier.is_complete() && earlier.solver == Engine::frontier().name();
+        Self { frontier_steps_before: was_swept.then_some(earlier.steps), ..self }
     }
 
     /// The solver that searches; for `auto`, the one that it picked. A [`Report`] tells which

@@ -24,6 +24,8 @@ const PROMISING_SHARING: f64 = 2.0;
 /// It gets this share of the plain search's work to show that, up to a limit.
 const GRACE_SHARE: f64 = 1.0 / 256.0;
 const LONGEST_GRACE: u64 = 1 << 19;
+/// A problem that takes this many times the steps of an earlier one is not like it.
+const STEPS_LIKE_BEFORE: u64 = 8;
 
 /// A finished count, with what it takes to find a solution by its number.
 pub(crate) struct Counted {
@@ -70,6 +72,9 @@ pub(crate) fn count(search: &Search<'_>) -> Result<Counted, SearchError> {
     }
     if search.engine.role() == Role::Frontier {
         return counter.sweep_to_end(None);
+    }
+    if let Some(counted) = counter.sweep_as_before()? {
+        return Ok(counted);
     }
     // A coarse part is counted to its end, whatever the limit.
     let has_limit = search.limit < u64::MAX;
@@ -134,7 +139,8 @@ impl Counter<'_> {
             let fill = Fill::new(problem, &plan.order).map_err(|_| self.checkpoint.damaged())?;
             parts.engine = Engine::new(Engine::fill().name(), move |_| Ok(fill.clone()));
         }
-        let mut cost = predicted.credited();
+        // The predictions of `fill` can be trusted.
+        let mut cost = if plan.order.is_empty() { predicted.credited() } else { predicted };
         cost.steps = cost.steps.min(limit).max(self.checkpoint.state.cost);
         loop {
             self.checkpoint.state.cost = cost.steps;
@@ -244,6 +250,25 @@ impl Counter<'_> {
         };
         self.checkpoint.save()?;
         Ok(report)
+    }
+
+    /// Where a frontier count answered a problem like this one, choosing a method and an order would
+    /// take longer than the count. So it is tried at once, in the problem's own order.
+    fn sweep_as_before(&mut self) -> Result<Option<Counted>, SearchError> {
+        let search = self.search;
+        let is_free = search.is_auto && search.checkpoint.is_none();
+        let Some(steps) = search.frontier_steps_before.filter(|_| is_free) else { return Ok(None) };
+        let Ok(mut sweep) = Sweep::start(search, &mut self.checkpoint, 0) else { return Ok(None) };
+        while sweep.steps / STEPS_LIKE_BEFORE <= steps {
+            match sweep.advance(search, &mut self.checkpoint)? {
+                Some(Ending::Halted(Halt::OutOfBudget)) => break,
+                Some(ending) => {
+                    return self.conclude(Answer::Swept(sweep.into(), ending)).map(Some);
+                }
+                None => {}
+            }
+        }
+        Ok(None)
     }
 
     fn sweep_to_end(&mut self, sweep: Option<Sweep>) -> Result<Counted, SearchError> {

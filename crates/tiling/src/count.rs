@@ -72,19 +72,23 @@ pub fn count_boards<E: From<TilingError> + Send>(
     search: &Search<'_>,
     mut each: impl FnMut(&Board, &Tiling, Report) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let threads_each = Threads::new(search.threads().get().div_ceil(boards.len().max(1)));
-    let count = |index: usize, _: &Outlet<'_, _>| {
-        let tiling = tiling(&boards[index])?;
-        let report = tiling.count(&search.of(tiling.problem()).with_threads(threads_each))?;
-        Ok((index, tiling, report))
+    let count = |board: &Board, search: &Search<'_>| {
+        let tiling = tiling(board)?;
+        tiling.count(&search.of(tiling.problem())).map(|report| (tiling, report))
     };
+    let Some((first, others)) = boards.split_first() else { return Ok(()) };
+    let (first_tiling, report) = count(first, search)?;
+    let threads_each = Threads::new(search.threads().get().div_ceil(others.len().max(1)));
+    let settings = search.clone().like(&report).with_threads(threads_each);
+    each(first, &first_tiling, report)?;
+    let work = |index: usize, _: &Outlet<'_, _>| (index, count(&others[index], &settings));
     in_order(
         search.threads(),
-        (0..boards.len()).map(Ok),
-        || count,
-        |counted: Result<_, TilingError>| {
-            let (index, tiling, report) = counted?;
-            each(&boards[index], &tiling, report)
+        (0..others.len()).map(Ok),
+        || work,
+        |(index, counted)| {
+            let (tiling, report) = counted?;
+            each(&others[index], &tiling, report)
         },
     )
 }

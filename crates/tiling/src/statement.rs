@@ -37,6 +37,17 @@ pub(crate) fn problem(layout: &Layout, groups: &[Vec<usize>]) -> Result<Problem,
     };
     let has_primary = is_all_required || (0..layout.pieces.len()).all(is_primary);
     let mut builder = Problem::builder();
+    // The cells come first, so that the order of the items is a sweep along the board.
+    let mut cells = Vec::new();
+    for (&cell, &is_optional) in layout.cells.iter().zip(&layout.is_optional) {
+        let coordinates: Vec<_> =
+            layout.grid.coordinates(cell).iter().map(i32::to_string).collect();
+        cells.push(match (coordinates.join(","), is_optional) {
+            (name, false) => builder.primary(name)?,
+            (name, true) if has_primary => builder.secondary(name)?,
+            (name, true) => builder.primary_within(name, 0..=1)?,
+        });
+    }
     let mut stocks = BTreeMap::new();
     for (index, piece) in layout.pieces.iter().enumerate().filter(|(index, _)| counted[*index]) {
         let Bounds { lower, upper } = piece.copies;
@@ -48,16 +59,6 @@ pub(crate) fn problem(layout: &Layout, groups: &[Vec<usize>]) -> Result<Problem,
         } else {
             stocks.insert((index, 1), builder.secondary(&piece.name)?);
         }
-    }
-    let mut cells = Vec::new();
-    for (&cell, &is_optional) in layout.cells.iter().zip(&layout.is_optional) {
-        let coordinates: Vec<_> =
-            layout.grid.coordinates(cell).iter().map(i32::to_string).collect();
-        cells.push(match (coordinates.join(","), is_optional) {
-            (name, false) => builder.primary(name)?,
-            (name, true) if has_primary => builder.secondary(name)?,
-            (name, true) => builder.primary_within(name, 0..=1)?,
-        });
     }
     for (group, uses) in groups {
         let covered = group.iter().flat_map(|&placement| &layout.placements[placement].cells);

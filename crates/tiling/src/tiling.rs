@@ -106,8 +106,8 @@ impl Tiling {
         Self { symmetries: symmetry::of(&self.layout), ..self }
     }
 
-    /// The problem whose solutions are all the tilings. Its items are the pieces, as far as their
-    /// copies need counting, and the cells, named by their coordinates.
+    /// The problem whose solutions are all the tilings. Its items are the cells, named by their
+    /// coordinates, and the pieces, as far as their copies need counting.
     pub fn problem(&self) -> &Problem {
         &self.problem
     }
