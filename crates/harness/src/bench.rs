@@ -9,6 +9,7 @@ use sudex_engine::{Engine, Registry};
 use sudex_search as cover;
 use sudex_simd::Level;
 
+use crate::contender::finder::{self, CoverTask};
 use crate::contender::{self, RunLimits, nanos};
 use crate::error::Error;
 use crate::external::{self, Program};
@@ -49,6 +50,7 @@ pub struct Progress<'a> {
 #[derive(Clone)]
 pub struct Bench {
     limit: Option<u64>,
+    minimize: bool,
     time_cap: Option<Duration>,
     seed: u64,
     programs: Vec<Program>,
@@ -65,6 +67,7 @@ impl Bench {
         let start = Instant::now();
         Self {
             limit: None,
+            minimize: false,
             time_cap: None,
             seed: 1,
             programs: Vec::new(),
@@ -86,6 +89,13 @@ impl Bench {
     #[must_use]
     pub fn with_limit(self, limit: u64) -> Self {
         Self { limit: Some(limit.max(1)), ..self }
+    }
+
+    /// Sets the task of the exact-cover races to a solution of least cost, whatever the limit. Of the
+    /// solvers only `auto` can do that.
+    #[must_use]
+    pub fn minimizing(self) -> Self {
+        Self { minimize: true, ..self }
     }
 
     /// Sets roughly how long each contender gets on each corpus, which is also the most that one
@@ -195,6 +205,7 @@ impl Bench {
                 contenders: contenders.clone(),
                 referees: referees.iter().map(contender::sudoku::contender).collect(),
                 limit,
+                minimize: false,
             }
         });
         self.race(inputs, self.cap(contenders.len() * corpora.len(), SUDOKU_CAP))
@@ -209,11 +220,19 @@ impl Bench {
     ) -> Result<Run, Error> {
         distinct(engines.iter().map(cover::Engine::name))?;
         distinct(self.cover_programs.iter().map(Program::name))?;
-        let solvers = engines.iter().map(contender::cover::contender);
-        let programs = self.cover_programs.iter().map(external::cover::contender);
-        let contenders: Vec<_> = solvers.chain(programs).collect();
+        let (task, limit) = match self.limit {
+            _ if self.minimize => (CoverTask::Cheapest, u64::MAX),
+            Some(1) => (CoverTask::First, 1),
+            limit => (CoverTask::Count, limit.unwrap_or(u64::MAX)),
+        };
+        let solver = |engine| contender::cover::contender(engine, task);
+        let programs = self.cover_programs.iter().map(|it| external::cover::contender(it, task));
+        let contenders: Vec<_> = engines.iter().map(solver).chain(programs).collect();
         let registry = cover::Registry::standard();
-        let referees = REFEREES.iter().filter_map(|name| registry.get(name).ok());
+        let referees: Vec<_> = match task {
+            CoverTask::Cheapest => vec![finder::referee()],
+            _ => REFEREES.iter().filter_map(|name| registry.get(name).ok()).map(solver).collect(),
+        };
 
         let inputs = problems.iter().map(|(name, problem)| {
             let case = Case { line: 1, problem: problem.clone() };
@@ -228,8 +247,9 @@ impl Bench {
                 workload,
                 probes,
                 contenders: contenders.clone(),
-                referees: referees.clone().map(contender::cover::contender).collect(),
-                limit: self.limit.unwrap_or(u64::MAX),
+                referees: referees.clone(),
+                limit,
+                minimize: self.minimize,
             }
         });
         self.race(inputs, self.cap(contenders.len() * problems.len(), COVER_CAP))

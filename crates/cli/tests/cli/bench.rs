@@ -46,6 +46,10 @@ fn exact_cover_instances_are_raced() {
     folder.write("small.dlx", "a b\na\nb\na b\n");
     let run = folder.run("bench small.dlx --solvers dlx,cells --time 0.1", "").exits(0);
     assert!(run.stdout.contains("small.dlx: 2 items, 3 options"), "{}", run.stdout);
+    std::fs::create_dir(folder.path().join("set")).unwrap();
+    folder.write("set/one.dlx", "a\na |2\n").write("set/two.dlx", "a\na |3\na |1\n");
+    let run = folder.run("bench set --minimize --time 0.1", "").exits(0);
+    assert!(run.stdout.contains("2 of 2"), "{}", run.stdout);
     folder.run("bench --cover --solvers dlx --time 0.1", "a\na\n").exits(0);
     folder.run("bench small.dlx four.txt", "").exits(2).says("separate runs");
     folder.run("bench small.dlx --solvers simd", "").exits(2).says("choose from");
@@ -163,8 +167,10 @@ mod externals {
     fn exact_cover_programs_are_raced_against_sudex() {
         let folder = Folder::new();
         folder.write("small.dlx", "a b | x\na x:red\nb x:red\nb x:blue\na b\n");
-        folder.write("knuth", r#"echo "Altogether $("$S" cover -q) solutions, 9 mems" >&2"#);
-        for (task, liar) in [("", "liar=echo 3"), ("--first", "liar=echo 0")] {
+        let counts = r#"echo "Altogether $("$S" cover -q) solutions, 9 mems" >&2"#;
+        let shows = r#""$S" cover -q --first"#;
+        for (task, knuth, liar) in [("", counts, "liar=echo 3"), ("--first", shows, "liar=echo 0")] {
+            folder.write("knuth", knuth);
             let mut command = folder
                 .command(&format!("bench small.dlx --solvers dlx --time 0.1 --rounds 1 {task}"));
             let run = finished(command.args(["--external", "knuth=sh knuth", "--external", liar]));

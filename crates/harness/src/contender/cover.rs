@@ -5,27 +5,32 @@ use std::ops::ControlFlow;
 use sudex_cover::{Budget, Checker, Ending, Meter, OptionId, Problem, Scope, Violation};
 use sudex_search::Engine;
 
+use super::finder::{self, CoverTask};
 use super::runner::{Abort, Answers, Claim, Contender, RunLimits, Runner, Solutions};
 use crate::run::saved::Mode;
 
 /// A count shows no solution, so this many are listed and checked besides.
 const SOLUTIONS_CHECKED: u64 = 100;
 
-pub(crate) fn contender(engine: &Engine) -> Contender<Problem> {
+pub(crate) fn contender(engine: &Engine, task: CoverTask) -> Contender<Problem> {
+    if engine.name() == Engine::auto().name() && task != CoverTask::Count {
+        return finder::contender(engine.name(), task);
+    }
     let source = engine.clone();
-    let make = move || CoverSolver { engine: source.clone(), has_listed: false };
+    let make = move || CoverSolver { engine: source.clone(), task, has_listed: false };
     Contender::new(engine.name(), Mode::InProcess, make)
 }
 
 struct CoverSolver {
     engine: Engine,
+    task: CoverTask,
     /// Whether the first solutions of a count have been checked, which is done once.
     has_listed: bool,
 }
 
 impl Runner<Problem> for CoverSolver {
     fn supports(&self, problem: &Problem) -> bool {
-        self.engine.solver(problem).is_ok()
+        self.task != CoverTask::Cheapest && self.engine.solver(problem).is_ok()
     }
 
     fn run(&mut self, problems: &[Problem], limits: &RunLimits<'_>) -> Result<Answers, Abort> {

@@ -1,6 +1,7 @@
 //! Contenders: the interface that the measuring loop uses, and solvers in this process behind it.
 
 pub(crate) mod cover;
+pub(crate) mod finder;
 mod runner;
 pub(crate) mod sudoku;
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use sudex_board::Halt;
 
-use crate::run::saved::{Effort, Mode};
+use crate::run::saved::{Effort, Mode, Usage};
 
 pub(crate) type Clock = dyn Fn() -> Duration + Send + Sync;
 pub(crate) type Interrupt = dyn Fn() -> bool + Send + Sync;
@@ -45,20 +45,36 @@ impl RunLimits<'_> {
     }
 }
 
+/// What stands for a cost of 0. A count of `u64::MAX` would be refused as too large.
+const BEST_MERIT: u64 = u64::MAX - 1;
+
 /// How many solutions a contender says a problem has, counting no further than the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Claim {
     pub least: u64,
     pub most: u64,
+    /// Whether it lacks the solution that the task asks to see.
+    pub is_unshown: bool,
 }
 
 impl Claim {
     pub(crate) fn exactly(count: u64, limit: u64) -> Self {
-        Self { least: count.min(limit), most: count.min(limit) }
+        Self { least: count.min(limit), most: count.min(limit), is_unshown: false }
     }
 
     pub(crate) fn at_least(count: u64, limit: u64) -> Self {
-        Self { least: count.min(limit), most: limit }
+        Self { least: count.min(limit), most: limit, is_unshown: false }
+    }
+
+    /// The claim that the least cost is this, or that there is no solution. It stands as a number
+    /// that is higher the better the solution, so that like a count, one can be shown to be too low.
+    pub(crate) fn of_cost(cost: Option<u64>) -> Self {
+        Self::exactly(cost.map_or(0, |cost| BEST_MERIT.saturating_sub(cost).max(1)), BEST_MERIT)
+    }
+
+    /// The cost that such a number stands for.
+    pub(crate) fn cost(merit: u64) -> Option<u64> {
+        (merit > 0).then(|| BEST_MERIT - merit)
     }
 
     pub(crate) fn is_exact(self) -> bool {
@@ -84,6 +100,7 @@ pub(crate) struct Answers {
     /// One for each problem, in order.
     pub claims: Vec<Claim>,
     pub effort: Option<Effort>,
+    pub usage: Option<Usage>,
 }
 
 impl Answers {
@@ -96,8 +113,9 @@ impl Answers {
         effort.without_guessing += usize::from(guesses == 0);
     }
 
-    pub(crate) fn is_exact(&self) -> bool {
-        self.claims.iter().all(|claim| claim.is_exact())
+    /// Whether the answers show that the whole task was done.
+    pub(crate) fn is_proven(&self) -> bool {
+        self.claims.iter().all(|claim| claim.is_exact() && !claim.is_unshown)
     }
 
     /// The time, which is never zero, so that it can divide.

@@ -1,25 +1,26 @@
-//! Exact-cover programs: an instance in Knuth's format in, a count out.
+//! Exact-cover programs: an instance in Knuth's format in, and a count or a solution out.
 
-use std::collections::HashMap;
-use std::fmt::{self, Write};
 use std::num::IntErrorKind;
 
-use sudex_cover::{Bounds, Problem};
+use sudex_cover::Problem;
 
+use super::portable::Portable;
 use super::process::{self, Output, excerpt, last_lines};
 use super::program::Program;
+use crate::contender::finder::CoverTask;
 use crate::contender::{Abort, Answers, Claim, Contender, RunLimits, Runner};
 use crate::run::saved::Mode;
 
-/// Knuth's programs take only colours of one character.
-const COLOURS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
-pub(crate) fn contender(program: &Program) -> Contender<Problem> {
+pub(crate) fn contender(program: &Program, task: CoverTask) -> Contender<Problem> {
     let owned = program.clone();
-    Contender::new(program.name(), Mode::WholeProcess, move || CoverProgram(owned.clone()))
+    let make = move || CoverProgram { program: owned.clone(), task };
+    Contender::new(program.name(), Mode::WholeProcess, make)
 }
 
-struct CoverProgram(Program);
+struct CoverProgram {
+    program: Program,
+    task: CoverTask,
+}
 
 impl Runner<Problem> for CoverProgram {
     fn supports(&self, _: &Problem) -> bool {
@@ -33,46 +34,36 @@ impl Runner<Problem> for CoverProgram {
             if (limits.interrupted)() {
                 return Err(Abort::TimedOut);
             }
-            let input = PortableText(problem).to_string();
-            let output = process::run(&self.0, "problem.dlx", &input, limits)?;
-            answers.claims.push(read_count(&output, limits.count)?);
+            let portable = Portable::new(problem);
+            let input = portable.text(self.task == CoverTask::Cheapest);
+            let output = process::run(&self.program, "problem.dlx", &input, limits)?;
+            let solutions = portable.solutions(&output.stdout).map_err(|fault| {
+                Abort::Wrong(answers.claims.len(), format!("in one of its solutions, {fault}"))
+            })?;
+            let cost = solutions.iter().map(|solution| problem.total_cost(solution)).min();
+            answers.claims.push(self.claim(&output, cost, limits.count)?);
             answers.time += output.time;
+            answers.usage = Some(output.usage.with(answers.usage));
         }
         Ok(answers)
     }
 }
 
-/// A problem in its own order but without costs, under names short enough for Knuth's programs.
-struct PortableText<'a>(&'a Problem);
-
-impl fmt::Display for PortableText<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let problem = self.0;
-        let primary = problem.primary_items().map(|item| match problem.bounds(item) {
-            Some(bounds) if bounds != Bounds::ONCE => format!("{bounds}|i{}", item.index()),
-            _ => format!("i{}", item.index()),
-        });
-        f.write_str(&primary.collect::<Vec<_>>().join(" "))?;
-        for (place, item) in problem.secondary_items().enumerate() {
-            write!(f, "{} i{}", if place == 0 { " |" } else { "" }, item.index())?;
+impl CoverProgram {
+    /// What some output claims, in which the cheapest solution has this cost.
+    fn claim(&self, output: &Output, cost: Option<u64>, limit: u64) -> Result<Claim, Abort> {
+        let says_none = last_lines(&output.stdout, 1).is_some_and(|line| line == "none");
+        match (self.task, cost) {
+            (CoverTask::Count, _) => read_count(output, limit),
+            (_, Some(_)) if output.status.code().is_some() => Ok(self.task.claim(cost)),
+            _ if says_none => output.check_status(2).map(|()| self.task.claim(None)),
+            _ => Ok(match (read_count(output, 1)?.least, self.task) {
+                (0, _) => self.task.claim(None),
+                // Whether the number is a cost or a count, nothing can be checked.
+                (_, CoverTask::Cheapest) => Claim { least: 0, most: limit, is_unshown: true },
+                _ => Claim { is_unshown: true, ..Claim::exactly(1, limit) },
+            }),
         }
-
-        // Colours are only compared within an item, so each item numbers its own.
-        let mut palettes = vec![HashMap::new(); problem.items().len()];
-        for option in problem.options() {
-            for (place, entry) in problem.entries(option).iter().enumerate() {
-                write!(f, "{}i{}", if place == 0 { '\n' } else { ' ' }, entry.item.index())?;
-                let Some(colour) = entry.colour else { continue };
-                let palette = &mut palettes[entry.item.index()];
-                let unused = palette.len();
-                let number = *palette.entry(colour).or_insert(unused);
-                match COLOURS.get(number) {
-                    Some(&symbol) => write!(f, ":{}", char::from(symbol))?,
-                    None => write!(f, ":{number}")?,
-                }
-            }
-        }
-        f.write_char('\n')
     }
 }
 
@@ -101,32 +92,4 @@ fn count(word: &str, limit: u64) -> Option<Claim> {
         parsed => parsed.ok()?,
     };
     Some(if digits == word { Claim::exactly(count, limit) } else { Claim::at_least(count, limit) })
-}
-
-#[cfg(test)]
-mod tests {
-    use sudex_cover::{Format, Instance};
-
-    use super::*;
-
-    fn portable(text: &str) -> String {
-        PortableText(Instance::read(text, Format::Dlx).unwrap().problem()).to_string()
-    }
-
-    #[test]
-    fn names_are_shortened_and_everything_else_is_kept() {
-        let menu = "starter 1:2|side-dishes | wine table\nstarter wine:white table:round\n\
-                    side-dishes wine:red\ntable:square side-dishes wine:white\nstarter table\n";
-        assert_eq!(
-            portable(menu),
-            "i0 1:2|i1 | i2 i3\ni0 i2:0 i3:0\ni1 i2:1\ni3:1 i1 i2:0\ni0 i3\n"
-        );
-    }
-
-    #[test]
-    fn colours_stay_distinct_when_the_characters_run_out() {
-        let options: String = (0..200).map(|colour| format!("a x:c{colour}\n")).collect();
-        let text = portable(&format!("a | x\n{options}"));
-        assert_eq!(text.lines().skip(1).collect::<std::collections::HashSet<_>>().len(), 200);
-    }
 }

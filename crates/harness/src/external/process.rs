@@ -9,8 +9,11 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use wait4::Wait4;
+
 use super::program::Program;
-use crate::contender::{Abort, RunLimits};
+use crate::contender::{Abort, RunLimits, nanos};
+use crate::run::saved::Usage;
 
 /// No program is called hung sooner: a runtime can take this long to start on a busy machine.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(3);
@@ -23,6 +26,7 @@ pub(super) struct Output {
     pub stdout: String,
     pub stderr: String,
     pub time: Duration,
+    pub usage: Usage,
 }
 
 impl Output {
@@ -65,11 +69,12 @@ pub(super) fn run(
 
     let started = Instant::now();
     let start = (limits.clock)();
-    let mut child = command.spawn().map_err(failed)?;
+    let child = command.spawn().map_err(failed)?;
     let leader = child.id();
-    let (status, end) = thread::scope(|scope| {
+    let mut peak_seen = None;
+    let (ended, end) = thread::scope(|scope| {
         let (sender, exit) = mpsc::channel();
-        scope.spawn(move || sender.send((child.wait(), (limits.clock)())));
+        scope.spawn(move || sender.send((child.wait4(), (limits.clock)())));
         let ending = loop {
             if let Ok(ended) = exit.recv_timeout(POLL_INTERVAL) {
                 break Ok(ended);
@@ -80,6 +85,7 @@ pub(super) fn run(
             {
                 break Err(Abort::TimedOut);
             }
+            peak_seen = peak_seen.max(peak_bytes(leader));
         };
         kill_group(leader);
         ending
@@ -88,12 +94,24 @@ pub(super) fn run(
     if let Some(abort) = overflow() {
         return Err(abort);
     }
+    let wait4::ResUse { status, rusage } = ended.map_err(failed)?;
+    // Linux starts a child's peak at its parent's, so a lower one is known only from looking.
+    let own_peak = peak_bytes(std::process::id()).unwrap_or(0);
+    let peak_bytes = Some(rusage.maxrss).filter(|&peak| peak > own_peak).or(peak_seen);
     Ok(Output {
-        status: status.map_err(failed)?,
+        status,
+        usage: Usage { cpu_nanos: nanos(rusage.utime + rusage.stime), peak_bytes },
         stdout: contents(&stdout, most_output).map_err(failed)?,
         stderr: contents(&stderr, most_output).map_err(failed)?,
         time: end.saturating_sub(start),
     })
+}
+
+/// The most memory that a running process has held, where the system tells.
+fn peak_bytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    peak.split_whitespace().next()?.parse().ok().map(|kibibytes: u64| kibibytes << 10)
 }
 
 fn command(program: &Program, input: &Path, stdout: &File, stderr: &File) -> io::Result<Command> {

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::str::FromStr;
 
 /// A program to race. One for Sudoku reads a file with a puzzle on each line and prints a line for
-/// each. One for exact cover reads an instance in Knuth's format and prints its count.
+/// each. One for exact cover reads an instance in Knuth's format and prints its count, or
+/// the options of a solution.
 ///
 /// In its arguments `{}` stands for the file; without one, the file is its standard input. As text
 /// it is `NAME=COMMAND`, with words quoted as in a POSIX shell, though no shell is run.

@@ -49,7 +49,12 @@ impl Runner<Puzzle> for SudokuProgram {
             Reply::Solved if self.reports_several => Claim::exactly(1, limits.count),
             Reply::Solved => Claim::at_least(1, limits.count),
         });
-        Ok(Answers { time: output.time, claims: claims.collect(), effort: None })
+        Ok(Answers {
+            time: output.time,
+            claims: claims.collect(),
+            effort: None,
+            usage: Some(output.usage),
+        })
     }
 }
 

@@ -30,6 +30,7 @@ pub(crate) fn race<P: Problem>(
     session.verify()?;
     Mode::iter().for_each(|mode| session.plan_rounds(mode));
     for round in 0..settings.rounds {
+        session.workload.start_round(round);
         session.each(stage(1 + round), |session, id| session.time_round(id, round))?;
     }
     session.each(stage(stages - 1), Session::measure_latency)?;

@@ -33,10 +33,11 @@ impl<P: Problem> Session<'_, P> {
         }
         for index in 0..state.measured.samples.len() {
             let Timings { records, puzzles, .. } = self.states[id].measured.samples[index];
-            let answers = self.run(id, Sample { records, puzzles }, self.generous_limits())?;
+            let answers = self.run(id, Sample { records, puzzles }, self.round_limits())?;
             let measured = &mut self.states[id].measured;
             measured.samples[index].nanos.push(answers.nanos());
-            measured.unproven |= !answers.is_exact();
+            measured.unproven |= !answers.is_proven();
+            measured.usage.extend(answers.usage.filter(|_| index == 0));
             measured.effort = measured.effort.or(answers.effort);
         }
         if self.states[id].is_program() { Ok(()) } else { self.time_scaling(id) }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::schedule::Calibration;
 use crate::contender::{Abort, Answers, Clock, Contender, Interrupt, RunLimits, Runner};
 use crate::error::Error;
-use crate::run::saved::{Entry, EntryResult, Measurements, Mode, Race, Source, WrongAnswer};
+use crate::run::saved::{Entry, EntryResult, Kind, Measurements, Mode, Race, Source, WrongAnswer};
 use crate::verify::ClaimLog;
 use crate::workload::{CaseId, Probes, Problem, Sample, Workload};
 
@@ -39,6 +39,8 @@ pub(crate) struct Input<P> {
     pub referees: Vec<Contender<P>>,
     /// The count at which each search stops; `u64::MAX` asks for all solutions.
     pub limit: u64,
+    /// Whether the claims are of [least costs](crate::contender::Claim::of_cost).
+    pub minimize: bool,
 }
 
 pub(super) struct ContenderState<P> {
@@ -87,8 +89,8 @@ pub(super) struct Session<'a, P> {
 
 impl<'a, P: Problem> Session<'a, P> {
     pub(crate) fn new(settings: &'a Settings, input: Input<P>, caps: TimeCaps) -> Self {
-        let Input { source, workload, probes, contenders, referees, limit } = input;
-        let claims = ClaimLog::new(&contenders, &referees);
+        let Input { source, workload, probes, contenders, referees, limit, minimize } = input;
+        let claims = ClaimLog::new(&contenders, &referees, minimize);
         let states = contenders.into_iter().map(ContenderState::new).collect();
         Self { settings, workload, probes, states, limit, caps, source, claims }
     }
@@ -97,6 +99,7 @@ impl<'a, P: Problem> Session<'a, P> {
         Race {
             corpus: self.source,
             limit: Some(self.limit).filter(|&limit| limit != u64::MAX),
+            minimize: self.claims.minimize(),
             unresolved: self.claims.unresolved(&self.workload),
             entries: self.states.into_iter().map(ContenderState::into_entry).collect(),
         }
@@ -115,6 +118,14 @@ impl<'a, P: Problem> Session<'a, P> {
     /// Limits for work that has been seen to finish, and is only stopped if it hangs.
     pub(crate) fn generous_limits(&self) -> RunLimits<'a> {
         self.limits(self.caps.contender * 10 + STALL)
+    }
+
+    /// A fresh shuffle of an instance may take far longer than the one that was seen to finish.
+    pub(crate) fn round_limits(&self) -> RunLimits<'a> {
+        match P::KIND {
+            Kind::Sudoku => self.generous_limits(),
+            Kind::Cover => self.limits(self.caps.contender * 2 + STALL),
+        }
     }
 
     /// Runs `step` for each contender that has not dropped out.

@@ -53,7 +53,7 @@ impl<P: Problem> Session<'_, P> {
             let is_exact = match self.log(id, answers, |position| cases[position]) {
                 Ok(answers) => {
                     quickest = quickest.min(answers.time);
-                    answers.is_exact()
+                    answers.is_proven()
                 }
                 // Many programs assume a proper puzzle, and have no way to say anything else.
                 Err(EntryResult::Failed(_) | EntryResult::Unfinished) if is_program => {

@@ -3,6 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 use sudex_corpus::printable;
 
+use super::cactus;
 use super::figures::{speed, time};
 use super::results::{RATIOS, contents, machine, ratio_or_status, task, titled};
 use crate::run::saved::{Kind, Latency, Run};
@@ -27,7 +28,9 @@ pub(super) fn standalone(run: &Run) -> String {
     let tables = run.tables();
     let (columns, panel_width) = if tables.len() > 1 { (2, 380) } else { (1, 560) };
     let width = 2 * MARGIN + columns * (panel_width + GAP) - GAP;
-    let mut top = 80;
+    let cacti = cactus::panels(run);
+    let cactus_width = (width - 2 * MARGIN + GAP) / cacti.len().max(1) - GAP;
+    let mut top = if cacti.is_empty() { 80 } else { 80 + cactus::HEIGHT + 18 };
     let mut panels = Vec::new();
     for line in tables.chunks(columns) {
         let lefts = (MARGIN..).step_by(panel_width + GAP);
@@ -44,6 +47,9 @@ pub(super) fn standalone(run: &Run) -> String {
             rect.card x="0.5" y="0.5" width=(width - 1) height=(height - 1) rx="8" {}
             text.title x=(MARGIN) y="36" { (title) }
             text.faint x=(MARGIN) y="56" { "Task: " (task(run)) ". Longer bars are faster; × is time against the best." }
+            @for (panel, left) in cacti.iter().zip((MARGIN..).step_by(cactus_width + GAP)) {
+                svg x=(left) y="80" width=(cactus_width) { (panel) }
+            }
             @for (table, left, top) in panels {
                 svg x=(left) y=(top) width=(panel_width) { (throughput(table)) }
             }
@@ -159,16 +165,16 @@ fn middle(row: usize) -> usize {
     height(row) + ROW / 2
 }
 
-fn across(percentage: f64) -> String {
+pub(super) fn across(percentage: f64) -> String {
     format!("{percentage:.2}%")
 }
 
-fn power_of_ten(nanos: u32) -> String {
+pub(super) fn power_of_ten(nanos: u32) -> String {
     let unit = (nanos / 3).min(3);
     format!("{} {}", 10u64.pow(nanos - 3 * unit), ["ns", "µs", "ms", "s"][unit as usize])
 }
 
-fn shortened(text: &str, most: usize) -> String {
+pub(super) fn shortened(text: &str, most: usize) -> String {
     let text = printable(text);
     if text.chars().count() <= most {
         text.into()

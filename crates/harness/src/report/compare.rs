@@ -81,7 +81,7 @@ fn counterpart<'a>(
         (&old.race.corpus.sha256, &old.race.corpus.shape) == (&corpus.sha256, &corpus.shape)
     };
     match same_mode().find(has_the_puzzles) {
-        Some(old) if old.race.limit == limit => Ok(old),
+        Some(old) if old.race.limit == limit && old.race.minimize == now.race.minimize => Ok(old),
         Some(_) => Err("the baseline had another task"),
         None if same_mode().any(|old| old.race.corpus.name == corpus.name) => {
             Err("its puzzles have changed")

@@ -24,6 +24,10 @@ pub(super) fn time(nanos: f64) -> String {
     scaled(nanos, [" ns", " µs", " ms", " s"])
 }
 
+pub(super) fn bytes(count: u64) -> String {
+    scaled(count as f64, [" B", " kB", " MB", " GB"])
+}
+
 /// Puzzles a second, or for an exact-cover problem the time of one search.
 pub(super) fn speed(kind: Kind, rate: f64) -> String {
     match kind {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sudex_corpus::printable;
 
-use super::chart;
 use super::document::{Cell, Column, Document, Note, Section, Sheet};
+use super::{cactus, chart};
 use crate::run::saved::Run;
 use crate::run::standings::Status;
 
@@ -55,7 +55,13 @@ fn failure_alerts(run: &Run) -> Vec<Note> {
 fn charts(run: &Run) -> Markup {
     let tables = run.tables();
     let latencies: Vec<_> = tables.iter().filter_map(chart::latency).collect();
+    let cacti = cactus::panels(run);
     html! {
+        @if !cacti.is_empty() {
+            h2 { "Instances solved" }
+            p { "Each line has a solver's times in rising order. Longer and lower is better." }
+            .panels { @for panel in cacti { svg.chart height=(cactus::HEIGHT) { (panel) } } }
+        }
         h2 { (chart::throughput_title(run)) }
         p { "Longer bars are faster, and × is a solver's time against the best." }
         .panels {
@@ -130,7 +136,8 @@ fn method() -> Markup {
     html! {
         h2 { "Method" }
         p.method {
-            "Sudoku puzzles are shuffled and scrambled from the seed. After a warm-up the solvers "
+            "Sudoku puzzles are shuffled and scrambled from the seed, and an instance's items and "
+            "options are shuffled for each round. After a warm-up the solvers "
             "take turns on one thread. A speed is the median of the rounds, and its spread is half "
             "their range without the outer fifths. A solver too slow for a whole corpus gets a "
             "sample of it, and the best is timed on that sample too for the ratio."

@@ -1,5 +1,6 @@
 //! Showing a run. One [`Document`] says what a report holds, and each format draws it.
 
+mod cactus;
 mod chart;
 mod compare;
 mod document;

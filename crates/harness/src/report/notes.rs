@@ -52,6 +52,12 @@ fn why_unranked(run: &Run, table: &Ranking<'_>, row: &Row<'_>, any_solution: &st
             Note::alert(format!("{name} is wrong on {corpus}, and so is ranked nowhere."))
         }
         (EntryResult::Failed(reason), _) => Note::alert(format!("{name} failed: {reason}")),
+        (_, Status::Unproven) if table.race.minimize || table.race.limit == Some(1) => {
+            Note::remark(format!(
+                "{name} prints no solution, so its answer cannot be checked. To rank it, have it \
+                 print each option on a line."
+            ))
+        }
         (_, Status::Unproven) => Note::remark(format!(
             "{name} does not say how many solutions a puzzle has, so it may be doing less than \
              the task. To rank it, race with {any_solution}."

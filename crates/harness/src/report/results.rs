@@ -4,11 +4,11 @@ use strum::IntoEnumIterator;
 
 use super::document::Column::{Bars, Figure, Name};
 use super::document::{Cell, Document, Section, Sheet};
-use super::figures::{amount, counted, percent, ratio, speed, spread, time, whole};
+use super::figures::{amount, bytes, counted, percent, ratio, speed, spread, time, whole};
 use super::notes::{self, SettingNames};
 use crate::run::saved::{Conditions, Kind, Measurements, Mode, Race, Run, ThreadTimings};
-use crate::run::standings::{self, Overall, Ranking, Row, Status};
-use crate::run::stats::rate;
+use crate::run::standings::{self, Overall, Ranking, Record, Row, Status};
+use crate::run::stats::{Estimate, rate};
 
 pub(super) const RATIOS: &str =
     "× is the median of each round's ratio, so it can differ from the quotient of two medians";
@@ -16,7 +16,11 @@ pub(super) const RATIOS: &str =
 pub(super) fn document(run: &Run, names: SettingNames) -> Document {
     let tables = run.tables();
     let sections = tables.iter().map(|table| section(run, table, names)).collect();
-    let summaries = Mode::iter().filter_map(|mode| overall(&tables, mode)).collect();
+    let summaries = Mode::iter().filter_map(|mode| match instances(&tables, mode) {
+        Some(instances) => Some(solved(&instances, mode, run.conditions.time_cap_nanos)),
+        None => overall(&tables, mode),
+    });
+    let summaries = summaries.collect();
     let Conditions { sudex, date, seed, rounds, time_cap_nanos, .. } = &run.conditions;
     let rounds = counted(*rounds, "round");
     let cap = time(*time_cap_nanos as f64);
@@ -32,6 +36,7 @@ pub(super) fn document(run: &Run, names: SettingNames) -> Document {
 
 pub(super) fn task(run: &Run) -> String {
     match run.races.first().and_then(|race| race.limit) {
+        _ if run.races.iter().any(|race| race.minimize) => "find the least cost".into(),
         None => "count every solution".into(),
         Some(1) => "find a solution".into(),
         Some(2) => "solve and prove uniqueness".into(),
@@ -70,7 +75,7 @@ pub(super) fn ratio_or_status(row: &Row<'_>) -> String {
 }
 
 fn section(run: &Run, table: &Ranking<'_>, names: SettingNames) -> Section {
-    let sheets = [throughput(table), per_puzzle(table), scaling(table)];
+    let sheets = [throughput(table), usage(table), per_puzzle(table), scaling(table)];
     Section {
         title: titled(&table.race.corpus.name, table.mode),
         detail: contents(table.race),
@@ -104,6 +109,21 @@ fn throughput(table: &Ranking<'_>) -> Option<Sheet> {
     };
     let [speed, spread, place, last] = [speed_title, "spread", "time vs best", last].map(Figure);
     Sheet::new(&[Name("solver"), speed, spread, place, Bars, last], table.rows.iter().map(cells))
+}
+
+fn usage(table: &Ranking<'_>) -> Option<Sheet> {
+    let cells = |(name, measured): (&str, &Measurements)| {
+        let rounds = Some(&measured.usage).filter(|rounds| !rounds.is_empty())?;
+        let cpu = Estimate::of(rounds.iter().map(|usage| usage.cpu_nanos as f64)).median;
+        let peak = rounds.iter().filter_map(|usage| usage.peak_bytes).max();
+        let each = time(cpu / measured.own().puzzles as f64);
+        Some(vec![name.into(), each.into(), peak.map(bytes).unwrap_or_default().into()])
+    };
+    let cpu = if table.race.corpus.kind == Kind::Cover { "CPU time" } else { "CPU time a puzzle" };
+    Sheet::new(
+        &[Name("program"), Figure(cpu), Figure("peak memory")],
+        table.timed().filter_map(cells),
+    )
 }
 
 fn guesses(measured: &Measurements) -> String {
@@ -142,6 +162,42 @@ fn scaling(table: &Ranking<'_>) -> Option<Sheet> {
     let speed = if table.race.corpus.kind == Kind::Cover { "searches/s" } else { "puzzles/s" };
     let figures = ["threads", speed, "spread", "speed-up", "efficiency"].map(Figure);
     Sheet::new(&[Name("scaling")].into_iter().chain(figures).collect::<Vec<_>>(), rows)
+}
+
+/// The tables of a mode, if they are of several exact-cover instances.
+pub(super) fn instances<'t, 'a>(
+    tables: &'t [Ranking<'a>],
+    mode: Mode,
+) -> Option<Vec<&'t Ranking<'a>>> {
+    let is_instance = |it: &&Ranking<'_>| it.mode == mode && it.race.corpus.kind == Kind::Cover;
+    Some(tables.iter().filter(is_instance).collect::<Vec<_>>()).filter(|tables| tables.len() > 1)
+}
+
+fn solved(tables: &[&Ranking<'_>], mode: Mode, cap_nanos: u64) -> Section {
+    let records = standings::records(tables, cap_nanos);
+    let with_a_ranking = tables.iter().copied().filter(|it| it.rows[0].status == Status::Ranked);
+    let overalls = standings::overall(&with_a_ranking.collect::<Vec<_>>());
+    let cells = |record: &Record<'_>| {
+        if record.is_wrong {
+            return vec![record.name.into(), Cell::Alert("WRONG".into())];
+        }
+        let slowdown = overalls.iter().find(|it| it.name == record.name).and_then(|it| it.slowdown);
+        vec![
+            record.name.into(),
+            format!("{} of {}", record.solved.len(), tables.len()).into(),
+            time(record.score).into(),
+            Cell::Bar(records[0].score / record.score),
+            slowdown.map(ratio).unwrap_or_default().into(),
+        ]
+    };
+    let columns = [Name("solver"), Figure("solved"), Figure("PAR-2"), Bars, Figure("time vs best")];
+    Section {
+        title: titled("Overall", mode),
+        detail: "PAR-2 is the mean time, with twice the cap for an instance that was not solved"
+            .into(),
+        sheets: Sheet::new(&columns, records.iter().map(cells)).into_iter().collect(),
+        notes: Vec::new(),
+    }
 }
 
 fn overall(tables: &[Ranking<'_>], mode: Mode) -> Option<Section> {

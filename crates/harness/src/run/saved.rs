@@ -63,6 +63,9 @@ pub(crate) struct Race {
     pub corpus: Source,
     /// The count at which each search stopped, if any.
     pub limit: Option<u64>,
+    /// Whether the task was a solution of least cost.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub minimize: bool,
     #[serde(flatten)]
     pub unresolved: Unresolved,
     pub entries: Vec<Entry>,
@@ -132,6 +135,26 @@ pub(crate) struct Measurements {
     pub startup_nanos: Option<u64>,
     /// The size of a file on which a program had to be stopped.
     pub stopped_on: Option<usize>,
+    /// What a program used in each round, on its own sample.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub usage: Vec<Usage>,
+}
+
+/// What one process or several used, with the children that they waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Usage {
+    pub cpu_nanos: u64,
+    /// Unknown for a process that is over at once.
+    pub peak_bytes: Option<u64>,
+}
+
+impl Usage {
+    pub(crate) fn with(self, earlier: Option<Self>) -> Self {
+        earlier.map_or(self, |earlier| Self {
+            cpu_nanos: earlier.cpu_nanos + self.cpu_nanos,
+            peak_bytes: earlier.peak_bytes.max(self.peak_bytes),
+        })
+    }
 }
 
 /// The times on one sample: the first `records` of the shuffled corpus, repeated to make `puzzles`.

@@ -155,6 +155,36 @@ pub(crate) struct Overall<'a> {
     pub slowdown: Option<f64>,
 }
 
+/// A contender's times on a set of instances.
+pub(crate) struct Record<'a> {
+    pub name: &'a str,
+    pub is_wrong: bool,
+    /// The nanoseconds for each instance that it solved, ascending.
+    pub solved: Vec<f64>,
+    /// The PAR-2 score: its mean time, where an instance that it did not solve counts as twice the
+    /// cap. No other counts as more.
+    pub score: f64,
+}
+
+/// The contenders of some exact-cover tables of one mode, best first.
+pub(crate) fn records<'a>(tables: &[&Ranking<'a>], cap_nanos: u64) -> Vec<Record<'a>> {
+    let penalty = 2.0 * cap_nanos as f64;
+    let record = |first: &Row<'a>| {
+        let name = first.entry.name.as_str();
+        let rows = tables.iter().flat_map(|table| &table.rows);
+        let ranked = rows.filter(|row| row.entry.name == name && row.status == Status::Ranked);
+        let mut solved: Vec<_> =
+            ranked.filter_map(|row| Some(1e9 / row.measured?.own().rate().median)).collect();
+        solved.sort_by(f64::total_cmp);
+        let saved: f64 = solved.iter().map(|&time| (penalty - time).max(0.0)).sum();
+        let score = penalty - saved / tables.len() as f64;
+        Record { name, is_wrong: first.status == Status::Wrong, solved, score }
+    };
+    let mut records: Vec<_> = tables.iter().take(1).flat_map(|it| &it.rows).map(record).collect();
+    records.sort_by(|a, b| a.is_wrong.cmp(&b.is_wrong).then(a.score.total_cmp(&b.score)));
+    records
+}
+
 /// The contenders of some tables of one mode, best first.
 pub(crate) fn overall<'a>(tables: &[&Ranking<'a>]) -> Vec<Overall<'a>> {
     let summary = |first: &Row<'a>| {

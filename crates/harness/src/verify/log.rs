@@ -22,9 +22,17 @@ pub(crate) struct ClaimLog<P> {
 }
 
 impl<P: Problem> ClaimLog<P> {
-    pub(crate) fn new(contenders: &[Contender<P>], referees: &[Contender<P>]) -> Self {
-        let verifier = Verifier::new(contenders, referees);
+    pub(crate) fn new(
+        contenders: &[Contender<P>],
+        referees: &[Contender<P>],
+        minimize: bool,
+    ) -> Self {
+        let verifier = Verifier::new(contenders, referees, minimize);
         Self { cases: Vec::new(), contenders: contenders.len(), verifier }
+    }
+
+    pub(crate) fn minimize(&self) -> bool {
+        self.verifier.minimize
     }
 
     pub(crate) fn insert(&mut self, contender: usize, case: CaseId, claim: Claim) {
@@ -79,7 +87,10 @@ impl<P: Problem> ClaimLog<P> {
             let Resolution::Count(count) = case.resolution else { continue };
             for wrong in case.claims.extract_if(.., |logged| !logged.claim.allows(count)) {
                 is_wrong[wrong.contender] = !is_probe;
-                let reason = explain(wrong.claim, count, limits.count);
+                let reason = match self.verifier.minimize {
+                    true => explain_cost(wrong.claim, count),
+                    false => explain(wrong.claim, count, limits.count),
+                };
                 refuted.push(Refuted { contender: wrong.contender, case: wrong.case, reason });
             }
             case.verified = case.claims.len();
@@ -87,6 +98,13 @@ impl<P: Problem> ClaimLog<P> {
         refuted.sort_by_key(|refuted| refuted.case);
         refuted
     }
+}
+
+fn explain_cost(claim: Claim, best: u64) -> String {
+    let in_words = |merit| {
+        Claim::cost(merit).map_or("no solution".into(), |cost| format!("a solution of cost {cost}"))
+    };
+    format!("it gives {}, but there is {}", in_words(claim.least), in_words(best))
 }
 
 fn explain(claim: Claim, count: u64, limit: u64) -> String {

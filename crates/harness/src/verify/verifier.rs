@@ -6,7 +6,7 @@ use std::time::Duration;
 use sudex_roster::Opinion;
 
 use crate::contender::{Claim, Contender, RunLimits, Runner, Solutions};
-use crate::run::saved::{Kind, Mode};
+use crate::run::saved::Mode;
 use crate::workload::{CaseId, Problem, Workload};
 
 /// Nobody can tell which solver suits a problem, so all get a short try before any gets a long
@@ -70,12 +70,18 @@ pub(super) struct Verifier<P> {
     contenders: Vec<Contender<P>>,
     /// In the order in which they are asked.
     referees: Vec<(String, Box<dyn Runner<P>>)>,
+    /// Whether the claims are of least costs.
+    pub minimize: bool,
 }
 
 impl<P: Problem> Verifier<P> {
-    pub(crate) fn new(contenders: &[Contender<P>], referees: &[Contender<P>]) -> Self {
+    pub(crate) fn new(
+        contenders: &[Contender<P>],
+        referees: &[Contender<P>],
+        minimize: bool,
+    ) -> Self {
         let referees = referees.iter().map(|it| (it.name.clone(), it.runner())).collect();
-        Self { contenders: contenders.to_vec(), referees }
+        Self { contenders: contenders.to_vec(), referees, minimize }
     }
 
     pub(crate) fn resolve(
@@ -89,14 +95,15 @@ impl<P: Problem> Verifier<P> {
             let count = verifier.count_by_listing(case, &problem(), deadline);
             count.map_or(Resolution::Disputed, Resolution::Count)
         };
-        if case.conflict() {
-            return by_listing(self);
+        if self.minimize {
+            return self.resolve_cost(case, &problem(), deadline);
         }
-        // A solution that came with a claim has been checked. Exact-cover programs show none.
-        let is_solver = |it: &LoggedClaim| self.contenders[it.contender].mode == Mode::InProcess;
-        let shows_solutions = P::KIND == Kind::Sudoku || case.claims.iter().any(is_solver);
-        if deadline.0.count == 1 && !case.allow(0) && shows_solutions {
+        // A solution that came with a claim has been checked.
+        let is_shown = |it: &LoggedClaim| it.claim.least > 0 && !it.claim.is_unshown;
+        if deadline.0.count == 1 && case.claims.iter().any(is_shown) {
             return Resolution::Count(1);
+        } else if case.conflict() {
+            return by_listing(self);
         }
         let exact = || case.claims.iter().filter(|logged| logged.claim.is_exact());
         let mut count = exact().next().map(|logged| logged.claim.least);
@@ -118,6 +125,25 @@ impl<P: Problem> Verifier<P> {
             }
         }
         count.map_or(Resolution::Unconfirmed, Resolution::Count)
+    }
+
+    /// Each cost came with a solution that has been checked, so the lowest refutes the others. That
+    /// none is lower needs the word of a referee, or of both sudex and another program.
+    fn resolve_cost(&mut self, case: &CaseClaims, problem: &P, deadline: &Deadline) -> Resolution {
+        let best = case.claims.iter().map(|logged| logged.claim.least).max().unwrap_or(0);
+        let agreeing =
+            || case.claims.iter().filter(|it| it.claim.is_exact() && it.claim.least == best);
+        let has = |wanted| {
+            agreeing().any(|it| is_independent(&self.contenders[it.contender].name) == wanted)
+        };
+        if has(true) && has(false) {
+            return Resolution::Count(best);
+        }
+        match self.ask(problem, &mut Vec::new(), deadline) {
+            Some(opinion) => Resolution::Count(best.max(opinion)),
+            None if case.conflict() => Resolution::Count(best),
+            None => Resolution::Unconfirmed,
+        }
     }
 
     /// The count of a referee that is not among the `asked`, to which it is added.

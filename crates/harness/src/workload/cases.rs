@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use sudex_board::SeededRng;
 
 use super::problem::Problem;
+use crate::run::saved::Kind;
 
 /// Each sample of the warm-up is this many times the one before.
 const GROWTH: usize = 4;
@@ -62,6 +63,8 @@ pub(crate) struct Workload<P> {
     cases: Vec<Case<P>>,
     records: usize,
     seed: u64,
+    /// Which of its shuffles an instance is in.
+    round: u64,
     /// For each number of records, the problems of the longest sample so far.
     cache: HashMap<usize, Vec<P>>,
 }
@@ -70,7 +73,16 @@ impl<P: Problem> Workload<P> {
     /// `cases` is not empty.
     pub(crate) fn shuffled(mut cases: Vec<Case<P>>, seed: u64) -> Self {
         SeededRng::new(seed, u64::MAX).shuffle(&mut cases);
-        Self { records: cases.len(), cases, seed, cache: HashMap::new() }
+        Self { records: cases.len(), cases, seed, round: 0, cache: HashMap::new() }
+    }
+
+    /// Many puzzles even out their luck, but the time for an instance depends on its one order. So
+    /// each round has another.
+    pub(crate) fn start_round(&mut self, round: usize) {
+        if P::KIND == Kind::Cover && self.round != round as u64 {
+            self.round = round as u64;
+            self.cache.clear();
+        }
     }
 
     pub(crate) fn records(&self) -> &[Case<P>] {
@@ -99,7 +111,7 @@ impl<P: Problem> Workload<P> {
     }
 
     pub(crate) fn problem(&self, case: CaseId) -> P {
-        let stream = (case.pass as u64) << 32 | case.index as u64;
+        let stream = self.round << 50 | (case.pass as u64) << 32 | case.index as u64;
         self.cases[case.index].problem.scrambled(&mut SeededRng::new(self.seed, stream))
     }
 

@@ -2,6 +2,7 @@
 
 use sudex_board::{Puzzle, SeededRng, Transform};
 use sudex_corpus::Symbols;
+use sudex_cover::{BuildError, Entry};
 
 use crate::run::saved::Kind;
 
@@ -42,9 +43,9 @@ impl Problem for Puzzle {
 impl Problem for sudex_cover::Problem {
     const KIND: Kind = Kind::Cover;
 
-    /// The order of the items steers the search, and is part of how the author modelled the task.
-    fn scrambled(&self, _: &mut SeededRng) -> Self {
-        self.clone()
+    /// The same items and options, each in a random order.
+    fn scrambled(&self, rng: &mut SeededRng) -> Self {
+        shuffled(self, rng).expect("a problem is valid in any order")
     }
 
     fn text(&self) -> String {
@@ -52,6 +53,38 @@ impl Problem for sudex_cover::Problem {
     }
 
     fn capacity(&self) -> usize {
-        1 << 16
+        ((1 << 22) / (self.entry_count() + 16 * self.items().len() + 1)).clamp(1, 1 << 16)
     }
+}
+
+fn shuffled(
+    problem: &sudex_cover::Problem,
+    rng: &mut SeededRng,
+) -> Result<sudex_cover::Problem, BuildError> {
+    let mut items: Vec<_> = problem.items().collect();
+    let mut options: Vec<_> = problem.options().collect();
+    let mut renumbered = items.clone();
+    rng.shuffle(&mut items);
+    rng.shuffle(&mut options);
+    let mut builder = sudex_cover::Problem::builder();
+    for item in items {
+        let name = problem.item_name(item);
+        renumbered[item.index()] = match problem.bounds(item) {
+            Some(bounds) => builder.primary_within(name, bounds.lower..=bounds.upper)?,
+            None => builder.secondary(name)?,
+        };
+    }
+    for option in options {
+        let mut entries = Vec::new();
+        for entry in problem.entries(option) {
+            let colour =
+                entry.colour.map(|it| builder.colour(problem.colour_name(it))).transpose()?;
+            entries.push(Entry { item: renumbered[entry.item.index()], colour });
+        }
+        let added = builder.option_of(entries)?;
+        if problem.has_costs() {
+            builder.set_cost(added, problem.cost(option))?;
+        }
+    }
+    Ok(builder.build())
 }

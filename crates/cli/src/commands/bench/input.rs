@@ -2,28 +2,37 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use sudex::bench::{Corpus, Run};
+use sudex::corpus::FileRole;
 use sudex::cover::Problem;
 
 use crate::commands::cover::InstanceFlags;
 use crate::console::{self, MessageLimiter};
 use crate::exit::Exit;
-use crate::flags::{InputFlags, ReadFlags};
+use crate::flags::ReadFlags;
+use crate::inputs::Inputs;
 
+/// The files, with each folder's data files in its place.
+pub(crate) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    Ok(Inputs::find(paths, FileRole::Reference)?.roles().map(|(path, _)| path.into()).collect())
+}
+
+/// Whether a file is named `.dlx`, or that and then the extension of a compressed file.
 pub(crate) fn is_instance(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    [".dlx", ".dlx.gz", ".dlx.zst", ".dlx.bz2"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// Reads every file, leaving out damaged records with a message for each.
-pub(crate) fn corpora(input: &InputFlags) -> Result<(Vec<Corpus>, Exit)> {
+pub(crate) fn corpora(files: &[PathBuf], read: &ReadFlags) -> Result<(Vec<Corpus>, Exit)> {
     let mut messages = MessageLimiter::new("invalid record");
     let mut exit = Exit::Success;
     let mut corpora = Vec::new();
-    for path in &input.files {
-        corpora.push(Corpus::read(input.read.open(path)?, |record, damage| {
+    for path in files {
+        corpora.push(Corpus::read(read.open(path)?, |record, damage| {
             let file = record.layout().name();
             let line = record.line();
             let damage = crate::advice::advised(damage, damage.hint());

@@ -23,6 +23,7 @@ Examples:
   sudex bench hard.txt --baseline before.json
   sudex bench --load before.json --markdown
   sudex bench queens.dlx
+  sudex bench crews.dlx --minimize
   sudex bench queens.dlx --external knuth=dlx2
 
 Exits with 3 if a contender is wrong, and with 1 if one fails, none is ranked or a record is invalid.";
@@ -42,7 +43,7 @@ pub(crate) struct Bench {
 
     /// Report a saved run instead of measuring
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
-    #[arg(conflicts_with_all = ["files", "solvers", "externals", "first", "limit", "time", "rounds", "seed", "threads", "cover", "vector_level"])]
+    #[arg(conflicts_with_all = ["files", "solvers", "externals", "first", "minimize", "limit", "time", "rounds", "seed", "threads", "cover", "vector_level"])]
     load: Option<PathBuf>,
 
     /// Also show what has become slower or faster since this saved run
@@ -56,11 +57,11 @@ pub(crate) struct Bench {
 impl Bench {
     pub(crate) fn run(self) -> Result<Exit> {
         let baseline = self.baseline.as_deref().map(input::saved_run).transpose()?;
-        let raced = if self.load.is_some() { &[][..] } else { &self.input.files };
-        let outputs = self.outputs.open(raced)?;
+        let raced = if self.load.is_some() { Vec::new() } else { input::files(&self.input.files)? };
+        let outputs = self.outputs.open(&raced)?;
         let (run, reading) = match &self.load {
             Some(path) => (input::saved_run(path)?, Exit::Success),
-            None => self.race.run(&self.input)?,
+            None => self.race.run(&raced, &self.input.read)?,
         };
         outputs.write(&run, baseline.as_ref())?;
         let exit = Exit::Dispute.when(run.has_wrong_answer());

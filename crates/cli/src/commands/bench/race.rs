@@ -8,14 +8,12 @@ use std::{env, thread};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use sudex::bench::{self, Bench, Program, Run};
-use sudex::corpus::FileRole;
 use sudex::{UnknownSolver, cover};
 
 use super::input;
 use crate::console::Progress;
 use crate::exit::Exit;
-use crate::flags::{InputFlags, LevelFlag, ReadFlags};
-use crate::inputs::Inputs;
+use crate::flags::{LevelFlag, ReadFlags};
 use crate::interrupt;
 
 const PROGRESS_STEPS: u64 = 1000;
@@ -35,6 +33,10 @@ pub(crate) struct RaceFlags {
     /// Race for any solution, and skip the uniqueness proof
     #[arg(long, conflicts_with = "limit")]
     first: bool,
+
+    /// Race for an exact cover of least cost
+    #[arg(long, conflicts_with_all = ["first", "limit"])]
+    minimize: bool,
 
     /// Race at counting, and stop at this many solutions
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -76,29 +78,33 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl RaceFlags {
     /// The run, and how the reading of its files ended.
-    pub(crate) fn run(&self, input: &InputFlags) -> Result<(Run, Exit)> {
-        Inputs::find(&input.files, FileRole::Reference)?;
-        let instances = input.files.iter().filter(|path| input::is_instance(path)).count();
-        if self.cover || instances == input.files.len() {
-            return Ok((self.race_cover(&input.files, &input.read)?, Exit::Success));
+    pub(crate) fn run(&self, files: &[PathBuf], read: &ReadFlags) -> Result<(Run, Exit)> {
+        let instances = files.iter().filter(|path| input::is_instance(path)).count();
+        if self.cover || self.minimize || instances == files.len() {
+            return Ok((self.race_cover(files, read)?, Exit::Success));
         }
         ensure!(instances == 0, "race Sudoku files and exact-cover instances in separate runs");
 
         let registry = self.level.registry();
         let engines = self.chosen(registry.engines(), |name| registry.get(name))?;
-        let (corpora, reading) = input::corpora(input)?;
-        let programs = self.programs(&self.sudoku_arguments(&input.read))?;
+        let (corpora, reading) = input::corpora(files, read)?;
+        let programs = self.programs(&self.sudoku_arguments(read))?;
         let bench = programs.into_iter().fold(self.bench(), Bench::with_program);
         Ok((self.with_progress(bench, |bench| bench.run(&engines, &corpora))?, reading))
     }
 
     fn race_cover(&self, files: &[PathBuf], read: &ReadFlags) -> Result<Run> {
         let registry = cover::Registry::standard();
-        let engines = self.chosen(registry.engines(), |name| registry.get(name))?;
+        let all = if self.minimize { &[cover::Engine::auto()] } else { registry.engines() };
+        let engines = self.chosen(all, |name| registry.get(name))?;
         let problems =
             files.iter().map(|path| input::instance(path, read)).collect::<Result<Vec<_>>>()?;
-        let limit = self.limit().map(|limit| format!("--limit {limit}")).unwrap_or_default();
-        let programs = self.programs(&format!("cover {{}} --from dlx {limit}"))?;
+        let task = match self.limit() {
+            _ if self.minimize => "--minimize".into(),
+            Some(1) => "--first".into(),
+            limit => limit.map(|limit| format!("--limit {limit}")).unwrap_or_default(),
+        };
+        let programs = self.programs(&format!("cover {{}} --from dlx {task}"))?;
         let bench = programs.into_iter().fold(self.bench(), Bench::with_cover_program);
         self.with_progress(bench, |bench| bench.run_cover(&engines, &problems))
     }
@@ -129,6 +135,9 @@ impl RaceFlags {
             .with_vector_level(self.level.level().name());
         if let Some(limit) = self.limit() {
             bench = bench.with_limit(limit);
+        }
+        if self.minimize {
+            bench = bench.minimizing();
         }
         if let Some(cap) = self.time {
             bench = bench.with_time_cap(cap);
