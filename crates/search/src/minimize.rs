@@ -75,7 +75,7 @@ impl Finder<'_> {
 
     /// The tree and a first solution; `None` if there is none, or the search is halted.
     ///
-    /// Following the bound as a rule leads straight to a good solution. If it does not, solutions
+    /// Following the linear programme as a rule leads straight to a good solution. If it does not, solutions
     /// are rare, and the searches for any one are better at that.
     fn begin<'m>(
         &self,
@@ -83,7 +83,8 @@ impl Finder<'_> {
         turns: &mut Turns<'_>,
     ) -> Result<Option<(Subtree<'m>, Solution)>, SearchError> {
         let Some(mut tree) = Subtree::whole(matrix, u64::MAX) else { return Ok(None) };
-        let end = turns.steps() + DIVE_STEPS_PER_ITEM * self.problem.items().len() as u64;
+        let items = if matrix.has_programme() { self.problem.items().len() } else { 0 };
+        let end = turns.steps() + DIVE_STEPS_PER_ITEM * items as u64;
         while !tree.is_done() && turns.halt.is_none() && turns.steps() < end {
             let counted = turns.round(slice::from_mut(&mut tree), |tree, meter| {
                 tree.advance(meter).map(ControlFlow::Continue)

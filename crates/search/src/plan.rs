@@ -106,6 +106,11 @@ impl Plan {
     }
 }
 
+/// Whether `fill` is likely to take a problem, with one word for the options that start at an item.
+pub(crate) fn suits_fill(problem: &Problem) -> bool {
+    Fill::check(problem).is_ok() && problem.options().len() <= 64 * problem.items().len()
+}
+
 /// One lookup of `fill`, in the units of [`SearchCost::work`]. Nearly each is a step.
 fn work_per_lookup(fill: &Fill) -> f64 {
     0.5 + 0.25 * fill.words() as f64

@@ -11,7 +11,7 @@ use crate::checkpoint::Checkpoint;
 use crate::coarse::Coarse;
 use crate::done::Done;
 use crate::merge::Run;
-use crate::plan::Plan;
+use crate::plan::{Plan, suits_fill};
 use crate::probes::Probes;
 use crate::registry::Role;
 use crate::rivals::{Answer, Rivals};
@@ -24,6 +24,8 @@ const PROMISING_SHARING: f64 = 2.0;
 /// It gets this share of the plain search's work to show that, up to a limit.
 const GRACE_SHARE: f64 = 1.0 / 256.0;
 const LONGEST_GRACE: u64 = 1 << 19;
+/// Where `fill` may make the search far cheaper, it is credited with no more than this until then.
+const WORK_BEFORE_FILL: f64 = (1 << 23) as f64;
 /// A problem that takes this many times the steps of an earlier one is not like it.
 const STEPS_LIKE_BEFORE: u64 = 8;
 
@@ -120,9 +122,11 @@ impl Counter<'_> {
         let mut is_sweep_due = state.cost == 0 || state.frontier.is_some();
         let mut predicted = self.predicted(&parts);
         if self.may_plan(&parts) {
-            let grace = ((predicted.work() * GRACE_SHARE) as u64).clamp(GRACE, LONGEST_GRACE);
+            let most = if suits_fill(problem) { predicted.steps_for(WORK_BEFORE_FILL) } else { u64::MAX };
+            let likely = predicted.of(predicted.steps.min(most));
+            let grace = ((likely.work() * GRACE_SHARE) as u64).clamp(GRACE, LONGEST_GRACE);
             let is_promising = |it: &Count| it.work() < grace || it.sharing() >= PROMISING_SHARING;
-            let cost = predicted.credited();
+            let cost = likely.credited();
             if let Some(answer) = rivals.sweep_turn(cost, &mut self.checkpoint, is_promising)? {
                 return self.conclude(answer);
             }

@@ -21,7 +21,10 @@ pub fn svg(solutions: &[Solution]) -> String {
     let drawings: Vec<_> = solutions.iter().map(Drawing::new).collect();
     let [width, height] =
         drawings.first().map_or([0.0; 2], |first| first.size().map(|it| it + 2.0 * MARGIN));
-    let across = ((SHEET_WIDTH / width) as usize).min(drawings.len()).max(1);
+    // The layers of one solid would run into those of the next.
+    let is_flat = solutions.iter().all(|solution| solution.grid != Grid::Cubes);
+    let room = if is_flat { (SHEET_WIDTH / width) as usize } else { 1 };
+    let across = room.min(drawings.len()).max(1);
     let whole_width = (width * across as f64).ceil();
     let whole_height = (height * drawings.len().div_ceil(across) as f64).ceil();
     let image = html! {

@@ -169,7 +169,8 @@ mod externals {
         folder.write("small.dlx", "a b | x\na x:red\nb x:red\nb x:blue\na b\n");
         let counts = r#"echo "Altogether $("$S" cover -q) solutions, 9 mems" >&2"#;
         let shows = r#""$S" cover -q --first"#;
-        for (task, knuth, liar) in [("", counts, "liar=echo 3"), ("--first", shows, "liar=echo 0")] {
+        for (task, knuth, liar) in [("", counts, "liar=echo 3"), ("--first", shows, "liar=echo 0")]
+        {
             folder.write("knuth", knuth);
             let mut command = folder
                 .command(&format!("bench small.dlx --solvers dlx --time 0.1 --rounds 1 {task}"));

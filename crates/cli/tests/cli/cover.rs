@@ -210,7 +210,7 @@ fn a_least_cost_is_read_from_or_library_and_confirmed() {
     let text = "3 4\n3 2 1 2\n4 1 3\n9 3 1 2 3\n2 1 1\n";
     let run = sudex("cover --minimize --cross-check", text).exits(0);
     assert_eq!(run.says("recount    confirmed the least cost").lines()[0], "7");
-    sudex("cover --minimize --cross-check --cross-check-budget 0", text)
+    sudex("cover --minimize --cross-check --cross-check-budget 0", data("pentominoes-3x20.dlx"))
         .exits(1)
         .says("recount confirmed nothing");
 }

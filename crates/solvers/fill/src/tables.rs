@@ -22,7 +22,7 @@ pub(crate) struct Tables {
     /// By slot.
     pub options: Vec<OptionId>,
     pub items: Vec<Items>,
-    /// For each place, the set of all its options.
+    /// For each place, the set of all its options that could be in a solution.
     pub all: Vec<u64>,
     /// How many bytes of a state are looked up. It is the same at every place, which keeps the
     /// loop predictable.
@@ -89,9 +89,35 @@ impl Tables {
             bytes.resize(lookups, 0);
             bytes.iter().for_each(|&byte| tables.add_lookup(options, byte));
         }
+        tables.drop_blockers();
         // A solution must look like a state with a way on.
         tables.all[words * tables.order.len()] = 1;
         Ok(tables)
+    }
+
+    /// Takes out of `all` the options that leave some item with none, as a piece does that seals
+    /// off a corner. The search would go on below them until it came to that item.
+    fn drop_blockers(&mut self) {
+        let words = self.slots.len().div_ceil(64);
+        let items_of = |option: usize| self.items[self.slots[option] as usize];
+        let mut holders = vec![vec![0_u64; words]; MOST_ITEMS];
+        for option in 0..self.slots.len() {
+            places(items_of(option)).for_each(|it| holders[it][option / 64] |= 1 << (option % 64));
+        }
+        let mut rivals = vec![0; words];
+        for (option, &slot) in self.slots.iter().enumerate() {
+            rivals.fill(0);
+            for place in places(items_of(option)) {
+                rivals.iter_mut().zip(&holders[place]).for_each(|(rivals, held)| *rivals |= held);
+            }
+            let is_blocked = |place: usize| {
+                items_of(option) >> place & 1 == 0
+                    && holders[place].iter().zip(&rivals).all(|(held, rivals)| held & !rivals == 0)
+            };
+            if (0..self.order.len()).any(is_blocked) {
+                self.all[slot as usize / 64] &= !(1 << (slot % 64));
+            }
+        }
     }
 
     fn add_lookup(&mut self, options: &[(OptionId, Items)], byte: u8) {
@@ -150,6 +176,14 @@ impl Tables {
         }
         fitting
     }
+}
+
+fn places(mut items: Items) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (items != 0).then(|| items.trailing_zeros() as usize)?;
+        items &= items - 1;
+        Some(place)
+    })
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use sudex_cover::{Bounds, OptionId, Problem};
 
 use crate::lists::Lists;
-use crate::simplex::Simplex;
+use crate::simplex;
 
 const ENTRIES_OF_ALL_SEARCHES: usize = 1 << 25;
 
@@ -139,9 +139,15 @@ impl Matrix {
             .clamp(4, 64)
     }
 
-    /// The same for searches of least cost, which also hold a linear programme.
+    /// Whether the items are few enough for bounds by the linear programme.
+    pub fn has_programme(&self) -> bool {
+        self.bounds.len() <= simplex::MOST_ITEMS
+    }
+
+    /// How many searches for the least cost may be kept side by side, each with its programme.
     pub fn most_subtrees(&self) -> usize {
-        let most = ENTRIES_OF_ALL_SEARCHES / (4 * Simplex::words(self.bounds.len()) + 1);
+        let rows = if self.has_programme() { self.bounds.len() } else { 0 };
+        let most = ENTRIES_OF_ALL_SEARCHES / (4 * rows * rows + 1);
         most.clamp(4, self.most_searches())
     }
 }

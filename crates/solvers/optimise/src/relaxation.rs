@@ -5,9 +5,9 @@
 //! less than the prices of what must be covered, plus all the negative reduced costs; and an option
 //! whose reduced cost would lift that past the limit is of no use.
 //!
-//! Any prices give a true bound. The [`Simplex`] method finds the best, and where the items are too
-//! many for it, subgradient steps with momentum seek good ones. The bound is summed in fixed point,
-//! from costs that are rounded down, so rounding never prunes a solution.
+//! Any prices give a true bound. The [`Simplex`] method finds the best. Where that does not pay or
+//! the items are too many, subgradient steps with momentum seek good ones. The bound is summed in
+//! fixed point, from costs that are rounded down, so rounding never prunes a solution.
 
 use crate::Matrix;
 use crate::simplex::Simplex;
@@ -15,6 +15,10 @@ use crate::state::State;
 
 /// A price is at most 2 to this power times the limit.
 const PRICE_BITS: u32 = 4;
+
+/// Where the limit is less than this many gaps, as in a tiling with random costs, the best prices
+/// prune little more than good ones. The simplex method is then used only if there is effort for it.
+const NARROW_GAP: i64 = 8;
 
 /// The fewest and the most steps at a node.
 const STEPS: (u64, u64) = (10, 200);
@@ -55,6 +59,8 @@ impl Column {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Relaxation {
     simplex: Option<Simplex>,
+    /// The work that it last took.
+    simplex_work: u64,
     rows: Vec<Row>,
     /// For each item, its price, and how many options of negative reduced cost hold it.
     prices: Vec<i64>,
@@ -90,7 +96,8 @@ impl Relaxation {
             return false;
         }
         self.drop_useless();
-        let admits = match self.simplex.take() {
+        let is_worth_solving = effort >= self.simplex_work || self.gap <= self.limit / NARROW_GAP;
+        let admits = match self.simplex.take_if(|_| is_worth_solving) {
             Some(mut simplex) => {
                 let admits = self.optimise(&mut simplex, state, limit);
                 self.simplex = Some(simplex);
@@ -153,7 +160,8 @@ impl Relaxation {
     fn optimise(&mut self, simplex: &mut Simplex, state: &mut State<'_>, limit: u64) -> bool {
         let live = self.columns.iter().map(|column| column.option);
         let demand = |item| [state.need(item), state.room(item)];
-        state.work += simplex.solve(state.matrix, live, demand, limit);
+        self.simplex_work = simplex.solve(state.matrix, live, demand, limit);
+        state.work += self.simplex_work;
         for row in &mut self.rows {
             let most = if row.need == 0 { 0 } else { self.most_price };
             let price = (simplex.price(row.item) * self.scale) as i64;

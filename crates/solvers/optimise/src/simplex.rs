@@ -14,7 +14,7 @@ use sudex_cover::SeededRng;
 use crate::Matrix;
 
 /// The inverse of the basis is dense, so its memory and each pivot grow with the square of this.
-const MOST_ITEMS: usize = 1024;
+pub(crate) const MOST_ITEMS: usize = 1024;
 /// A solve ends after this many pivots for each row, or this much work.
 const MOST_PIVOTS_PER_ROW: usize = 20;
 const MOST_WORK: u64 = 1 << 30;
@@ -74,7 +74,7 @@ impl Variable {
 impl Simplex {
     /// `None` if the problem has too many items.
     pub(crate) fn new(matrix: &Matrix) -> Option<Self> {
-        let items = Some(matrix.bounds.len()).filter(|&items| items <= MOST_ITEMS)?;
+        let items = matrix.has_programme().then_some(matrix.bounds.len())?;
         let options = matrix.costs.len();
         let unit = (matrix.costs.iter().sum::<u64>() as f64 + 1.0) / (options + 1) as f64;
         let rng = &mut SeededRng::new(0, 0);
@@ -130,11 +130,6 @@ impl Simplex {
     /// An option's value in the programme, if it is basic. Otherwise that is 0 or 1.
     pub(crate) fn basic_value(&self, option: u32) -> Option<f64> {
         self.values.get(self.rows[option as usize] as usize).copied()
-    }
-
-    /// The words of memory that a search needs for this.
-    pub(crate) fn words(items: usize) -> usize {
-        if items <= MOST_ITEMS { items * items } else { 0 }
     }
 
     fn start_from_slacks(&mut self) {

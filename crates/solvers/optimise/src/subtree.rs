@@ -20,6 +20,9 @@ const SEARCH_PER_BOUND: u64 = 2;
 const ENDGAME_PER_BOUND: u64 = 50;
 const MOST_ENDGAME_WORK: u64 = 4 * TURN;
 
+/// An option whose share is this near to 0 or 1 is left or taken whole.
+const WHOLE_WITHIN: f32 = 1e-4;
+
 /// A node at which the search has guessed.
 #[derive(Clone, Debug)]
 struct Branch {
@@ -61,6 +64,7 @@ pub struct Subtree<'a> {
     endgame_options: usize,
     /// The cost to beat.
     ceiling: u64,
+    knows_a_solution: bool,
     /// Every cost is a multiple of this.
     unit: u64,
     best: Option<Vec<OptionId>>,
@@ -87,6 +91,7 @@ impl<'a> Subtree<'a> {
             endgame: Endgame::default(),
             endgame_options: endgame::MOST_OPTIONS,
             ceiling: cost.min(matrix.most_cost().saturating_add(1)),
+            knows_a_solution: cost < u64::MAX,
             unit: matrix.costs.iter().copied().fold(0, gcd).max(1),
             best: None,
         })
@@ -134,6 +139,7 @@ impl<'a> Subtree<'a> {
     /// Takes note of a solution that costs this much.
     pub fn must_beat(&mut self, cost: u64) {
         self.ceiling = self.ceiling.min(cost);
+        self.knows_a_solution = true;
     }
 
     /// Whether this part holds no better solution than those known.
@@ -164,6 +170,8 @@ impl<'a> Subtree<'a> {
         meter.step()?;
         let option = self.branches.last_mut().and_then(|branch| branch.untried.pop());
         Ok(match option.map(|option| self.state.guess(option)) {
+            // The best prices lead to a good first solution.
+            Some(Ok(())) if !self.knows_a_solution => Next::Bound(u64::MAX),
             Some(Ok(())) => Next::Bound(0),
             _ => Next::Backtrack,
         })
@@ -192,6 +200,9 @@ impl<'a> Subtree<'a> {
     fn examine(&mut self, effort: u64, meter: &mut Meter<'_>) -> Result<Next, Halt> {
         let before = self.state.work;
         let Some(limit) = self.bound(effort) else { return Ok(Next::Backtrack) };
+        if self.try_relaxed_solution(meter)? {
+            return Ok(Next::Bound(0));
+        }
         let options = self.relaxation.columns.len();
         if options <= self.endgame_options && Endgame::suits(&self.state) {
             let work = (ENDGAME_PER_BOUND * (self.state.work - before)).min(MOST_ENDGAME_WORK);
@@ -224,6 +235,31 @@ impl<'a> Subtree<'a> {
             ceiling: self.ceiling,
         });
         Ok(Next::Guess)
+    }
+
+    /// If the relaxation takes each option whole or not at all, that is as a rule the node's best
+    /// solution. Says whether it was one, and better than any before.
+    fn try_relaxed_solution(&mut self, meter: &mut Meter<'_>) -> Result<bool, Halt> {
+        let shared = self.relaxation.columns.iter().filter(|column| column.share > WHOLE_WITHIN);
+        if shared.clone().any(|column| column.share < 1.0 - WHOLE_WITHIN) {
+            return Ok(false);
+        }
+        meter.spend(shared.clone().count() as u64)?;
+        let state = &mut self.state;
+        let depth = state.depth();
+        let fits = shared
+            .into_iter()
+            .all(|it| !state.is_live(it.option) || state.guess(it.option).is_ok());
+        let is_better = fits
+            && state.open_items().is_empty()
+            && state.matrix.cost(state.taken()) < self.ceiling;
+        if is_better {
+            self.accept(&[]);
+        }
+        while self.state.depth() > depth {
+            self.state.retract();
+        }
+        Ok(is_better)
     }
 
     /// Takes note of the solution that these options complete.

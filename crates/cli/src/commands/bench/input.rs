@@ -23,7 +23,9 @@ pub(crate) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 /// Whether a file is named `.dlx`, or that and then the extension of a compressed file.
 pub(crate) fn is_instance(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    [".dlx", ".dlx.gz", ".dlx.zst", ".dlx.bz2"].iter().any(|ending| name.ends_with(ending))
+    [".dlx", ".dlx.gz", ".dlx.zst", ".dlx.bz2", ".dlx.xz"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
 }
 
 /// Reads every file, leaving out damaged records with a message for each.

@@ -15,6 +15,10 @@ use super::cover::task::{SEARCH_FLAGS, TaskFlags};
 use crate::console;
 use crate::exit::Exit;
 
+const USAGE: &str = "\
+sudex tile [OPTIONS] --pieces <SET|FILE> --board <SIZE|FILE>
+       sudex tile [OPTIONS] <FILE>";
+
 const EXAMPLES: &str = "\
 Examples:
   sudex tile --pieces pentominoes --board 6x10 --distinct
@@ -36,7 +40,7 @@ Knuth's notation, for FILE:
 /// Takes polyominoes, polycubes, polyiamonds and polyhexes. Prints the number of tilings, `N+` on
 /// reaching the limit, or `unknown` (out of budget). Several boards get a line each.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, group = ArgGroup::new("task"))]
+#[command(override_usage = USAGE, after_help = EXAMPLES, group = ArgGroup::new("task"))]
 #[command(mut_arg("budget", |it| it.help("Give up, as `unknown`, after this many search steps")))]
 #[command(mut_arg("cross_check_budget", |it| it.help(
     "Steps that each checker may take on each part of the search, or `unlimited` [default: by difficulty]"

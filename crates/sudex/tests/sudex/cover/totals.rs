@@ -74,12 +74,13 @@ fn auto_searches_where_nothing_recurs_and_never_minds_the_threads() {
         let search = Search::new(&problem).with_threads(Threads::ONE);
         let whole = search.total().unwrap();
         assert_eq!(whole.solver, solver);
-        for budget in
-            [Budget::UNLIMITED, Budget::steps(whole.steps), Budget::steps(whole.steps / 9)]
-        {
+        for budget in [u64::MAX, whole.steps, whole.steps / 9, 9].map(Budget::steps) {
             let search = search.clone().with_budget(budget);
             let report = search.total().unwrap();
-            assert_eq!(report.is_complete(), budget.get() >= whole.steps);
+            // Another method may need fewer steps, though it would have taken longer.
+            assert!(report.is_complete() || budget.get() < whole.steps);
+            assert_eq!(report.is_complete(), report.total == whole.total);
+            assert!(report.steps <= budget.get());
             assert_eq!(search.with_threads(Threads::new(4)).total().unwrap(), report);
         }
     }
