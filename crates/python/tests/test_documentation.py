@@ -37,7 +37,9 @@ def run(blocks, folder):
     assert script(["page.py"], cwd=folder) == "".join(printed for _, printed in blocks) != ""
 
 
-@pytest.mark.parametrize("page", ["README.md", "crates/python/README.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "crates/python/README.md", "docs/python.md", "docs/tilings.md"]
+)
 def test_pages(page, tmp_path):
     (tmp_path / "data").symlink_to(ROOT / "data")
     run([block for block in examples(page) if "dask" not in block[0]], tmp_path)

@@ -122,7 +122,8 @@ impl Counter<'_> {
         let mut is_sweep_due = state.cost == 0 || state.frontier.is_some();
         let mut predicted = self.predicted(&parts);
         if self.may_plan(&parts) {
-            let most = if suits_fill(problem) { predicted.steps_for(WORK_BEFORE_FILL) } else { u64::MAX };
+            let most =
+                if suits_fill(problem) { predicted.steps_for(WORK_BEFORE_FILL) } else { u64::MAX };
             let likely = predicted.of(predicted.steps.min(most));
             let grace = ((likely.work() * GRACE_SHARE) as u64).clamp(GRACE, LONGEST_GRACE);
             let is_promising = |it: &Count| it.work() < grace || it.sharing() >= PROMISING_SHARING;

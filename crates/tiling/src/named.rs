@@ -22,9 +22,9 @@ const SETS: [(Grid, &str); 4] = [
 /// The customary letters of some sets, in the order in which their shapes are grown.
 const LETTERS: [(&str, &str); 4] = [
     ("trominoes", "IL"),
-    ("tetrominoes", "ILTOS"),
-    ("pentominoes", "ILYPUVTNFZWX"),
-    ("soma", "VLPABZT"),
+    ("tetrominoes", "ILTSO"),
+    ("pentominoes", "ILYNPUVTWFZX"),
+    ("soma", "VLTZPBA"),
 ];
 
 pub(crate) fn names() -> String {
