@@ -66,7 +66,9 @@ def convert(
     return _native.convert([os.fspath(it) for it in paths], os.fspath(path), keywords)
 
 
-def sheet(puzzles: Batch, *, to: Literal["html", "svg"] = "html", **options: Unpack[Options]) -> str:
+def sheet(
+    puzzles: Batch, *, to: Literal["html", "svg"] = "html", **options: Unpack[Options]
+) -> str:
     """The puzzles as pages to print, with their solutions after them, or as one SVG picture.
 
     >>> sheet(generate(3)).count("<svg")

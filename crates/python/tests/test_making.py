@@ -4,9 +4,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import command
-
 import sudex
+from support import command
 
 
 def test_each_call_gives_new_puzzles_unless_it_has_a_seed():

@@ -140,6 +140,11 @@ impl Compiler {
     /// A line on which any `period` successive cells are of different classes. Since there are no
     /// more classes than that, they repeat.
     fn link_cycle(&mut self, cells: &[u16], period: usize, link: impl Fn(bool) -> Link) {
+        // A period that is longer than the digits allow would take very many links to refute.
+        self.model.note_distinct(&cells[..period.min(cells.len())]);
+        if self.model.is_impossible {
+            return;
+        }
         for (place, &cell) in cells.iter().enumerate() {
             for (distance, &other) in (1..=period).zip(&cells[place + 1..]) {
                 self.link([cell, other], link(distance == period));

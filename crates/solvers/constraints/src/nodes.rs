@@ -90,6 +90,9 @@ impl Nodes {
     }
 
     /// Applies, once each, the rules that may have something new to say.
+    ///
+    /// Sorting the rules by kind, and dropping the combinations that the root rules out, each changed
+    /// the time of easy killers by under a tenth, and made hard ones no quicker.
     #[inline(always)]
     pub(crate) fn sweep<S: Simd>(&mut self, simd: S, model: &Model) -> Swept {
         let was_busy = self.busy;

@@ -74,9 +74,9 @@ impl<'a> Encoder<'a> {
                 self.pairs_within(cells, 2, |a, b| a.div_ceil(size / 3) != b.div_ceil(size / 3));
             }
             Constraint::Modular { cells, divisor } => {
-                self.pairs_within(cells, usize::from(divisor - 1), |a, b| {
-                    a % divisor != b % divisor
-                });
+                // One cell more than there are digits is already too many to differ.
+                let reach = (divisor - 1).min(size);
+                self.pairs_within(cells, reach.into(), |a, b| a % divisor != b % divisor);
             }
             Constraint::Between { cells } => self.between(cells),
             Constraint::Quadruple { cells, digits } => {
