@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use sudex::Labels;
-use sudex::board::{BoxSize, Monitor, Variant};
+use sudex::board::{BoxSize, Monitor, Puzzle, Variant};
 use sudex::corpus::{
     AddedColumn, Column, ColumnKind, OutputFormat, Record, StoredSolution, Value, WriteError,
     WriteOptions,
 };
 use sudex::job::{self, Block, Contents, Page, Reads, Sink, Source};
+use sudex::{Labels, variants};
 
 use crate::column::{Borrowed, Field};
 use crate::error::{Raise, cause, file_error, value_error, warn};
 use crate::keywords::Keywords;
-use crate::output::{Array, Causes, INVALID, givens};
+use crate::output::{Array, Causes, INVALID, Texts, givens};
 use crate::records::{Arguments, check_len};
 use crate::runner::Runner;
 
@@ -32,6 +32,7 @@ struct Loaded {
     puzzles: Vec<u8>,
     solutions: Vec<u8>,
     regions: Vec<u8>,
+    texts: Texts,
     kept: Vec<Vec<String>>,
     causes: Causes,
     warnings: Vec<String>,
@@ -45,6 +46,7 @@ pub(crate) struct Read<'py> {
     puzzles: Array<'py, u8>,
     solutions: Array<'py, u8>,
     regions: Array<'py, u8>,
+    texts: Texts,
     kept: Vec<Vec<String>>,
     causes: Causes,
 }
@@ -83,6 +85,7 @@ pub(crate) fn read<'py>(
         puzzles: all.puzzles.into_pyarray(py),
         solutions: all.solutions.into_pyarray(py),
         regions: all.regions.into_pyarray(py),
+        texts: all.texts,
         kept: all.kept,
         causes: all.causes,
     })
@@ -104,6 +107,10 @@ impl Loaded {
         let end = start + layout.size().pow(2);
         agree(&mut self.size, Some(layout.size()))?;
         match record.puzzle() {
+            Ok(puzzle) if states_own_rules(record, puzzle) => {
+                self.puzzles.extend_from_slice(puzzle.givens().cells());
+                self.texts.extend(variants::to_iss(puzzle).map(|text| (index, text)));
+            }
             Ok(puzzle) => {
                 let shape = puzzle.shape();
                 agree(&mut self.rules, Some((shape.variant(), shape.boxes())))?;
@@ -135,6 +142,7 @@ impl Loaded {
         place(&mut self.regions, self.puzzles.len(), &more.regions);
         self.puzzles.append(&mut more.puzzles);
         self.kept.iter_mut().zip(more.kept).for_each(|(column, more)| column.extend(more));
+        self.texts.extend(more.texts);
         self.causes.extend(more.causes);
         self.warnings.extend(more.warnings);
         Ok(())
@@ -146,6 +154,13 @@ impl Loaded {
             array.resize(if array.is_empty() { 0 } else { self.puzzles.len() }, 0);
         }
     }
+}
+
+/// Whether a record's rules are its own, so that no keyword for the whole batch could state them.
+fn states_own_rules(record: &Record<'_>, puzzle: &Puzzle) -> bool {
+    let text = || record.field(record.layout().puzzle_column()).unwrap_or_default();
+    puzzle.shape().has_constraints()
+        || (puzzle.as_classic().is_none() && variants::recognises(text().as_bytes()))
 }
 
 /// Puts any cells at `start`, after zeros for the records that had none.

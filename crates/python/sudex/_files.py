@@ -11,7 +11,7 @@ import numpy as np
 from . import _native
 from ._columns import as_list
 from ._options import Batch, Grids, Options, Rules, Variant
-from ._puzzles import Puzzles, records
+from ._puzzles import Puzzles, records, with_texts
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -53,7 +53,7 @@ def read(
         cells: Grids = found[name]
         return cells.reshape(-1, found["size"] ** 2) if cells.size else None
 
-    return Puzzles(
+    puzzles = Puzzles(
         found["puzzles"].reshape(-1, found["size"] ** 2),
         grids("solutions"),
         grids("regions"),
@@ -61,6 +61,7 @@ def read(
         found["causes"],
         Rules(variant=found["variant"], box=found["boxes"]),
     )
+    return with_texts(puzzles, found["texts"])
 
 
 def write(
