@@ -196,7 +196,7 @@ class Audited:
     duplicate_of: Indices
     equivalent_to: Indices
     overlaps: Indices
-    not_minimal: Whether nothing was found amiss. Of equivalent sound records, the first is clean.
+    not_minimal: NDArray[np.bool_]
     causes: dict[int, str]
     rated: Rated | None
     report: dict[str, Any]
