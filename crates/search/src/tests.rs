@@ -112,7 +112,11 @@ fn known_solutions_are_sorted_as_the_search_finds_them() {
         for engine in [Engine::bitset(), Engine::cells()] {
             let search = crate::Search::new(problem).with_engine(engine);
             let mut listed = Vec::new();
-            search.list(|it| ControlFlow::Continue(listed.push(it.to_vec()))).unwrap();
+            let keep = |solution: &[_]| {
+                listed.push(solution.to_vec());
+                ControlFlow::Continue(())
+            };
+            search.list(keep).unwrap();
             let go_on = |_| ControlFlow::Continue(());
             let sorted = list::in_search_order(&search, brute_force(problem), &go_on);
             assert_eq!(sorted, Ok(listed), "{problem}");

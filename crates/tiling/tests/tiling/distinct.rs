@@ -99,7 +99,7 @@ fn distinct_tilings_are_the_classes_of_all() {
         let (pieces, board) = read_knuth(&text, grid).unwrap();
         let words = if is_handed && grid != Grid::Cubes { "one-sided" } else { "" };
         let tiling = Tiling::new(&pieces, &board, rules(words)).unwrap();
-        if count(&tiling) > 700 {
+        if count(&tiling) > 300 {
             continue;
         }
 

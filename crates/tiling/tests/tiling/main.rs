@@ -30,7 +30,10 @@ fn count(tiling: &Tiling) -> u64 {
 
 fn list(tiling: &Tiling) -> Vec<Solution> {
     let mut solutions = Vec::new();
-    let keep = |options: &[_]| ControlFlow::Continue(solutions.push(tiling.solution(options)));
+    let keep = |options: &[_]| {
+        solutions.push(tiling.solution(options));
+        ControlFlow::Continue(())
+    };
     let report = tiling.list(&Search::new(tiling.problem()), keep).unwrap();
     assert!(report.is_complete() && report.count == solutions.len() as u64);
     solutions

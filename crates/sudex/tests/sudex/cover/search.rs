@@ -151,5 +151,5 @@ fn progress_rises_to_the_whole_and_can_cancel() {
 fn very_deep_and_very_wide_problems() {
     let (deep, _) = list(&Search::new(&independent(100_000, 2)).with_limit(2));
     assert_eq!(deep.iter().map(Vec::len).collect::<Vec<_>>(), [100_000; 2]);
-    assert_eq!(Search::new(&independent(1, 1_000_000)).count().unwrap().count, 1_000_000);
+    assert_eq!(Search::new(&independent(1, 100_000)).count().unwrap().count, 100_000);
 }

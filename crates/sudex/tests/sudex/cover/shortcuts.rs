@@ -10,7 +10,10 @@ use super::problems::*;
 
 fn listed(search: &Search<'_>) -> (Vec<Solution>, String) {
     let mut solutions = Vec::new();
-    let report = search.list(|solution| ControlFlow::Continue(solutions.push(solution.to_vec())));
+    let report = search.list(|solution| {
+        solutions.push(solution.to_vec());
+        ControlFlow::Continue(())
+    });
     (solutions, report.unwrap().solver)
 }
 
