@@ -130,19 +130,25 @@ impl Grid {
     }
 
     /// The number of cells that are not blank.
+    #[inline]
     pub fn filled(&self) -> usize {
-        self.cells().iter().filter(|&&digit| digit != 0).count()
+        match self.as_9x9() {
+            // Summing in bytes lets the compiler use vectors.
+            Some(cells) => {
+                cells.iter().fold(0u8, |sum, &digit| sum.wrapping_add(digit.min(1))).into()
+            }
+            None => self.cells().iter().filter(|&&digit| digit != 0).count(),
+        }
     }
 }
 
 #[inline(always)]
 fn check_9x9(cells: &[u8; 81]) -> Result<(), GridError> {
-    // Runs of a vector's length, without an early exit, become vector code.
-    let mut largest = [0; 16];
-    for run in cells.as_chunks::<16>().0 {
-        largest = std::array::from_fn(|lane| run[lane].max(largest[lane]));
-    }
-    let is_sound = largest.map(|digit| digit.saturating_sub(9)) == [0; 16] && cells[80] <= 9;
+    // Adding 118 to a byte sets its top bit if it is above 9, and carries only if that was set.
+    const BYTES: u64 = u64::from_ne_bytes([1; 8]);
+    let words = cells.as_chunks().0.iter().map(|&bytes| u64::from_ne_bytes(bytes));
+    let marks = words.fold(0, |marks, word| marks | word | word.wrapping_add(118 * BYTES));
+    let is_sound = marks & (0x80 * BYTES) == 0 && cells[80] <= 9;
     if is_sound { Ok(()) } else { check_digits(cells, 9) }
 }
 

@@ -7,7 +7,10 @@ mod refine;
 #[cfg(test)]
 mod tests;
 
-use self::group::{Group, Placement};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16};
+
+use self::group::{Group, Placement, nth_member};
 use crate::{Digits, Grid, MAX_SIZE, Puzzle, SeededRng, Shape};
 
 /// The new name of each digit; a blank stays 0.
@@ -51,6 +54,12 @@ impl Transform {
     /// A symmetry of a shape, each as likely as any other. A stream gives the same one in every
     /// release.
     pub fn random(shape: &Shape, rng: &mut SeededRng) -> Self {
+        // A vector level brings the instructions that count bits.
+        dispatch!(Level::new(), _ => Self::draw(shape, rng))
+    }
+
+    #[inline(always)]
+    fn draw(shape: &Shape, rng: &mut SeededRng) -> Self {
         let group = Group::of(shape);
         let size = shape.size();
         let transposed = group.transposes() && rng.below(2) == 1;
@@ -58,8 +67,7 @@ impl Transform {
         for _ in 0..2 * size {
             let choices = group.choices(&placement);
             let skipped = rng.below(choices.count_ones() as usize);
-            let rest = (0..skipped).fold(choices, |rest, _| rest & (rest - 1));
-            placement.push(rest.trailing_zeros() as usize);
+            placement.push(nth_member(choices, skipped));
         }
         let mut labels: Labels = std::array::from_fn(|digit| digit as u8);
         if group.relabels() {
@@ -96,14 +104,35 @@ impl Transform {
     pub fn grid(&self, grid: &Grid) -> Grid {
         let label = |digit| self.label(digit);
         let image = match grid.as_9x9() {
-            Some(cells) => {
-                let mut image = [0; 81];
-                self.carry(cells, &mut image, label);
-                Grid::from_9x9(image)
-            }
+            Some(cells) => Grid::from_9x9(dispatch!(Level::new(), simd => self.nine(simd, cells))),
             None => Grid::new(&self.moved(grid.cells(), label)),
         };
         image.expect("a transform keeps the size and the digits")
+    }
+
+    /// The image of a 9x9 grid, a row at a time: one shuffle moves its cells, and one relabels them.
+    #[inline(always)]
+    fn nine<S: Simd>(&self, simd: S, cells: &[u8; 81]) -> [u8; 81] {
+        assert_eq!(self.size, 9, "the transform is for another size");
+        let mut source = [0; 81 + 16];
+        if self.transposed {
+            for (row, line) in source.chunks_exact_mut(9).take(9).enumerate() {
+                line.iter_mut()
+                    .zip(cells[row..].iter().step_by(9))
+                    .for_each(|(to, from)| *to = *from);
+            }
+        } else {
+            source[..81].copy_from_slice(cells);
+        }
+        let columns = u8x16::from_slice(simd, &self.lines[1][..16]);
+        let labels = u8x16::from_slice(simd, &self.labels[..16]);
+        let mut image = [0; 81 + 16];
+        for (place, &row) in self.lines[0][..9].iter().enumerate() {
+            let line = u8x16::from_slice(simd, &source[9 * usize::from(row)..][..16]);
+            let line = labels.swizzle_dyn_within_blocks(line.swizzle_dyn_within_blocks(columns));
+            line.store_slice(&mut image[9 * place..][..16]);
+        }
+        *image.first_chunk().expect("the padding follows the grid")
     }
 
     /// The image of a puzzle. Pencilmarks, a jigsaw's regions and constraints move with their cells.

@@ -31,6 +31,7 @@ impl SeededRng {
     }
 
     /// A Fisher-Yates shuffle.
+    #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -15,6 +15,7 @@ use sudex::{Labels, variants};
 use crate::column::{Borrowed, Field};
 use crate::error::{Raise, cause, file_error, value_error, warn};
 use crate::keywords::Keywords;
+use crate::members::Members;
 use crate::output::{Array, Causes, INVALID, Texts, givens};
 use crate::records::{Arguments, check_len};
 use crate::runner::Runner;
@@ -34,6 +35,7 @@ struct Loaded {
     regions: Vec<u8>,
     texts: Texts,
     kept: Vec<Vec<String>>,
+    members: Members,
     causes: Causes,
     warnings: Vec<String>,
 }
@@ -48,6 +50,8 @@ pub(crate) struct Read<'py> {
     regions: Array<'py, u8>,
     texts: Texts,
     kept: Vec<Vec<String>>,
+    /// Unless some columns were named, the name of each other one and its values as JSON.
+    members: Vec<(String, String)>,
     causes: Causes,
 }
 
@@ -55,20 +59,29 @@ pub(crate) struct Read<'py> {
 pub(crate) fn read<'py>(
     py: Python<'py>,
     paths: Vec<PathBuf>,
-    keep: Vec<String>,
+    keep: Option<Vec<String>>,
     keywords: Keywords<'py>,
 ) -> PyResult<Read<'py>> {
     let mut options = keywords.notation()?;
     options.format = keywords.parsed("format")?;
+    options.encoding = keywords.parsed("encoding")?;
     options.column = keywords.parsed("column")?;
     let runner = Runner::new(keywords.threads()?, false);
     keywords.finish()?;
 
-    let keep: Vec<_> = keep.into_iter().map(|name| Labels::Column(Column::Name(name))).collect();
+    let keeps_all = keep.is_none();
+    let keep: Vec<_> =
+        keep.into_iter().flatten().map(|name| Labels::Column(Column::Name(name))).collect();
     let mut all = Loaded { kept: vec![Vec::new(); keep.len()], ..Loaded::default() };
-    let worker = |block: &Block<'_>, _: &mut Page<'_>, _: &dyn Monitor| Loaded::of(block, &keep);
+    let worker = |block: &Block<'_>, _: &mut Page<'_>, _: &dyn Monitor| {
+        let mut loaded = Loaded::of(block, &keep)?;
+        if keeps_all {
+            block.batch().records().for_each(|record| loaded.members.push(&record));
+        }
+        PyResult::Ok(loaded)
+    };
     runner.run(py, Source::files(paths, &options), |job| {
-        job.reading(Reads::Fields).run(
+        job.reading(if keeps_all { Reads::Everything } else { Reads::Fields }).run(
             &Contents::records(),
             || worker,
             |more, _| Ok::<_, Failure>(all.append(more?)?),
@@ -87,6 +100,7 @@ pub(crate) fn read<'py>(
         regions: all.regions.into_pyarray(py),
         texts: all.texts,
         kept: all.kept,
+        members: all.members.into_arrays(),
         causes: all.causes,
     })
 }
@@ -143,6 +157,7 @@ impl Loaded {
         self.puzzles.append(&mut more.puzzles);
         self.kept.iter_mut().zip(more.kept).for_each(|(column, more)| column.extend(more));
         self.texts.extend(more.texts);
+        self.members.append(more.members);
         self.causes.extend(more.causes);
         self.warnings.extend(more.warnings);
         Ok(())
@@ -206,10 +221,11 @@ pub(crate) fn write<'py>(
     py: Python<'py>,
     path: PathBuf,
     puzzles: Arguments<'py>,
-    columns: Vec<(String, Borrowed<'py>)>,
+    columns: Vec<(String, String, Borrowed<'py>)>,
     keywords: Keywords<'py>,
 ) -> PyResult<()> {
-    let records = puzzles.records(&keywords.notation()?)?;
+    let notation = keywords.notation()?;
+    let records = puzzles.records(&notation)?;
     let format = match keywords.parsed::<OutputFormat>("to")? {
         None => OutputFormat::named_by(&path).map_err(Raise::raise)?,
         format => format,
@@ -219,16 +235,30 @@ pub(crate) fn write<'py>(
     let runner = Runner::new(keywords.threads()?, false);
     keywords.finish()?;
 
-    let table = columns.iter().map(|(name, _)| AddedColumn::new(name, ColumnKind::Text));
+    let values = columns.iter().map(|(.., it)| it.column(false)).collect::<PyResult<Vec<_>>>()?;
+    let kind = |((_, kind, _), values): (&(_, String, _), &crate::column::Column<'_>)| {
+        let has_gap = || (0..values.len()).any(|index| matches!(values.get(index), Field::Missing));
+        match kind.as_str() {
+            "bool" => ColumnKind::Bool,
+            // NumPy has no missing integer.
+            "int" if format != Some(OutputFormat::Npz) || !has_gap() => ColumnKind::Number,
+            "int" | "float" => ColumnKind::Decimal,
+            "str" => ColumnKind::Text,
+            _ => ColumnKind::Json,
+        }
+    };
+    let kinds: Vec<_> = columns.iter().zip(&values).map(kind).collect();
+    let table = columns.iter().zip(&kinds).map(|((name, ..), &kind)| AddedColumn::new(name, kind));
     let table = Contents::results(table);
-    let columns = columns.iter().map(|(_, it)| it.column(false)).collect::<PyResult<Vec<_>>>()?;
+    let columns = values;
     columns.iter().try_for_each(|it| check_len("values in a column", it.len(), records.len()))?;
     let worker = |block: &Block<'_>, page: &mut Page<'_>, _: &dyn Monitor| {
         let Some(rows) = page.rows() else { return };
         for (index, record) in block.records() {
-            let values = columns.iter().map(|column| match column.get(index as usize) {
-                Field::Text(text) => str::from_utf8(text).map_or(Value::Null, Value::Text),
-                _ => Value::Null,
+            let values = columns.iter().zip(&kinds).map(|(column, kind)| {
+                let Field::Text(text) = column.get(index as usize) else { return Value::Null };
+                let value = if *kind == ColumnKind::Text { Value::Text } else { Value::Json };
+                str::from_utf8(text).map_or(Value::Null, value)
             });
             rows.record(&record, &values.collect::<Vec<_>>());
         }
@@ -237,7 +267,7 @@ pub(crate) fn write<'py>(
         file_error(error.io_kind(), format_args!("{}: {error}", path.display()))
     };
     let sink = Sink::file(&path).map_err(failed)?.with_format(format).with_options(options);
-    runner.run(py, records.source(), |job| {
+    runner.run(py, records.source().with_rules(notation.variant, notation.boxes), |job| {
         job.with_sink(sink).run(&table, || worker, |(), _| Ok::<_, job::Error>(()))
     })?;
     Ok(())

@@ -16,6 +16,7 @@ mod generate;
 mod interrupt;
 mod keywords;
 mod making;
+mod members;
 mod output;
 mod rate;
 mod records;

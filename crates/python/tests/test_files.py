@@ -1,5 +1,6 @@
 """Reading, writing and drawing."""
 
+import json
 from xml.etree import ElementTree
 
 import numpy as np
@@ -43,6 +44,26 @@ def test_what_is_written_is_read(tmp_path, name, rules):
     data = sudex.read(tmp_path / name, variant=rules.get("variant"))
     for part in ["puzzles", "solutions", "regions"]:
         assert np.array_equal(getattr(data, part), getattr(made, part))
+
+
+@pytest.mark.parametrize("name", ["x.jsonl", "x.parquet", "x.feather"])
+def test_other_columns_survive_reading_and_writing(lines, tmp_path, name):
+    others = {"id": [-1, None], "rating": [7.5, 2.0], "note": [" a ", None], "ok": [True, False]}
+    rows = [{name: values[row] for name, values in others.items()} for row in range(2)]
+    text = "".join(json.dumps({"puzzle": lines[0], **row}) + "\n" for row in rows)
+    (tmp_path / "in.jsonl").write_text(text)
+    sudex.write(tmp_path / name, sudex.read(tmp_path / "in.jsonl"))
+    columns = sudex.read(tmp_path / name).columns
+    assert {name: values.tolist() for name, values in columns.items()} == others
+    assert sudex.read(tmp_path / name, keep=()).columns == {}
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.npz"])
+@pytest.mark.parametrize("rules", [{"variant": "diagonal"}, {"box": (3, 2)}])
+def test_rules_are_written_down(tmp_path, name, rules):
+    sudex.write(tmp_path / name, sudex.generate(3, **rules).puzzles, **rules)
+    data = sudex.read(tmp_path / name)
+    assert rules.items() <= data.rules.items() and not data.columns
 
 
 def test_other_libraries_read_what_is_written(hard, tmp_path):

@@ -7,7 +7,7 @@
 //!    row only if the other two boxes can have it in the other two rows. Likewise for the columns
 //!    of a stack.
 //!
-//! Only code that is inlined into [`settle`] is compiled for the vector instructions.
+//! Only code that is inlined into a dispatched function is compiled for the vector instructions.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
@@ -15,55 +15,71 @@ use fearless_simd::u64x4;
 use crate::cases::Cases;
 use crate::lanes::Lanes;
 
-/// More than the candidates that a case can lose, so one that is open after this many stays open.
-const MOST_SWEEPS: usize = 729;
-
 /// The lanes in which something holds.
 type Bits<S> = u64x4<S>;
 
-/// Where each case ended up. One that is neither solved nor open has no solution.
-pub(crate) struct Settled {
+/// How far deduction has taken the case in each lane.
+#[derive(Debug)]
+pub(crate) struct Board {
+    /// The candidates, by box, then cell, then digit.
+    boxes: [[[Lanes; 9]; 9]; 9],
+    /// By box and then digit, the three rows and the three columns where it may lie.
+    lines: [[[Lanes; 6]; 9]; 9],
+}
+
+/// What a sweep has shown of each case. One that is neither solved nor open has no solution.
+#[derive(Clone, Copy)]
+pub(crate) struct Swept {
     /// The case has exactly one solution.
     pub(crate) solved: Lanes,
-    /// The rules do not tell.
+    /// The rules have not told yet.
     pub(crate) open: Lanes,
 }
 
-/// Applies the rules until every case is settled or nothing more can follow, and empties `cases`.
-#[inline(always)]
-pub(crate) fn settle<S: Simd>(simd: S, cases: &mut Cases) -> Settled {
-    let none = Bits::splat(simd, 0);
-    let all = Bits::splat(simd, u64::MAX);
-    let mut boxes = [[[none; 9]; 9]; 9];
-    let mut lines = [[Lines { rows: [all; 3], columns: [all; 3] }; 9]; 9];
-    for cell in 0..81 {
-        let (row, column) = (cell / 9, cell % 9);
-        boxes[row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = cases.take(simd, cell);
+impl Board {
+    pub(crate) const EMPTY: Self =
+        Self { boxes: [[[Lanes::NONE; 9]; 9]; 9], lines: [[[Lanes::NONE; 6]; 9]; 9] };
+
+    /// Starts the `new` lanes afresh, with the cases that are stated for them, and empties `cases`.
+    #[inline(always)]
+    pub(crate) fn admit<S: Simd>(&mut self, simd: S, new: Lanes, cases: &mut Cases) {
+        let new = Bits::simd_from(simd, new.0);
+        for cell in 0..81 {
+            let (row, column) = (cell / 9, cell % 9);
+            let candidates = &mut self.boxes[row / 3 * 3 + column / 3][row % 3 * 3 + column % 3];
+            for (lanes, ruled_out) in candidates.iter_mut().zip(cases.take(simd, cell)) {
+                lanes.0 = ((new | Bits::simd_from(simd, lanes.0)) & !ruled_out).into();
+            }
+        }
+        for lanes in self.lines.as_flattened_mut().as_flattened_mut() {
+            lanes.0 = (new | Bits::simd_from(simd, lanes.0)).into();
+        }
     }
 
-    // If a sweep leaves no cell with two digits and no box without a digit, every box is complete.
-    // The last box of each band and stack has then obeyed rule 3, so every row and column is too.
-    let mut possible = all;
-    let mut open = all;
-    for _ in 0..MOST_SWEEPS {
-        open = none;
-        for (own, cells) in boxes.iter_mut().enumerate() {
-            let (is_possible, is_open) = sweep_box(simd, own, cells, &mut lines);
+    /// Applies the rules once to every box, for the cases that were `open`.
+    ///
+    /// If that leaves no cell with two digits and no box without a digit, every box is complete.
+    /// The last box of each band and stack has then obeyed rule 3, so every row and column is too.
+    #[inline(always)]
+    pub(crate) fn sweep<S: Simd>(&mut self, simd: S, open: Lanes) -> Swept {
+        let mut possible = Bits::simd_from(simd, open.0);
+        let mut open = Bits::splat(simd, 0);
+        for (own, cells) in self.boxes.iter_mut().enumerate() {
+            let (is_possible, is_open) = sweep_box(simd, own, cells, &mut self.lines);
             possible &= is_possible;
             open |= is_open;
         }
-        if Lanes((possible & open).into()) == Lanes::NONE {
-            break;
-        }
+        Swept { solved: Lanes((possible & !open).into()), open: Lanes((possible & open).into()) }
     }
-    Settled { solved: Lanes((possible & !open).into()), open: Lanes((possible & open).into()) }
 }
 
-/// The rows and the columns of a box in which a digit may lie.
-#[derive(Clone, Copy)]
-struct Lines<S: Simd> {
-    rows: [Bits<S>; 3],
-    columns: [Bits<S>; 3],
+#[inline(always)]
+fn load<S: Simd, const N: usize>(simd: S, lanes: &[Lanes; N]) -> [Bits<S>; N] {
+    let mut bits = [Bits::splat(simd, 0); N];
+    for i in 0..N {
+        bits[i] = Bits::simd_from(simd, lanes[i].0);
+    }
+    bits
 }
 
 /// Applies the rules to a box's candidates, by cell and then by digit, and updates its lines.
@@ -72,8 +88,8 @@ struct Lines<S: Simd> {
 fn sweep_box<S: Simd>(
     simd: S,
     own: usize,
-    cells: &mut [[Bits<S>; 9]; 9],
-    lines: &mut [[Lines<S>; 9]; 9],
+    cells: &mut [[Lanes; 9]; 9],
+    lines: &mut [[[Lanes; 6]; 9]; 9],
 ) -> (Bits<S>, Bits<S>) {
     let none = Bits::splat(simd, 0);
     let all = Bits::splat(simd, u64::MAX);
@@ -88,20 +104,29 @@ fn sweep_box<S: Simd>(
 
     let mut has_several_places = [none; 9];
     for digit in 0..9 {
-        let rows = lines_left(lines[left][digit].rows, lines[right][digit].rows);
-        let columns = lines_left(lines[above][digit].columns, lines[below][digit].columns);
+        let [a, b, c, ..] = load(simd, &lines[left][digit]);
+        let [x, y, z, ..] = load(simd, &lines[right][digit]);
+        let rows = lines_left([a, b, c], [x, y, z]);
+        let [.., a, b, c] = load(simd, &lines[above][digit]);
+        let [.., x, y, z] = load(simd, &lines[below][digit]);
+        let columns = lines_left([a, b, c], [x, y, z]);
         let mut places = [none; 9];
         for cell in 0..9 {
-            places[cell] = cells[cell][digit] & rows[cell / 3] & columns[cell % 3];
-            cells[cell][digit] = places[cell];
+            places[cell] =
+                rows[cell / 3] & columns[cell % 3] & Bits::simd_from(simd, cells[cell][digit].0);
+            cells[cell][digit].0 = places[cell].into();
         }
         has_several_places[digit] = count(places).several;
     }
 
     let mut has_several_digits = [none; 9];
     for cell in 0..9 {
-        possible &= !keep_single(&mut cells[cell], &has_several_places);
-        let digits = count(cells[cell]);
+        let mut candidates = load(simd, &cells[cell]);
+        possible &= !keep_single(&mut candidates, &has_several_places);
+        for digit in 0..9 {
+            cells[cell][digit].0 = candidates[digit].into();
+        }
+        let digits = count(candidates);
         has_several_digits[cell] = digits.several;
         possible &= digits.any;
         open |= digits.several;
@@ -110,16 +135,18 @@ fn sweep_box<S: Simd>(
     for digit in 0..9 {
         let mut places = [none; 9];
         for cell in 0..9 {
-            places[cell] = cells[cell][digit];
+            places[cell] = Bits::simd_from(simd, cells[cell][digit].0);
         }
         possible &= !keep_single(&mut places, &has_several_digits);
         for cell in 0..9 {
-            cells[cell][digit] = places[cell];
+            cells[cell][digit].0 = places[cell].into();
         }
         let [a, b, c, d, e, f, g, h, i] = places;
-        let rows = [a | b | c, d | e | f, g | h | i];
-        lines[own][digit] = Lines { rows, columns: [a | d | g, b | e | h, c | f | i] };
-        possible &= rows[0] | rows[1] | rows[2];
+        let new = [a | b | c, d | e | f, g | h | i, a | d | g, b | e | h, c | f | i];
+        for line in 0..6 {
+            lines[own][digit][line].0 = new[line].into();
+        }
+        possible &= new[0] | new[1] | new[2];
     }
     (possible, open)
 }
@@ -146,13 +173,13 @@ fn keep_single<S: Simd>(candidates: &mut [Bits<S>; 9], has_alternative: &[Bits<S
 }
 
 /// Where at least one of some candidates is left, and where at least two are.
-struct Count<S: Simd> {
-    any: Bits<S>,
-    several: Bits<S>,
+pub(crate) struct Count<S: Simd> {
+    pub(crate) any: Bits<S>,
+    pub(crate) several: Bits<S>,
 }
 
 #[inline(always)]
-fn count<S: Simd>([first, second, rest @ ..]: [Bits<S>; 9]) -> Count<S> {
+pub(crate) fn count<S: Simd>([first, second, rest @ ..]: [Bits<S>; 9]) -> Count<S> {
     let mut any = first | second;
     let mut several = first & second;
     for candidate in rest {

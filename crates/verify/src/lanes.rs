@@ -1,40 +1,48 @@
 //! Sets of lanes. A lane is one bit of every vector, and holds one case.
 
 use std::array;
-use std::ops::{BitAnd, BitOrAssign};
+use std::ops::BitOr;
 
+/// With more lanes than these words have, the candidates would not fit the fastest cache.
+pub(crate) const WORDS: usize = 4;
+
+/// Any set of lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub(crate) struct Lanes(pub(crate) [u64; 4]);
+pub(crate) struct Lanes(pub(crate) [u64; WORDS]);
+
+/// A set of lanes within one word.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub(crate) word: usize,
+    pub(crate) bits: u64,
+}
 
 impl Lanes {
-    /// With more, the candidates would not fit the fastest cache.
-    pub(crate) const COUNT: usize = 256;
-    pub(crate) const NONE: Self = Self([0; 4]);
+    pub(crate) const NONE: Self = Self([0; WORDS]);
 
     #[inline(always)]
-    pub(crate) fn insert(&mut self, lane: usize) {
-        self.0[lane / 64] |= 1 << (lane % 64);
+    pub(crate) fn insert(&mut self, run: Run) {
+        self.0[run.word % WORDS] |= run.bits;
+    }
+
+    /// Those of a run's lanes that are in the set.
+    #[inline(always)]
+    pub(crate) fn among(&self, run: Run) -> u64 {
+        self.0[run.word % WORDS] & run.bits
     }
 
     #[inline(always)]
-    pub(crate) fn len(self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    pub(crate) fn len(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
     }
 }
 
-impl BitAnd for Lanes {
+impl BitOr for Lanes {
     type Output = Self;
 
     #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-}
-
-impl BitOrAssign for Lanes {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 = array::from_fn(|word| self.0[word] | other.0[word]);
+    fn bitor(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }

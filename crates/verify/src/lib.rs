@@ -44,7 +44,15 @@ use fearless_simd::{Level, dispatch};
 use sudex_board::{Evidence, Guess, Puzzle};
 
 use crate::cases::Cases;
-use crate::lanes::Lanes;
+use crate::deduce::Board;
+use crate::lanes::{Lanes, Run, WORDS};
+
+/// More than the candidates that a case can lose, so one that is open after this many stays open.
+const MOST_SWEEPS: u64 = 729;
+
+/// New cases are let in once no more than this many are open. Letting them in costs part of a
+/// sweep, but waiting for the slowest case would leave most lanes idle.
+const OPEN_AT_REFILL: u32 = 128;
 
 /// What some evidence proves of its puzzle. The default is nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,14 +70,28 @@ pub struct Proof {
 #[derive(Debug)]
 pub struct Replay {
     level: Level,
-    /// The cases that wait to be settled, in the first `taken` lanes.
+    board: Box<Board>,
+    /// The lanes of the cases that are on the board and still open.
+    open: Lanes,
+    /// The cases that wait to go on the board, and their lanes.
     cases: Box<Cases>,
-    taken: usize,
-    /// The lanes of each puzzle among them, by its place in `proofs`.
-    owners: Vec<(usize, Lanes)>,
+    new: Lanes,
+    /// Whose those lanes are.
+    owners: Vec<Owner>,
     /// The lane, if any, of each case of the puzzle being added.
-    lanes_by_case: Vec<Lanes>,
+    lanes_by_case: Vec<u64>,
+    sweeps: u64,
     proofs: Vec<Proof>,
+}
+
+/// Some cases of one puzzle.
+#[derive(Debug)]
+struct Owner {
+    /// The puzzle's place in `proofs`.
+    proof: usize,
+    lanes: Run,
+    /// The number of sweeps before theirs began.
+    since: u64,
 }
 
 impl Replay {
@@ -77,10 +99,13 @@ impl Replay {
     pub fn new() -> Self {
         Self {
             level: Level::new(),
+            board: Box::new(Board::EMPTY),
+            open: Lanes::NONE,
             cases: Box::new(Cases::EMPTY),
-            taken: 0,
+            new: Lanes::NONE,
             owners: Vec::new(),
             lanes_by_case: Vec::new(),
+            sweeps: 0,
             proofs: Vec::new(),
         }
     }
@@ -101,8 +126,8 @@ impl Replay {
 
     /// The proofs, in the order in which their evidence was added. The replay starts afresh.
     pub fn finish(&mut self) -> impl ExactSizeIterator<Item = Proof> {
-        if self.taken > 0 {
-            self.settle();
+        while !self.owners.is_empty() {
+            self.settle(0);
         }
         self.proofs.drain(..)
     }
@@ -114,32 +139,54 @@ impl Replay {
         mut cases: impl ExactSizeIterator<Item = usize>,
     ) {
         while cases.len() > 0 {
+            let free_in = |word: usize| !(self.open.0[word] | self.new.0[word]);
+            let Some(word) = (0..WORDS).find(|&word| free_in(word) != 0) else {
+                self.settle(OPEN_AT_REFILL);
+                continue;
+            };
+            let mut free = free_in(word);
             self.lanes_by_case.clear();
-            self.lanes_by_case.resize(guesses.len() + 1, Lanes::NONE);
-            for (lane, case) in (self.taken..Lanes::COUNT).zip(&mut cases) {
-                self.lanes_by_case[case].insert(lane);
-                self.taken += 1;
+            self.lanes_by_case.resize(guesses.len() + 1, 0);
+            while free != 0
+                && let Some(case) = cases.next()
+            {
+                self.lanes_by_case[case] = 1 << free.trailing_zeros();
+                free &= free - 1;
             }
-            let table = &mut self.cases;
-            let lanes_by_case = &mut self.lanes_by_case;
-            let lanes = dispatch!(self.level, _ => table.load(puzzle, guesses, lanes_by_case));
-            self.owners.push((self.proofs.len() - 1, lanes));
-            if self.taken == Lanes::COUNT {
-                self.settle();
-            }
+            let lanes = self.cases.load(puzzle, guesses, word, &mut self.lanes_by_case);
+            self.new.insert(lanes);
+            self.owners.push(Owner { proof: self.proofs.len() - 1, lanes, since: self.sweeps });
         }
     }
 
-    /// Credits each waiting case to its puzzle, and frees the lanes.
-    fn settle(&mut self) {
-        let cases = &mut *self.cases;
-        let settled = dispatch!(self.level, simd => deduce::settle(simd, cases));
-        for (owner, lanes) in self.owners.drain(..) {
-            let proof = &mut self.proofs[owner];
-            proof.solutions += (lanes & settled.solved).len();
-            proof.is_exhaustive &= lanes & settled.open == Lanes::NONE;
-        }
-        self.taken = 0;
+    /// Puts the new cases on the board, and sweeps until at most `most_open` are open or the oldest
+    /// has had all its sweeps. Then credits each case that has ended to its puzzle.
+    fn settle(&mut self, most_open: u32) {
+        let Self { board, cases, open, sweeps, .. } = self;
+        let new = std::mem::replace(&mut self.new, Lanes::NONE);
+        let last_sweep = self.owners[0].since + MOST_SWEEPS;
+        let mut solved = Lanes::NONE;
+        dispatch!(self.level, simd => {
+            board.admit(simd, new, cases);
+            *open = *open | new;
+            while open.len() > most_open && *sweeps < last_sweep {
+                let swept = board.sweep(simd, *open);
+                solved = solved | swept.solved;
+                *open = swept.open;
+                *sweeps += 1;
+            }
+        });
+        self.owners.retain_mut(|Owner { proof, lanes, since }| {
+            let proof = &mut self.proofs[*proof];
+            proof.solutions += u64::from(solved.among(*lanes).count_ones());
+            lanes.bits = open.among(*lanes);
+            let is_stuck = *sweeps - *since >= MOST_SWEEPS && lanes.bits != 0;
+            if is_stuck {
+                proof.is_exhaustive = false;
+                open.0[lanes.word] &= !lanes.bits;
+            }
+            lanes.bits != 0 && !is_stuck
+        });
     }
 }
 

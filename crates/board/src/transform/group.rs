@@ -18,6 +18,30 @@ pub(super) fn members(mut lines: Lines) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The member of a set that has this many before it. A loop's length would be random, and the
+/// processor would guess it wrong, so sets of up to nine lines are looked up.
+#[inline]
+pub(super) fn nth_member(lines: Lines, before: usize) -> usize {
+    static SMALL: [[u8; 9]; 512] = {
+        let mut table = [[0; 9]; 512];
+        let mut set: usize = 1;
+        while set < 512 {
+            table[set][0] = set.trailing_zeros() as u8;
+            let mut place = 1;
+            while place < 9 {
+                table[set][place] = table[set & (set - 1)][place - 1];
+                place += 1;
+            }
+            set += 1;
+        }
+        table
+    };
+    match SMALL.get(lines as usize) {
+        Some(members) => members[before].into(),
+        None => members(lines).nth(before).expect("the set has so many members"),
+    }
+}
+
 /// The start of an order of the lines. Axis 0 is the rows and axis 1 the columns.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Placement {
@@ -121,6 +145,7 @@ impl Group {
     }
 
     /// The lines that can be placed next.
+    #[inline(always)]
     pub(super) fn choices(&self, placed: &Placement) -> Lines {
         match (self.diagonals, placed.axis()) {
             (false, _) => self.keeping_runs(placed),
@@ -129,6 +154,7 @@ impl Group {
         }
     }
 
+    #[inline(always)]
     fn keeping_runs(&self, placed: &Placement) -> Lines {
         let axis = placed.axis();
         let position = placed.count / 2;

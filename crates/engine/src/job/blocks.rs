@@ -56,7 +56,7 @@ where
                 source_bytes: piece.source_bytes,
             };
             let output = worker(&block, outlet);
-            pace.record(size, start.elapsed());
+            pace.record(size, batch.len(), start.elapsed());
             Ok(output)
         }
     };

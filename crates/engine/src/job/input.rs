@@ -34,7 +34,7 @@ pub(super) fn look_ahead<'a>(
 }
 
 /// Replaces what a batch holds with the records that have these indices.
-pub(crate) type Fill<'a> = dyn Fn(&mut Batch, Range<usize>) + Send + Sync + 'a;
+pub(crate) type Fill<'a> = dyn Fn(&mut Batch, &Arc<Layout>, Range<usize>) + Send + Sync + 'a;
 
 pub(crate) enum Input<'a> {
     File(Box<Chunks>),
@@ -133,7 +133,7 @@ impl Chunk<'_> {
             }
             Self::File(span) => span.parse(batch).map(|()| number(batch.len() as u64)),
             Self::Memory(memory) => {
-                (memory.fill)(batch, memory.indices);
+                (memory.fill)(batch, &memory.layout, memory.indices);
                 let first_index = number(batch.len() as u64);
                 if shard != Shard::WHOLE {
                     batch.retain(|position| shard.contains(first_index + position as u64));

@@ -1,5 +1,8 @@
 //! The size of chunks: large enough to keep vector lanes full and locks cold, and small enough that
 //! all threads finish together, whether a record takes 100 ns or a second.
+//!
+//! On a Zen 3, chunks of 16 KB were a quarter slower on easy puzzles. Link-time optimisation gained
+//! nothing there, nor did threads that spin before they sleep.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -9,9 +12,14 @@ use sudex_pipeline::Threads;
 const CHUNK_TIME: Duration = Duration::from_millis(20);
 /// The size of the first chunks, and of the last.
 const SMALL_SIZE: usize = 1 << 10;
-/// Each write has a fixed cost in the serial stage. Larger chunks would gain little more, and would
-/// outgrow the caches.
+/// Each write has a fixed cost in the serial stage, which larger chunks would hardly lower.
 const LARGEST_SIZE: usize = 1 << 19;
+/// Records that go faster than this spend much of their time in being moved about, so their chunks
+/// are to stay in the cache: this many records, with their outcomes, take half a megabyte.
+///
+/// Each thread adds as many again. With more threads it is the one that writes which limits a run.
+const FAST_RECORD: Duration = Duration::from_nanos(900);
+const CACHED_RECORDS: usize = 1024;
 const LARGEST_GROWTH: f64 = 4.0;
 
 /// Sizes chunks by how fast the last one went, and by how much is left.
@@ -31,8 +39,12 @@ impl Pace {
         (self.size.load(Relaxed) as u64).min(share.max(SMALL_SIZE as u64)) as usize
     }
 
-    pub(super) fn record(&self, size: usize, elapsed: Duration) {
-        let growth = CHUNK_TIME.div_duration_f64(elapsed).min(LARGEST_GROWTH);
+    /// Takes in that a chunk of this size, with this many records, took this long.
+    pub(super) fn record(&self, size: usize, records: usize, elapsed: Duration) {
+        let mut growth = CHUNK_TIME.div_duration_f64(elapsed).min(LARGEST_GROWTH);
+        if elapsed < FAST_RECORD * records as u32 {
+            growth = growth.min((CACHED_RECORDS * self.threads.get()) as f64 / records as f64);
+        }
         self.size.store(((size as f64 * growth) as usize).clamp(1, LARGEST_SIZE), Relaxed);
     }
 }
@@ -44,15 +56,25 @@ mod tests {
     #[test]
     fn chunks_shrink_to_a_share_of_the_end_of_a_file() {
         let pace = Pace::new(Threads::new(4));
-        pace.record(LARGEST_SIZE, CHUNK_TIME / 2);
+        pace.record(LARGEST_SIZE, 6000, CHUNK_TIME / 2);
         let sizes = [None, Some(1 << 30), Some(40_000), Some(0)].map(|left| pace.chunk_size(left));
         assert_eq!(sizes, [LARGEST_SIZE, LARGEST_SIZE, 10_000, SMALL_SIZE]);
     }
 
     #[test]
+    fn fast_records_come_in_chunks_that_fit_the_cache_until_there_are_many_threads() {
+        let sizes = [1, 16].map(|threads| {
+            let pace = Pace::new(Threads::new(threads));
+            pace.record(82 * 4096, 4096, Duration::from_micros(500));
+            pace.chunk_size(None)
+        });
+        assert_eq!(sizes, [82 * CACHED_RECORDS, LARGEST_SIZE]);
+    }
+
+    #[test]
     fn slow_records_come_one_at_a_time_wherever_they_are() {
         let pace = Pace::new(Threads::new(4));
-        pace.record(82, Duration::from_secs(2));
+        pace.record(82, 1, Duration::from_secs(2));
         assert_eq!([None, Some(0)].map(|left| pace.chunk_size(left)), [1, 1]);
     }
 }

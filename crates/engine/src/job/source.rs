@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use sudex_board::Puzzle;
+use sudex_board::{BoxSize, Puzzle, Variant};
 use sudex_corpus::{Batch, Chunks, Damage, Layout, ReadError, ReadOptions, StoredSolution};
 use sudex_detect::Reader;
 
@@ -75,10 +75,34 @@ impl<'a> Source<'a> {
     /// A record for each puzzle. Its place in messages is `<memory>`, and its number from 1.
     pub fn puzzles(puzzles: &'a [Puzzle]) -> Self {
         let size = puzzles.iter().map(|puzzle| puzzle.shape().size()).max().unwrap_or(9);
-        Self::from_fn(size, puzzles.len(), |index, puzzle| {
+        let source = Self::from_fn(size, puzzles.len(), |index, puzzle| {
             puzzle.clone_from(&puzzles[index]);
             Ok(())
-        })
+        });
+        let shapes = puzzles.iter().map(Puzzle::shape);
+        let is_unstated = |it: &Variant| matches!(it, Variant::Diagonal | Variant::Windoku);
+        let variant = shapes.clone().map(|shape| shape.variant()).find(is_unstated);
+        let boxes =
+            shapes.filter_map(|it| it.boxes()).find(|it| BoxSize::usual(it.size()) != Ok(*it));
+        source.with_rules(variant.unwrap_or(Variant::Classic), boxes)
+    }
+
+    /// Says that some records in memory have this variant or these boxes, so that a format with
+    /// columns states those of each.
+    #[must_use]
+    pub fn with_rules(self, variant: Variant, boxes: Option<BoxSize>) -> Self {
+        if (variant, boxes) == (Variant::Classic, None) {
+            return self;
+        }
+        let with_rules = move |mut input: Input<'a>| {
+            if let Input::Memory(memory) = &mut input {
+                memory.layout = Layout::clone(&memory.layout).with_rules(variant, boxes).into();
+            }
+            input
+        };
+        let Self { open, len } = self;
+        let open = move || Box::new(open().map(move |input| input.map(with_rules))) as Inputs<'a>;
+        Self { open: Arc::new(open), len }
     }
 
     /// `len` records with grids of this size, which the workers make as they need them: `write`
@@ -88,9 +112,8 @@ impl<'a> Source<'a> {
         len: usize,
         write: impl Fn(usize, &mut Puzzle) -> Result<(), Damage> + Send + Sync + 'a,
     ) -> Self {
-        let layout = memory_layout(size, false);
-        Self::memory(Arc::clone(&layout), len, move |batch, indices| {
-            batch.fill(&layout, indices, [], &write);
+        Self::memory(memory_layout(size, false), len, move |batch, layout, indices| {
+            batch.fill(layout, indices, [], &write);
         })
     }
 
@@ -101,16 +124,15 @@ impl<'a> Source<'a> {
         write: impl Fn(usize, &mut Puzzle) -> Result<(), Damage> + Send + Sync + 'a,
         solution: impl Fn(usize) -> StoredSolution + Send + Sync + 'a,
     ) -> Self {
-        let layout = memory_layout(size, true);
-        Self::memory(Arc::clone(&layout), len, move |batch, indices| {
-            batch.fill(&layout, indices.clone(), indices.map(&solution), &write);
+        Self::memory(memory_layout(size, true), len, move |batch, layout, indices| {
+            batch.fill(layout, indices.clone(), indices.map(&solution), &write);
         })
     }
 
     fn memory(
         layout: Arc<Layout>,
         len: usize,
-        fill: impl Fn(&mut Batch, Range<usize>) + Send + Sync + 'a,
+        fill: impl Fn(&mut Batch, &Arc<Layout>, Range<usize>) + Send + Sync + 'a,
     ) -> Self {
         let memory = Memory { layout, indices: 0..len, fill: Arc::new(fill) };
         let open = move || Box::new(iter::once(Ok(Input::Memory(memory.clone())))) as Inputs<'a>;

@@ -86,7 +86,11 @@ impl<'a> Answer<'a> {
             self.outcome.map_or(Value::Null, |outcome| Value::Number(outcome.guesses)),
             detail.as_deref().map_or(Value::Null, Value::Text),
         ];
-        rows.answer(&self.record, line, &[&before, own, &after].concat());
+        match (before, own, after) {
+            // Solving is quick enough for a vector to be felt.
+            ([a, b], &[own], [c, d, e]) => rows.answer(&self.record, line, &[a, b, own, c, d, e]),
+            _ => rows.answer(&self.record, line, &[&before, own, &after].concat()),
+        }
     }
 
     pub(super) const SOLUTION: &'static [(&'static str, ColumnKind)] =

@@ -1,16 +1,17 @@
 //! One record: its puzzle, and whatever came with it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use sudex_board::{Grid, Puzzle};
+use sudex_board::{BoxSize, Grid, Puzzle, Shape, Variant};
 use sudex_columnar::Table;
 
 use crate::names::{self, Role};
 use crate::rules::Statement;
 use crate::syntax::{Field, Fields, Syntax};
-use crate::{Damage, Format, Layout};
+use crate::{Damage, Format, Layout, write};
 
 /// A view of one record: a puzzle, or the reason why there is none, and whatever came with it.
 #[derive(Clone, Copy, Debug)]
@@ -125,7 +126,7 @@ impl<'a> Record<'a> {
                 schema.nine(table, row, column, &mut spelled)
             }
             (_, _, Syntax::Table(table)) => table.field_of_81(self.text, column),
-            _ => self.plain_field(column).filter(|text| text.len() == 81),
+            _ => self.plain_field(column).filter(|it| it.len() == 81).map(|it| &self.text[it]),
         };
         if let Some(text) = nine
             && notation.quick_nine(text, &mut digits)
@@ -149,11 +150,11 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The text in a column, as it is written, if the record is plain.
-    fn plain_field(&self, column: usize) -> Option<&'a [u8]> {
+    /// Where a column is in the text, if the record is plain.
+    pub(crate) fn plain_field(&self, column: usize) -> Option<Range<usize>> {
         let pattern = self.layout.pattern.as_ref().filter(|_| self.is_plain)?;
         let plain = dispatch!(Level::new(), simd => pattern.scan(simd, self.text, column))?;
-        Some(&self.text[plain.field])
+        Some(plain.field)
     }
 
     /// Whether a column says which variant the record is.
@@ -184,6 +185,30 @@ impl<'a> Record<'a> {
             (is_offered && grid.filled() == notation.cell_count()).then_some((column, grid))
         };
         columns.names.iter().enumerate().filter_map(solution).collect()
+    }
+
+    /// What the record holds besides its puzzle, its solution and its rules: the name of each field,
+    /// and its value as JSON.
+    pub fn other_members(&self) -> Vec<(Cow<'a, str>, String)> {
+        let columns = &self.layout.columns;
+        let known = [Some(columns.puzzle), columns.solution, columns.regions];
+        let has_no_more = self.is_plain || self.text.len() <= self.layout.notation.cell_count();
+        if has_no_more && columns.names.len() == known.iter().flatten().count() {
+            return Vec::new();
+        }
+        let shape = self.puzzle.ok().map(Puzzle::shape);
+        let boxes = shape.and_then(Shape::boxes);
+        let states_rule = |&(_, statement): &(usize, Statement)| match statement {
+            Statement::Prose => false,
+            Statement::Variant => shape.is_some_and(|it| it.variant() != Variant::Classic),
+            _ => boxes.is_some_and(|boxes| BoxSize::usual(boxes.size()) != Ok(boxes)),
+        };
+        let Fields { columns: mut own, others } = self.own_fields();
+        let rules = columns.rules.iter().filter(|it| states_rule(it)).map(|&(column, _)| column);
+        known.into_iter().flatten().chain(rules).for_each(|column| own[column] = None);
+        let own =
+            columns.names.iter().zip(own).filter_map(|(name, it)| Some((Cow::from(name), it?)));
+        own.chain(others).map(|(name, field)| (name, write::json_of(&field))).collect()
     }
 
     /// Everything that the record holds, wherever it comes from. A record that is nothing but a

@@ -99,19 +99,13 @@ impl Symbols {
         text.into_iter().map(char::from).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_grid(&self, out: &mut Vec<u8>, grid: &Grid) {
         match (grid.as_9x9(), &self.0) {
             (Some(cells), Spelling::Characters { characters, .. })
                 if characters.starts_with(b".123456789") =>
             {
-                // Arithmetic in place of a table, on a fixed length, becomes vector code. Only a
-                // blank wraps round and meets the cap, which makes it a dot.
-                let mut text = *cells;
-                for byte in &mut text {
-                    *byte = byte.wrapping_sub(1).min(b'.'.wrapping_sub(b'1')).wrapping_add(b'1');
-                }
-                out.extend_from_slice(&text);
+                out.extend(cells.iter().map(|&digit| usual_symbol(digit)));
             }
             // An output takes its symbols from a first record, which may be smaller than this one.
             _ if self.size().is_some_and(|size| size < grid.size()) => {
@@ -164,6 +158,13 @@ impl Symbols {
             write_regions(out, regions);
         }
     }
+}
+
+/// The usual symbol of a digit up to 9. Unlike a table, this arithmetic becomes vector code: only a
+/// blank wraps round and meets the cap, which makes it a dot.
+#[inline(always)]
+pub(crate) fn usual_symbol(digit: u8) -> u8 {
+    digit.wrapping_sub(1).min(b'.'.wrapping_sub(b'1')).wrapping_add(b'1')
 }
 
 /// A letter for each cell's region.

@@ -65,7 +65,8 @@ impl Read for Undecided {
         if self.is_decided {
             return Ok(len);
         }
-        let ascii = Encoding::ascii_valid_up_to(&buffer[..len]);
+        let bytes = &buffer[..len];
+        let ascii = if bytes.is_ascii() { len } else { Encoding::ascii_valid_up_to(bytes) };
         keep_end(&mut self.before, &buffer[..ascii]);
         if ascii == len {
             return Ok(len);

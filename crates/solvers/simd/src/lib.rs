@@ -24,6 +24,8 @@
 //! | `tree`, `pigeonhole` | The search of one puzzle, and its way out of dead ends |
 //! | `trace` | The guesses of a search, kept as evidence for its answer |
 //! | `batch` | Many searches in step |
+//!
+#![doc = include_str!("design.md")]
 
 mod batch;
 mod choose;

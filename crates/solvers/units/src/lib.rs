@@ -11,6 +11,22 @@
 //! # Ok::<(), sudex_board::ShapeError>(())
 //! ```
 //!
+//! Each digit has 32 lanes of 16 bits: a lane for each unit, with a bit for each cell where the
+//! digit may lie. A hidden single is then a lane with one bit, and a naked single a bit that only
+//! one digit has. A sweep finds one single in each unit, and each is placed with a mask of its
+//! cell's peers. Windoku also gets the five groups of cells that its rules force to hold every
+//! digit, which saves three guesses in four.
+//!
+//! A guess goes to the cell with two candidates, or else three, that has the most open peers. After
+//! 64 failures without a solution, the cells of the last eight failed guesses come first. That
+//! keeps the search on a contradiction hidden in a sparse grid. Of 100,000 random diagonal and
+//! windoku grids with 4 to 17 givens, the worst takes 3,314 guesses; without that rule some take
+//! over 200,000. `auto` hands a puzzle to `cdcl` after 5,000.
+//!
+//! Two ideas lost, on a Zen 3. A puzzle in each 16-bit lane, swept unit by unit, was no faster, and
+//! needs a batch of one shape. Striking the common peers of a digit's two places in a unit halved
+//! the guesses, but was 4% to 15% slower.
+//!
 //! | Module | Job |
 //! |---|---|
 //! | `layout` | Which lanes and bits stand for each cell of a shape |

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
-use arrow_schema::{DataType, Field, FieldRef};
+use arrow_schema::{DataType, Field, FieldRef, TimeUnit};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
@@ -44,7 +44,7 @@ impl ParquetFile {
                 options = options.with_parquet_schema(SchemaDescriptor::new(plain).into());
                 metadata = ArrowReaderMetadata::load(&*file, options)?;
             }
-            with_time_zones(metadata)
+            with_true_timestamps(metadata)
         })?;
         let is_bulky = bulky_columns(metadata.metadata());
         let fields = metadata.schema().fields().iter().zip(is_bulky);
@@ -107,24 +107,35 @@ fn with_plain_intervals(field: &TypePtr) -> Result<TypePtr> {
     })
 }
 
-/// pyarrow stores seconds as milliseconds, and the library then ignores the zone that it states.
-fn with_time_zones(metadata: ArrowReaderMetadata) -> Result<ArrowReaderMetadata> {
+/// The library would misread two kinds of timestamp. pyarrow stores seconds as milliseconds, and the
+/// zone that it states is then ignored. Spark's are in microseconds, and as nanoseconds they would
+/// wrap round after the year 2262.
+fn with_true_timestamps(metadata: ArrowReaderMetadata) -> Result<ArrowReaderMetadata> {
     let stated = || {
         let pairs = metadata.metadata().file_metadata().key_value_metadata()?;
         let encoded =
             pairs.iter().find(|pair| pair.key == ARROW_SCHEMA_META_KEY)?.value.as_ref()?;
         arrow_ipc::convert::try_schema_from_ipc_buffer(&BASE64_STANDARD.decode(encoded).ok()?).ok()
     };
-    let Some(stated) = stated() else { return Ok(metadata) };
-    let zoned =
-        |(field, stated): (&FieldRef, &FieldRef)| match (field.data_type(), stated.data_type()) {
-            (DataType::Timestamp(unit, Some(_)), DataType::Timestamp(_, zone @ Some(_))) => {
-                Field::clone(field).with_data_type(DataType::Timestamp(*unit, zone.clone())).into()
+    let stated = stated();
+    let declarations = metadata.parquet_schema().root_schema().get_fields();
+    let corrected = |(column, field): (usize, &FieldRef)| {
+        let stated = stated.as_ref().and_then(|schema| schema.fields.get(column));
+        let data_type = match (field.data_type(), stated.map(|it| it.data_type())) {
+            (DataType::Timestamp(unit, Some(_)), Some(DataType::Timestamp(_, zone @ Some(_)))) => {
+                DataType::Timestamp(*unit, zone.clone())
             }
-            _ => Arc::clone(field),
+            (DataType::Timestamp(..), None)
+                if declarations[column].get_physical_type() == Physical::INT96 =>
+            {
+                DataType::Timestamp(TimeUnit::Microsecond, None)
+            }
+            _ => return Arc::clone(field),
         };
+        Field::clone(field).with_data_type(data_type).into()
+    };
     let old = metadata.schema();
-    let fields = old.fields().iter().zip(stated.fields()).map(zoned).collect();
+    let fields = old.fields().iter().enumerate().map(corrected).collect();
     if fields == old.fields {
         return Ok(metadata);
     }

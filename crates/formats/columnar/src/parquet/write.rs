@@ -131,7 +131,7 @@ impl ParquetWriter {
     }
 }
 
-/// The Parquet schema. A plain column that keeps its type also keeps its declaration, which may say
+/// The Parquet schema. A column that keeps its type also keeps its declaration, which may say
 /// more than Arrow can: that it is an interval, an enumeration or a time in UTC.
 fn declared(schema: &SchemaRef, input: Option<&Schema>) -> Result<SchemaDescriptor, Error> {
     let old =
@@ -146,11 +146,7 @@ fn declared(schema: &SchemaRef, input: Option<&Schema>) -> Result<SchemaDescript
         })?;
         let new = Arc::clone(&converted.root_schema().get_fields()[0]);
         Ok(match old.get(field.name()) {
-            Some((old, its))
-                if old.data_type() == field.data_type() && is_stored_alike(its, &new) =>
-            {
-                Arc::clone(its)
-            }
+            Some((old, its)) if old.data_type() == field.data_type() => redeclared(&new, its),
             _ => new,
         })
     };
@@ -160,14 +156,26 @@ fn declared(schema: &SchemaRef, input: Option<&Schema>) -> Result<SchemaDescript
     ))
 }
 
-fn is_stored_alike(one: &TypePtr, other: &TypePtr) -> bool {
+/// The `new` declaration, with each leaf of the `old` that is stored in the same way and place.
+fn redeclared(new: &TypePtr, old: &TypePtr) -> TypePtr {
     let storage = |field: &Type| match *field {
         Type::PrimitiveType { physical_type, type_length, .. } => {
             Some((physical_type, type_length.max(0), field.get_basic_info().repetition()))
         }
         Type::GroupType { .. } => None,
     };
-    storage(one).is_some() && storage(one) == storage(other)
+    match (&**new, &**old) {
+        (Type::GroupType { basic_info, fields }, Type::GroupType { fields: its, .. })
+            if fields.len() == its.len() =>
+        {
+            let fields = fields.iter().zip(its).map(|(new, old)| redeclared(new, old)).collect();
+            Arc::new(Type::GroupType { basic_info: basic_info.clone(), fields })
+        }
+        _ if new.is_primitive() && storage(new) == storage(old) && new.name() == old.name() => {
+            Arc::clone(old)
+        }
+        _ => Arc::clone(new),
+    }
 }
 
 impl Encoder for ParquetWriter {

@@ -42,7 +42,7 @@ pub struct Chunks {
     /// The size of a regular file. Its reads never wait for another program, so a chunk may as
     /// well be filled.
     file_size: Option<u64>,
-    /// The file again, if it is a regular one whose bytes are lines of puzzles as they stand.
+    /// The file again, if it is a regular one whose bytes are a record on each line as they stand.
     plain: Option<Arc<dyn PlainFile>>,
     /// Where the next span begins, while those who parse them read them. The input is then empty.
     cursor: Option<Cursor>,
@@ -87,7 +87,7 @@ impl Chunks {
     /// Says that the text is this file's, so that threads may read their own parts.
     #[must_use]
     pub fn with_plain_file(self, file: Option<Arc<dyn PlainFile>>) -> Self {
-        let plain = file.filter(|_| self.layout.format == Format::Line);
+        let plain = file.filter(|_| matches!(self.layout.format, Format::Line | Format::Jsonl));
         Self { plain, ..self }
     }
 

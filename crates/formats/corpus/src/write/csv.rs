@@ -60,7 +60,7 @@ impl Csv {
         }
         for index in 0..self.placement.added.len() {
             match row.added.get(index) {
-                None => {}
+                None | Some(Value::Null) => {}
                 Some(Value::Text(text) | Value::Json(text)) => self.text(out, text, false),
                 Some(value) => value.write(out, layout.symbols()),
             }

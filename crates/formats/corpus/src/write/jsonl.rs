@@ -143,6 +143,13 @@ fn nested_object<'a>(record: &Record<'a>) -> Option<Cow<'a, [u8]>> {
     }
 }
 
+/// A field as JSON.
+pub(crate) fn json_of(field: &Field) -> String {
+    let mut out = Vec::new();
+    field_value(&mut out, field);
+    String::from_utf8(out).expect("JSON is UTF-8")
+}
+
 /// Members as one JSON object.
 pub(super) fn object_text(members: &Members) -> String {
     let mut out = Vec::new();

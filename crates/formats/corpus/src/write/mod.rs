@@ -22,6 +22,7 @@ mod writer;
 
 pub use encoder::RowEncoder;
 pub use error::{ColumnMismatch, WriteError};
+pub(crate) use jsonl::json_of;
 pub use options::{OutputFormat, WriteOptions};
 pub use output::Output;
 pub use replace::Change;

@@ -226,7 +226,8 @@ impl Packer {
         match step {
             // The region map has a column of its own.
             Step::Puzzle
-                if layout.columns.regions.is_some() && row.puzzle.is_none_or(is_only_givens) =>
+                if !fields.content(layout.columns.regions).is_empty()
+                    && row.puzzle.is_none_or(is_only_givens) =>
             {
                 push_grid(out, row.puzzle.map(Puzzle::givens))
             }

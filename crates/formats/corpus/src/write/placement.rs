@@ -1,6 +1,6 @@
 //! Where a file's columns go in an output whose columns are fixed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{AddedColumn, ColumnMismatch, jsonl};
 use crate::Layout;
@@ -93,8 +93,13 @@ pub(super) fn place_others(layout: &Layout, fields: &mut Fields) {
 
 /// A name for each added column that is none of those `taken`, in any case of letters.
 pub(super) fn free_names(added: &[AddedColumn], taken: &[String]) -> Vec<String> {
-    let is_taken = |name: &str| taken.iter().any(|known| known.eq_ignore_ascii_case(name));
-    added.iter().map(|column| free_name(column.name(), is_taken)).collect()
+    let mut taken: HashSet<_> = taken.iter().map(|name| name.to_ascii_lowercase()).collect();
+    let free = |column: &AddedColumn| {
+        let name = free_name(column.name(), |name| taken.contains(&name.to_ascii_lowercase()));
+        taken.insert(name.to_ascii_lowercase());
+        name
+    };
+    added.iter().map(free).collect()
 }
 
 /// `name`, or if that is taken, `name` with as many `sudex_` before it as make it free.

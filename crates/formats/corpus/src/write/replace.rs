@@ -1,13 +1,14 @@
 //! Putting an equivalent puzzle in a record's place, so that no field is left with the old one.
 
+use std::ops::Range;
+
 use sudex_board::{Grid, MAX_SIZE, Puzzle};
 
 use super::respell::{grid_like, grids_within, regions_like};
 use crate::names::{self, Role};
 use crate::notation::cells;
-use crate::symbols::write_regions;
+use crate::symbols::{usual_symbol, write_regions};
 use crate::syntax::{Field, Fields, json};
-use crate::text::decode;
 use crate::{Format, Layout, Record, Symbols};
 
 /// What made an equivalent puzzle of a record's, for [`Rows::replaced`](crate::Rows::replaced).
@@ -77,6 +78,32 @@ impl<'a> Replacement<'a> {
             }
         }
         fields
+    }
+
+    /// The new text of a plain record, if that has nothing to change but a 9x9 puzzle and its
+    /// solution. Those are then overwritten where they stand.
+    pub(super) fn overwritten(&self, record: &Record) -> Option<Vec<u8>> {
+        let Layout { columns, notation, .. } = self.layout;
+        let place = |column| record.plain_field(column).filter(|place| place.len() == 81);
+        let puzzle = place(columns.puzzle).filter(|_| !self.keeps_notation)?;
+        let solution = columns.solution.map_or(Some(puzzle.clone()), place)?;
+        let text = str::from_utf8(record.text).ok()?;
+        let (first, last) = (puzzle.start.min(solution.start), puzzle.start.max(solution.start));
+        let rest = [&text[..first], text.get(first + 81..last).unwrap_or(""), &text[last + 81..]];
+        if rest.iter().any(|rest| rest.len() >= 81 || speaks_of_cells(rest)) {
+            return None;
+        }
+        let mut new = record.text.to_vec();
+        let mut overwrite = |place: Range<usize>, cells: &[u8; 81]| {
+            new[place].iter_mut().zip(cells).for_each(|(byte, &digit)| *byte = usual_symbol(digit));
+        };
+        overwrite(puzzle, self.puzzle.as_classic()?);
+        if columns.solution.is_some() {
+            let old = &text[solution.clone()];
+            self.change.description(old).is_none().then_some(())?;
+            overwrite(solution, self.change.grid(&notation.grid(old.as_bytes()).ok()?).as_9x9()?);
+        }
+        Some(new)
     }
 
     /// The new puzzle on one line in the notation of the old, if that is wanted.
@@ -266,5 +293,5 @@ fn grid_field(symbols: &Symbols, grid: &Grid) -> Field<'static> {
 fn field_of(write: impl FnOnce(&mut Vec<u8>)) -> Field<'static> {
     let mut text = Vec::new();
     write(&mut text);
-    Field::text(decode(&text).into_owned())
+    Field::text(String::from_utf8(text).expect("grids are written in UTF-8"))
 }

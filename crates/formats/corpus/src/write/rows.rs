@@ -162,6 +162,9 @@ impl Rows {
             Style::Line if let Some(line) = replacement.line(record) => {
                 self.show(record.layout, Value::Text(&line), None);
             }
+            Style::Csv(_) | Style::Jsonl(_) if let Some(text) = replacement.overwritten(record) => {
+                self.add(Row::of(&Record { text: &text, puzzle: Ok(puzzle), ..*record }, added));
+            }
             _ => {
                 let fields = self.encoder.has_columns().then(|| replacement.fields(record));
                 self.add(Row { puzzle: Some(puzzle), fields, ..Row::of(record, added) });

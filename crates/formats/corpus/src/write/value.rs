@@ -77,6 +77,10 @@ impl Value<'_> {
         match self {
             Self::Null => {}
             Self::Bool(truth) => out.extend_from_slice(if truth { b"true" } else { b"false" }),
+            Self::Number(digit @ ..10) => out.push(b'0' + digit as u8),
+            Self::Number(number @ ..100) => {
+                out.extend([number / 10, number % 10].map(|it| b'0' + it as u8))
+            }
             Self::Number(number) => {
                 out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
             }

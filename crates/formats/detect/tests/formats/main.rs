@@ -13,6 +13,7 @@ mod output;
 mod parquet;
 mod properties;
 mod replies;
+mod round_trip;
 mod rows;
 mod rules;
 mod sizes;

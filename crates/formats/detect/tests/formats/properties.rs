@@ -77,14 +77,14 @@ proptest! {
         step in 1..300usize,
         size_hint in 1..500usize,
     ) {
-        let rows: Vec<_> = rows.into_iter().map(|(name, seed, note)| [name, puzzle(seed), note]).collect();
+        // An apostrophe at the start may be an escape, which reading takes off.
+        let bare = |text: String| text.trim_start_matches('\'').to_owned();
+        let rows: Vec<_> = rows.into_iter().map(|(name, seed, note)| [bare(name), puzzle(seed), bare(note)]).collect();
         let mut source = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
         source.write_record(["name", "puzzle", "note"]).unwrap();
         rows.iter().for_each(|row| source.write_record(row).unwrap());
 
-        let mut verbatim = WriteOptions::default();
-        verbatim.escape_formulas = false;
-        let written = rewritten(&read(source.into_inner().unwrap()), format, &verbatim);
+        let written = rewritten(&read(source.into_inner().unwrap()), format, &WriteOptions::default());
         let file = File::split(written.as_bytes(), &ReadOptions::default(), step, size_hint);
         prop_assert_eq!(file.records.len(), rows.len());
         for (index, row) in rows.iter().enumerate() {
