@@ -204,19 +204,17 @@ fn a_signal_kills_the_run_and_leaves_only_the_previous_file() {
 fn the_sample_corpora_have_the_answers_that_their_note_gives() {
     let note = std::fs::read_to_string(repository("data/README.md")).unwrap();
     let rows: Vec<_> = note.lines().filter(|line| line.contains(".txt` |")).collect();
-    assert_eq!(rows.len(), 8);
+    assert_eq!(rows.len(), 9);
     for row in rows {
         let cells: Vec<_> =
             row.split('|').map(|cell| cell.trim().replace(['`', ','], "")).collect();
         let name = &cells[1];
         let count = cells[2].parse::<u64>().unwrap();
         let answer = &cells[3];
-        let variant = if name.contains("jigsaw") { "jigsaw" } else { "classic" };
         let folder = Folder::new();
         let puzzles = std::fs::read(repository("data").join(name)).unwrap();
-        folder
-            .run(&format!("solve --variant {variant} --cross-check=dlx --summary s.json"), puzzles)
-            .exits(0);
+        let flags = "--cross-check=dlx --cross-check-budget unlimited --summary s.json";
+        folder.run(&format!("solve {flags}"), puzzles).exits(0);
         let summary = folder.json("s.json");
         assert_eq!(
             [&summary["records"], &summary[answer], &summary["checkers"]["dlx"]["confirmed"]],

@@ -7,10 +7,10 @@ use sudex_board::{Cells, Constraint, Digits, Grid, Halt, Puzzle, SeededRng, Shap
 
 /// A visit to every border: the most cells that a joined cage may have, and whether one of the two
 /// has to be a single cell. Small cages come first, or the early ones would crowd out the rest.
-const PASSES: [(usize, bool); 3] = [(3, true), (5, true), (5, false)];
+const PASSES: [(usize, bool); 4] = [(2, true), (3, true), (5, true), (4, false)];
 
-/// Joining stops when cages have this many cells on average, as those in newspapers do.
-const MEAN_CELLS: usize = 3;
+/// Joining stops when cages have this many cells on average. At 3, few killers suit a person.
+const MEAN_CELLS: f32 = 2.5;
 
 /// A killer without givens or one-cell cages, unless some cell could not be joined to another.
 pub(super) fn killer(
@@ -36,7 +36,7 @@ pub(super) fn killer(
                 joined.iter().map(|&cell| solution.cells()[usize::from(cell)]).collect();
             let is_wanted = match takes_a_single {
                 true => pair.iter().any(|cage| cage.len() == 1),
-                false => cages.len() * MEAN_CELLS > cell_count,
+                false => cages.len() as f32 * MEAN_CELLS > cell_count as f32,
             };
             if is_wanted && pair.len() == 2 && joined.len() == digits.len().min(most_cells) {
                 others.push(joined);
