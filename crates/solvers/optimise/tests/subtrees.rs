@@ -31,7 +31,7 @@ fn partitioning(rng: &mut SeededRng, has_multiplicity: bool) -> (Problem, Option
 #[test]
 fn the_parts_of_a_split_tree_miss_nothing() {
     let mut splits = 0;
-    for seed in 0..40 {
+    for seed in 0..50 {
         let rng = &mut SeededRng::new(seed, 0);
         let (problem, least) = partitioning(rng, seed % 4 != 0);
         let matrix = Matrix::new(&problem);
@@ -40,7 +40,8 @@ fn the_parts_of_a_split_tree_miss_nothing() {
         while !trees.is_empty() {
             let mut tree = trees.swap_remove(rng.below(trees.len()));
             tree.must_beat(best.unwrap_or(u64::MAX));
-            let steps = 1 << rng.below(if problem.has_multiplicities() { 3 } else { 12 });
+            // The relaxation's own solution is tried at once, for up to a step for each item.
+            let steps = 1 << rng.below(if problem.has_multiplicities() { 5 } else { 12 });
             let _paused = tree.advance(&mut Meter::new(Budget::steps(steps)));
             if let Some(solution) = tree.take_best() {
                 assert_eq!(problem.check(&solution), Ok(()));
