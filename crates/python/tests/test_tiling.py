@@ -12,7 +12,9 @@ from support import DATA, command
 
 def test_a_puzzle_gives_what_the_command_gives():
     def cells(*flags):
-        lines = command("tile", "--pieces", "pentominoes", "--board", "3x20", *flags, "--to", "jsonl")
+        lines = command(
+            "tile", "--pieces", "pentominoes", "--board", "3x20", *flags, "--to", "jsonl"
+        )
         return [[list(map(tuple, piece["cells"])) for piece in json.loads(it)] for it in lines]
 
     def of(solutions):
@@ -22,7 +24,8 @@ def test_a_puzzle_gives_what_the_command_gives():
     assert of(puzzle.solutions()) == cells("--list")
     assert of(puzzle.sample(3, seed=2)) == cells("--sample", 3, "--seed", 2)
     assert of([puzzle.first(seed=2)]) == cells("--first", "--seed", 2)
-    assert of(Puzzle("pentominoes", "3x20", distinct=True).solutions()) == cells("--list", "--distinct")
+    distinct = Puzzle("pentominoes", "3x20", distinct=True)
+    assert of(distinct.solutions()) == cells("--list", "--distinct")
 
 
 def test_files_pictures_and_knuths_notation():
