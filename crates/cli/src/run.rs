@@ -28,9 +28,11 @@ pub(crate) struct JobFlags {
     pub run: RunFlags,
     #[command(flatten)]
     pub shard: ShardFlag,
-    /// A flag of the one command that it concerns.
+    /// These two are flags of the one command that they concern.
     #[arg(skip)]
     pub keep_notation: bool,
+    #[arg(skip)]
+    pub drop: Vec<String>,
 }
 
 impl JobFlags {
@@ -48,6 +50,7 @@ impl JobFlags {
         let run = Run::open(&self.run, inputs.roles().chain([self.write.file.role()]))?;
         let mut target = Target::open(self.write.file.output.as_deref(), &self.write.format)?;
         target.options.keep_notation = self.keep_notation;
+        target.options.drop.clone_from(&self.drop);
         target.options.plus_one |= self.keep_notation && self.input.read.plus_one;
         let job = run.job(inputs.source(&self.input.read), inputs.total_bytes, solve);
         let result = operation(job.with_shard(self.shard.shard).with_sink(run.sink(&mut target)))?;

@@ -35,6 +35,10 @@ pub(crate) struct Scramble {
     #[arg(long, value_name = "COLUMN")]
     keep: Vec<String>,
 
+    /// Leave this column out; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    drop: Vec<String>,
+
     /// Make each record's first copy the record itself
     #[arg(long)]
     keep_original: bool,
@@ -55,6 +59,7 @@ impl Scramble {
         scramble.keep = self.keep;
         scramble.keep_original = self.keep_original;
         self.job.keep_notation = self.keep_notation;
+        self.job.drop = self.drop;
         let (summary, run) = self.job.run(None, |job| scramble.run(job))?;
 
         if self.seed.is_none() && !self.job.run.quiet {

@@ -292,7 +292,7 @@ fn a_spare_clue_is_a_finding_only_if_minimal_puzzles_are_asked_for() {
     assert_has(&report["findings"][1], &json!({"kind": "not_minimal", "record": 3}));
 
     let table = sudex("audit --minimal -o - --to csv", &input).exits(1).stdout;
-    let column: Vec<_> = table.lines().filter_map(|row| row.rsplit(',').next()).collect();
+    let column: Vec<_> = table.lines().filter_map(|row| row.rsplit(',').nth(3)).collect();
     assert_eq!(column, ["minimal", "true", "", "false"]);
     assert_has(&parsed(&sudex("audit --json", &roomy).exits(0)), &json!({"not_minimal": null}));
 }

@@ -188,3 +188,32 @@ fn scramble_can_keep_the_original_and_its_notation() {
     assert_eq!(kept.lines()[1], format!("{zeros},{SOLUTION},1,1"));
     assert_eq!(kept.lines()[2..].join("\n"), usual.lines()[2..].join("\n").replace('.', "0"));
 }
+
+#[test]
+fn a_field_that_cannot_be_scrambled_is_dropped_from_every_format_on_request() {
+    let folder = Folder::new();
+    let record = format!(r#"{{"why":"r1c2 is 3","puzzle":"{PROPER}","id":7}}"#);
+    folder.write("a.jsonl", record + "\n");
+    for format in ["jsonl", "csv", "parquet"] {
+        folder.run(&format!("convert a.jsonl -o in.{format}"), "").exits(0);
+        let scramble = format!("scramble in.{format} in.{format} -o out.{format}");
+        assert!(folder.run(&scramble, "").exits(2).stderr.contains("why"));
+        folder.run(&format!("{scramble} --drop why --drop puzzle"), "").exits(2);
+        folder.run(&format!("{scramble} --drop why"), "").exits(0);
+        let table = folder.run(&format!("convert out.{format} --to csv"), "").exits(0).stdout;
+        assert_eq!(table.matches(",7,").count(), 2);
+        assert!(
+            table.starts_with("puzzle,id,") && !table.contains("why") && !table.contains("r1c2"),
+            "{table}"
+        );
+    }
+}
+
+#[test]
+fn a_member_of_a_struct_is_dropped_only_where_it_can_be() {
+    let folder = Folder::new();
+    let record = format!(r#"{{"task":{{"puzzle":"{PROPER}","why":"r1c2 is 3"}},"id":7}}"#);
+    folder.write("a.jsonl", record + "\n");
+    let copy = folder.run("scramble a.jsonl --drop task.why --to jsonl", "").exits(0).stdout;
+    assert!(copy.starts_with(r#"{"task":{"puzzle":""#) && !copy.contains("why"), "{copy}");
+}

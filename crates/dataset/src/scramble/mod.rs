@@ -36,7 +36,8 @@ pub fn transforms(shape: &Shape, seed: u64, index: u64) -> impl Iterator<Item = 
 
 /// The operation that makes equivalent copies of each record, with its other fields changed to match.
 ///
-/// A field that describes the grid and cannot be changed ends the run in [`Error::Stale`].
+/// A field that describes the grid and cannot be changed ends the run in [`Error::Stale`], unless it
+/// is kept here or [dropped](sudex_corpus::WriteOptions::drop) by the sink.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scramble {

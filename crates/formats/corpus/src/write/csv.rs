@@ -23,7 +23,7 @@ impl Csv {
         added: &[AddedColumn],
     ) -> Self {
         Self {
-            placement: Placement::new(placement::columns_of(layout), added),
+            placement: Placement::new(&placement::columns_of(layout), added, options),
             separator,
             escapes_formulas: options.escape_formulas,
             escapes_controls: options.for_terminal,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::csv::Csv;
+use super::dropped::Dropped;
 use super::jsonl::Jsonl;
 use super::packer::Packer;
 use super::rule_columns::RuleColumns;
@@ -19,6 +20,7 @@ pub(super) struct Settings {
     pub(super) format: OutputFormat,
     pub(super) layout: Arc<Layout>,
     pub(super) keeps_notation: bool,
+    pub(super) dropped: Dropped,
     pub(super) rules: RuleColumns,
     pub(super) style: Style,
 }
@@ -41,17 +43,18 @@ impl RowEncoder {
     ) -> Self {
         let rules = RuleColumns::new(format, layout, added.len());
         let added: Vec<_> = added.iter().cloned().chain(rules.columns()).collect();
+        let dropped = Dropped::new(&options.drop);
         let style = match format {
             OutputFormat::Line => Style::Line,
             OutputFormat::Grid => Style::Grid { colour: options.colour },
             OutputFormat::Csv => Style::Csv(Csv::new(b',', options, layout, &added)),
             OutputFormat::Tsv => Style::Csv(Csv::new(b'\t', options, layout, &added)),
-            OutputFormat::Jsonl => Style::Jsonl(Jsonl::new(layout, &added)),
+            OutputFormat::Jsonl => Style::Jsonl(Jsonl::new(layout, &added, dropped.clone())),
             _ => Style::Typed(Packer::new(format, options, layout, added)),
         };
         let layout = Arc::clone(layout);
         let keeps_notation = options.keep_notation;
-        Self(Arc::new(Settings { format, layout, keeps_notation, rules, style }))
+        Self(Arc::new(Settings { format, layout, keeps_notation, dropped, rules, style }))
     }
 
     /// An encoder that carries on the same output with the records of another file. Where the
@@ -65,7 +68,8 @@ impl RowEncoder {
             Style::Jsonl(jsonl) => Style::Jsonl(jsonl.continued(layout)),
             Style::Typed(packer) => Style::Typed(packer.continued(layout)?),
         };
-        Ok(Self(Arc::new(Settings { layout: Arc::clone(layout), style, ..*self.0 })))
+        let dropped = self.0.dropped.clone();
+        Ok(Self(Arc::new(Settings { layout: Arc::clone(layout), dropped, style, ..*self.0 })))
     }
 
     /// The format.
@@ -82,6 +86,14 @@ impl RowEncoder {
             Style::Csv(_) | Style::Jsonl(_) => true,
             Style::Typed(packer) => packer.has_columns(),
         }
+    }
+
+    /// Whether a field of a record is left out.
+    pub(super) fn drops(&self, layout: &Layout, field: &str) -> bool {
+        self.0.dropped.contains(match &self.0.style {
+            Style::Typed(packer) => packer.column_holding(layout, field),
+            _ => field,
+        })
     }
 
     /// No rows yet, and room for about this many.

@@ -6,6 +6,7 @@ use std::io::Write;
 
 use serde::de::IgnoredAny;
 
+use super::dropped::Dropped;
 use super::placement::{free_name, free_names};
 use super::rows::Row;
 use super::{AddedColumn, Value};
@@ -24,6 +25,7 @@ pub(super) struct Jsonl {
     /// The added columns, as they were asked for and under names that the layout leaves free.
     wanted: Vec<AddedColumn>,
     added: Vec<Key>,
+    dropped: Dropped,
 }
 
 /// A member's name, and how it is written: `,"name":`.
@@ -42,18 +44,19 @@ impl Key {
 }
 
 impl Jsonl {
-    pub(super) fn new(layout: &Layout, added: &[AddedColumn]) -> Self {
+    pub(super) fn new(layout: &Layout, added: &[AddedColumn], dropped: Dropped) -> Self {
         let names = layout.columns();
         Self {
             columns: names.iter().cloned().map(Key::new).collect(),
             indices: names.iter().cloned().zip(0..).collect(),
             wanted: added.into(),
             added: free_names(added, names).into_iter().map(Key::new).collect(),
+            dropped,
         }
     }
 
     pub(super) fn continued(&self, layout: &Layout) -> Self {
-        Self::new(layout, &self.wanted)
+        Self::new(layout, &self.wanted, self.dropped.clone())
     }
 
     #[inline]
@@ -116,7 +119,7 @@ impl Jsonl {
             if let Some(field) = in_column.or_else(in_others) {
                 key(out, &own);
                 field_value(out, &field);
-            } else if value.starts_with(b"{") {
+            } else if value.starts_with(b"{") && !self.dropped.contains(&name) {
                 key(out, &own);
                 let start = out.len();
                 self.nested_members(out, value, &name, fields);

@@ -5,6 +5,7 @@
 mod bulk;
 mod cages;
 mod csv;
+mod dropped;
 mod encoder;
 mod error;
 mod jsonl;

@@ -28,6 +28,8 @@ pub struct WriteOptions {
     /// Write a [replaced](crate::Rows::replaced) grid as the old one was written: with its blank,
     /// its separators and its brackets. Off by default.
     pub keep_notation: bool,
+    /// The input's columns to leave out. None by default.
+    pub drop: Vec<String>,
     /// In NumPy arrays, write each digit plus one, and 1 for a blank. Off by default.
     pub plus_one: bool,
     /// How many threads may encode Parquet's columns. The bytes are the same for any number. By
@@ -42,6 +44,7 @@ impl Default for WriteOptions {
             for_terminal: false,
             colour: false,
             keep_notation: false,
+            drop: Vec::new(),
             plus_one: false,
             threads: Threads::ONE,
         }

@@ -82,7 +82,7 @@ impl Packer {
             added,
         };
         let (columns, stored) = own_columns(format, layout, !is_numpy(format));
-        let placement = Placement::new(columns, &target.added);
+        let placement = Placement::new(&columns, &target.added, options);
         Self::placed(target.into(), layout, placement, &stored)
     }
 
@@ -141,6 +141,15 @@ impl Packer {
 
     pub(super) fn has_columns(&self) -> bool {
         !self.target.is_one_grid
+    }
+
+    /// The name of the output's column that holds a field. A struct is copied whole.
+    pub(super) fn column_holding<'a>(&self, layout: &'a Layout, field: &'a str) -> &'a str {
+        let holds = |column: &&String| {
+            field.strip_prefix(*column).is_some_and(|rest| rest.starts_with('.'))
+        };
+        let schema = copied_schema(self.target.format, layout);
+        schema.and_then(|schema| schema.names.iter().find(holds)).map_or(field, |column| column)
     }
 
     /// Whether an answer to a record is written alone. A stack of puzzles and solutions has room

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{AddedColumn, ColumnMismatch, jsonl};
+use super::dropped::Dropped;
+use super::{AddedColumn, ColumnMismatch, WriteOptions, jsonl};
 use crate::Layout;
 use crate::syntax::Columns;
 use crate::syntax::{Field, Fields, Syntax};
@@ -17,13 +18,29 @@ pub(super) struct Placement {
     pub(super) sources: Vec<Option<usize>>,
     /// Whether this file's columns are the header's, in order.
     pub(super) is_direct: bool,
+    dropped: Dropped,
 }
 
 impl Placement {
-    pub(super) fn new(header: Columns, added: &[AddedColumn]) -> Self {
-        let added = free_names(added, &header.names);
-        let sources = (0..header.names.len()).map(Some).collect();
-        Self { header, added, sources, is_direct: true }
+    pub(super) fn new(own: &Columns, added: &[AddedColumn], options: &WriteOptions) -> Self {
+        let dropped = Dropped::new(&options.drop);
+        let is_kept = |&column: &usize| !dropped.contains(&own.names[column]);
+        let kept: Vec<_> = (0..own.names.len()).filter(is_kept).collect();
+        let place = |column: usize| kept.binary_search(&column).ok();
+        let header = Columns {
+            names: kept.iter().map(|&column| own.names[column].clone()).collect(),
+            puzzle: place(own.puzzle).unwrap_or(0),
+            solution: own.solution.and_then(place),
+            regions: own.regions.and_then(place),
+            ..Columns::default()
+        };
+        Self {
+            header,
+            added: free_names(added, &own.names),
+            is_direct: kept.len() == own.names.len(),
+            sources: kept.into_iter().map(Some).collect(),
+            dropped,
+        }
     }
 
     /// Places another file's columns under the same header: by their meaning, or else by name.
@@ -35,6 +52,9 @@ impl Placement {
         let places: HashMap<_, _> = header.names.iter().zip(0..).collect();
         let mut unplaced = Vec::new();
         for (index, name) in own.names.iter().enumerate() {
+            if self.dropped.contains(name) {
+                continue;
+            }
             let meaning = meanings(own).iter().position(|&column| column == Some(index));
             let by_name = places.get(name).copied().filter(|&place| place != header.puzzle);
             let place = meaning.and_then(|meaning| meanings(header)[meaning]).or(by_name);

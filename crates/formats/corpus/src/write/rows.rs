@@ -147,7 +147,7 @@ impl Rows {
     /// describes the old puzzle goes through `change`. The formats that are not structured show the
     /// puzzle alone.
     ///
-    /// Returns the names of the fields that describe the old puzzle and could not be changed.
+    /// Returns the names of the fields that describe the old puzzle, and are written unchanged.
     pub fn replaced(
         &mut self,
         record: &Record,
@@ -170,7 +170,9 @@ impl Rows {
                 self.add(Row { puzzle: Some(puzzle), fields, ..Row::of(record, added) });
             }
         }
-        replacement.stale
+        let mut stale = replacement.stale;
+        stale.retain(|name| !self.encoder.drops(record.layout, name));
+        stale
     }
 
     /// Adds a puzzle that comes from no record; see [`Layout::for_shape`].
@@ -186,12 +188,17 @@ impl Rows {
 
     /// Adds a row's columns, or else its puzzle.
     #[inline]
-    fn add(&mut self, row: Row) {
+    fn add(&mut self, mut row: Row) {
         if !self.encoder.has_columns() {
             let puzzle = row.puzzle.map_or(Value::Text("invalid"), Value::Puzzle);
             return self.show(row.layout, puzzle, None);
         }
-        let Settings { format, layout, rules, style, .. } = &*self.encoder.0;
+        let Settings { format, layout, dropped, rules, style, .. } = &*self.encoder.0;
+        if !dropped.is_empty() {
+            let mut fields = row.take_fields();
+            self.refusal = self.refusal.take().or(dropped.remove(row.layout, &mut fields).err());
+            row.fields = Some(fields);
+        }
         if let Some(record) = row.record.filter(|record| !Arc::ptr_eq(layout, record.layout)) {
             self.refusal = self.refusal.take().or_else(|| rule_columns::loss(*format, record));
         }
