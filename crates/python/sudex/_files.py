@@ -108,7 +108,9 @@ def _typed(values: list[Any]) -> tuple[str, list[Any]]:
         types = {float}
     is_long = any(type(value) is int and not -(2**63) <= value < 2**63 for value in values)
     kind = types.pop().__name__ if len(types) == 1 and not is_long else "json"
-    texts = [None if it is None else json.dumps(it, default=str, ensure_ascii=False) for it in values]
+    texts = [
+        None if it is None else json.dumps(it, default=str, ensure_ascii=False) for it in values
+    ]
     return kind, [texts]
 
 

@@ -102,6 +102,8 @@ def test_files_that_cannot_be_used(hard, tmp_path):
 
 def test_a_hint_names_a_keyword(tmp_path):
     sudex.write(tmp_path / "x.txt", sudex.generate(3, variant="jigsaw", size=7))
+    assert sudex.read(tmp_path / "x.txt").rules["variant"] == "jigsaw"
+    (tmp_path / "x.txt").write_text("1234567" + "." * 42)
     with pytest.raises(ValueError, match='variant="jigsaw"'):
         sudex.read(tmp_path / "x.txt")
     tall = sudex.generate(3, box=(3, 2), clues=30)

@@ -48,7 +48,9 @@ COLUMNS = {
     "zoned": column([MOMENT], pa.timestamp("s", "Europe/Paris")),
     "span": column([5], pa.duration("ms")),
     "level": levels(["hard", None, "easy"] * 2, ["easy", "unused", "hard"]),
-    "uuid": pa.ExtensionArray.from_storage(pa.uuid(), column([uuid.UUID(int=7).bytes], pa.binary(16))),
+    "uuid": pa.ExtensionArray.from_storage(
+        pa.uuid(), column([uuid.UUID(int=7).bytes], pa.binary(16))
+    ),
     "list": column([[], [[70], None]]),
     "pair": pa.array([[0.5, 1.5]] * ROWS, pa.list_(pa.float32(), 2)),
     "struct": column([{"z": 1, "a": {"when": MOMENT}}]),
@@ -179,7 +181,9 @@ def test_files_that_no_type_holds_are_refused_by_column(tmp_path, first, second)
 def test_numbers_with_other_labels_are_not_merged(tmp_path):
     for number, names in enumerate([["easy", "hard"], ["hard", "easy"]]):
         info = {"info": {"features": {"x": {"names": names, "_type": "ClassLabel"}}}}
-        table = pa.table({"puzzle": PUZZLES[:1], "x": [1]}, metadata={"huggingface": json.dumps(info)})
+        table = pa.table(
+            {"puzzle": PUZZLES[:1], "x": [1]}, metadata={"huggingface": json.dumps(info)}
+        )
         save(table, tmp_path / f"{number}.parquet")
     assert "other labels" in refusal("solve", tmp_path, "--to", "parquet")
 

@@ -52,6 +52,11 @@ impl Input {
         self.end - self.start
     }
 
+    /// Whether no byte is unread.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// The first `len` unread bytes.
     pub fn prefix(&self, len: usize) -> &[u8] {
         &self.buffer[self.start..self.end][..len]

@@ -97,8 +97,8 @@ impl Variations {
             options.variant = rules.variant;
             field.probe(&options).filter(|_| !is_cut())
         };
-        let mut record = self.read(layout, &rules, &read, probe);
-        record = self.in_proven_boxes(layout, &rules, record, solution, &read);
+        let mut record = self.read(layout, &rules, read, probe);
+        record = self.in_proven_boxes(layout, &rules, record, solution, read);
         record.puzzle = record.puzzle.and_then(|puzzle| rules.complete(puzzle));
         if let Some(place) = rules.unread.as_ref().filter(|_| !layout.options.ignores_prose) {
             record.puzzle = record.puzzle.and_then(|puzzle| Err(rules::unread(puzzle, place)));

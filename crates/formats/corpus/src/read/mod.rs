@@ -158,7 +158,7 @@ impl Chunks {
         let file = self.plain.as_ref().filter(|file| may_cut && file.is_verbatim())?;
         let input = &mut self.input;
         // With nothing unread, the next byte might be the LF of a CR that is already taken.
-        if self.cursor.is_none() && input.len() > 0 && input.window(0).edge == Edge::Open {
+        if self.cursor.is_none() && !input.is_empty() && input.window(0).edge == Edge::Open {
             let offset = self.progress.get() - input.len() as u64;
             self.cursor = Some(Cursor::new(file, offset, input.line_number()));
             input.restart_at(input.line_number());
@@ -184,7 +184,7 @@ impl Chunks {
             }
             match input.window(0).edge {
                 Edge::Open => input.fill(),
-                Edge::End if input.len() == 0 && cutter.is_closed() => return Ok(None),
+                Edge::End if input.is_empty() && cutter.is_closed() => return Ok(None),
                 Edge::End => {
                     return Err(refuse(ReadErrorKind::Syntax.because("the document is truncated")));
                 }

@@ -258,7 +258,7 @@ impl Packer {
     #[inline(always)]
     fn push(&self, out: &mut ColumnBuilder, layout: &Layout, value: &Value) -> Result<(), Refusal> {
         let offset = u8::from(self.target.plus_one);
-        Ok(match *value {
+        match *value {
             Value::Null => out.push(&Scalar::Null)?,
             Value::Bool(truth) => out.push(&Scalar::Bool(truth))?,
             Value::Number(number) => out.push(&Scalar::Integer(number.into()))?,
@@ -276,7 +276,8 @@ impl Packer {
                 }
                 out.push_digits(puzzle.givens().cells(), offset).or(Err(Refusal::Size))?;
             }
-        })
+        }
+        Ok(())
     }
 }
 
