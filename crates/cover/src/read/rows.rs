@@ -97,9 +97,12 @@ pub(super) fn is_packed(line: &str) -> bool {
     line.chars().all(|c| matches!(c, '0' | '1') || is_blank(c))
 }
 
-/// Whether a line is mostly the entries of a matrix.
+/// Whether a line is mostly the entries of a matrix, or ends in some after a label of any length.
 fn is_row(line: &str) -> bool {
-    is_packed(line) || 2 * words(line).filter_map(bit).count() >= words(line).count()
+    let last_fields = line.rsplit([',', ';', '\t']).map(|field| field.trim_matches(is_blank));
+    is_packed(line)
+        || 2 * words(line).filter_map(bit).count() >= words(line).count()
+        || last_fields.map_while(bit).count() >= 2
 }
 
 /// Whether the text starts with braces or a label, and goes on with anything but a matrix.
