@@ -4,6 +4,7 @@ mod classic;
 
 use std::fmt;
 
+pub use self::classic::are_solutions;
 use crate::{Digits, Grid, MAX_SIZE, Position, Puzzle, Shape, Unit};
 
 /// Two cells of one unit that hold the same digit.

@@ -27,7 +27,7 @@ mod transform;
 mod variant;
 
 pub use boxes::BoxSize;
-pub use check::{Clash, Violation};
+pub use check::{Clash, Violation, are_solutions};
 pub use constraint::{Cells, Constraint, ConstraintError, GlobalRule, Relation};
 pub use digits::Digits;
 pub use evidence::{Evidence, EvidenceSink, Guess};

@@ -9,9 +9,26 @@ use fearless_simd::{Level, dispatch, u8x16, u8x32};
 
 const BIT_OF_DIGIT: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
 
-/// Whether `cells`, each from 0 to 9, solve the puzzle with these givens.
+/// Whether `cells` solve the puzzle with these givens.
 pub(super) fn solves(givens: &[u8; 81], cells: &[u8; 81]) -> bool {
     solves_at(Level::new(), givens, cells)
+}
+
+/// The rules check in bulk: whether the second of each pair of classic 9x9 grids solves the first.
+pub fn are_solutions<'a>(
+    pairs: impl Iterator<Item = (&'a [u8; 81], &'a [u8; 81])> + Clone,
+) -> bool {
+    dispatch!(Level::new(), simd => {
+        let mut are_all = true;
+        // In one loop the compiler pieces each row together from the other test's loads, slowly.
+        for (givens, cells) in pairs.clone() {
+            are_all &= fills_in(simd, givens, cells);
+        }
+        for (_, cells) in pairs {
+            are_all &= has_whole_units(simd, cells);
+        }
+        are_all
+    })
 }
 
 #[inline(always)]
@@ -19,40 +36,38 @@ fn solves_at(level: Level, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
     dispatch!(level, simd => fills_in(simd, givens, cells) & has_whole_units(simd, cells))
 }
 
-/// Whether no cell is blank, and every given is kept.
+/// Whether every cell is from 1 to 9, and every given is kept.
 #[inline(always)]
 fn fills_in<S: Simd>(simd: S, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
-    let mut least = u8x32::splat(simd, 1);
+    let mut most = u8x32::splat(simd, 8);
     let mut changed = u8x32::splat(simd, 0);
     for start in [0, 32, 81 - 32] {
         let given = u8x32::from_slice(simd, &givens[start..][..32]);
         let digit = u8x32::from_slice(simd, &cells[start..][..32]);
-        least = least.min(digit);
+        most = most.max(digit - 1);
         changed |= given.min(given ^ digit);
     }
-    (changed | least ^ 1).simd_eq(0).all_true()
+    (changed | most ^ 8).simd_eq(0).all_true()
 }
 
 /// Whether every row, column and box has each of the digits 1 to 8 just once.
 #[inline(always)]
 fn has_whole_units<S: Simd>(simd: S, cells: &[u8; 81]) -> bool {
     let bit_of_digit = u8x16::from_slice(simd, &BIT_OF_DIGIT);
-    let mut rows = u8x32::splat(simd, u8::MAX);
+    let mut rows = u8x16::splat(simd, u8::MAX);
     let mut boxes = u8x16::splat(simd, u8::MAX);
     let mut columns = u8x16::splat(simd, 0);
     for top in [0, 3, 6] {
-        let upper = row(simd, cells, top).combine(row(simd, cells, top + 1));
-        let upper = u8x32::block_splat(bit_of_digit).swizzle_dyn_within_blocks(upper);
+        let first = bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top));
+        let second = bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top + 1));
+        let third = bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top + 2));
         // If the boxes of a band and two of its rows are right, so is the third row.
-        rows &= of_nine(of_three(upper));
-        let (first, second) = upper.split();
-        let down =
-            first ^ second ^ bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top + 2));
+        rows &= of_nine(of_three(first)) & of_nine(of_three(second));
+        let down = first ^ second ^ third;
         boxes &= of_three(down);
         columns ^= down;
     }
-    let (first, second) = rows.split();
-    is_whole(first & second, 0b1) & is_whole(boxes, 0b100_1001) & is_whole(columns, 0b1_1111_1111)
+    is_whole(rows, 0b1) & is_whole(boxes, 0b100_1001) & is_whole(columns, 0b1_1111_1111)
 }
 
 /// The digits of a row, in the first nine lanes.
@@ -66,13 +81,13 @@ fn row<S: Simd>(simd: S, cells: &[u8; 81], row: usize) -> u8x16<S> {
 
 /// Each lane with the two after it.
 #[inline(always)]
-fn of_three<S: Simd, Rows: SimdInt<S, Element = u8>>(lanes: Rows) -> Rows {
+fn of_three<S: Simd>(lanes: u8x16<S>) -> u8x16<S> {
     lanes ^ lanes.slide_within_blocks::<1>(0) ^ lanes.slide_within_blocks::<2>(0)
 }
 
 /// Each lane with the eight after it, given [`of_three`].
 #[inline(always)]
-fn of_nine<S: Simd>(threes: u8x32<S>) -> u8x32<S> {
+fn of_nine<S: Simd>(threes: u8x16<S>) -> u8x16<S> {
     threes ^ threes.slide_within_blocks::<3>(0) ^ threes.slide_within_blocks::<6>(0)
 }
 
@@ -118,6 +133,15 @@ mod tests {
                 swapped.swap(cell, other);
                 assert_eq!(agree(&empty, swapped), valid[cell] == valid[other]);
             }
+        }
+    }
+
+    #[test]
+    fn a_byte_that_is_no_digit_is_wrong_even_in_place_of_a_nine() {
+        for byte in 0..=u8::MAX {
+            let cells = valid().map(|digit| if digit == 9 { byte } else { digit });
+            let pairs = [(&[0; 81], &valid()), (&[0; 81], &cells), (&valid(), &valid())];
+            assert_eq!(are_solutions(pairs.into_iter()), byte == 9, "{byte}");
         }
     }
 

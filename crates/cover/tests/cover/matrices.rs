@@ -57,6 +57,7 @@ fn headers_and_labels() {
         ",a,b,c\n0,1,0,1\n1,0,1,0\n2,1,1,0\n",
         ",a,b,c\n7,True,False,True\n1,False,True,False\n1,True,True,False\n",
         "Unnamed: 0,a,b,c\n5,1.0,0.0,1.0\n1,0.0,1.0,0.0\n0,1.0,1.0,0.0\n",
+        "name,a,b,c\n\"11 C, 98 m\",1,0,1\nthe second of the three,0,1,0\nthird,1,1,0\n",
         "id,a,b,c\n1,1,0,1\n2,0,1,0\n3,1,1,0\n",
         "option;a;b;c\nx;1,0;0,0;1,0\ny;0;1;0\nz;1;1;0\n",
         "a\tb\tc\r\n1\t0\t1\r\n0\t1\t0\r\n1\t1\t0\r\n",

@@ -35,11 +35,15 @@ pub fn verify(puzzle: &Puzzle, task: &Task<'_>, outcome: &Outcome) -> Result<(),
         (None, 0) => {}
         _ => return Err(Fault::CountAgainstSolution),
     }
-    let fits_limit = match outcome.ending {
+    if fits_limit(task, outcome) { Ok(()) } else { Err(Fault::CountAgainstLimit) }
+}
+
+#[inline]
+pub(crate) fn fits_limit(task: &Task<'_>, outcome: &Outcome) -> bool {
+    match outcome.ending {
         Ending::ReachedLimit => outcome.count == task.limit(),
         Ending::Exhausted | Ending::Halted(_) => outcome.count <= task.limit(),
-    };
-    if fits_limit { Ok(()) } else { Err(Fault::CountAgainstLimit) }
+    }
 }
 
 /// Compares two verified outcomes: their counts, and the solution if either says that it is the only one.

@@ -23,11 +23,13 @@ mod role;
 mod solver;
 mod verifier;
 
+pub(crate) use judge::fits_limit;
 pub use judge::{Fault, verify};
 pub use solver::CheckedSolver;
 use sudex_board::{Budget, Outcome};
 pub use sudex_roster::{Abstention, Checker, Checkers, Opinions};
 pub use verifier::VERIFIER;
+pub(crate) use verifier::{is_proved, needs_replay};
 
 use self::role::Role;
 use crate::{Engine, Registry};

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 
-use sudex_board::{Budget, Ending, Grid, Halt, Outcome, Puzzle, Solver, Task};
+use sudex_board::{Budget, Ending, Evidence, Grid, Halt, Outcome, Puzzle, Solver, Task};
 use sudex_verify::{Proof, Replay};
 
 use super::judge::is_halted;
@@ -55,9 +55,7 @@ impl Verifier {
         outcomes: &mut Vec<Outcome>,
     ) {
         answerer.solve_batch_with_evidence(puzzles, task, outcomes, &mut |position, evidence| {
-            // The rules check is all the proof that a single solution needs.
-            let is_needed = task.limit() > 1 || evidence.solved_cases.is_none();
-            if let Some(puzzle) = puzzles.get(position).filter(|_| is_needed) {
+            if let Some(puzzle) = puzzles.get(position).filter(|_| needs_replay(task, evidence)) {
                 self.replay.add(puzzle, evidence);
                 self.positions.push(position);
             }
@@ -139,10 +137,16 @@ fn kinds_of_solver(
     kinds.into_iter().filter_map(|(names, suits)| suits.then_some(names))
 }
 
+/// The rules check is all the proof that a single solution needs.
+#[inline]
+pub(crate) fn needs_replay(task: &Task<'_>, evidence: Evidence<'_>) -> bool {
+    task.limit() > 1 || evidence.solved_cases.is_none()
+}
+
 /// Whether an answer that has passed the rules check is proved, or `None` if nothing but another
 /// search can tell.
 #[inline]
-pub(super) fn is_proved(answer: &Outcome, proof: Option<Proof>) -> Option<bool> {
+pub(crate) fn is_proved(answer: &Outcome, proof: Option<Proof>) -> Option<bool> {
     Some(match answer.ending {
         Ending::ReachedLimit => answer.count == 1 || proof?.solutions >= answer.count,
         _ => proof?.is_exhaustive && proof?.solutions == answer.count,

@@ -17,35 +17,39 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod blocks;
+mod block;
 mod cancellation;
 mod error;
 mod event;
 mod input;
 mod pace;
 mod page;
+mod shortcut;
 mod sink;
 mod source;
 mod totals;
+mod workers;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use blocks::Block;
-pub(crate) use blocks::is_proper;
+pub use block::Block;
 pub use error::Error;
 pub use event::Event;
 pub use page::Page;
+pub(crate) use shortcut::{MakeShortcut, Shortcut};
 pub use sink::{Contents, Sink, SinkWriter};
 pub use source::{Reads, Source};
 use sudex_board::{Monitor, Shape};
 use sudex_corpus::{Layout, Rows, WriteError, Writer};
 pub use totals::{SUMMARY_VERSION, Summary, Totals};
+pub(crate) use workers::is_proper;
 
 use self::cancellation::Cancellation;
 use self::input::Input;
 use self::page::Part;
-use sudex_pipeline::{Outlet, Shard, Threads};
+use self::workers::Workers;
+use sudex_pipeline::{Shard, Threads};
 
 /// The records that an operation works on, and the means that it has.
 pub struct Job<'a> {
@@ -57,6 +61,7 @@ pub struct Job<'a> {
     reads: Reads,
     /// Whether the operation finds out of each classic puzzle if it has several solutions.
     pub(crate) solves_classics: bool,
+    pub(crate) shortcut: Option<MakeShortcut>,
     monitor: Option<&'a dyn Monitor>,
     listener: Box<dyn FnMut(Event) + Send + 'a>,
 }
@@ -71,6 +76,7 @@ impl<'a> Job<'a> {
             shard: Shard::WHOLE,
             reads: Reads::Everything,
             solves_classics: false,
+            shortcut: None,
             monitor: None,
             listener: Box::new(drop),
         }
@@ -173,8 +179,17 @@ impl<'a> Job<'a> {
         E: From<Error> + Send,
         Worker: FnMut(&Block<'_>, &mut Page<'_>, &dyn Monitor) -> T,
     {
-        let Self { source, sink, threads, shard, reads, solves_classics, monitor, mut listener } =
-            self;
+        let Self {
+            source,
+            sink,
+            threads,
+            shard,
+            reads,
+            solves_classics,
+            shortcut,
+            monitor,
+            mut listener,
+        } = self;
         let threads = threads.unwrap_or_default();
         let mut sink = sink.map(|sink| sink.with_threads(threads));
         let replaces_input = sink.as_ref().is_some_and(Sink::replaces_input);
@@ -223,19 +238,8 @@ impl<'a> Job<'a> {
         let inputs = opened.into_iter().chain(inputs).map(|input| with_encoder(input?));
 
         let cancellation = &Cancellation::new(monitor);
-        let make_page_worker = || {
-            let mut worker = make_worker();
-            move |block: &Block<'_>, outlet: &Outlet<'_, (Part, Option<T>)>| {
-                let send = |part| outlet.send((part, None));
-                let poll = |steps| {
-                    outlet.poll(steps)?;
-                    cancellation.poll(steps)
-                };
-                let mut page = Page::new(block, &send);
-                let result = worker(block, &mut page, &poll);
-                (page.into_part(), Some(result))
-            }
-        };
+        let shortcut = shortcut.filter(|_| shard == Shard::WHOLE);
+        let workers = Workers { threads, shard, solves_classics, shortcut, cancellation };
         let mut totals = Totals::default();
         let deliver = |(mut part, result): (Part, Option<T>)| -> Result<(), E> {
             // The answers of a cancelled search are not to be seen.
@@ -251,7 +255,7 @@ impl<'a> Job<'a> {
             listener(Event::Progress { records: totals.records, more_bytes: part.source_bytes });
             Ok(())
         };
-        blocks::map_blocks(threads, shard, solves_classics, inputs, make_page_worker, deliver)?;
+        workers.map_blocks(inputs, make_worker, deliver)?;
 
         if replaces_input && totals.skipped > 0 {
             return Err(Error::WouldLose("its titles and comments").into());

@@ -7,6 +7,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use sudex_board::{Outcome, Puzzle};
 use sudex_pipeline::Threads;
 
 const CHUNK_TIME: Duration = Duration::from_millis(20);
@@ -14,12 +15,13 @@ const CHUNK_TIME: Duration = Duration::from_millis(20);
 const SMALL_SIZE: usize = 1 << 10;
 /// Each write has a fixed cost in the serial stage, which larger chunks would hardly lower.
 const LARGEST_SIZE: usize = 1 << 19;
-/// Records that go faster than this spend much of their time in being moved about, so their chunks
-/// are to stay in the cache: this many records, with their outcomes, take half a megabyte.
+/// A chunk that goes through its memory faster than this spends much of its time in moving data
+/// about, so it is to stay in the cache. A slower one gains more by being large: the vector lanes
+/// run half empty at the end of each.
 ///
-/// Each thread adds as many again. With more threads it is the one that writes which limits a run.
-const FAST_RECORD: Duration = Duration::from_nanos(900);
-const CACHED_RECORDS: usize = 1024;
+/// Each thread adds as much again. With more threads it is the one that writes which limits a run.
+const FAST_BYTE: Duration = Duration::from_nanos(1);
+const CACHE_BYTES: usize = 1 << 20;
 const LARGEST_GROWTH: f64 = 4.0;
 
 /// Sizes chunks by how fast the last one went, and by how much is left.
@@ -39,11 +41,13 @@ impl Pace {
         (self.size.load(Relaxed) as u64).min(share.max(SMALL_SIZE as u64)) as usize
     }
 
-    /// Takes in that a chunk of this size, with this many records, took this long.
+    /// Takes in that a chunk of this size took this long, and was parsed into this many records.
     pub(super) fn record(&self, size: usize, records: usize, elapsed: Duration) {
+        // The text is read, is taken in as digits, and has an answer or two about as long.
+        let memory = 4 * size + records * (size_of::<Puzzle>() + size_of::<Outcome>());
         let mut growth = CHUNK_TIME.div_duration_f64(elapsed).min(LARGEST_GROWTH);
-        if elapsed < FAST_RECORD * records as u32 {
-            growth = growth.min((CACHED_RECORDS * self.threads.get()) as f64 / records as f64);
+        if elapsed < FAST_BYTE * memory as u32 {
+            growth = growth.min((CACHE_BYTES * self.threads.get()) as f64 / memory as f64);
         }
         self.size.store(((size as f64 * growth) as usize).clamp(1, LARGEST_SIZE), Relaxed);
     }
@@ -65,10 +69,10 @@ mod tests {
     fn fast_records_come_in_chunks_that_fit_the_cache_until_there_are_many_threads() {
         let sizes = [1, 16].map(|threads| {
             let pace = Pace::new(Threads::new(threads));
-            pace.record(82 * 4096, 4096, Duration::from_micros(500));
+            pace.record(LARGEST_SIZE, 0, Duration::from_micros(500));
             pace.chunk_size(None)
         });
-        assert_eq!(sizes, [82 * CACHED_RECORDS, LARGEST_SIZE]);
+        assert_eq!(sizes, [CACHE_BYTES / 4, LARGEST_SIZE]);
     }
 
     #[test]

@@ -27,6 +27,14 @@ pub(super) struct Part {
     pub(super) source_bytes: u64,
 }
 
+impl Part {
+    /// A row for each of some sound records.
+    pub(super) fn of_rows(rows: Rows, source_bytes: u64) -> Self {
+        let totals = Totals { records: rows.len() as u64, ..Totals::default() };
+        Self { rows: Some(rows), events: Vec::new(), totals, source_bytes }
+    }
+}
+
 impl<'a> Page<'a> {
     pub(super) fn new(block: &Block<'_>, send: &'a dyn Fn(Part) -> ControlFlow<()>) -> Self {
         let batch = block.batch();
@@ -52,7 +60,7 @@ impl<'a> Page<'a> {
                     skipped: batch.skipped() as u64,
                     seconds: 0.0,
                 },
-                source_bytes: block.source_bytes(),
+                source_bytes: block.source_bytes,
             };
         Self { part, send }
     }

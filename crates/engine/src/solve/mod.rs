@@ -14,6 +14,7 @@
 //! ```
 
 mod answer;
+mod bare;
 mod list;
 mod options;
 mod run;

@@ -21,7 +21,9 @@ impl Solve {
             |block: &Block<'_>, outcomes: &[Outcome], page: &mut Page<'_>, _: &dyn Monitor| {
                 self.write(block, outcomes, page);
             };
-        self.run_with(job.reading(Reads::Puzzles), &self.table(), || worker, |(), _| Ok(()))
+        self.with_bare_path(job.reading(Reads::Puzzles), |job| {
+            self.run_with(job, &self.table(), || worker, |(), _| Ok(()))
+        })
     }
 
     /// Runs, and also returns each record's outcome, or why it has no puzzle.

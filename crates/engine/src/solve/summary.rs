@@ -113,16 +113,16 @@ impl Counts {
     }
 
     #[inline]
-    fn count(&mut self, outcome: &Outcome) {
+    pub(super) fn count(&mut self, outcome: &Outcome) {
         self.guesses = self.guesses.saturating_add(outcome.guesses);
         self.disputed += u64::from(outcome.ending == Ending::Halted(Halt::Disputed));
-        *match outcome.verdict() {
-            Verdict::Unique => &mut self.unique,
-            Verdict::Solved => &mut self.solved,
-            Verdict::Multiple => &mut self.multiple,
-            Verdict::None => &mut self.none,
-            Verdict::Unknown => &mut self.unknown,
-        } += 1;
+        match outcome.verdict() {
+            Verdict::Unique => self.unique += 1,
+            Verdict::Solved => self.solved += 1,
+            Verdict::Multiple => self.multiple += 1,
+            Verdict::None => self.none += 1,
+            Verdict::Unknown => self.unknown += 1,
+        }
     }
 }
 

@@ -105,7 +105,7 @@ impl Symbols {
             (Some(cells), Spelling::Characters { characters, .. })
                 if characters.starts_with(b".123456789") =>
             {
-                out.extend(cells.iter().map(|&digit| usual_symbol(digit)));
+                out.extend_from_slice(&in_usual_symbols(cells));
             }
             // An output takes its symbols from a first record, which may be smaller than this one.
             _ if self.size().is_some_and(|size| size < grid.size()) => {
@@ -160,11 +160,15 @@ impl Symbols {
     }
 }
 
-/// The usual symbol of a digit up to 9. Unlike a table, this arithmetic becomes vector code: only a
+/// A 9x9 grid as text. Unlike a table, this arithmetic on a fixed length becomes vector code: only a
 /// blank wraps round and meets the cap, which makes it a dot.
 #[inline(always)]
-pub(crate) fn usual_symbol(digit: u8) -> u8 {
-    digit.wrapping_sub(1).min(b'.'.wrapping_sub(b'1')).wrapping_add(b'1')
+pub(crate) fn in_usual_symbols(cells: &[u8; 81]) -> [u8; 81] {
+    let mut text = *cells;
+    for byte in &mut text {
+        *byte = byte.wrapping_sub(1).min(b'.'.wrapping_sub(b'1')).wrapping_add(b'1');
+    }
+    text
 }
 
 /// A letter for each cell's region.

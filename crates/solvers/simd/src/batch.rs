@@ -3,15 +3,15 @@
 //! Each takes exactly the steps that [`Tree::explore`] would, and is handed over to it on going
 //! wide. A seat that falls vacant goes to the next puzzle, so no search waits for another.
 
-use std::iter::Enumerate;
-use std::slice;
+use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
-use sudex_board::{Ending, EvidenceSink, Grid, Halt, Outcome, Puzzle, Task};
+use sudex_board::{Ending, EvidenceSink, Halt, Task};
 
 use crate::Level;
 use crate::convert::Spelling;
-use crate::node::{Cell, Node};
+use crate::entries::Entries;
+use crate::node::Cell;
 use crate::round::{Round, Scratch};
 use crate::seats::{SEATS, Seats};
 use crate::tree::{SpareRound, Tree};
@@ -50,8 +50,9 @@ pub(crate) struct Batch<'a, 's> {
     /// For a search that goes wide.
     spare: &'a mut SpareRound,
     task: Task<'a>,
-    waiting: Enumerate<slice::Iter<'a, Puzzle>>,
-    outcomes: &'a mut [Outcome],
+    entries: Entries<'a>,
+    /// The indices of those that have not had a seat.
+    waiting: Range<usize>,
     sink: Option<&'a mut EvidenceSink<'s>>,
     /// The seats in use are the first `seated`.
     seated: usize,
@@ -60,20 +61,18 @@ pub(crate) struct Batch<'a, 's> {
 }
 
 impl<'a, 's> Batch<'a, 's> {
-    /// A batch that will fill in the outcome of each supported puzzle. They start without a solution.
     pub(crate) fn new(
         level: Level,
         workspace: &'a mut Workspace,
         spare: &'a mut SpareRound,
-        puzzles: &'a [Puzzle],
+        entries: Entries<'a>,
         task: Task<'a>,
-        outcomes: &'a mut [Outcome],
         sink: Option<&'a mut EvidenceSink<'s>>,
     ) -> Self {
-        let seated = puzzles.len().min(SEATS);
-        let waiting = puzzles.iter().enumerate();
+        let seated = entries.len().min(SEATS);
+        let waiting = 0..entries.len();
         let vacant = Seats::first(seated);
-        Self { level, workspace, spare, task, waiting, outcomes, sink, seated, vacant }
+        Self { level, workspace, spare, task, entries, waiting, sink, seated, vacant }
     }
 
     pub(crate) fn run(self) {
@@ -90,7 +89,7 @@ impl<'a, 's> Batch<'a, 's> {
             self.guess_in(report.stalled);
             // Reading digits straight after storing them would stall the processor.
             for seat in report.solved.iter() {
-                self.workspace.spellings[seat].write(simd, &self.workspace.round[seat]);
+                self.spell_first_solution(simd, seat);
             }
             for seat in report.solved.iter() {
                 self.count_solution(seat);
@@ -106,19 +105,29 @@ impl<'a, 's> Batch<'a, 's> {
     #[inline(always)]
     fn fill_vacancies<S: Simd>(&mut self, simd: S) {
         let Workspace { round, occupants, .. } = self.workspace;
-        while let Some(seat) = self.vacant.pop() {
-            if let Some((index, puzzle)) = self.waiting.find(|(_, puzzle)| Node::can_hold(puzzle)) {
-                round[seat].load(simd, puzzle);
-                occupants[seat].tree.clear();
-                occupants[seat].puzzle = index;
-                if self.sink.is_some() {
-                    occupants[seat].tree.trace.start(&mut round[seat]);
+        'seats: while let Some(seat) = self.vacant.pop() {
+            for index in &mut self.waiting {
+                if self.entries.load(simd, index, &mut round[seat]) {
+                    occupants[seat].tree.clear();
+                    occupants[seat].puzzle = index;
+                    if self.sink.is_some() {
+                        occupants[seat].tree.trace.start(&mut round[seat]);
+                    }
+                    continue 'seats;
                 }
-            } else {
-                self.seated -= 1;
-                round[seat] = round[self.seated];
-                occupants.swap(seat, self.seated);
             }
+            self.seated -= 1;
+            round[seat] = round[self.seated];
+            occupants.swap(seat, self.seated);
+        }
+    }
+
+    #[inline(always)]
+    fn spell_first_solution<S: Simd>(&mut self, simd: S, seat: usize) {
+        let Workspace { round, occupants, spellings } = self.workspace;
+        let Occupant { tree, puzzle } = &occupants[seat];
+        if tree.solutions == 0 {
+            self.entries.spelling(*puzzle, &mut spellings[seat]).write(simd, &round[seat]);
         }
     }
 
@@ -156,8 +165,7 @@ impl<'a, 's> Batch<'a, 's> {
         let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
         tree.count_solution(&self.workspace.round[seat]);
         if tree.solutions == 1 {
-            let first = self.outcomes[*puzzle].solution.insert(Grid::BLANK_9X9);
-            self.workspace.spellings[seat].copy_to(first);
+            self.entries.keep_spelled(*puzzle, &self.workspace.spellings[seat]);
         }
         if tree.solutions == self.task.limit() {
             self.finish(seat, Ending::ReachedLimit);
@@ -181,16 +189,17 @@ impl<'a, 's> Batch<'a, 's> {
     #[cold]
     fn go_wide(&mut self, seat: usize) {
         let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
-        let first = &mut self.outcomes[*puzzle].solution;
-        let ending = tree.run_to_end(self.level, self.spare, &self.task, first);
+        let (first, ending) = tree.run_to_end(self.level, self.spare, &self.task);
+        if let Some(first) = first {
+            self.entries.keep(*puzzle, first);
+        }
         self.finish(seat, ending);
     }
 
     #[inline(always)]
     fn finish(&mut self, seat: usize, ending: Ending) {
         let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
-        let outcome = &mut self.outcomes[*puzzle];
-        (outcome.count, outcome.guesses, outcome.ending) = (tree.solutions, tree.guesses, ending);
+        self.entries.finish(*puzzle, tree, ending);
         if let Some(sink) = &mut self.sink
             && let Some(evidence) = tree.trace.evidence(ending)
         {

@@ -3,12 +3,12 @@
 //! On easy puzzles these cost a third as much as deduction, so both are vector code.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16, i32x16, u8x16, u32x16};
+use fearless_simd::{dispatch, f32x16, i32x16, u8x16, u32x4, u32x16};
 use sudex_board::{Grid, Puzzle};
 
 use crate::Level;
 use crate::lanes::three;
-use crate::node::{Cell, FIELD, FIELD_WIDTH, Node, ONES, PADDED_WORDS, SLACK, WORDS};
+use crate::node::{Cell, FIELD, FIELD_WIDTH, Node, PADDED_WORDS, SLACK, WORDS};
 
 /// The words converted at a time. Two runs, which may overlap, cover a node.
 const RUN: usize = 16;
@@ -23,9 +23,16 @@ impl Node {
     /// Becomes the root of the search for a puzzle that a node [can hold](Self::can_hold).
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&mut self, simd: S, puzzle: &Puzzle) {
-        let Some(givens) = puzzle.as_classic() else { return self.load_pencilmarks(puzzle) };
-        candidates(simd, givens, 0).store_slice(&mut self.0[..RUN]);
-        candidates(simd, givens, WORDS - RUN).store_slice(&mut self.0[WORDS - RUN..WORDS]);
+        match puzzle.as_classic() {
+            Some(givens) => self.load_givens(simd, givens),
+            None => self.load_pencilmarks(puzzle),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn load_givens<S: Simd>(&mut self, simd: S, givens: &[u8; 81]) {
+        write_run(simd, givens, 0, self);
+        write_run(simd, givens, WORDS - RUN, self);
         self.0[SLACK] = 0;
     }
 
@@ -47,17 +54,37 @@ impl Node {
     }
 }
 
-/// The run of a root's words that begins with `first`.
+/// By band, by byte of a word and then by a cell's digit: that byte's part of the cell's field.
+const FIELD_BYTES: [[[u8; 16]; 4]; 3] = {
+    let mut table = [[[0; 16]; 4]; 3];
+    let mut entry = 0;
+    while entry < 3 * 4 * 10 {
+        let (band, byte, digit) = (entry / 40, entry / 10 % 4, entry % 10);
+        let field = if digit == 0 { FIELD } else { 1 << (digit - 1) };
+        table[band][byte][digit] = (field << (band as u32 * FIELD_WIDTH)).to_ne_bytes()[byte];
+        entry += 1;
+    }
+    table
+};
+
+/// Writes the run of a root's words that begins with `first`. Each byte of them is looked up.
 #[inline(always)]
-fn candidates<S: Simd>(simd: S, givens: &[u8; 81], first: usize) -> u32x16<S> {
-    let [top, middle, bottom] = three!(|band| {
-        let (low, high) = u8x16::from_slice(simd, &givens[band * WORDS + first..][..RUN]).widen();
-        let (low, high) = low.combine(high).widen();
-        u32x16::splat(simd, 1 << (band as u32 * FIELD_WIDTH)) << low.combine(high)
-    });
-    // So far each digit's bit is one place too high, and a blank has the lowest bit of its field.
-    let bits = top | middle | bottom;
-    (bits + (bits & ONES) * (2 * FIELD - 1)) >> 1
+fn write_run<S: Simd>(simd: S, givens: &[u8; 81], first: usize, node: &mut Node) {
+    let bands = three!(|band| u8x16::from_slice(simd, &givens[band * WORDS + first..][..RUN]));
+    let mut bytes = [u8x16::splat(simd, 0); 4];
+    for (byte, vector) in bytes.iter_mut().enumerate() {
+        three!(|band| if FIELD_BYTES[band][byte][0] != 0 {
+            let table = u8x16::from_slice(simd, &FIELD_BYTES[band][byte]);
+            *vector |= table.swizzle_dyn_within_blocks(bands[band]);
+        });
+    }
+    let even = bytes[0].interleave(bytes[2]);
+    let odd = bytes[1].interleave(bytes[3]);
+    let (a, b) = even.0.interleave(odd.0);
+    let (c, d) = even.1.interleave(odd.1);
+    for (words, bytes) in node.0[first..][..RUN].chunks_exact_mut(4).zip([a, b, c, d]) {
+        bytes.bitcast::<u32x4<S>>().store_slice(words);
+    }
 }
 
 /// The digits of a solved node in reading order, and room for the padding of the last band.
@@ -81,10 +108,20 @@ impl Spelling {
         });
     }
 
+    pub(crate) fn of(grid: &Grid) -> Self {
+        let mut spelling = Self::BLANK;
+        spelling.0[..81].copy_from_slice(grid.cells());
+        spelling
+    }
+
+    #[inline(always)]
+    pub(crate) fn digits(&self) -> &[u8; 81] {
+        self.0.first_chunk().expect("three bands are 81 cells")
+    }
+
     #[inline(always)]
     pub(crate) fn copy_to(&self, grid: &mut Grid) {
-        let cells = self.0.first_chunk().expect("three bands are 81 cells");
-        grid.set_9x9(cells).expect("a field has nine digits");
+        grid.set_9x9(self.digits()).expect("a field has nine digits");
     }
 }
 

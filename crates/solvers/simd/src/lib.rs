@@ -23,13 +23,14 @@
 //! | `round`, `seats` | Those two steps for up to 64 nodes, whatever the vector width |
 //! | `tree`, `pigeonhole` | The search of one puzzle, and its way out of dead ends |
 //! | `trace` | The guesses of a search, kept as evidence for its answer |
-//! | `batch` | Many searches in step |
+//! | `entries`, `batch` | Many puzzles, and their searches in step |
 //!
 #![doc = include_str!("design.md")]
 
 mod batch;
 mod choose;
 mod convert;
+mod entries;
 mod lanes;
 mod level;
 mod node;
@@ -46,6 +47,8 @@ use std::fmt;
 use sudex_board::{EvidenceSink, Halt, Meter, Outcome, Puzzle, Solver, Task, Visitor};
 
 use crate::batch::{Batch, Workspace};
+pub use crate::entries::BareOutcome;
+use crate::entries::Entries;
 pub use crate::level::{Level, UnavailableLevel};
 use crate::node::Node;
 use crate::tree::{SpareRound, Tree};
@@ -85,33 +88,37 @@ impl Simd {
         self.level
     }
 
-    /// Writes the outcome of each supported puzzle, and leaves the others as they are.
+    /// Answers puzzles that are given as their digits, with 0 for a blank, and replaces `outcomes`.
+    ///
+    /// They are what a batch of [`Puzzle`]s gives, but far less memory is touched on the way.
+    pub fn solve_bare(
+        &mut self,
+        givens: &[[u8; 81]],
+        task: &Task<'_>,
+        outcomes: &mut Vec<BareOutcome>,
+        sink: Option<&mut EvidenceSink<'_>>,
+    ) {
+        outcomes.iter_mut().for_each(|outcome| outcome.ending = BareOutcome::UNANSWERED.ending);
+        outcomes.resize(givens.len(), BareOutcome::UNANSWERED);
+        self.answer(Entries::Bare(givens, outcomes), task, sink);
+    }
+
     fn answer(
         &mut self,
-        puzzles: &[Puzzle],
+        entries: Entries<'_>,
         task: &Task<'_>,
-        outcomes: &mut [Outcome],
         sink: Option<&mut EvidenceSink<'_>>,
     ) {
         let Self { level, workspace, round, .. } = self;
-        Batch::new(
-            *level,
-            workspace.get_or_insert_default(),
-            round,
-            puzzles,
-            *task,
-            outcomes,
-            sink,
-        )
-        .run();
+        Batch::new(*level, workspace.get_or_insert_default(), round, entries, *task, sink).run();
     }
 }
 
-/// Appends this many outcomes that say "unsupported", and returns them.
-fn append_unsupported(outcomes: &mut Vec<Outcome>, count: usize) -> &mut [Outcome] {
+/// The puzzles with outcomes that say "unsupported", which are appended to `outcomes`.
+fn with_outcomes<'a>(puzzles: &'a [Puzzle], outcomes: &'a mut Vec<Outcome>) -> Entries<'a> {
     let start = outcomes.len();
-    outcomes.resize_with(start + count, || Outcome::halted(Halt::Unsupported));
-    &mut outcomes[start..]
+    outcomes.resize_with(start + puzzles.len(), || Outcome::halted(Halt::Unsupported));
+    Entries::Whole(puzzles, &mut outcomes[start..])
 }
 
 impl Solver for Simd {
@@ -134,20 +141,19 @@ impl Solver for Simd {
     }
 
     fn solve(&mut self, puzzle: &Puzzle, task: &Task<'_>) -> Outcome {
-        let mut outcome = Outcome::halted(Halt::Unsupported);
-        if self.supports(puzzle) {
-            let Self { level, tree, round, .. } = self;
-            tree.start(*level, puzzle);
-            outcome.ending = tree.run_to_end(*level, round, task, &mut outcome.solution);
-            (outcome.count, outcome.guesses) = (tree.solutions, tree.guesses);
+        if !self.supports(puzzle) {
+            return Outcome::halted(Halt::Unsupported);
         }
-        outcome
+        let Self { level, tree, round, .. } = self;
+        tree.start(*level, puzzle);
+        let (solution, ending) = tree.run_to_end(*level, round, task);
+        Outcome::new(tree.solutions, solution, tree.guesses, ending)
     }
 
     fn solve_batch(&mut self, puzzles: &[Puzzle], task: &Task<'_>, outcomes: &mut Vec<Outcome>) {
         match puzzles {
             [only] => outcomes.push(self.solve(only, task)),
-            _ => self.answer(puzzles, task, append_unsupported(outcomes, puzzles.len()), None),
+            _ => self.answer(with_outcomes(puzzles, outcomes), task, None),
         }
     }
 
@@ -158,6 +164,6 @@ impl Solver for Simd {
         outcomes: &mut Vec<Outcome>,
         sink: &mut EvidenceSink<'_>,
     ) {
-        self.answer(puzzles, task, append_unsupported(outcomes, puzzles.len()), Some(sink));
+        self.answer(with_outcomes(puzzles, outcomes), task, Some(sink));
     }
 }

@@ -27,11 +27,15 @@ type NodeVisitor<'a> = dyn FnMut(&Node) -> ControlFlow<()> + 'a;
 pub(crate) type SpareRound = Option<Box<Round>>;
 
 /// A search in progress.
+///
+/// The two counts are kept apart. Side by side they would be read as one vector just after one of
+/// them was written, which stalls the processor.
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(crate) struct Tree {
+    pub(crate) guesses: u64,
     /// The nodes that wait for a round, the deepest last.
     pub(crate) open: Vec<Node>,
-    pub(crate) guesses: u64,
     pub(crate) solutions: u64,
     pub(crate) trace: Trace,
 }
@@ -79,18 +83,20 @@ impl Tree {
         self.guesses >= WIDE_AFTER_GUESSES || self.solutions >= WIDE_AFTER_SOLUTIONS
     }
 
-    /// Does what is left of a task, and keeps its `first` solution unless that is known.
+    /// Does what is left of a task, and returns the first solution unless that was found before.
     pub(crate) fn run_to_end(
         &mut self,
         level: Level,
         round: &mut SpareRound,
         task: &Task<'_>,
-        first: &mut Option<Grid>,
-    ) -> Ending {
+    ) -> (Option<Grid>, Ending) {
+        let mut first = None;
         let mut meter = task.meter();
         let mut wanted = task.limit() - self.solutions;
         let mut visit = |node: &Node| {
-            first.get_or_insert_with(|| node.solution(level));
+            if wanted == task.limit() {
+                first = Some(node.solution(level));
+            }
             wanted -= 1;
             if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
@@ -98,11 +104,12 @@ impl Tree {
             .spend(self.guesses)
             .and_then(|()| self.explore(level, round, &mut meter, &mut visit));
         self.guesses = meter.spent();
-        match searched {
+        let ending = match searched {
             Err(halt) => Ending::Halted(halt),
             Ok(()) if wanted == 0 => Ending::ReachedLimit,
             Ok(()) => Ending::Exhausted,
-        }
+        };
+        (first, ending)
     }
 
     /// Shows every solution under the open nodes to `visit`, until it breaks.

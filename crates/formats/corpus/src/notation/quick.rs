@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x32};
-use sudex_board::{Grid, Puzzle};
+use sudex_board::{Grid, Puzzle, Shape};
 
 use super::Notation;
 
@@ -43,10 +43,20 @@ impl Notation {
     /// The length of each line with its ending, if the text is nothing but whole lines that are
     /// all alike: a puzzle for [`Notation::quick_nine`] and [`Notation::push_nine`], and no more.
     pub(crate) fn uniform_line_len(&self, text: &[u8]) -> Option<usize> {
-        let ending: &[u8] = if text.get(81) == Some(&b'\r') { b"\r\n" } else { b"\n" };
+        let ending = first_ending(text);
         let may_be_uniform = self.is_plain && !self.is_jigsaw();
         (may_be_uniform && dispatch!(Level::new(), simd => are_nines(simd, text, ending)))
             .then_some(81 + ending.len())
+    }
+
+    /// Replaces `puzzles` with those of such lines, if that is what the text is and they are classic.
+    pub(crate) fn read_uniform_lines(&self, text: &[u8], puzzles: &mut Vec<Nine>) -> bool {
+        self.is_plain
+            && self.shape.as_ref().is_some_and(Shape::is_classic)
+            && dispatch!(Level::new(), simd => match first_ending(text) {
+                b"\n" => read_nines(simd, text, b"\n", puzzles),
+                _ => read_nines(simd, text, b"\r\n", puzzles),
+            })
     }
 
     /// Appends the puzzle of a grid from [`Notation::quick_nine`], unless it needs a region map.
@@ -124,6 +134,27 @@ fn are_nines<S: Simd>(simd: S, text: &[u8], ending: &[u8]) -> bool {
         }
     }
     true
+}
+
+#[inline(always)]
+fn read_nines<S: Simd>(simd: S, text: &[u8], ending: &[u8], puzzles: &mut Vec<Nine>) -> bool {
+    let lines = text.chunks_exact(81 + ending.len());
+    if !lines.remainder().is_empty() {
+        return false;
+    }
+    puzzles.resize(lines.len(), [0; 81]);
+    for (line, digits) in lines.zip(puzzles) {
+        let (cells, rest) = line.split_first_chunk().expect("a line has its cells");
+        if !read_nine(simd, cells, digits) || rest != ending {
+            return false;
+        }
+    }
+    true
+}
+
+#[inline(always)]
+fn first_ending(text: &[u8]) -> &'static [u8] {
+    if text.get(81) == Some(&b'\r') { b"\r\n" } else { b"\n" }
 }
 
 #[cfg(test)]

@@ -64,6 +64,26 @@ impl Chunk {
         batch.text = text;
     }
 
+    /// Replaces `puzzles` with the digits of the chunk's, if it is *bare*: nothing but lines of
+    /// 81 cells, which are classic puzzles in the usual symbols.
+    pub fn read_bare(&self, puzzles: &mut Vec<[u8; 81]>) -> bool {
+        let Layout { syntax, notation, .. } = &*self.layout;
+        match (&self.content, syntax) {
+            (Content::Text { text, .. }, Syntax::Lines(_)) if !self.is_first => {
+                notation.read_uniform_lines(text, puzzles)
+            }
+            _ => false,
+        }
+    }
+
+    /// Empties a batch, and leaves it the chunk's memory to read the next one into.
+    pub fn recycle(self, batch: &mut Batch) {
+        batch.reset(&self.layout, Store::Text);
+        if let Content::Text { text, .. } = self.content {
+            batch.text = text;
+        }
+    }
+
     /// See [`Span::parse_every`](super::Span::parse_every).
     pub(super) fn parse_every(
         self,

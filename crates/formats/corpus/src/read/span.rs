@@ -111,8 +111,8 @@ impl Span {
         self.read(batch).map(|chunk| chunk.parse_every(batch, step, first))
     }
 
-    /// Reads into the batch's memory.
-    fn read(self, batch: &mut Batch) -> Result<Chunk, ReadError> {
+    /// Reads into the batch's memory, which parsing the chunk gives back.
+    pub fn read(self, batch: &mut Batch) -> Result<Chunk, ReadError> {
         match self.0 {
             Content::Read(chunk) => Ok(chunk),
             Content::Unread(part) => {

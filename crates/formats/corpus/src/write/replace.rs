@@ -7,7 +7,7 @@ use sudex_board::{Grid, MAX_SIZE, Puzzle};
 use super::respell::{grid_like, grids_within, regions_like};
 use crate::names::{self, Role};
 use crate::notation::cells;
-use crate::symbols::{usual_symbol, write_regions};
+use crate::symbols::{in_usual_symbols, write_regions};
 use crate::syntax::{Field, Fields, json};
 use crate::{Format, Layout, Record, Symbols};
 
@@ -95,7 +95,7 @@ impl<'a> Replacement<'a> {
         }
         let mut new = record.text.to_vec();
         let mut overwrite = |place: Range<usize>, cells: &[u8; 81]| {
-            new[place].iter_mut().zip(cells).for_each(|(byte, &digit)| *byte = usual_symbol(digit));
+            new[place].copy_from_slice(&in_usual_symbols(cells));
         };
         overwrite(puzzle, self.puzzle.as_classic()?);
         if columns.solution.is_some() {

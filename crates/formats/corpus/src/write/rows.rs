@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use sudex_board::Puzzle;
 use sudex_columnar::TableBuilder;
 
@@ -10,6 +11,7 @@ use super::encoder::{Settings, Style};
 use super::replace::{self, Replacement};
 use super::{Change, OutputFormat, RowEncoder, Value, picture, rule_columns};
 use crate::record::Origin;
+use crate::symbols::in_usual_symbols;
 use crate::syntax::{Fields, Syntax};
 use crate::text::decode;
 use crate::{Layout, Record, printable};
@@ -125,6 +127,29 @@ impl Rows {
             }
             _ => self.add(Row::of(record, added)),
         }
+    }
+
+    /// Adds a line for each answer to a [bare](crate::Chunk::read_bare) puzzle: its solution, or
+    /// the word in its place.
+    ///
+    /// # Panics
+    ///
+    /// If the format is not that of lines.
+    pub fn bare_answers<'a>(
+        &mut self,
+        answers: impl Iterator<Item = Result<&'a [u8; 81], &'a str>>,
+    ) {
+        assert_eq!(self.format(), OutputFormat::Line);
+        dispatch!(Level::new(), _ => {
+                    for answer in answers {
+                        match answer {
+                            Ok(digits) => self.text.extend_from_slice(&in_usual_symbols(digits)),
+        Err(word) => self.text.extend_from_slice(word.as_bytes()),
+                        }
+                        self.text.push(b'\n');
+                        self.ends.push(self.text.len());
+                    }
+                });
     }
 
     /// Adds a record whole. Of a record that was not a line, a line shows only the puzzle.
