@@ -115,7 +115,7 @@ impl Tilings {
         });
         counted?.map_err(Raise::raise)?;
         let conclude = |(name, mismatch, report): (String, Option<_>, _)| {
-            mismatch.map_or(Ok(()), |cause| warn(py, &format!("board {name}: {cause}")))?;
+            mismatch.map_or(Ok(()), |cause| warn(py, format!("board {name}: {cause}")))?;
             Ok((name, settings.conclude(py, Ok(report))?.total.to_bytes_le()))
         };
         reports.into_iter().map(conclude).collect()
@@ -164,7 +164,7 @@ impl Tilings {
             return Err(value_error("several boards can only be counted, by counts()"));
         };
         let tiling = self.tiling(board).map_err(Raise::raise)?;
-        tiling.area_mismatch().map_or(Ok(()), |cause| warn(py, &cause.to_string()))?;
+        tiling.area_mismatch().map_or(Ok(()), |cause| warn(py, cause))?;
         Ok(tiling)
     }
 }

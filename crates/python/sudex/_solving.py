@@ -102,7 +102,9 @@ def _answers(answers: Batch) -> list[Part]:
     """The library reads messages and completions as JSON."""
     is_of_objects = isinstance(answers, (list, tuple)) or (
         str(getattr(answers, "dtype", "")).startswith(("object", "List(Struct"))
-        or str(getattr(answers, "type", "")).startswith(("list<item: struct", "list<element: struct"))
+        or str(getattr(answers, "type", "")).startswith(
+            ("list<item: struct", "list<element: struct")
+        )
     )
     replies = as_list(answers, "answers") if is_of_objects else []
     if not any(map(_is_chat, replies)):

@@ -46,7 +46,9 @@ def test_every_control_leads_to_its_step(show, tmp_path):
     page.click("#hardest")
     hardest = max(steps, key=lambda step: step["rating"])
     assert page.is_visible("#arrows")
-    for branch, chain in zip(page.locator("#branches button").all(), hardest["chains"], strict=True):
+    for branch, chain in zip(
+        page.locator("#branches button").all(), hardest["chains"], strict=True
+    ):
         branch.click()
         assert page.locator(".link").count() == len(chain) - 1
 

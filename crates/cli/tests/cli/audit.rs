@@ -296,3 +296,10 @@ fn a_spare_clue_is_a_finding_only_if_minimal_puzzles_are_asked_for() {
     assert_eq!(column, ["minimal", "true", "", "false"]);
     assert_has(&parsed(&sudex("audit --json", &roomy).exits(0)), &json!({"not_minimal": null}));
 }
+
+#[test]
+fn a_killer_is_in_no_class_of_difficulty() {
+    let killer = sudex("generate --variant killer --size 4 --seed 1", "").exits(0).stdout;
+    let report = parsed(&sudex("audit --json", killer).exits(0));
+    assert_has(&report, &json!({"unique": 1, "difficulty": {"easy": 0, "medium": 0, "hard": 0}}));
+}

@@ -246,7 +246,7 @@ fn a_parquet_column_is_decoded_only_if_the_output_has_it() {
     folder.run("canon --dedup -o x.parquet", format!("puzzle,note\n{PROPER},hello\n")).exits(0);
     let mut bytes = std::fs::read(folder.path().join("x.parquet")).unwrap();
     let note = bytes.windows(5).position(|bytes| bytes == b"hello").unwrap();
-    bytes[note] = b'j';
+    bytes[note] = 0xff;
     assert_eq!(sudex("solve", &bytes).exits(0).lines(), [SOLUTION]);
     sudex("solve --to csv", &bytes).exits(2).says("in the column \"note\"");
 }

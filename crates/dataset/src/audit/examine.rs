@@ -1,6 +1,6 @@
 //! What can be learnt of a record without looking at any other, and so on any thread.
 
-use sudex_board::{Halt, Outcome, Verdict};
+use sudex_board::{Halt, Outcome, Puzzle, Verdict};
 use sudex_corpus::{Record, StoredSolution};
 use sudex_engine::job::Block;
 use sudex_engine::solve::Answer;
@@ -18,7 +18,7 @@ use crate::score::{Flaw, check};
 pub struct Examined {
     /// The solver's answer.
     pub outcome: Outcome,
-    /// The class of a puzzle with one solution.
+    /// The class of a puzzle with one solution and no constraints.
     pub difficulty: Option<Difficulty>,
     /// The ratings of a puzzle with one solution, if they were asked for.
     pub ratings: Option<Result<Ratings, NoRating>>,
@@ -51,6 +51,7 @@ impl Examined {
         let examine = |Answer { record, outcome, .. }: Answer<'_>| {
             let class = group_by.class(&record, outcome?)?;
             let difficulty = outcome.filter(|it| is_proper(it)).and_then(|_| difficulties.next());
+            let difficulty = difficulty.filter(|_| record.puzzle().is_ok_and(has_classes));
             Self::with(&record, outcome?, difficulty, class, scored)
         };
         Answer::all(block.records(), outcomes).map(examine).collect()
@@ -91,4 +92,9 @@ impl Examined {
             keys: None,
         })
     }
+}
+
+/// The classes are defined by deductions that know no cages or lines.
+fn has_classes(puzzle: &Puzzle) -> bool {
+    !puzzle.shape().has_constraints()
 }

@@ -61,7 +61,7 @@ impl Workers<'_> {
                 let Piece { chunk, encoder, source_bytes } = piece;
                 let number = |count| outlet.accumulate(count);
                 let output = match desk.take(chunk, encoder.as_deref(), number, &poll)? {
-                    Taken::Answered(rows) => (Part::of_rows(rows, source_bytes), None),
+                    Taken::Answered(rows) => (Part::of_rows(*rows, source_bytes), None),
                     Taken::Parsed { first_index } => {
                         let block = Block {
                             batch: &desk.batch,
@@ -95,7 +95,7 @@ struct Desk<'a> {
 /// What became of a chunk.
 enum Taken {
     /// The shortcut has answered all of it.
-    Answered(Rows),
+    Answered(Box<Rows>),
     /// Its records are in the batch.
     Parsed { first_index: u64 },
 }
@@ -125,7 +125,7 @@ impl<'a> Desk<'a> {
                     let mut rows = encoder.rows(bare.len());
                     if own.answer(bare, &mut rows, monitor) {
                         text.recycle(batch);
-                        return Ok(Taken::Answered(rows));
+                        return Ok(Taken::Answered(rows.into()));
                     }
                     // Other chunks are likely to be declined too, and each would be solved twice.
                     *shortcut = None;

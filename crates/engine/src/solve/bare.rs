@@ -131,6 +131,7 @@ mod tests {
 
     use sudex_board::{SeededRng, Shape, Transform};
     use sudex_corpus::{Layout, OutputFormat, ReadOptions, WriteOptions, Writer};
+    use sudex_detect::Reader;
     use sudex_simd::Level;
 
     use super::*;
@@ -157,7 +158,8 @@ mod tests {
 
     fn run(text: &str, operation: impl FnOnce(Job<'_>) -> Summary) -> (Vec<u8>, Summary) {
         let mut output = Vec::new();
-        let source = Source::reader("text", Cursor::new(text.to_owned()), &ReadOptions::default());
+        let reader = Reader::new("text", Cursor::new(text.to_owned()), &ReadOptions::default());
+        let source = Source::reader(reader.unwrap());
         let mut summary = operation(Job::new(source).with_sink(Sink::new(&mut output)));
         summary.totals.seconds = 0.0;
         (output, summary)

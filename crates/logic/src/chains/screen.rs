@@ -87,7 +87,7 @@ impl Screening {
             by_size[3].as_chunks::<3>().0.iter().for_each(|options| visit(options));
             by_size[4].as_chunks::<4>().0.iter().for_each(|options| visit(options));
             for size in 5..=9 {
-                by_size[size].chunks_exact(size).for_each(|options| visit(options));
+                by_size[size].chunks_exact(size).for_each(&mut visit);
             }
         }
     }
@@ -172,8 +172,8 @@ impl<'a, const WORDS: usize> Screen<'a, WORDS> {
     }
 
     fn add_failures(&self, known: Lanes<WORDS>, time: u32, failures: &mut Vec<Failure>) {
-        for word in 0..WORDS {
-            let mut new = self.failed[word] & !known[word];
+        for (word, known) in known.into_iter().enumerate() {
+            let mut new = self.failed[word] & !known;
             while new != 0 {
                 let lane = 64 * word + new.trailing_zeros() as usize;
                 failures.push(Failure { candidate: self.constraints.candidates[lane], time });
