@@ -113,7 +113,7 @@ def _answers(answers: Batch) -> list[Part]:
 
 
 def _is_chat(reply: Any) -> bool:
-    is_list = isinstance(reply, (list, tuple)) or getattr(reply, "dtype", None) == object
+    is_list = isinstance(reply, (list, tuple)) or str(getattr(reply, "dtype", "")) == "object"
     message = reply[0] if is_list and len(reply) else reply
     return isinstance(message, Mapping) or hasattr(message, "model_dump")
 

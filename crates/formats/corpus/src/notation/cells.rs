@@ -6,7 +6,7 @@
 /// What is written in one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
-    /// One of [`BLANKS`].
+    /// A mark that always stands for a blank.
     Blank(u8),
     /// Whether 0 is a blank depends on the symbols.
     Number(u8),
