@@ -93,9 +93,9 @@ impl Engine {
     /// [`cells`](Self::cells). A count of all solutions may go to [`frontier`](Self::frontier)
     /// instead. It handles every problem.
     pub fn auto() -> Self {
-        Self::new("auto", Auto::new)
-            .with_role(Role::Auto)
-            .with_about("frontier where it pays, or else bitset or cells")
+        Self::new("auto", Auto::new).with_role(Role::Auto).with_about(
+            "the best of the others for each problem, with symmetry and clause learning",
+        )
     }
 
     /// The engine with which [`auto`](Self::auto) searches a problem.

@@ -144,3 +144,44 @@ fn a_sheet_has_the_puzzles_and_then_what_solutions_there_are() {
     folder.write("a.svg", PROPER).run("convert a.svg -o a.svg", "").exits(2);
     assert_eq!(folder.read("a.svg"), PROPER);
 }
+
+#[test]
+fn rules_that_a_table_states_are_not_lost_in_a_format_without_columns() {
+    for rules in ["--variant diagonal", "--variant windoku", "--box 3x2"] {
+        let table = sudex(&format!("generate -n 8 --seed 1 {rules} --to csv"), "").exits(0).stdout;
+        let solutions = sudex("solve", &table).exits(0).stdout;
+        for command in ["convert --to line", "convert --to grid", "reduce"] {
+            let written = sudex(command, &table).exits(0).stdout;
+            assert_eq!(sudex("solve", written).exits(0).stdout, solutions, "{rules} {command}");
+        }
+        let copies = sudex("scramble --keep-notation", &table).exits(0).stdout;
+        assert_eq!(sudex("count", copies).exits(0).stdout, "1\n".repeat(8));
+        Folder::new().run("convert -o x.npy", &table).exits(2).says("cannot state");
+    }
+}
+
+#[test]
+fn a_drawn_jigsaw_is_read_without_a_flag() {
+    for size in [6, 9] {
+        let generate = format!("generate -n 3 --seed 1 --variant jigsaw --size {size}");
+        let solutions = sudex("solve", sudex(&generate, "").stdout).exits(0).stdout;
+        let drawn = sudex(&format!("{generate} --to grid"), "").stdout;
+        assert_eq!(sudex("solve", &drawn).exits(0).stdout, solutions);
+        assert_eq!(sudex("solve", sudex("convert --to csv", drawn).stdout).stdout, solutions);
+    }
+}
+
+#[test]
+fn the_word_in_place_of_a_reduced_puzzle_keeps_its_place_in_the_next_command() {
+    let reduced = sudex("reduce", file_of(&[EMPTY, PROPER, CLASHING, PROPER])).stdout;
+    let solved = sudex("solve", reduced).exits(1);
+    assert_eq!(solved.lines(), ["invalid", SOLUTION, "invalid", SOLUTION]);
+}
+
+#[test]
+fn a_reduced_puzzle_is_scrambled_along_with_its_original() {
+    let roomy = sudex("generate --seed 1 --clues 40", "").stdout;
+    let copy = sudex("scramble --to csv", sudex("reduce --to csv", roomy).stdout).exits(0).stdout;
+    let solution = |column| sudex(&format!("solve --column {column}"), &copy).exits(0).stdout;
+    assert_eq!(solution("reduced"), solution("puzzle"));
+}

@@ -22,7 +22,9 @@ pub enum GenerateError {
     #[error(transparent)]
     Shape(#[from] ShapeError),
     /// No proper puzzle has the number of clues asked for.
-    #[error("no number of clues fits: a puzzle of this shape has from {fewest} to {most}")]
+    #[error(
+        "that number of clues cannot be met: a puzzle of this shape has from {fewest} to {most}"
+    )]
     ClueCount {
         /// A bound below which no puzzle has one solution.
         fewest: usize,

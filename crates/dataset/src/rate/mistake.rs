@@ -59,7 +59,7 @@ pub fn mistake(position: &Puzzle) -> String {
     match suspects.len() {
         0 => "no single digit is at fault, so at least two are wrong".into(),
         1 => format!("there is a solution without the digit in {}", suspects[0]),
-        _ => format!("there is a solution without any one of the digits in {}", listed(suspects)),
+        _ => format!("removing any one of these digits gives a solution: {}", listed(suspects)),
     }
 }
 

@@ -70,9 +70,8 @@ pub enum NoRating {
 pub enum RateError {
     /// The scale is not defined for one of the puzzles.
     #[error(
-        "{file}:{line}: only classic 9x9 puzzles of givens can be rated, and this is a {shape} \
-         {}puzzle",
-        if *pencilmarks { "pencilmark " } else { "" }
+        "{file}:{line}: only classic 9x9 puzzles can be rated, and this one is {}",
+        if *pencilmarks { "in pencilmarks".into() } else { shape.to_string() }
     )]
     #[non_exhaustive]
     NotClassic {

@@ -97,6 +97,19 @@ impl Layout {
         }
     }
 
+    /// Whether a puzzle has rules that its cells and map do not show, and that the caller did not
+    /// choose either. Whoever reads it again would then not know to ask for them.
+    pub(crate) fn has_hidden_rules(&self, puzzle: &Puzzle) -> bool {
+        let shape = puzzle.shape();
+        let is_hidden = |boxes: BoxSize| {
+            BoxSize::usual(boxes.size()) != Ok(boxes) && self.options.boxes != Some(boxes)
+        };
+        !shape.is_classic()
+            && (shape.boxes().is_some_and(is_hidden)
+                || matches!(shape.variant(), Variant::Diagonal | Variant::Windoku)
+                    && shape.variant() != self.options.variant)
+    }
+
     /// The file's name, as given. Pass it through [`printable`](crate::printable) to show it.
     pub fn name(&self) -> &str {
         &self.name

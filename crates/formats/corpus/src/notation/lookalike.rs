@@ -55,9 +55,10 @@ impl Notation {
     }
 }
 
-/// Whether text is what a spreadsheet or a program writes for a value that it lacks.
+/// Whether text is what a spreadsheet, sudex or another program writes for a value that it lacks.
 pub fn is_placeholder(text: &str) -> bool {
     ["NaN", "nan", "None", "null", "NULL", "NA", "N/A", "<NA>"].contains(&text)
+        || ["multiple", "none", "unknown", "invalid"].contains(&text)
         || starts_with_spreadsheet_error(text.as_bytes())
 }
 

@@ -18,7 +18,7 @@ use crate::window::{Edge, Window};
 pub(crate) struct Framer {
     grids: Grids,
     /// Whether a word such as `multiple` is a record, as in a file of answers.
-    keeps_verdicts: bool,
+    holds_answers: bool,
     /// The length of each further grid in a run that has already been measured, last first.
     measured: Vec<usize>,
     /// Whether the last record is a puzzle that a labelled solution would belong to.
@@ -41,15 +41,15 @@ struct Gap {
 }
 
 impl Framer {
-    pub(crate) fn new(grids: Grids, keeps_verdicts: bool) -> Self {
-        Self { grids, keeps_verdicts, measured: Vec::new(), awaits_solution: false }
+    pub(crate) fn new(grids: Grids, holds_answers: bool) -> Self {
+        Self { grids, holds_answers, measured: Vec::new(), awaits_solution: false }
     }
 
     /// The piece at the start of the window, once enough has arrived to tell.
     pub(crate) fn piece(&mut self, notation: &Notation, window: Window) -> Option<Piece> {
         let is_label =
             self.measured.is_empty() && names::labels_solution(&decode(window.line()?.0));
-        if is_label && !self.keeps_verdicts {
+        if is_label && !self.holds_answers {
             // Without a column for it, the solution is passed over. Below no puzzle, it is a record.
             let len = self.solution_len(notation, window)?;
             if len > 0 {
@@ -106,7 +106,6 @@ impl Framer {
             Line::Title | Line::Rule | Line::Empty if is_placeholder(decode(line).trim()) => {
                 Kind::Record
             }
-            Line::Title if self.keeps_verdicts && is_verdict(line) => Kind::Record,
             Line::Title | Line::Short | Line::Comment => Kind::Note,
             Line::Empty | Line::Rule => Kind::Nothing,
         };
@@ -240,9 +239,4 @@ fn other_size(notation: &Notation, window: Window) -> Option<Option<usize>> {
         }
     }
     Some(None)
-}
-
-/// Whether a line is a word that stands in place of a solution.
-fn is_verdict(line: &[u8]) -> bool {
-    matches!(line.trim_ascii(), b"multiple" | b"none" | b"unknown" | b"invalid")
 }

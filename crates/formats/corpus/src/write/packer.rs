@@ -10,6 +10,7 @@ use sudex_columnar::{
 
 use super::placement::{self, Placement};
 use super::rows::Row;
+use super::rule_columns;
 use super::{AddedColumn, ColumnKind, ColumnMismatch, OutputFormat, Value, WriteOptions};
 use crate::record::Origin;
 use crate::syntax::{Columns, Field, Fields};
@@ -274,6 +275,9 @@ impl Packer {
                 if has_rules || !is_only_givens(puzzle) {
                     return Err(Refusal::NotDigits);
                 }
+                if self.target.format == OutputFormat::Npy && layout.has_hidden_rules(puzzle) {
+                    return Err(Refusal::Rules);
+                }
                 out.push_digits(puzzle.givens().cells(), offset).or(Err(Refusal::Size))?;
             }
         }
@@ -290,6 +294,7 @@ enum Refusal {
     Type,
     Size,
     NotDigits,
+    Rules,
 }
 
 impl From<Misfit> for Refusal {
@@ -306,6 +311,7 @@ impl Refusal {
                 format!("the column {} cannot hold its value", excerpt(&printable(column)))
             }
             Self::Size => "an array cannot hold grids of different sizes".into(),
+            Self::Rules => rule_columns::no_room(OutputFormat::Npy),
             Self::NotDigits => {
                 "an array of digits cannot hold pencilmarks, a region map or constraints".into()
             }

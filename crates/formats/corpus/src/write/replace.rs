@@ -110,6 +110,7 @@ impl<'a> Replacement<'a> {
     pub(super) fn line(&self, record: &Record) -> Option<String> {
         let fields = (self.keeps_notation
             && self.layout.columns.regions.is_none()
+            && !self.layout.has_hidden_rules(self.puzzle)
             && !self.layout.columns.has_prose)
             .then(|| self.old_fields(record))?;
         let line = self.puzzle_like(fields.columns[self.layout.columns.puzzle].as_ref()?)?.text;
@@ -198,14 +199,15 @@ impl<'a> Replacement<'a> {
     /// The image of a grid that belongs to the puzzle, as any answer does, however wrong.
     fn moved(&mut self, grid: &Grid, is_answer: bool) -> Option<Grid> {
         self.has_met_puzzle |= self.old == Some(grid);
-        (is_answer || self.has_givens(grid)).then(|| self.change.grid(grid))
+        (is_answer || self.belongs(grid)).then(|| self.change.grid(grid))
     }
 
-    /// Whether a grid is the puzzle, a solution of it, or a step on the way.
-    fn has_givens(&self, grid: &Grid) -> bool {
-        self.old.is_some_and(|old| {
-            old.cells().iter().zip(grid.cells()).all(|(&given, &cell)| given == 0 || given == cell)
-        })
+    /// Whether a grid is the puzzle, a solution of it, a step on the way, or some of its clues.
+    fn belongs(&self, grid: &Grid) -> bool {
+        let is_within = |part: &Grid, whole: &Grid| {
+            part.cells().iter().zip(whole.cells()).all(|(&own, &other)| own == 0 || own == other)
+        };
+        self.old.is_some_and(|old| is_within(old, grid) || is_within(grid, old))
     }
 
     fn puzzle_like(&self, old: &Field) -> Option<Field<'static>> {

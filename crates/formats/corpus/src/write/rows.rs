@@ -251,6 +251,15 @@ impl Rows {
                 }
                 return self.ends.push(0);
             }
+            (style, Value::Puzzle(puzzle))
+                if layout.has_hidden_rules(puzzle) && !puzzle.shape().has_constraints() =>
+            {
+                match sudex_variants::to_iss(puzzle) {
+                    Some(text) => out.extend_from_slice(text.as_bytes()),
+                    None => self.refusal = Some(rule_columns::no_room(self.encoder.format())),
+                }
+                out.extend(matches!(style, Style::Grid { .. }).then_some(b'\n'));
+            }
             (&Style::Grid { colour }, Value::Grid(grid)) => {
                 let givens = puzzle.filter(|_| colour).map(Puzzle::givens);
                 picture::grid(out, grid, puzzle.map(Puzzle::shape), symbols, givens);

@@ -76,6 +76,11 @@ fn is_usual(boxes: BoxSize) -> bool {
     BoxSize::usual(boxes.size()) == Ok(boxes)
 }
 
+/// Why a format without columns cannot take a puzzle with [hidden](Layout::has_hidden_rules) rules.
+pub(super) fn no_room(format: OutputFormat) -> String {
+    format!("{format} output cannot state a record's variant or boxes: write a format with columns")
+}
+
 /// Why a format with fixed columns would lose a record's rules: it states them in a member that its
 /// file's first record lacked.
 pub(super) fn loss(format: OutputFormat, record: &Record) -> Option<String> {
@@ -89,8 +94,9 @@ pub(super) fn loss(format: OutputFormat, record: &Record) -> Option<String> {
     };
     let (name, _) = others.iter().find(states_rules)?;
     Some(format!(
-        "line {} states its rules in {}, which earlier records lack, so they would be lost: \
-         JSON Lines takes any mixture",
+        "{}:{}: the record states its rules in {}, which earlier records lack, so they would be \
+         lost: JSON Lines takes any mixture",
+        crate::printable(record.layout.name()),
         record.line(),
         crate::text::excerpt(&crate::printable(name)),
     ))

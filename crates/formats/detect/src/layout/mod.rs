@@ -151,7 +151,9 @@ pub(crate) fn settle(
     stated.boxes = rules.boxes.filter(|boxes| boxes.size() == probe.size);
     let mut layout = Layout::new(format, syntax, columns, Notation::new(&probe, &stated)?);
     layout.name = name.into();
-    layout.options = options.clone();
+    // Where a drawing ends depends on whether it has a map, so all of a file's have one or none.
+    layout.options =
+        if format == Format::Grid { request.options_for(&rules) } else { options.clone() };
     layout.keeps_every_line = request.wants_answers;
     // Some solutions fit two kinds of box. Such a record is then read as the first one was.
     if stated.boxes.is_none()

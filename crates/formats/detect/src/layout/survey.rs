@@ -10,6 +10,7 @@ use sudex_corpus::input::Input;
 use sudex_corpus::limits::PREFIX_BYTES;
 use sudex_corpus::names;
 use sudex_corpus::notation::{Confidence, Evidence, Notation, Probe, cells};
+use sudex_corpus::rules::Rules;
 use sudex_corpus::syntax::{Lines, Syntax, lines};
 use sudex_corpus::text::{before_comment, decode, is_comment};
 
@@ -112,7 +113,31 @@ impl<'a> Survey<'a> {
         self.note(place, &line, found.is_some());
         let row = if is_comment(&line) { "" } else { before_comment(&text) };
         let settled = self.tally.add(row, found, &request.options)?;
-        Ok(settled.map(|finding| self.with_solutions(self.completed(finding, place), input)))
+        let Some(finding) = settled else { return Ok(None) };
+        let finding = self.with_solutions(self.completed(finding, place), input);
+        Ok(Some(self.with_regions(finding, input)))
+    }
+
+    /// Looks for a jigsaw's map, drawn straight below the first drawing.
+    fn with_regions(&self, mut finding: Finding, input: &mut Input) -> Finding {
+        let Syntax::Grids(_) = finding.syntax else { return finding };
+        let size = finding.probe.size;
+        let mut offset = finding.place.offset;
+        offset += input.line(offset).map_or(0, |(_, len)| len);
+        let mut rows = Vec::new();
+        while rows.len() < size
+            && offset < PREFIX_BYTES
+            && let Some((line, len)) = input.line(offset).filter(|it| !it.0.trim_ascii().is_empty())
+        {
+            rows.extend(Some(decode(line).into_owned()).filter(|row| !cells::is_frame(row)));
+            offset += len;
+        }
+        if cells::holds_region_map(&rows.join(" "), size) {
+            let mut rules = Rules::chosen(&self.request.options);
+            rules.add_regions(&self.request.options);
+            finding.rules = Some(rules);
+        }
+        finding
     }
 
     /// A drawing is known only by its last row, which is at `place`.
