@@ -17,7 +17,7 @@ use crate::window::{Edge, Window};
 #[derive(Debug)]
 pub(crate) struct Framer {
     grids: Grids,
-    /// Whether a word such as `multiple` is a record, as in a file of answers.
+    /// In a file of answers, a grid under a label such as "Solution" is a record.
     holds_answers: bool,
     /// The length of each further grid in a run that has already been measured, last first.
     measured: Vec<usize>,
