@@ -116,12 +116,14 @@ impl Rows {
     #[inline(always)]
     pub fn answer(&mut self, record: &Record, answer: Value, added: &[Value]) {
         match &self.encoder.0.style {
-            Style::Line => {
+            Style::Line if !matches!(answer, Value::Puzzle(_)) => {
                 answer.write(&mut self.text, record.layout.symbols());
                 self.text.push(b'\n');
                 self.ends.push(self.text.len());
             }
-            Style::Grid { .. } => self.show(record.layout, answer, record.puzzle().ok()),
+            Style::Line | Style::Grid { .. } => {
+                self.show(record.layout, answer, record.puzzle().ok());
+            }
             Style::Typed(packer) if packer.shows_one_grid(record) => {
                 self.show(record.layout, answer, record.puzzle().ok());
             }
