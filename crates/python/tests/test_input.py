@@ -168,7 +168,7 @@ def test_a_wrong_batch_says_what_was_expected(puzzles, error, words):
         ({"verify": "yes"}, TypeError, "True or False"),
         ({"solver": "magic"}, ValueError, "choose from auto"),
         ({"cross_check": ["magic"]}, ValueError, "choose from auto"),
-        ({"variant": "killer"}, ValueError, "diagonal"),
+        ({"variant": "magic"}, ValueError, "diagonal"),
         ({"variant": "jigsaw"}, ValueError, "regions"),
         ({"regions": "1" * 81}, ValueError, "jigsaw"),
         ({"box": (2, 2)}, ValueError, "9x9"),

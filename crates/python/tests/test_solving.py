@@ -173,7 +173,7 @@ def test_ids_from_a_column_with_gaps_are_joined(hard):
         ([SOLUTION] * 2, {"by": "source"}, "no such column"),
         ([SOLUTION] * 2, {"join": ([1], [1, 2])}, "expected 2 ids, not 1"),
         ([SOLUTION] * 2, {"join": ([1, 2], [1, 2, 3])}, "expected 3 answers, not 2"),
-        ([SOLUTION] * 2, {"join": ([1, 2], [2, 2])}, 'among the answers, the id "2" is not'),
+        ([SOLUTION] * 2, {"join": ([1, 2], [2, 2])}, 'the id "2" comes twice'),
         ([SOLUTION] * 2, {"join": ([1, 2], [3, 4])}, "no answer has the id"),
     ],
 )
