@@ -20,7 +20,7 @@ const LARGEST_SIZE: usize = 1 << 19;
 /// run half empty at the end of each.
 ///
 /// Each thread adds as much again. With more threads it is the one that writes which limits a run.
-const FAST_BYTE: Duration = Duration::from_nanos(1);
+const FAST_BYTES_PER_SECOND: f64 = 2e9;
 const CACHE_BYTES: usize = 1 << 20;
 const LARGEST_GROWTH: f64 = 4.0;
 
@@ -46,7 +46,7 @@ impl Pace {
         // The text is read, is taken in as digits, and has an answer or two about as long.
         let memory = 4 * size + records * (size_of::<Puzzle>() + size_of::<Outcome>());
         let mut growth = CHUNK_TIME.div_duration_f64(elapsed).min(LARGEST_GROWTH);
-        if elapsed < FAST_BYTE * memory as u32 {
+        if memory as f64 > FAST_BYTES_PER_SECOND * elapsed.as_secs_f64() {
             growth = growth.min((CACHE_BYTES * self.threads.get()) as f64 / memory as f64);
         }
         self.size.store(((size as f64 * growth) as usize).clamp(1, LARGEST_SIZE), Relaxed);
