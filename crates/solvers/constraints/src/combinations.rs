@@ -4,7 +4,23 @@ use std::sync::OnceLock;
 
 use sudex_board::{Digits, MAX_CONSTRAINED_SIZE};
 
-use crate::lanes::all_digits;
+use crate::lanes::{LANES, all_digits};
+
+/// The combinations that a cage may hold.
+#[derive(Clone, Debug)]
+pub(crate) struct Choices {
+    pub(crate) all: &'static [u16],
+    /// One in each lane and then empty sets, which fit no cage, if there are lanes enough.
+    pub(crate) side_by_side: Option<[u16; LANES]>,
+}
+
+impl From<&'static [u16]> for Choices {
+    fn from(all: &'static [u16]) -> Self {
+        let mut lanes = [0; LANES];
+        let fits = lanes.get_mut(..all.len()).map(|first| first.copy_from_slice(all));
+        Self { all, side_by_side: fits.map(|()| lanes) }
+    }
+}
 
 /// Every combination of a grid's digits.
 #[derive(Debug)]

@@ -197,14 +197,17 @@ impl Compiler {
         match constraint {
             Constraint::Cage { cells, total } => {
                 let total = i32::from(*total);
-                model.add(Kind::Cage(model.combinations.totalling(cells.len(), total)), cells);
+                model.add(
+                    Kind::Cage(model.combinations.totalling(cells.len(), total).into()),
+                    cells,
+                );
                 self.equations.push(Equation::total(CellSet::of(cells), total));
             }
             &Constraint::Pair { cells, relation: Relation::Total(total) } => {
                 self.equations.push(Equation::total(CellSet::of(&cells), total.into()));
             }
             Constraint::Renban { cells } => {
-                model.add(Kind::Cage(model.combinations.runs(cells.len())), cells);
+                model.add(Kind::Cage(model.combinations.runs(cells.len()).into()), cells);
             }
             Constraint::Thermometer { cells } => model.add(Kind::Rising, cells),
             Constraint::Sum { terms, total } => {

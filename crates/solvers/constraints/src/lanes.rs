@@ -37,6 +37,8 @@ pub(crate) trait DigitLanes<S: Simd>: Copy {
     fn below(self) -> Self;
     /// What is left of the set if any of `wanted` is in it, and otherwise the whole set.
     fn preferring(self, wanted: Self) -> Self;
+    /// The digits that any lane has.
+    fn union_of_lanes(self) -> u16;
 }
 
 impl<S: Simd> DigitLanes<S> for Lanes<S> {
@@ -88,6 +90,15 @@ impl<S: Simd> DigitLanes<S> for Lanes<S> {
     fn preferring(self, wanted: Self) -> Self {
         let found = self & wanted;
         found | self.only_if(found.is_empty())
+    }
+
+    #[inline(always)]
+    fn union_of_lanes(self) -> u16 {
+        let (low, high) = self.split();
+        let eight = low | high;
+        let four = eight | eight.slide::<4>(0);
+        let two = four | four.slide::<2>(0);
+        (two | two.slide::<1>(0))[0]
     }
 }
 

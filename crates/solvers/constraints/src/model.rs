@@ -112,7 +112,7 @@ impl Model {
     /// Adds a cage, whose cells are known to differ.
     pub(crate) fn add_cage(&mut self, cells: CellSet, total: i32) {
         let list = self.list(cells.iter());
-        self.push(Kind::Cage(self.combinations.totalling(list.len(), total)), list, cells);
+        self.push(Kind::Cage(self.combinations.totalling(list.len(), total).into()), list, cells);
     }
 
     /// Adds a rule that a cell's digit is in none of these others.

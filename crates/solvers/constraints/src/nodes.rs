@@ -26,6 +26,11 @@ impl ByCell {
     }
 
     #[inline(always)]
+    pub(crate) fn in_lane(&self, cell: u8, lane: usize) -> u16 {
+        self.0[usize::from(cell)][lane % LANES]
+    }
+
+    #[inline(always)]
     pub(crate) fn set<S: Simd>(&mut self, cell: u8, lanes: Lanes<S>) {
         lanes.store_array(&mut self.0[usize::from(cell)]);
     }
@@ -96,7 +101,8 @@ impl Nodes {
     #[inline(always)]
     pub(crate) fn sweep<S: Simd>(&mut self, simd: S, model: &Model) -> Swept {
         let was_busy = self.busy;
-        let mut deducer = Deducer::new(simd, model, &mut self.candidates, &mut self.notes);
+        let mut deducer =
+            Deducer::new(simd, model, &mut self.candidates, &mut self.notes, was_busy);
         for (index, rule) in model.rules.iter().enumerate() {
             if !rule.scope.meets(self.changed) {
                 continue;

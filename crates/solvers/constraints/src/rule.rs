@@ -17,7 +17,8 @@ pub(crate) use pair::PairTable;
 pub(crate) use sum::{HEAVIEST, Term};
 
 use crate::cell_set::CellSet;
-use crate::lanes::{DigitLanes, Lanes, Mask, all_digits};
+use crate::combinations::Choices;
+use crate::lanes::{DigitLanes, LANES, Lanes, Mask, all_digits};
 use crate::model::Model;
 use crate::nodes::ByCell;
 
@@ -27,7 +28,7 @@ pub(crate) enum Kind {
     /// They hold every digit once.
     Unit,
     /// They hold one of these [combinations](crate::combinations).
-    Cage(&'static [u16]),
+    Cage(Choices),
     /// The first differs from each of the others.
     Sight,
     /// The two hold digits that this one of the model's tables allows.
@@ -73,6 +74,8 @@ pub(crate) struct Deducer<'a, S: Simd> {
     notes: &'a mut ByCell,
     /// The least of all that has been written in each lane, and so 0 once that lane has failed.
     least: Lanes<S>,
+    /// The lane that holds a node, if no other does.
+    only_lane: Option<usize>,
 }
 
 impl<'a, S: Simd> Deducer<'a, S> {
@@ -82,8 +85,10 @@ impl<'a, S: Simd> Deducer<'a, S> {
         model: &'a Model,
         candidates: &'a mut ByCell,
         notes: &'a mut ByCell,
+        busy: u16,
     ) -> Self {
-        Self { simd, model, candidates, notes, least: Lanes::splat(simd, 1) }
+        let only_lane = busy.is_power_of_two().then(|| busy.trailing_zeros() as usize % LANES);
+        Self { simd, model, candidates, notes, least: Lanes::splat(simd, 1), only_lane }
     }
 
     #[inline(always)]

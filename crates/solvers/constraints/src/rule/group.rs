@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::Deducer;
+use crate::combinations::Choices;
 use crate::lanes::{DigitLanes, Lanes};
 
 /// Some cells outside a rule that all see the same cells in it. If the rule needs a digit, and none
@@ -25,21 +26,67 @@ struct Census<S: Simd> {
     twice: Lanes<S>,
     /// Those of the settled cells.
     placed: Lanes<S>,
+    /// Those on which two cells are settled.
+    clashes: Lanes<S>,
+}
+
+/// A cage whose combinations are being tried.
+struct SmallCage<S: Simd, const N: usize> {
+    candidates: [Lanes<S>; N],
+    /// The digits that it must hold.
+    held: Lanes<S>,
+    /// For each cell, the candidates that some combination has left it.
+    kept: [Lanes<S>; N],
+    /// The digits that some combination which fits does without.
+    optional: Lanes<S>,
+}
+
+impl<S: Simd, const N: usize> SmallCage<S, N> {
+    #[inline(always)]
+    fn try_choice(&mut self, choice: Lanes<S>) {
+        let mut once = Lanes::splat(choice.simd, 0);
+        let mut twice = once;
+        let mut placed = once;
+        let mut least = Lanes::splat(choice.simd, 1);
+        for candidates in self.candidates {
+            let here = candidates & choice;
+            least = least.min(here & !placed);
+            placed |= here.if_settled();
+            twice |= once & here;
+            once |= here;
+        }
+        let fits = once.simd_eq(choice | self.held) & !least.is_empty();
+        let choice = choice.only_if(fits);
+        self.optional |= (!choice).only_if(fits);
+        for place in 0..N {
+            let here = self.candidates[place] & choice;
+            self.kept[place] |= (here & !placed | here.if_settled()).preferring(!twice);
+        }
+    }
 }
 
 impl<S: Simd> Deducer<'_, S> {
     /// Returns the digits that are needed, and not yet placed.
     #[inline(always)]
     pub(super) fn unit(&mut self, cells: &[u8]) -> Lanes<S> {
+        // With its length known, the usual unit stays in registers.
+        match cells.as_array::<9>() {
+            Some(nine) => self.any_unit(nine),
+            None => self.any_unit(cells),
+        }
+    }
+
+    #[inline(always)]
+    fn any_unit(&mut self, cells: &[u8]) -> Lanes<S> {
         let census = self.census(cells);
-        self.fail(census.once.simd_ne(self.all()));
+        self.fail(!(census.clashes | census.once ^ self.all()).is_empty());
         self.place_singles(cells, &census, self.all(), self.all());
         self.all() & !census.placed
     }
 
     /// Returns the digits that are needed, and not yet placed.
     #[inline(always)]
-    pub(super) fn cage(&mut self, cells: &[u8], choices: &[u16], shadows: &[Shadow]) -> Lanes<S> {
+    pub(super) fn cage(&mut self, cells: &[u8], choices: &Choices, shadows: &[Shadow]) -> Lanes<S> {
         let mut held = self.none();
         for shadow in shadows.iter().filter(|shadow| shadow.is_rest_of_unit) {
             held |= self.all() & !self.union(&self.model.cells[shadow.outside.clone()]);
@@ -49,7 +96,7 @@ impl<S: Simd> Deducer<'_, S> {
             [a, b, c] => self.small_cage([a, b, c], choices, held),
             [a, b, c, d] => self.small_cage([a, b, c, d], choices, held),
             [a, b, c, d, e] => self.small_cage([a, b, c, d, e], choices, held),
-            _ => self.large_cage(cells, choices, held),
+            _ => self.large_cage(cells, choices.all, held),
         }
     }
 
@@ -57,6 +104,7 @@ impl<S: Simd> Deducer<'_, S> {
     #[inline(always)]
     fn large_cage(&mut self, cells: &[u8], choices: &[u16], held: Lanes<S>) -> Lanes<S> {
         let census = self.census(cells);
+        self.fail(!census.clashes.is_empty());
         let held = held | census.placed;
         let mut allowed = self.none();
         let mut optional = self.none();
@@ -72,44 +120,46 @@ impl<S: Simd> Deducer<'_, S> {
     }
 
     /// Also finds the naked and hidden singles within each combination, and keeps what any leaves.
+    ///
+    /// Most killers are solved with hardly a guess, and so in one lane. The others then serve to try
+    /// all the combinations at once.
     #[inline(always)]
     fn small_cage<const N: usize>(
         &mut self,
         cells: [u8; N],
-        choices: &[u16],
+        choices: &Choices,
         held: Lanes<S>,
     ) -> Lanes<S> {
-        let mut candidates = [self.none(); N];
-        for place in 0..N {
-            candidates[place] = self.get(cells[place]);
-        }
-        let mut kept = [self.none(); N];
-        let mut optional = self.none();
-        for &choice in choices {
-            let choice = self.splat(choice);
-            let mut once = self.none();
-            let mut twice = self.none();
-            let mut placed = self.none();
-            let mut least = self.splat(1);
-            for candidates in candidates {
-                let here = candidates & choice;
-                least = least.min(here & !placed);
-                placed |= here.if_settled();
-                twice |= once & here;
-                once |= here;
-            }
-            let fits = once.simd_eq(choice | held) & !least.is_empty();
-            let choice = choice.only_if(fits);
-            optional |= (!choice).only_if(fits);
+        let mut cage = SmallCage {
+            candidates: [self.none(); N],
+            held,
+            kept: [self.none(); N],
+            optional: self.none(),
+        };
+        if let Some(lane) = self.only_lane
+            && let Some(side_by_side) = &choices.side_by_side
+        {
             for place in 0..N {
-                let here = candidates[place] & choice;
-                kept[place] |= (here & !placed | here.if_settled()).preferring(!twice);
+                cage.candidates[place] = self.splat(self.candidates.in_lane(cells[place], lane));
+            }
+            cage.held = self.splat(held[lane]);
+            cage.try_choice(Lanes::load_array_ref(self.simd, side_by_side));
+            for place in 0..N {
+                cage.kept[place] = self.splat(cage.kept[place].union_of_lanes());
+            }
+            cage.optional = self.splat(cage.optional.union_of_lanes());
+        } else {
+            for place in 0..N {
+                cage.candidates[place] = self.get(cells[place]);
+            }
+            for &choice in choices.all {
+                cage.try_choice(self.splat(choice));
             }
         }
         for place in 0..N {
-            self.set(cells[place], kept[place]);
+            self.set(cells[place], cage.kept[place]);
         }
-        self.all() & !optional
+        self.all() & !cage.optional
     }
 
     #[inline(always)]
@@ -133,19 +183,17 @@ impl<S: Simd> Deducer<'_, S> {
         }
     }
 
-    /// Fails the lanes in which two of the cells are settled on one digit.
     #[inline(always)]
-    fn census(&mut self, cells: &[u8]) -> Census<S> {
-        let mut census = Census { once: self.none(), twice: self.none(), placed: self.none() };
-        let mut clashes = self.none();
+    fn census(&self, cells: &[u8]) -> Census<S> {
+        let none = self.none();
+        let mut census = Census { once: none, twice: none, placed: none, clashes: none };
         for &cell in cells {
             let here = self.get(cell);
-            clashes |= census.placed & here.if_settled();
+            census.clashes |= census.placed & here.if_settled();
             census.placed |= here.if_settled();
             census.twice |= census.once & here;
             census.once |= here;
         }
-        self.fail(!clashes.is_empty());
         census
     }
 
