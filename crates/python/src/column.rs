@@ -10,7 +10,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBytes, PyFloat, PyList, PyString};
-use sudex::board::{Grid, MAX_SIZE, Position, Puzzle};
+use sudex::board::{Grid, MAX_SIZE, Position};
 use sudex::corpus::Damage;
 
 use crate::error::value_error;
@@ -55,9 +55,9 @@ trait Fields: Sync {
 
     fn get(&self, index: usize) -> Field<'_>;
 
-    /// Makes a puzzle the classic one with a field's givens, if there is a quick way to.
-    fn set_classic(&self, _index: usize, _puzzle: &mut Puzzle) -> bool {
-        false
+    /// The cells of a 9x9 grid, which may be out of range, if there is a quick way to them.
+    fn cells_of_nine(&self, _index: usize) -> Option<[u8; 81]> {
+        None
     }
 }
 
@@ -108,9 +108,9 @@ impl Column<'_> {
 
     /// The short cut for 9x9 digits that lie in order. Whatever it declines is for [`Self::get`].
     #[inline]
-    pub(crate) fn set_classic(&self, index: usize, puzzle: &mut Puzzle) -> bool {
+    pub(crate) fn cells_of_nine(&self, index: usize) -> Option<[u8; 81]> {
         let (fields, index) = self.locate(index);
-        fields.set_classic(index, puzzle)
+        fields.cells_of_nine(index)
     }
 
     /// The part with a record, and the record's index in it.
@@ -196,8 +196,8 @@ impl<T: Integer> Fields for Integers<'_, T> {
         grid.map_or_else(|_| self.explain(index), Field::Grid)
     }
 
-    fn set_classic(&self, index: usize, puzzle: &mut Puzzle) -> bool {
-        self.nine(index).is_some_and(|digits| puzzle.set_classic(&digits).is_ok())
+    fn cells_of_nine(&self, index: usize) -> Option<[u8; 81]> {
+        self.nine(index)
     }
 }
 

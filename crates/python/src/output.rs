@@ -89,11 +89,16 @@ pub(crate) struct Cursor<'w, 'a> {
 impl Cursor<'_, '_> {
     #[inline(always)]
     pub(crate) fn set(&mut self, index: u64, grid: &Grid) {
+        self.set_digits(index, grid.cells());
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_digits(&mut self, index: u64, digits: &[u8]) {
         let offset = self.writer.offset;
-        let cells = &mut self.cells(index)[..grid.cells().len()];
+        let cells = &mut self.cells(index)[..digits.len()];
         match offset {
-            0 => cells.copy_from_slice(grid.cells()),
-            _ => cells.iter_mut().zip(grid.cells()).for_each(|(cell, digit)| *cell = digit + 1),
+            0 => cells.copy_from_slice(digits),
+            _ => cells.iter_mut().zip(digits).for_each(|(cell, digit)| *cell = digit + 1),
         }
     }
 

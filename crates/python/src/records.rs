@@ -110,9 +110,8 @@ impl Records<'_> {
     fn source_with(&self, read: fn(&Self, usize) -> Result<Puzzle, Damage>) -> Source<'_> {
         let size = self.form.size;
         let len = self.len();
-        let is_classic = self.is_classic;
         let write = move |index, puzzle: &mut Puzzle| {
-            if !(is_classic && self.puzzles.set_classic(index, puzzle)) {
+            if self.classic_cells(index).is_none_or(|cells| puzzle.set_classic(&cells).is_err()) {
                 *puzzle = read(self, index)?;
             }
             Ok(())
@@ -121,6 +120,12 @@ impl Records<'_> {
             false => Source::from_fn(size, len, write),
             true => Source::from_fn_with_solutions(size, len, write, |index| self.solution(index)),
         }
+    }
+
+    /// The cells of a classic puzzle that lies in an array. They may be out of range.
+    #[inline]
+    pub(crate) fn classic_cells(&self, index: usize) -> Option<[u8; 81]> {
+        self.is_classic.then(|| self.puzzles.cells_of_nine(index))?
     }
 
     /// The index of the first record that is no puzzle of any size, and the cause.

@@ -4,11 +4,12 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 use sudex::board::{Monitor, Outcome, Verdict};
 use sudex::corpus::Rows;
-use sudex::job::{self, Block, Contents, Page};
+use sudex::job::{self, Block, Contents, Job, Page};
+use sudex::simd::BareOutcome;
 use sudex::solve::{Answer, Checking, Question, Solve};
 
 use crate::keywords::Keywords;
-use crate::output::{Causes, Grids, Values, Words, json};
+use crate::output::{Causes, GridWriter, Grids, Values, Words, json};
 use crate::records::{Arguments, Records};
 use crate::runner::{QUICK_RECORDS, Runner, warn_unconfirmed};
 
@@ -74,18 +75,61 @@ pub(crate) fn solve<'py>(
         });
         (words, details)
     };
-    let collect = |(words, more): (Words, Causes), _: Option<&mut Rows>| {
-        status.append(words);
-        details.extend(more);
-        Ok::<_, job::Error>(())
-    };
     let (summary, causes) = runner.run(py, records.source(), |job| {
+        if let Some((words, more, summary)) = solve_array(&solve, &job, &records, &writer)? {
+            (status, details) = (words, more);
+            return Ok(summary);
+        }
+        let collect = |(words, more): (Words, Causes), _: Option<&mut Rows>| {
+            status.append(words);
+            details.extend(more);
+            Ok::<_, job::Error>(())
+        };
         solve.run_with(job, &Contents::results([]), || worker, collect)
     })?;
     warn_unconfirmed(py, &summary)?;
     // These say the same of the invalid records, and add any advice.
     details.extend(causes);
     Ok((solutions.finish(), status, details, Summary(summary)))
+}
+
+/// The short cut for an array of classic puzzles. If it gives up, the solutions that it has written
+/// are those that the job will write again.
+fn solve_array(
+    solve: &Solve,
+    job: &Job<'_>,
+    records: &Records<'_>,
+    writer: &GridWriter<'_>,
+) -> Result<Option<(Words, Causes, sudex::solve::Summary)>, job::Error> {
+    if records.has_solutions() {
+        return Ok(None);
+    }
+    let write = |first: usize, outcomes: &[BareOutcome]| {
+        let mut words = Words::default();
+        let mut details = Causes::new();
+        let mut cursor = writer.cursor();
+        for (index, outcome) in (first..).zip(outcomes) {
+            words.push(outcome.outline().verdict().name());
+            match outcome.solution() {
+                Some(digits) if outcome.count == 1 => cursor.set_digits(index as u64, digits),
+                Some(_) => {}
+                None => {
+                    let clash = records.puzzle(index).ok().and_then(|puzzle| puzzle.clash());
+                    details.extend(clash.map(|clash| (index as u64, clash.to_string())));
+                }
+            }
+        }
+        (words, details)
+    };
+    let mut status = Words::default();
+    let mut details = Causes::new();
+    let collect = |(words, more)| {
+        status.append(words);
+        details.extend::<Causes>(more);
+    };
+    let givens = |index| records.classic_cells(index);
+    let summary = solve.map_bare(job, records.len(), givens, write, collect)?;
+    Ok(summary.map(|summary| (status, details, summary)))
 }
 
 /// The short cut for a batch of one classic puzzle, which is over too soon to need interrupting.

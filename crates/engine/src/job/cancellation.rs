@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use sudex_board::Monitor;
 
 /// A caller's monitor, whose `Break` on one thread holds for all threads from then on.
-pub(super) struct Cancellation<'a> {
+pub(crate) struct Cancellation<'a> {
     monitor: Option<&'a dyn Monitor>,
     is_cancelled: AtomicBool,
 }
 
 impl<'a> Cancellation<'a> {
-    pub(super) fn new(monitor: Option<&'a dyn Monitor>) -> Self {
+    pub(crate) fn new(monitor: Option<&'a dyn Monitor>) -> Self {
         Self { monitor, is_cancelled: AtomicBool::new(false) }
     }
 }

@@ -130,6 +130,10 @@ impl<'a> Job<'a> {
         self.threads.unwrap_or_default()
     }
 
+    pub(crate) fn cancellation(&self) -> Cancellation<'a> {
+        Cancellation::new(self.monitor)
+    }
+
     /// The sink, if there is one.
     pub fn sink(&self) -> Option<&Sink<'a>> {
         self.sink.as_ref()

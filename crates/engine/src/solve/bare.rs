@@ -5,16 +5,24 @@
 //! anything else it declines the chunk, and the general path finds the same and reports it.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use sudex_board::{Budget, Evidence, Monitor, Puzzle, Task, Verdict, are_solutions};
 use sudex_corpus::Rows;
+use sudex_pipeline::{Outlet, in_order};
 use sudex_simd::{BareOutcome, Simd};
 use sudex_verify::Replay;
 
 use super::options::{Checking, Question, Solve};
-use super::summary::{Counts, Summary};
+use super::summary::{Counts, Subtotal, Summary};
 use crate::check::{fits_limit, is_proved, needs_replay};
-use crate::job::{Error, Job, Shortcut};
+use crate::job::{Error, Job, Shortcut, Totals};
+
+/// Puzzles in memory are cut into enough chunks for the threads to finish together, as long as a
+/// chunk fills the lanes and fits the cache.
+const CHUNKS_PER_THREAD: usize = 8;
+const FEWEST_PUZZLES: usize = 256;
+const MOST_PUZZLES: usize = 4096;
 
 impl Solve {
     /// Has `run` carry out a job, which takes this path where it can.
@@ -29,13 +37,58 @@ impl Solve {
             let total = Arc::clone(&total);
             job.shortcut = Some(Arc::new(move || Box::new(BareSolver::new(&solve, &total))));
         }
-        let mut summary = run(job)?;
-        let total = *total.lock().unwrap_or_else(PoisonError::into_inner);
-        summary.counts += total;
-        if let Some(verification) = &mut summary.verification {
-            verification.confirmed += total.answered();
+        Ok(with_answers(run(job)?, &total))
+    }
+
+    /// Answers `len` classic puzzles from memory by this path, on a job's threads. `givens` has the
+    /// digits of each. `map` gets the outcomes of those from some index on, on any thread, and
+    /// `collect` gets its results in order.
+    ///
+    /// Returns `None` if the path does not suit the question or some puzzle. Whatever was collected
+    /// is then to be dropped, and the job is to be run in the usual way.
+    pub fn map_bare<T: Send>(
+        &self,
+        job: &Job<'_>,
+        len: usize,
+        givens: impl Fn(usize) -> Option<[u8; 81]> + Sync,
+        map: impl Fn(usize, &[BareOutcome]) -> T + Sync,
+        mut collect: impl FnMut(T) + Send,
+    ) -> Result<Option<Summary>, Error> {
+        if !self.suits_bare_path() {
+            return Ok(None);
         }
-        Ok(summary)
+        let start = Instant::now();
+        let threads = job.threads();
+        let cancellation = &job.cancellation();
+        let total = Arc::default();
+        let step =
+            len.div_ceil(threads.get() * CHUNKS_PER_THREAD).clamp(FEWEST_PUZZLES, MOST_PUZZLES);
+        let make_worker = || {
+            let mut solver = BareSolver::new(self, &total);
+            let mut puzzles = Vec::new();
+            let (givens, map) = (&givens, &map);
+            move |first: usize, outlet: &Outlet<'_, Option<T>>| {
+                let poll = |steps| {
+                    outlet.poll(steps)?;
+                    cancellation.poll(steps)
+                };
+                puzzles.clear();
+                for index in first..len.min(first + step) {
+                    puzzles.push(givens(index)?);
+                }
+                let largest = puzzles.as_flattened().iter().fold(0, |most, &it| it.max(most));
+                let is_sound =
+                    largest <= 9 && poll(0).is_continue() && solver.solve(&puzzles, &poll);
+                is_sound.then(|| map(first, &solver.outcomes))
+            }
+        };
+        let firsts = (0..len).step_by(step).map(Ok);
+        let ended = in_order(threads, firsts, make_worker, |it| it.map(&mut collect).ok_or(()));
+        cancellation.poll(0).continue_value().ok_or(Error::Cancelled)?;
+        let plan = self.plan()?;
+        let totals = Totals::made(len as u64, start.elapsed().as_secs_f64());
+        let summary = self.summary(&plan, threads.get(), totals, Subtotal::new(&plan));
+        Ok(ended.ok().map(|()| with_answers(summary, &total)))
     }
 
     fn suits_bare_path(&self) -> bool {
@@ -45,6 +98,16 @@ impl Solve {
             && self.cross_check == Checking::Off
             && self.budget == Budget::UNLIMITED
     }
+}
+
+/// Adds answers that this path has given, and so has verified if that was asked.
+fn with_answers(mut summary: Summary, total: &Mutex<Counts>) -> Summary {
+    let total = *total.lock().unwrap_or_else(PoisonError::into_inner);
+    summary.counts += total;
+    if let Some(verification) = &mut summary.verification {
+        verification.confirmed += total.answered();
+    }
+    summary
 }
 
 struct BareSolver {
@@ -72,7 +135,7 @@ impl BareSolver {
     }
 
     /// Returns false if an answer was to be verified, and its evidence does not prove it.
-    fn solve(&mut self, puzzles: &[[u8; 81]], task: &Task<'_>) -> bool {
+    fn search(&mut self, puzzles: &[[u8; 81]], task: &Task<'_>) -> bool {
         let Self { simd, outcomes, replay, positions, .. } = self;
         let Some(replay) = replay else {
             simd.solve_bare(puzzles, task, outcomes, None);
@@ -92,12 +155,11 @@ impl BareSolver {
         }
         outcomes.iter().zip(proofs).all(|(it, proof)| is_proved(&it.outline(), proof) == Some(true))
     }
-}
 
-impl Shortcut for BareSolver {
-    fn answer(&mut self, puzzles: &[[u8; 81]], rows: &mut Rows, monitor: &dyn Monitor) -> bool {
+    /// Returns whether every puzzle has an outcome that passes every check. Only then do they count.
+    fn solve(&mut self, puzzles: &[[u8; 81]], monitor: &dyn Monitor) -> bool {
         let task = self.task.with_monitor(monitor);
-        let is_verified = self.solve(puzzles, &task);
+        let is_verified = self.search(puzzles, &task);
 
         let outcomes = &self.outcomes;
         let mut counts = Counts::default();
@@ -109,8 +171,17 @@ impl Shortcut for BareSolver {
             && outcomes.iter().all(|outcome| fits_limit(&task, &outcome.outline()))
             && are_solutions(solved);
         if is_sound {
-            rows.bare_answers(outcomes.iter().map(line));
             *self.total.lock().unwrap_or_else(PoisonError::into_inner) += counts;
+        }
+        is_sound
+    }
+}
+
+impl Shortcut for BareSolver {
+    fn answer(&mut self, puzzles: &[[u8; 81]], rows: &mut Rows, monitor: &dyn Monitor) -> bool {
+        let is_sound = self.solve(puzzles, monitor);
+        if is_sound {
+            rows.bare_answers(self.outcomes.iter().map(line));
         }
         is_sound
     }
@@ -180,6 +251,27 @@ mod tests {
                 assert!(general.1.counts.none > 0);
                 assert_eq!(run(text, |job| solve.run(job).unwrap()), general);
             }
+        }
+    }
+
+    #[test]
+    fn puzzles_in_memory_get_the_general_answers_unless_one_is_no_puzzle() {
+        let puzzles = puzzles(600);
+        let job = || Job::new(Source::puzzles(&puzzles));
+        let solve = Solve::unique().with_verification();
+        let (outcomes, general) = solve.collect(job()).unwrap();
+        let givens = |index: usize| puzzles[index].as_classic().copied();
+        let map = |_, outcomes: &[BareOutcome]| outcomes.to_vec();
+        let mut all = Vec::new();
+        let bare = solve.map_bare(&job(), 600, givens, map, |more| all.extend(more));
+        let bare = bare.unwrap().unwrap();
+        assert_eq!((bare.counts, bare.verification), (general.counts, general.verification));
+        let solutions = outcomes.iter().map(|it| it.as_ref().unwrap().solution.as_ref()?.as_9x9());
+        assert!(solutions.eq(all.iter().map(BareOutcome::solution)));
+
+        for last in [None, Some([10; 81])] {
+            let givens = |index| if index < 599 { givens(index) } else { last };
+            assert_eq!(solve.map_bare(&job(), 600, givens, map, drop).unwrap(), None);
         }
     }
 

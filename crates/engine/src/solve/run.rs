@@ -162,7 +162,13 @@ impl Solve {
         Ok((checked.clone(), self.summary(&plan, 1, totals, all)))
     }
 
-    fn summary(&self, plan: &CrossCheck, threads: usize, totals: Totals, all: Subtotal) -> Summary {
+    pub(super) fn summary(
+        &self,
+        plan: &CrossCheck,
+        threads: usize,
+        totals: Totals,
+        all: Subtotal,
+    ) -> Summary {
         let names = plan.checkers().iter().map(|checker| checker.name());
         let is_named = matches!(self.cross_check, Checking::Named(_));
         Summary {

@@ -139,8 +139,8 @@ impl<S: Simd> Deducer<'_, S> {
         if let Some(lane) = self.only_lane
             && let Some(side_by_side) = &choices.side_by_side
         {
-            for place in 0..N {
-                cage.candidates[place] = self.splat(self.candidates.in_lane(cells[place], lane));
+            for (candidates, &cell) in cage.candidates.iter_mut().zip(&cells) {
+                *candidates = self.splat(self.candidates.in_lane(cell, lane));
             }
             cage.held = self.splat(held[lane]);
             cage.try_choice(Lanes::load_array_ref(self.simd, side_by_side));
@@ -149,15 +149,15 @@ impl<S: Simd> Deducer<'_, S> {
             }
             cage.optional = self.splat(cage.optional.union_of_lanes());
         } else {
-            for place in 0..N {
-                cage.candidates[place] = self.get(cells[place]);
+            for (candidates, &cell) in cage.candidates.iter_mut().zip(&cells) {
+                *candidates = self.get(cell);
             }
             for &choice in choices.all {
                 cage.try_choice(self.splat(choice));
             }
         }
-        for place in 0..N {
-            self.set(cells[place], cage.kept[place]);
+        for (&cell, &kept) in cells.iter().zip(&cage.kept) {
+            self.set(cell, kept);
         }
         self.all() & !cage.optional
     }
