@@ -10,11 +10,22 @@ mod tests;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
-use self::group::{Group, Placement, nth_member};
+use self::group::{Group, Placement};
 use crate::{Digits, Grid, MAX_SIZE, Puzzle, SeededRng, Shape};
 
 /// The new name of each digit; a blank stays 0.
 type Labels = [u8; MAX_SIZE + 1];
+
+/// The row of each cell of a 9x9 grid, and then the column of each.
+const ROW_AND_COLUMN: [[u8; 81]; 2] = {
+    let mut table = [[0; 81]; 2];
+    let mut cell = 0;
+    while cell < 81 {
+        (table[0][cell], table[1][cell]) = (cell as u8 / 9, cell as u8 % 9);
+        cell += 1;
+    }
+    table
+};
 
 /// A permutation of the cells and a relabelling of the digits that preserves a shape's rules, so
 /// that it maps a puzzle's solutions one to one onto those of its image. It owns no heap memory.
@@ -55,19 +66,20 @@ impl Transform {
     /// release.
     pub fn random(shape: &Shape, rng: &mut SeededRng) -> Self {
         // A vector level brings the instructions that count bits.
-        dispatch!(Level::new(), _ => Self::draw(shape, rng))
+        dispatch!(Level::new(), _ => match shape.is_classic() {
+            true => Self::draw(&Group::CLASSIC, rng),
+            false => Self::draw(&Group::of(shape), rng),
+        })
     }
 
     #[inline(always)]
-    fn draw(shape: &Shape, rng: &mut SeededRng) -> Self {
-        let group = Group::of(shape);
-        let size = shape.size();
+    fn draw(group: &Group, rng: &mut SeededRng) -> Self {
+        let size = group.size();
         let transposed = group.transposes() && rng.below(2) == 1;
         let mut placement = Placement::default();
-        for _ in 0..2 * size {
-            let choices = group.choices(&placement);
-            let skipped = rng.below(choices.count_ones() as usize);
-            placement.push(nth_member(choices, skipped));
+        for _ in 0..size {
+            group.place_at_random(&mut placement, rng); // A row.
+            group.place_at_random(&mut placement, rng); // A column.
         }
         let mut labels: Labels = std::array::from_fn(|digit| digit as u8);
         if group.relabels() {
@@ -110,29 +122,28 @@ impl Transform {
         image.expect("a transform keeps the size and the digits")
     }
 
-    /// The image of a 9x9 grid, a row at a time: one shuffle moves its cells, and one relabels them.
+    /// The image of a 9x9 grid, sixteen cells at a time. Each is looked up in every block of the
+    /// grid, and is zero in those that do not hold it.
     #[inline(always)]
     fn nine<S: Simd>(&self, simd: S, cells: &[u8; 81]) -> [u8; 81] {
+        const BLOCKS: [u8; 6] = [0, 16, 32, 48, 64, 81 - 16];
         assert_eq!(self.size, 9, "the transform is for another size");
-        let mut source = [0; 81 + 16];
-        if self.transposed {
-            for (row, line) in source.chunks_exact_mut(9).take(9).enumerate() {
-                line.iter_mut()
-                    .zip(cells[row..].iter().step_by(9))
-                    .for_each(|(to, from)| *to = *from);
+        let vector = |bytes: &[u8]| u8x16::from_slice(simd, &bytes[..16]);
+        let (down, across) = if self.transposed { (1, 9) } else { (9, 1) };
+        let rows = vector(&self.lines[0]) * down;
+        let columns = vector(&self.lines[1]) * across;
+        let mut image = [0; 81];
+        for first in BLOCKS.map(usize::from) {
+            let origins = rows.swizzle_dyn_within_blocks(vector(&ROW_AND_COLUMN[0][first..]))
+                + columns.swizzle_dyn_within_blocks(vector(&ROW_AND_COLUMN[1][first..]));
+            let mut digits = u8x16::splat(simd, 0);
+            for start in BLOCKS {
+                digits |= vector(&cells[start.into()..]).swizzle_dyn_precise(origins - start);
             }
-        } else {
-            source[..81].copy_from_slice(cells);
+            let digits = vector(&self.labels).swizzle_dyn_within_blocks(digits);
+            digits.store_slice(&mut image[first..][..16]);
         }
-        let columns = u8x16::from_slice(simd, &self.lines[1][..16]);
-        let labels = u8x16::from_slice(simd, &self.labels[..16]);
-        let mut image = [0; 81 + 16];
-        for (place, &row) in self.lines[0][..9].iter().enumerate() {
-            let line = u8x16::from_slice(simd, &source[9 * usize::from(row)..][..16]);
-            let line = labels.swizzle_dyn_within_blocks(line.swizzle_dyn_within_blocks(columns));
-            line.store_slice(&mut image[9 * place..][..16]);
-        }
-        *image.first_chunk().expect("the padding follows the grid")
+        image
     }
 
     /// The image of a puzzle. Pencilmarks, a jigsaw's regions and constraints move with their cells.

@@ -20,12 +20,16 @@ pub(crate) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
 /// Runs `work`, which must watch the flag, and clean up and return soon after it is raised. If it
 /// was raised, the process then ends.
 pub(crate) fn postponed<T>(work: impl FnOnce(&'static AtomicBool) -> T) -> T {
-    signals::catch_all();
     let cleaning_up = lock(&CLEANING_UP);
     let result = work(&INTERRUPTED);
     drop(cleaning_up);
     stop_if_interrupted();
     result
+}
+
+/// Lets every signal that can be caught wait for [`postponed`] work, which has something to lose.
+pub(crate) fn catch_every_signal() {
+    signals::catch_all();
 }
 
 /// Never returns once a signal has arrived.

@@ -16,7 +16,8 @@ const WORTH_REORDERING: u64 = 16;
 /// The least effort for the order of a promising count, which takes about 10 ms.
 const PROMISING_EFFORT: u64 = 1 << 22;
 const FEW_ROWS: usize = 1 << 16;
-/// The learner's share halves when this many solutions have been seen, and it gives up at the most.
+/// The learner's share halves when this many solutions have been seen, and then falls with their
+/// square. It gives up at the most.
 const FEW_SOLUTIONS: f64 = 8.0;
 const MOST_SOLUTIONS: u64 = 1024;
 /// A search first stops for the learner after this much work, if the problem suits that and if not.
@@ -167,7 +168,7 @@ impl<'a> Rivals<'a> {
             return Ok(None);
         };
         let seen = seen.max(tally.solutions.len() as u64);
-        tally.learning.earn(work / (1.0 + seen as f64 / FEW_SOLUTIONS));
+        tally.learning.earn(work / (1.0 + (seen as f64 / FEW_SOLUTIONS).powi(2)));
         let monitor = |steps| search.notify(progress, steps);
         let mut meter = Meter::new(search.budget.less(tally.steps)).with_monitor(Some(&monitor));
         let ending = loop {

@@ -4,7 +4,7 @@
 //! on. [`Group::choices`] never leads to a dead end, and each order is reached in one way, so
 //! choosing at random samples the group evenly and trying every choice lists it.
 
-use crate::{Constraint, MAX_SIZE, Shape, Variant};
+use crate::{Constraint, MAX_SIZE, SeededRng, Shape, Variant};
 
 /// A set of rows or of columns, one bit each.
 pub(super) type Lines = u32;
@@ -21,7 +21,7 @@ pub(super) fn members(mut lines: Lines) -> impl Iterator<Item = usize> {
 /// The member of a set that has this many before it. A loop's length would be random, and the
 /// processor would guess it wrong, so sets of up to nine lines are looked up.
 #[inline]
-pub(super) fn nth_member(lines: Lines, before: usize) -> usize {
+fn nth_member(lines: Lines, before: usize) -> usize {
     static SMALL: [[u8; 9]; 512] = {
         let mut table = [[0; 9]; 512];
         let mut set: usize = 1;
@@ -95,6 +95,16 @@ pub(super) struct Group {
 }
 
 impl Group {
+    /// As a constant, it lets the compiler take the other shapes' cases out of a loop.
+    pub(super) const CLASSIC: Self = Self {
+        size: 9,
+        cuts: [0b1_001_001_001; 2],
+        runs_move: true,
+        diagonals: false,
+        transposes: true,
+        relabels: true,
+    };
+
     pub(super) fn of(shape: &Shape) -> Self {
         let size = shape.size();
         let every = |step: usize| (0..=size).step_by(step).fold(0, |cuts, line| cuts | 1 << line);
@@ -113,6 +123,10 @@ impl Group {
         let diagonals = shape.variant() == Variant::Diagonal;
         let relabels = shape.constraints().iter().all(Constraint::ignores_values);
         Self { size, cuts, runs_move, diagonals, transposes: height == width, relabels }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.size
     }
 
     pub(super) fn relabels(&self) -> bool {
@@ -152,6 +166,13 @@ impl Group {
             (true, 0) => self.keeping_runs(placed) & self.keeping_opposites(placed),
             (true, _) => self.following_rows(placed),
         }
+    }
+
+    /// Places one of the [choices](Self::choices), each as likely as any other.
+    #[inline(always)]
+    pub(super) fn place_at_random(&self, placed: &mut Placement, rng: &mut SeededRng) {
+        let choices = self.choices(placed);
+        placed.push(nth_member(choices, rng.below(choices.count_ones() as usize)));
     }
 
     #[inline(always)]

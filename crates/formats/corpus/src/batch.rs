@@ -8,6 +8,7 @@ use sudex_columnar::Table;
 
 use crate::error::Warning;
 use crate::interpret::{Interpretation, Variations};
+use crate::read::Places;
 use crate::record::Origin;
 use crate::{Damage, Layout, Record, StoredSolution};
 
@@ -45,8 +46,8 @@ pub(crate) struct Entry {
     /// A record without damage owns the next of the batch's puzzles.
     pub(crate) damage: Option<Damage>,
     pub(crate) variation: Option<u32>,
-    /// Whether the text fits its layout's [pattern](crate::read::Pattern).
-    pub(crate) is_plain: bool,
+    /// Where its grids are, if it is *plain*: its text fits its layout's [pattern](crate::read::Pattern).
+    pub(crate) places: Option<Places>,
 }
 
 impl Default for Batch {
@@ -98,7 +99,7 @@ impl Batch {
             let line = index as u64 + 1;
             let span = position..position;
             match write(index, self.puzzles.push_mut(Puzzle::BLANK_CLASSIC)) {
-                Ok(()) => self.push_entry(line, span, false),
+                Ok(()) => self.push_entry(line, span, None),
                 Err(damage) => {
                     self.puzzles.pop();
                     self.push(line, span, Err(damage).into());
@@ -112,13 +113,13 @@ impl Batch {
     pub(crate) fn push(&mut self, line: u64, span: Range<usize>, record: Interpretation) {
         let Interpretation { puzzle, variation } = record;
         let damage = puzzle.map(|puzzle| self.puzzles.push(puzzle)).err();
-        self.entries.push(Entry { line, span, damage, variation, is_plain: false });
+        self.entries.push(Entry { line, span, damage, variation, places: None });
     }
 
     /// Adds the record of the puzzle that was pushed last.
     #[inline(always)]
-    pub(crate) fn push_entry(&mut self, line: u64, span: Range<usize>, is_plain: bool) {
-        self.entries.push(Entry { line, span, damage: None, variation: None, is_plain });
+    pub(crate) fn push_entry(&mut self, line: u64, span: Range<usize>, places: Option<Places>) {
+        self.entries.push(Entry { line, span, damage: None, variation: None, places });
     }
 
     /// Empties the batch, for records of this layout.
@@ -163,7 +164,7 @@ impl Batch {
                 Some(damage) => Err(damage),
             };
             let layout = entry.variation.map_or(&self.layout, |it| self.variations.layout(it));
-            Record { layout, line: entry.line, text, origin, is_plain: entry.is_plain, puzzle }
+            Record { layout, line: entry.line, text, origin, places: entry.places, puzzle }
         })
     }
 

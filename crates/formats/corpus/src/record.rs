@@ -1,14 +1,13 @@
 //! One record: its puzzle, and whatever came with it.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
 use sudex_board::{BoxSize, Grid, Puzzle, Shape, Variant};
 use sudex_columnar::Table;
 
 use crate::names::{self, Role};
+use crate::read::Places;
 use crate::rules::Statement;
 use crate::syntax::{Field, Fields, Syntax};
 use crate::{Damage, Format, Layout, write};
@@ -22,8 +21,8 @@ pub struct Record<'a> {
     /// The record as it was written. A row of typed columns has none, nor a record from memory.
     pub text: &'a [u8],
     pub(crate) origin: Origin<'a>,
-    /// Whether the text fits its layout's [pattern](crate::read::Pattern).
-    pub(crate) is_plain: bool,
+    /// Where its grids are, if it is *plain*: its text fits its layout's [pattern](crate::read::Pattern).
+    pub(crate) places: Option<Places>,
     pub(crate) puzzle: Result<&'a Puzzle, &'a Damage>,
 }
 
@@ -125,8 +124,9 @@ impl<'a> Record<'a> {
             (Origin::Row(table, row), Some(schema), _) => {
                 schema.nine(table, row, column, &mut spelled)
             }
+            _ if let Some(places) = self.places => places.solution().map(|it| &self.text[it]),
             (_, _, Syntax::Table(table)) => table.field_of_81(self.text, column),
-            _ => self.plain_field(column).filter(|it| it.len() == 81).map(|it| &self.text[it]),
+            _ => None,
         };
         if let Some(text) = nine
             && notation.quick_nine(text, &mut digits)
@@ -148,13 +148,6 @@ impl<'a> Record<'a> {
             Some(puzzle) => Some(puzzle.givens().clone()),
             None => self.layout.givens(&self.field(self.layout.columns.puzzle)?),
         }
-    }
-
-    /// Where a column is in the text, if the record is plain.
-    pub(crate) fn plain_field(&self, column: usize) -> Option<Range<usize>> {
-        let pattern = self.layout.pattern.as_ref().filter(|_| self.is_plain)?;
-        let plain = dispatch!(Level::new(), simd => pattern.scan(simd, self.text, column))?;
-        Some(plain.field)
     }
 
     /// Whether a column says which variant the record is.
@@ -192,7 +185,8 @@ impl<'a> Record<'a> {
     pub fn other_members(&self) -> Vec<(Cow<'a, str>, String)> {
         let columns = &self.layout.columns;
         let known = [Some(columns.puzzle), columns.solution, columns.regions];
-        let has_no_more = self.is_plain || self.text.len() <= self.layout.notation.cell_count();
+        let has_no_more =
+            self.places.is_some() || self.text.len() <= self.layout.notation.cell_count();
         if has_no_more && columns.names.len() == known.iter().flatten().count() {
             return Vec::new();
         }
@@ -261,7 +255,7 @@ impl<'a> Record<'a> {
         OwnedRecord {
             layout: Arc::clone(self.layout),
             line: self.line,
-            is_plain: self.is_plain,
+            places: self.places,
             content: match self.origin {
                 Origin::Text => Content::Text(self.text.into()),
                 Origin::Row(table, row) => Content::Row(Arc::clone(table), row),
@@ -277,7 +271,7 @@ impl<'a> Record<'a> {
 pub struct OwnedRecord {
     layout: Arc<Layout>,
     line: u64,
-    is_plain: bool,
+    places: Option<Places>,
     content: Content,
     puzzle: Result<Puzzle, Damage>,
 }
@@ -297,15 +291,8 @@ impl OwnedRecord {
             Content::Row(table, row) => (&[][..], Origin::Row(table, *row)),
             Content::Memory(solution) => (&[][..], Origin::Memory(solution.as_ref())),
         };
-        let Self { layout, line, is_plain, .. } = self;
-        Record {
-            layout,
-            line: *line,
-            text,
-            origin,
-            is_plain: *is_plain,
-            puzzle: self.puzzle.as_ref(),
-        }
+        let Self { layout, line, places, .. } = self;
+        Record { layout, line: *line, text, origin, places: *places, puzzle: self.puzzle.as_ref() }
     }
 
     /// The puzzle, or why it cannot be read.

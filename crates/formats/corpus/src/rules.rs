@@ -260,15 +260,14 @@ pub(crate) fn proven_variant(
 ) -> Option<Puzzle> {
     let boxes = puzzle.shape().boxes().filter(|boxes| boxes.size() >= SMALLEST_TELLING)?;
     let size = boxes.size();
-    let are_distinct = |cells: &mut dyn Iterator<Item = usize>| {
-        let digits = cells.fold(0u32, |digits, cell| digits | 1 << solution.cells()[cell]);
-        digits.count_ones() as usize == size
-    };
+    let cells = solution.cells();
+    let with = |digits: u32, cell: usize| digits | 1 << cells[cell];
+    let are_distinct = |digits: u32| digits.count_ones() as usize == size;
     // One extra unit of each variant rules out nearly every classic solution, and needs no shape.
     let side = boxes.rows();
-    let diagonal = are_distinct(&mut (0..size).map(|index| index * (size + 1)));
-    let window = side == boxes.columns()
-        && are_distinct(&mut (0..size).map(|index| (1 + index / side) * size + 1 + index % side));
+    let diagonal = are_distinct((0..size).map(|index| index * (size + 1)).fold(0, with));
+    let window = (1..side + 1).flat_map(|row| (1..side + 1).map(move |column| row * size + column));
+    let window = side == boxes.columns() && are_distinct(window.fold(0, with));
     [(Variant::Diagonal, diagonal), (Variant::Windoku, window)]
         .into_iter()
         .filter_map(|(variant, may_fit)| may_fit.then(|| Shape::new(boxes, variant).ok())?)

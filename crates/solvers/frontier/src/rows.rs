@@ -21,6 +21,8 @@ macro_rules! with_shape {
             Shape { state: 1, number: 1 } => $function(Shape { state: 1, number: 1 }),
             Shape { state: 1, number: 2 } => $function(Shape { state: 1, number: 2 }),
             Shape { state: 2, number: 1 } => $function(Shape { state: 2, number: 1 }),
+            Shape { state: 3, number: 1 } => $function(Shape { state: 3, number: 1 }),
+            Shape { state: 4, number: 1 } => $function(Shape { state: 4, number: 1 }),
             shape => $function(shape),
         }
     };

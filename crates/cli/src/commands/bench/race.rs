@@ -184,6 +184,7 @@ impl RaceFlags {
             let step = (progress.done * PROGRESS_STEPS as f64) as u64;
             bar.advance_to(step, || format!("{} on {}", progress.contender, progress.corpus));
         });
+        interrupt::catch_every_signal();
         let run = interrupt::postponed(|flag| race(&bench.with_interrupt(|| flag.load(Relaxed))));
         run.map_err(|error| match error {
             bench::Error::CountTooLarge { .. } => {

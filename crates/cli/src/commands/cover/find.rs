@@ -70,6 +70,9 @@ fn find(task: &TaskFlags, goal: Goal, instance: &Instance) -> Result<Found, Sear
     }
     let spinner = Progress::new(None, task.run.quiet);
     let steps = AtomicU64::new(0);
+    if goal == Goal::Cheapest {
+        interrupt::catch_every_signal();
+    }
     interrupt::postponed(|interrupted| {
         let monitor = |fresh| {
             spinner.advance(0, || counted(steps.fetch_add(fresh, Relaxed) + fresh, "step"));

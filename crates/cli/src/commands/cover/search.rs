@@ -26,6 +26,9 @@ pub(crate) fn run(
 ) -> Result<Exit> {
     let problem = subject.instance().problem().clone();
     let search = task.search(&problem)?;
+    if task.checkpoint.is_some() {
+        interrupt::catch_every_signal();
+    }
     let started = Instant::now();
     let outcome = if task.prints_solutions() {
         write_solutions(task, search.clone(), subject, &mut destination)

@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
             && notation.quick_nine_with(simd, text, &mut digits)
             && notation.push_nine(&mut self.batch.puzzles, &digits)
         {
-            self.batch.push_entry(self.line, self.offset..self.offset + 81, false);
+            self.batch.push_entry(self.line, self.offset..self.offset + 81, None);
             self.advance(past_line_end(text, 81), 1);
         }
     }
@@ -177,13 +177,12 @@ impl<'a> Parser<'a> {
         let Layout { notation, columns, .. } = self.layout;
         let mut digits = [0; 81];
         while let text = self.rest().text
-            && let Some(plain) = pattern.scan(simd, text, columns.puzzle)
-            && plain.field.len() == 81
-            && notation.quick_nine_with(simd, &text[plain.field], &mut digits)
+            && let Some((len, places)) = pattern.scan(simd, text, columns)
+            && notation.quick_nine_with(simd, &text[places.puzzle()], &mut digits)
             && notation.push_nine(&mut self.batch.puzzles, &digits)
         {
-            self.batch.push_entry(self.line, self.offset..self.offset + plain.len, true);
-            self.advance(past_line_end(text, plain.len), 1);
+            self.batch.push_entry(self.line, self.offset..self.offset + len, Some(places));
+            self.advance(past_line_end(text, len), 1);
         }
     }
 
@@ -315,7 +314,7 @@ impl<'a> Parser<'a> {
         let is_added =
             read(&mut digits) && self.layout.notation.push_nine(&mut self.batch.puzzles, &digits);
         if is_added {
-            self.batch.push_entry(self.line, self.offset..self.offset + len, false);
+            self.batch.push_entry(self.line, self.offset..self.offset + len, None);
         }
         is_added
     }

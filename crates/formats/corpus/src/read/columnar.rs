@@ -93,7 +93,7 @@ impl TableRows {
                 && notation.quick_nine(text, &mut digits)
                 && notation.push_nine(&mut batch.puzzles, &digits)
             {
-                batch.push_entry(line, row..row, false);
+                batch.push_entry(line, row..row, None);
             } else {
                 let record = batch.variations.fields(layout, &schema.fields(layout, table, row));
                 batch.push(line, row..row, record);

@@ -17,7 +17,7 @@ use columnar::Columnar;
 use cut::Cutter;
 pub use plain::PlainFile;
 pub use progress::Progress;
-pub(crate) use scan::Pattern;
+pub(crate) use scan::{Pattern, Places};
 use span::Cursor;
 pub use span::Span;
 use sudex_columnar::TableFile;

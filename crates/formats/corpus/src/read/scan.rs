@@ -1,5 +1,5 @@
 //! One pass over a plain row or object, as programs write them. It finds where the record ends and
-//! where a field is, and that the record can be written again as it stands.
+//! where its grids are, and that the record can be written again as it stands.
 //!
 //! These only ever accept text, and read it as the general rules would.
 
@@ -22,12 +22,51 @@ pub(crate) enum Pattern {
     Object(Vec<Vec<u8>>),
 }
 
-/// A plain record at the start of some text.
-pub(crate) struct Plain {
-    /// Without the line ending.
-    pub(crate) len: usize,
-    /// The field that was asked for, without any quotes.
-    pub(crate) field: Range<usize>,
+/// Where the 81 cells of a plain record's puzzle and solution start in its text.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Places {
+    puzzle: u32,
+    /// `None` too if the solution has another length.
+    solution: Option<u32>,
+}
+
+impl Places {
+    #[inline(always)]
+    pub(crate) fn puzzle(self) -> Range<usize> {
+        cells_from(self.puzzle)
+    }
+
+    #[inline(always)]
+    pub(crate) fn solution(self) -> Option<Range<usize>> {
+        self.solution.map(cells_from)
+    }
+}
+
+#[inline(always)]
+fn cells_from(start: u32) -> Range<usize> {
+    start as usize..start as usize + 81
+}
+
+/// The places found so far.
+struct Search<'a> {
+    columns: &'a Columns,
+    puzzle: Option<u32>,
+    solution: Option<u32>,
+}
+
+impl Search<'_> {
+    /// Hears of a column's field, without any quotes.
+    #[inline(always)]
+    fn note(&mut self, column: usize, field: Range<usize>) {
+        if field.len() != 81 {
+            return;
+        }
+        if column == self.columns.puzzle {
+            self.puzzle = field.start.try_into().ok();
+        } else if Some(column) == self.columns.solution {
+            self.solution = field.start.try_into().ok();
+        }
+    }
 }
 
 impl Pattern {
@@ -46,14 +85,22 @@ impl Pattern {
         }
     }
 
-    /// The first record of the text and its field in one column, if the record is plain.
+    /// The length of the text's first record without its line ending, and the places of its grids,
+    /// if the record is plain and its puzzle has 81 cells.
     #[inline(always)]
-    pub(crate) fn scan<S: Simd>(&self, simd: S, text: &[u8], column: usize) -> Option<Plain> {
-        let plain = match self {
-            Self::Row { separator, fields } => row(simd, text, *separator, *fields, column)?,
-            Self::Object(names) => object(simd, text, names, column)?,
+    pub(crate) fn scan<S: Simd>(
+        &self,
+        simd: S,
+        text: &[u8],
+        columns: &Columns,
+    ) -> Option<(usize, Places)> {
+        let mut search = Search { columns, puzzle: None, solution: None };
+        let len = match self {
+            Self::Row { separator, fields } => row(simd, text, *separator, *fields, &mut search)?,
+            Self::Object(names) => object(simd, text, names, &mut search)?,
         };
-        matches!(text.get(plain.len), None | Some(b'\n' | b'\r')).then_some(plain)
+        let places = Places { puzzle: search.puzzle?, solution: search.solution };
+        matches!(text.get(len), None | Some(b'\n' | b'\r')).then_some((len, places))
     }
 }
 
@@ -81,9 +128,8 @@ fn row<S: Simd>(
     text: &[u8],
     separator: u8,
     fields: usize,
-    column: usize,
-) -> Option<Plain> {
-    let mut field = 0..0;
+    search: &mut Search,
+) -> Option<usize> {
     let mut count = 0;
     let mut start = 0;
     let mut offset = 0;
@@ -100,14 +146,12 @@ fn row<S: Simd>(
             if !starts_plainly(&text[start..end]) {
                 return None;
             }
-            if count == column {
-                field = start..end;
-            }
+            search.note(count, start..end);
             count += 1;
             start = end + 1;
         }
         if stops != 0 {
-            return (count == fields).then_some(Plain { len: start - 1, field });
+            return (count == fields).then_some(start - 1);
         }
         offset += BLOCK;
     }
@@ -124,11 +168,10 @@ fn starts_plainly(field: &[u8]) -> bool {
 }
 
 #[inline(always)]
-fn object<S: Simd>(simd: S, text: &[u8], names: &[Vec<u8>], column: usize) -> Option<Plain> {
+fn object<S: Simd>(simd: S, text: &[u8], names: &[Vec<u8>], search: &mut Search) -> Option<usize> {
     let past = |at: usize, mark: u8| {
         (text.get(at) == Some(&mark)).then(|| at + 1 + usize::from(text.get(at + 1) == Some(&b' ')))
     };
-    let mut field = 0..0;
     let mut has_inner_values = false;
     let mut end = 0;
     for (index, name) in names.iter().enumerate() {
@@ -146,13 +189,13 @@ fn object<S: Simd>(simd: S, text: &[u8], names: &[Vec<u8>], column: usize) -> Op
                 }
                 _ => word_len(value)?,
             };
-        if index == column && value[0] == b'"' {
-            field = start + 1..end - 1;
+        if value[0] == b'"' {
+            search.note(index, start + 1..end - 1);
         }
     }
     let len = (text.get(end) == Some(&b'}')).then_some(end + 1)?;
     let is_variant = has_inner_values && sudex_variants::recognises(&text[..len]);
-    (!is_variant).then_some(Plain { len, field })
+    (!is_variant).then_some(len)
 }
 
 #[inline(always)]

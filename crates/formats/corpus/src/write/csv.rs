@@ -46,7 +46,7 @@ impl Csv {
     }
 
     #[inline]
-    pub(super) fn row(&self, out: &mut Vec<u8>, mut row: Row) {
+    pub(super) fn row(&self, out: &mut Vec<u8>, row: &mut Row, added: &[Value]) {
         let layout = row.layout;
         match (row.plain_text(), &layout.syntax) {
             (Some(text), Syntax::Table(table))
@@ -56,10 +56,10 @@ impl Csv {
                 (layout.columns().len()..=self.placement.sources.len())
                     .for_each(|_| out.push(self.separator));
             }
-            _ => self.own_fields(out, &mut row),
+            _ => self.own_fields(out, row),
         }
         for index in 0..self.placement.added.len() {
-            match row.added.get(index) {
+            match added.get(index) {
                 None | Some(Value::Null) => {}
                 Some(Value::Text(text) | Value::Json(text)) => self.text(out, text, false),
                 Some(value) => value.write(out, layout.symbols()),

@@ -60,21 +60,21 @@ impl Jsonl {
     }
 
     #[inline]
-    pub(super) fn row(&self, out: &mut Vec<u8>, row: Row) {
+    pub(super) fn row(&self, out: &mut Vec<u8>, row: &mut Row, added: &[Value]) {
         match (row.plain_text(), &row.layout.syntax) {
             (Some([members @ .., b'}']), Syntax::JsonLines(_)) => {
                 out.extend_from_slice(members);
-                for (key, added) in self.added.iter().zip(row.added) {
+                for (key, added) in self.added.iter().zip(added) {
                     out.extend_from_slice(&key.written);
                     value(out, added, row.layout.symbols());
                 }
                 out.extend_from_slice(b"}\n");
             }
-            _ => self.rebuilt_row(out, row),
+            _ => self.rebuilt_row(out, row, added),
         }
     }
 
-    fn rebuilt_row(&self, out: &mut Vec<u8>, mut row: Row) {
+    fn rebuilt_row(&self, out: &mut Vec<u8>, row: &mut Row, added: &[Value]) {
         let start = out.len();
         let mut fields = row.take_fields();
         let object = row.record.and_then(nested_object).unwrap_or_default();
@@ -94,7 +94,7 @@ impl Jsonl {
             field_value(out, field);
             taken.insert(name.into());
         }
-        for (own, added) in self.added.iter().zip(row.added) {
+        for (own, added) in self.added.iter().zip(added) {
             if taken.is_empty() {
                 out.extend_from_slice(&own.written);
             } else {

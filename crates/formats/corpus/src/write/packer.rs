@@ -182,7 +182,7 @@ impl Packer {
         self.push(table.column(0), layout, &value).map_err(|refusal| refusal.of("grid"))
     }
 
-    pub(super) fn row(&self, table: &mut TableBuilder, mut row: Row) -> Packed {
+    pub(super) fn row(&self, table: &mut TableBuilder, row: &mut Row, added: &[Value]) -> Packed {
         let layout = row.layout;
         let origin = row.record.map(|record| record.origin);
         table.start_row(match origin {
@@ -200,12 +200,12 @@ impl Packer {
             placement::place_others(layout, &mut fields);
             for &(place, step) in &self.steps {
                 let column = table.column(place);
-                self.take_step(column, step, &row, &fields).map_err(|it| it.of(name(place)))?;
+                self.take_step(column, step, row, &fields).map_err(|it| it.of(name(place)))?;
             }
         }
         for (index, column) in self.target.added.iter().enumerate() {
             let place = self.placement.sources.len() + index;
-            let value = match (row.added.get(index).unwrap_or(&Value::Null), column.kind()) {
+            let value = match (added.get(index).unwrap_or(&Value::Null), column.kind()) {
                 // An array of counts keeps its type where one is missing.
                 (Value::Null, ColumnKind::Number) if is_numpy(self.target.format) => {
                     &Value::Number(0)

@@ -84,9 +84,9 @@ impl<'a> Replacement<'a> {
     /// solution. Those are then overwritten where they stand.
     pub(super) fn overwritten(&self, record: &Record) -> Option<Vec<u8>> {
         let Layout { columns, notation, .. } = self.layout;
-        let place = |column| record.plain_field(column).filter(|place| place.len() == 81);
-        let puzzle = place(columns.puzzle).filter(|_| !self.keeps_notation)?;
-        let solution = columns.solution.map_or(Some(puzzle.clone()), place)?;
+        let places = record.places.filter(|_| !self.keeps_notation)?;
+        let puzzle = places.puzzle();
+        let solution = if columns.solution.is_some() { places.solution()? } else { puzzle.clone() };
         let text = str::from_utf8(record.text).ok()?;
         let (first, last) = (puzzle.start.min(solution.start), puzzle.start.max(solution.start));
         let rest = [&text[..first], text.get(first + 81..last).unwrap_or(""), &text[last + 81..]];
@@ -228,11 +228,13 @@ fn is_mask(name: &str) -> bool {
 
 /// Whether text points at cells, as reasoning and lists of moves do: `r1c2`, `row 1, column 2`, or
 /// a list of coordinates.
+#[inline]
 fn speaks_of_cells(text: &str) -> bool {
-    const SHORTEST: usize = "r1c2".len();
-    if text.len() < SHORTEST || !text.contains(['c', 'C', '[', '(']) {
-        return false;
-    }
+    let may_point = |byte: u8| matches!(byte, b'c' | b'C' | b'[' | b'(');
+    text.bytes().any(may_point) && names_cells(text)
+}
+
+fn names_cells(text: &str) -> bool {
     let is_name =
         |bytes: &[u8]| matches!(bytes, [b'r' | b'R', b'1'..=b'9', b'c' | b'C', b'1'..=b'9']);
     let is_word = |word: &&str| !word.is_empty();
@@ -250,7 +252,7 @@ fn speaks_of_cells(text: &str) -> bool {
         (2..=3).contains(&items.clone().count()) && items.map(str::trim).all(is_index)
     };
     // One pair of numbers is as often a size or a range.
-    text.as_bytes().windows(SHORTEST).any(is_name)
+    text.as_bytes().windows("r1c2".len()).any(is_name)
         || words.windows(4).any(is_spelled_out)
         || text.split(['[', '(']).skip(1).filter(|opened| is_coordinates(opened)).count() > 1
 }

@@ -1,6 +1,5 @@
 //! Records that are ready to be written. This runs on the workers.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
@@ -41,20 +40,21 @@ pub(super) struct Row<'a> {
     pub(super) puzzle: Option<&'a Puzzle>,
     /// The fields, unless they are the record's own.
     pub(super) fields: Option<Fields<'a>>,
-    pub(super) added: &'a [Value<'a>],
 }
 
 impl<'a> Row<'a> {
     #[inline(always)]
-    fn of(record: &'a Record<'a>, added: &'a [Value<'a>]) -> Self {
+    fn of(record: &'a Record<'a>) -> Self {
         let puzzle = record.puzzle().ok();
-        Self { layout: record.layout, record: Some(record), puzzle, fields: None, added }
+        Self { layout: record.layout, record: Some(record), puzzle, fields: None }
     }
 
     /// The record's text, if that is all of the row's own fields and can be copied as it stands.
     #[inline(always)]
     pub(super) fn plain_text(&self) -> Option<&'a [u8]> {
-        self.record.filter(|record| record.is_plain && self.fields.is_none()).map(|it| it.text)
+        self.record
+            .filter(|record| record.places.is_some() && self.fields.is_none())
+            .map(|it| it.text)
     }
 
     pub(super) fn take_fields(&mut self) -> Fields<'a> {
@@ -127,7 +127,7 @@ impl Rows {
             Style::Typed(packer) if packer.shows_one_grid(record) => {
                 self.show(record.layout, answer, record.puzzle().ok());
             }
-            _ => self.add(Row::of(record, added)),
+            _ => self.add(&mut Row::of(record), added),
         }
     }
 
@@ -142,16 +142,14 @@ impl Rows {
         answers: impl Iterator<Item = Result<&'a [u8; 81], &'a str>>,
     ) {
         assert_eq!(self.format(), OutputFormat::Line);
-        dispatch!(Level::new(), _ => {
-                    for answer in answers {
-                        match answer {
-                            Ok(digits) => self.text.extend_from_slice(&in_usual_symbols(digits)),
-        Err(word) => self.text.extend_from_slice(word.as_bytes()),
-                        }
-                        self.text.push(b'\n');
-                        self.ends.push(self.text.len());
-                    }
-                });
+        dispatch!(Level::new(), _ => for answer in answers {
+            match answer {
+                Ok(digits) => self.text.extend_from_slice(&in_usual_symbols(digits)),
+                Err(word) => self.text.extend_from_slice(word.as_bytes()),
+            }
+            self.text.push(b'\n');
+            self.ends.push(self.text.len());
+        });
     }
 
     /// Adds a record whole. Of a record that was not a line, a line shows only the puzzle.
@@ -166,7 +164,7 @@ impl Rows {
                 self.text.push(b'\n');
                 self.ends.push(self.text.len());
             }
-            _ => self.add(Row::of(record, added)),
+            _ => self.add(&mut Row::of(record), added),
         }
     }
 
@@ -190,11 +188,12 @@ impl Rows {
                 self.show(record.layout, Value::Text(&line), None);
             }
             Style::Csv(_) | Style::Jsonl(_) if let Some(text) = replacement.overwritten(record) => {
-                self.add(Row::of(&Record { text: &text, puzzle: Ok(puzzle), ..*record }, added));
+                let record = Record { text: &text, puzzle: Ok(puzzle), ..*record };
+                self.add(&mut Row::of(&record), added);
             }
             _ => {
                 let fields = self.encoder.has_columns().then(|| replacement.fields(record));
-                self.add(Row { puzzle: Some(puzzle), fields, ..Row::of(record, added) });
+                self.add(&mut Row { puzzle: Some(puzzle), fields, ..Row::of(record) }, added);
             }
         }
         let mut stale = replacement.stale;
@@ -210,12 +209,12 @@ impl Rows {
             replace::set_puzzle(layout, &mut fields, puzzle);
             fields
         });
-        self.add(Row { layout, record: None, puzzle: Some(puzzle), fields, added });
+        self.add(&mut Row { layout, record: None, puzzle: Some(puzzle), fields }, added);
     }
 
     /// Adds a row's columns, or else its puzzle.
     #[inline]
-    fn add(&mut self, mut row: Row) {
+    fn add(&mut self, row: &mut Row, added: &[Value]) {
         if !self.encoder.has_columns() {
             let puzzle = row.puzzle.map_or(Value::Text("invalid"), Value::Puzzle);
             return self.show(row.layout, puzzle, None);
@@ -229,13 +228,12 @@ impl Rows {
         if let Some(record) = row.record.filter(|record| !Arc::ptr_eq(layout, record.layout)) {
             self.refusal = self.refusal.take().or_else(|| rule_columns::loss(*format, record));
         }
-        let added: Cow<[Value]> = rules.append(row.added, row.puzzle);
-        let row = Row { added: &added, ..row };
+        let added = &*rules.append(added, row.puzzle);
         match (style, &mut self.table) {
-            (Style::Csv(csv), _) => csv.row(&mut self.text, row),
-            (Style::Jsonl(jsonl), _) => jsonl.row(&mut self.text, row),
+            (Style::Csv(csv), _) => csv.row(&mut self.text, row, added),
+            (Style::Jsonl(jsonl), _) => jsonl.row(&mut self.text, row, added),
             (Style::Typed(packer), Some(table)) if self.refusal.is_none() => {
-                self.refusal = packer.row(table, row).err();
+                self.refusal = packer.row(table, row, added).err();
             }
             _ => {}
         }
