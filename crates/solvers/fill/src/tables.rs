@@ -89,7 +89,7 @@ impl Tables {
             bytes.resize(lookups, 0);
             bytes.iter().for_each(|&byte| tables.add_lookup(options, byte));
         }
-        tables.drop_blockers();
+        tables.drop_blockers(problem);
         // A solution must look like a state with a way on.
         tables.all[words * tables.order.len()] = 1;
         Ok(tables)
@@ -97,7 +97,7 @@ impl Tables {
 
     /// Takes out of `all` the options that leave some item with none, as a piece does that seals
     /// off a corner. The search would go on below them until it came to that item.
-    fn drop_blockers(&mut self) {
+    fn drop_blockers(&mut self, problem: &Problem) {
         let words = self.slots.len().div_ceil(64);
         let items_of = |option: usize| self.items[self.slots[option] as usize];
         let mut holders = vec![vec![0_u64; words]; MOST_ITEMS];
@@ -105,17 +105,22 @@ impl Tables {
             places(items_of(option)).for_each(|it| holders[it][option / 64] |= 1 << (option % 64));
         }
         let mut rivals = vec![0; words];
-        for (option, &slot) in self.slots.iter().enumerate() {
-            rivals.fill(0);
-            for place in places(items_of(option)) {
-                rivals.iter_mut().zip(&holders[place]).for_each(|(rivals, held)| *rivals |= held);
+        for (place, &item) in self.order.iter().enumerate() {
+            // The options that lack the item, and clash with each of its holders so far.
+            let mut blockers: Vec<_> = holders[place].iter().map(|held| !held).collect();
+            for holder in problem.options_with(item) {
+                rivals.fill(0);
+                for held in places(items_of(holder.index())).map(|it| &holders[it]) {
+                    rivals.iter_mut().zip(held).for_each(|(rivals, held)| *rivals |= held);
+                }
+                blockers.iter_mut().zip(&rivals).for_each(|(blockers, rivals)| *blockers &= rivals);
+                if blockers.iter().all(|&word| word == 0) {
+                    break;
+                }
             }
-            let is_blocked = |place: usize| {
-                items_of(option) >> place & 1 == 0
-                    && holders[place].iter().zip(&rivals).all(|(held, rivals)| held & !rivals == 0)
-            };
-            if (0..self.order.len()).any(is_blocked) {
-                self.all[slot as usize / 64] &= !(1 << (slot % 64));
+            for (option, &slot) in self.slots.iter().enumerate() {
+                let is_blocker = blockers[option / 64] >> (option % 64) & 1;
+                self.all[slot as usize / 64] &= !(is_blocker << (slot % 64));
             }
         }
     }

@@ -68,7 +68,9 @@ struct Sweep<'a> {
     cost: f64,
     /// The entries looked at.
     effort: u64,
-    /// Scratch: the items whose `share` is not zero.
+    /// Scratch: by item, the undecided options that it shares with the item being weighed.
+    shares: Vec<u32>,
+    /// Scratch: the items whose share is not zero.
     touched: Vec<ItemId>,
 }
 
@@ -80,8 +82,6 @@ struct Item {
     most_bits: f64,
     bits: f64,
     is_reached: bool,
-    /// Scratch: the undecided options that it shares with the item being weighed.
-    share: u32,
 }
 
 impl Item {
@@ -113,6 +113,7 @@ impl<'a> Sweep<'a> {
             width: 0.0,
             cost: 0.0,
             effort: 0,
+            shares: vec![0; residue.problem.items().len()],
             touched: Vec::new(),
         }
     }
@@ -121,19 +122,21 @@ impl<'a> Sweep<'a> {
         self.residue.options_with(item).filter(|option| !self.is_decided[option.index()])
     }
 
-    /// Fills in `share` and `touched` for the undecided options of a pivot.
+    /// Fills in `shares` and `touched` for the undecided options of a pivot.
     fn touch(&mut self, pivot: ItemId) {
-        self.touched.clear();
-        self.effort += 1;
-        for option in self.residue.options_with(pivot).filter(|it| !self.is_decided[it.index()]) {
-            let entries = self.residue.problem.entries(option);
-            self.effort += entries.len() as u64;
+        let Self { residue, is_decided, shares, touched, effort, .. } = self;
+        let shares = &mut shares[..];
+        touched.clear();
+        *effort += 1;
+        for option in residue.options_with(pivot).filter(|it| !is_decided[it.index()]) {
+            let entries = residue.problem.entries(option);
+            *effort += entries.len() as u64;
             for entry in entries {
-                let share = &mut self.items[entry.item.index()].share;
-                if *share == 0 {
-                    self.touched.push(entry.item);
-                }
+                let share = &mut shares[entry.item.index()];
                 *share += 1;
+                if *share == 1 {
+                    touched.push(entry.item);
+                }
             }
         }
     }
@@ -143,8 +146,8 @@ impl<'a> Sweep<'a> {
         self.touch(pivot);
         let mut growth = 0.0;
         for item in &self.touched {
-            let item = &mut self.items[item.index()];
-            let share = std::mem::take(&mut item.share);
+            let share = std::mem::take(&mut self.shares[item.index()]);
+            let item = &self.items[item.index()];
             growth += item.bits_at(item.decided + share) - item.bits;
         }
         growth
@@ -152,11 +155,12 @@ impl<'a> Sweep<'a> {
 
     fn pass(&mut self, pivot: ItemId) {
         self.touch(pivot);
-        let options = self.items[pivot.index()].share;
+        let options = self.shares[pivot.index()];
         self.cost += rough_exp2(self.width) * f64::from(options.min(1));
         for item in &self.touched {
+            let share = std::mem::take(&mut self.shares[item.index()]);
             let item = &mut self.items[item.index()];
-            item.decided += std::mem::take(&mut item.share);
+            item.decided += share;
             let bits = item.bits_at(item.decided);
             self.width += bits - std::mem::replace(&mut item.bits, bits);
         }
