@@ -31,7 +31,7 @@ pub(super) fn on(run: &Run, table: &Ranking<'_>, names: SettingNames) -> Vec<Not
     let unranked = table.rows.iter().filter_map(|row| why_unranked(run, table, row, any_solution));
     let mut notes: Vec<_> = unranked.collect();
     for (name, measured) in table.timed() {
-        notes.extend(stopped(name, measured));
+        notes.extend(stopped(name, measured, table.race.corpus.kind));
         notes.extend(slow_start(name, measured, table.race.corpus.kind, time_cap));
     }
     notes.extend(unfinished(run, table, time_cap));
@@ -118,9 +118,13 @@ fn wrong(
     Note { puzzle: (!puzzle.is_empty()).then(|| puzzle.clone()), ..note }
 }
 
-fn stopped(name: &str, measured: &Measurements) -> Option<Note> {
-    let file = counted(measured.stopped_on?, "puzzle");
-    Some(Note::alert(format!("{name} hung or was too slow on a file of {file}, and was stopped.")))
+fn stopped(name: &str, measured: &Measurements, kind: Kind) -> Option<Note> {
+    let count = measured.stopped_on?;
+    let input = match kind {
+        Kind::Sudoku => format!("a file of {}", counted(count, "puzzle")),
+        Kind::Cover => counted(count, "shuffle") + " of the instance",
+    };
+    Some(Note::alert(format!("{name} hung or was too slow on {input}, and was stopped.")))
 }
 
 fn slow_start(name: &str, measured: &Measurements, kind: Kind, time_cap: &str) -> Option<Note> {
