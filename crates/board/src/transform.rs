@@ -78,8 +78,9 @@ impl Transform {
         let transposed = group.transposes() && rng.below(2) == 1;
         let mut placement = Placement::default();
         for _ in 0..size {
-            group.place_at_random(&mut placement, rng); // A row.
-            group.place_at_random(&mut placement, rng); // A column.
+            // A row and then a column, written out so that the compiler knows which is which.
+            group.place_at_random(&mut placement, rng);
+            group.place_at_random(&mut placement, rng);
         }
         let mut labels: Labels = std::array::from_fn(|digit| digit as u8);
         if group.relabels() {

@@ -48,13 +48,13 @@ fn cells_from(start: u32) -> Range<usize> {
 }
 
 /// The places found so far.
-struct Search<'a> {
+struct PlaceFinder<'a> {
     columns: &'a Columns,
     puzzle: Option<u32>,
     solution: Option<u32>,
 }
 
-impl Search<'_> {
+impl PlaceFinder<'_> {
     /// Hears of a column's field, without any quotes.
     #[inline(always)]
     fn note(&mut self, column: usize, field: Range<usize>) {
@@ -94,12 +94,12 @@ impl Pattern {
         text: &[u8],
         columns: &Columns,
     ) -> Option<(usize, Places)> {
-        let mut search = Search { columns, puzzle: None, solution: None };
+        let mut finder = PlaceFinder { columns, puzzle: None, solution: None };
         let len = match self {
-            Self::Row { separator, fields } => row(simd, text, *separator, *fields, &mut search)?,
-            Self::Object(names) => object(simd, text, names, &mut search)?,
+            Self::Row { separator, fields } => row(simd, text, *separator, *fields, &mut finder)?,
+            Self::Object(names) => object(simd, text, names, &mut finder)?,
         };
-        let places = Places { puzzle: search.puzzle?, solution: search.solution };
+        let places = Places { puzzle: finder.puzzle?, solution: finder.solution };
         matches!(text.get(len), None | Some(b'\n' | b'\r')).then_some((len, places))
     }
 }
@@ -128,7 +128,7 @@ fn row<S: Simd>(
     text: &[u8],
     separator: u8,
     fields: usize,
-    search: &mut Search,
+    finder: &mut PlaceFinder,
 ) -> Option<usize> {
     let mut count = 0;
     let mut start = 0;
@@ -146,7 +146,7 @@ fn row<S: Simd>(
             if !starts_plainly(&text[start..end]) {
                 return None;
             }
-            search.note(count, start..end);
+            finder.note(count, start..end);
             count += 1;
             start = end + 1;
         }
@@ -168,7 +168,12 @@ fn starts_plainly(field: &[u8]) -> bool {
 }
 
 #[inline(always)]
-fn object<S: Simd>(simd: S, text: &[u8], names: &[Vec<u8>], search: &mut Search) -> Option<usize> {
+fn object<S: Simd>(
+    simd: S,
+    text: &[u8],
+    names: &[Vec<u8>],
+    finder: &mut PlaceFinder,
+) -> Option<usize> {
     let past = |at: usize, mark: u8| {
         (text.get(at) == Some(&mark)).then(|| at + 1 + usize::from(text.get(at + 1) == Some(&b' ')))
     };
@@ -190,7 +195,7 @@ fn object<S: Simd>(simd: S, text: &[u8], names: &[Vec<u8>], search: &mut Search)
                 _ => word_len(value)?,
             };
         if value[0] == b'"' {
-            search.note(index, start + 1..end - 1);
+            finder.note(index, start + 1..end - 1);
         }
     }
     let len = (text.get(end) == Some(&b'}')).then_some(end + 1)?;
