@@ -175,7 +175,10 @@ impl<'a> Survey<'a> {
     /// Keeps track of where the titles end and the records begin.
     fn note(&mut self, place: Place, line: &[u8], holds_grid: bool) {
         let text = decode(line);
-        let is_damaged = || self.likeliest.looks_like_puzzle(before_comment(&text));
+        let is_damaged = || {
+            self.likeliest.looks_like_puzzle(before_comment(&text))
+                && !table::is_header(line, &self.likeliest)
+        };
         if self.first_damaged.is_none() && !holds_grid && !is_comment(line) && is_damaged() {
             self.first_damaged = Some(place);
         }

@@ -1,13 +1,14 @@
 //! Recognising a table, its separator and its header.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 use super::{Finding, Place, ReadRequest, columns};
 use sudex_corpus::Format;
 use sudex_corpus::error::Refusal;
 use sudex_corpus::input::Input;
 use sudex_corpus::names::{self, Role};
-use sudex_corpus::notation::{Confidence, Probe, cells, is_figure};
+use sudex_corpus::notation::{Confidence, Notation, Probe, cells, is_figure};
 use sudex_corpus::syntax::{Columns, Field, Syntax, Table, table};
 use sudex_corpus::text::is_comment;
 
@@ -45,6 +46,17 @@ impl Row {
     fn filled(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(String::as_str).filter(|field| !field.is_empty())
     }
+}
+
+/// Whether a line is different names, one of them that of a column of puzzles. With many numbered
+/// columns, it may be mostly digits.
+pub(super) fn is_header(line: &[u8], notation: &Notation) -> bool {
+    SEPARATORS.into_iter().any(|separator| {
+        let names: Vec<_> = table::split(line, separator).collect();
+        let mut seen = HashSet::new();
+        names.iter().any(|name| Role::of(name).is_certain())
+            && names.iter().all(|name| seen.insert(name) && !notation.looks_like_puzzle(name))
+    })
 }
 
 /// The length of the row at `place`, which is more than its line if a quoted field spans lines.

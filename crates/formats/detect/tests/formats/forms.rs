@@ -74,6 +74,16 @@ fn quotes_that_take_in_rows_are_named() {
 }
 
 #[test]
+fn a_header_that_names_the_puzzles_may_be_mostly_digits() {
+    let a = puzzle(0);
+    for prefix in ["", "c"] {
+        let names: String = (1000..1100).map(|number| format!("{prefix}{number},")).collect();
+        let file = read(format!("{names}puzzle\n{}{a}\n", "x,".repeat(100)));
+        assert_eq!(file.holds(&[&a]).layout().columns()[99], format!("{prefix}1099"));
+    }
+}
+
+#[test]
 fn a_header_may_have_numbers_for_names() {
     let a = puzzle(0);
     assert_eq!(read(format!("2024,p\nx,{a}\n")).holds(&[&a]).layout().columns(), ["2024", "p"]);
