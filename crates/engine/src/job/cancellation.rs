@@ -12,7 +12,7 @@ pub(crate) struct Cancellation<'a> {
 }
 
 impl<'a> Cancellation<'a> {
-    pub(crate) fn new(monitor: Option<&'a dyn Monitor>) -> Self {
+    pub(super) fn new(monitor: Option<&'a dyn Monitor>) -> Self {
         Self { monitor, is_cancelled: AtomicBool::new(false) }
     }
 }

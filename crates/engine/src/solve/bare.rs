@@ -54,7 +54,8 @@ impl Solve {
         map: impl Fn(usize, &[BareOutcome]) -> T + Sync,
         mut collect: impl FnMut(T) + Send,
     ) -> Result<Option<Summary>, Error> {
-        if !self.suits_bare_path() {
+        // Looking at the first puzzle spares a batch of another kind the start of the threads.
+        if !self.suits_bare_path() || (len > 0 && givens(0).is_none()) {
             return Ok(None);
         }
         let start = Instant::now();
@@ -85,10 +86,13 @@ impl Solve {
         let firsts = (0..len).step_by(step).map(Ok);
         let ended = in_order(threads, firsts, make_worker, |it| it.map(&mut collect).ok_or(()));
         cancellation.poll(0).continue_value().ok_or(Error::Cancelled)?;
+        if ended.is_err() {
+            return Ok(None);
+        }
         let plan = self.plan()?;
         let totals = Totals::made(len as u64, start.elapsed().as_secs_f64());
         let summary = self.summary(&plan, threads.get(), totals, Subtotal::new(&plan));
-        Ok(ended.ok().map(|()| with_answers(summary, &total)))
+        Ok(Some(with_answers(summary, &total)))
     }
 
     fn suits_bare_path(&self) -> bool {
