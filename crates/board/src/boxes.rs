@@ -32,6 +32,11 @@ impl BoxSize {
             .ok_or(ShapeError::NoBoxes(size))
     }
 
+    /// Whether these are the [usual](Self::usual) boxes of their size.
+    pub fn is_usual(self) -> bool {
+        Self::usual(self.size()) == Ok(self)
+    }
+
     /// Every way to cut a grid of this size into boxes at least 2 by 2, flattest first.
     pub fn all(size: usize) -> impl Iterator<Item = Self> {
         (2..=size.min(MAX_SIZE) / 2)

@@ -347,7 +347,7 @@ impl fmt::Display for Shape {
             write!(f, " {}", self.variant())?;
         }
         match self.boxes() {
-            Some(boxes) if BoxSize::usual(self.size()) != Ok(boxes) => {
+            Some(boxes) if !boxes.is_usual() => {
                 write!(f, " with {boxes} boxes")
             }
             _ => Ok(()),

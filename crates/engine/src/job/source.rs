@@ -82,8 +82,7 @@ impl<'a> Source<'a> {
         let shapes = puzzles.iter().map(Puzzle::shape);
         let is_unstated = |it: &Variant| matches!(it, Variant::Diagonal | Variant::Windoku);
         let variant = shapes.clone().map(|shape| shape.variant()).find(is_unstated);
-        let boxes =
-            shapes.filter_map(|it| it.boxes()).find(|it| BoxSize::usual(it.size()) != Ok(*it));
+        let boxes = shapes.filter_map(|it| it.boxes()).find(|it| !it.is_usual());
         source.with_rules(variant.unwrap_or(Variant::Classic), boxes)
     }
 

@@ -101,9 +101,7 @@ impl Layout {
     /// choose either. Whoever reads it again would then not know to ask for them.
     pub(crate) fn has_hidden_rules(&self, puzzle: &Puzzle) -> bool {
         let shape = puzzle.shape();
-        let is_hidden = |boxes: BoxSize| {
-            BoxSize::usual(boxes.size()) != Ok(boxes) && self.options.boxes != Some(boxes)
-        };
+        let is_hidden = |boxes: BoxSize| !boxes.is_usual() && self.options.boxes != Some(boxes);
         !shape.is_classic()
             && (shape.boxes().is_some_and(is_hidden)
                 || matches!(shape.variant(), Variant::Diagonal | Variant::Windoku)

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use sudex_board::{BoxSize, Grid, Puzzle, Shape, Variant};
+use sudex_board::{Grid, Puzzle, Shape, Variant};
 use sudex_columnar::Table;
 
 use crate::names::{self, Role};
@@ -195,7 +195,7 @@ impl<'a> Record<'a> {
         let states_rule = |&(_, statement): &(usize, Statement)| match statement {
             Statement::Prose => false,
             Statement::Variant => shape.is_some_and(|it| it.variant() != Variant::Classic),
-            _ => boxes.is_some_and(|boxes| BoxSize::usual(boxes.size()) != Ok(boxes)),
+            _ => boxes.is_some_and(|boxes| !boxes.is_usual()),
         };
         let Fields { columns: mut own, others } = self.own_fields();
         let rules = columns.rules.iter().filter(|it| states_rule(it)).map(|&(column, _)| column);

@@ -28,8 +28,8 @@ impl RuleColumns {
         let variant = !options.leaves_variant_open()
             && (has_variant || ![Variant::Classic, Variant::Killer].contains(&options.variant));
         let boxes = match options.boxes {
-            Some(boxes) => has_boxes || !is_usual(boxes),
-            None => !has_boxes && layout.notation.boxes().is_some_and(|boxes| !is_usual(boxes)),
+            Some(boxes) => has_boxes || !boxes.is_usual(),
+            None => !has_boxes && layout.notation.boxes().is_some_and(|boxes| !boxes.is_usual()),
         };
         let has_room = format.is_structured();
         Self { after, variant: variant && has_room, boxes: boxes && has_room }
@@ -70,10 +70,6 @@ impl RuleColumns {
         }
         values
     }
-}
-
-fn is_usual(boxes: BoxSize) -> bool {
-    BoxSize::usual(boxes.size()) == Ok(boxes)
 }
 
 /// Why a format without columns cannot take a puzzle with [hidden](Layout::has_hidden_rules) rules.

@@ -3,8 +3,7 @@
 use std::fmt::{Display, Write};
 
 use sudex_board::{
-    BoxSize, Constraint, Digits, GlobalRule, MAX_CONSTRAINED_SIZE, Position, Puzzle, Relation,
-    Shape,
+    Constraint, Digits, GlobalRule, MAX_CONSTRAINED_SIZE, Position, Puzzle, Relation, Shape,
 };
 
 use super::{RADIX, are_neighbours, diagonal_step, pair};
@@ -80,7 +79,7 @@ impl Writer {
         if size != 9 {
             self.item("Shape").argument(format_args!("{size}x{size}"));
         }
-        if shape.boxes().is_none_or(|boxes| BoxSize::usual(size) != Ok(boxes)) {
+        if shape.boxes().is_none_or(|boxes| !boxes.is_usual()) {
             self.item("NoBoxes");
             if !shape.is_latin_square() {
                 let labels = (0..size * size).map(|cell| symbol(shape.region_of(cell)));
