@@ -49,7 +49,9 @@ impl Trial {
     pub(crate) fn of(engine: &Engine, problem: &Problem) -> Self {
         let solver = (engine.role() == Role::Bitset).then(|| Bitset::new(problem));
         let Some(Ok(mut solver)) = solver else { return Self::Inconclusive };
-        let mut meter = Meter::new(Budget::steps((TRIAL_WORK / work_per_step(problem)) as u64));
+        // Long chains of forced moves may as well end the search soon, so they count only in part.
+        let steps = TRIAL_WORK / work_per_step(problem) / chain_factor(problem).sqrt();
+        let mut meter = Meter::new(Budget::steps(steps as u64));
         let (total, spared) = solver.total_and_spared(Scope::ALL, &mut meter);
         match total.ending {
             Ending::Exhausted => Self::Finished,

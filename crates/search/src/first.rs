@@ -198,7 +198,9 @@ impl<'a> Finder<'a> {
     fn learning(&self) -> Learning<'a> {
         let hard = SearchCost::new(self.problem, u64::MAX);
         let roots = orbits::roots(self.problem, hard, &[], WORK_FOR_SYMMETRY);
-        Learning::new(self.problem, roots)
+        let mut learning = Learning::new(self.problem);
+        learning.restrict(roots);
+        learning
     }
 
     fn search_completely(&self, taken: u64, turns: &mut Turns<'_>) -> Result<Outcome, SearchError> {

@@ -1,6 +1,6 @@
 //! Giving the clause learner its share of the time, beside the methods that do not learn.
 
-use sudex_cover::{Halt, Meter, Problem, Scope};
+use sudex_cover::{Halt, Meter, Problem};
 use sudex_learn::{Finding, Learner};
 
 use crate::plan::Root;
@@ -35,10 +35,20 @@ pub(crate) struct Learning<'a> {
 }
 
 impl<'a> Learning<'a> {
-    pub(crate) fn new(problem: &'a Problem, roots: Vec<Root>) -> Self {
+    pub(crate) fn new(problem: &'a Problem) -> Self {
         let share = if suits(problem) { SHARES.0 } else { SHARES.1 };
         let credit = -SETUP_PER_ENTRY * problem.entry_count() as f64;
-        Self { problem, roots, learner: None, share, credit }
+        Self { problem, roots: Vec::new(), learner: None, share, credit }
+    }
+
+    /// Keeps it to these roots, if there are any, with all that it has learnt. It must have no roots
+    /// yet, and have found no solution.
+    pub(crate) fn restrict(&mut self, roots: Vec<Root>) {
+        debug_assert!(self.roots.is_empty());
+        self.roots = roots;
+        if let Some(learner) = &mut self.learner {
+            keep_below(learner, &self.roots);
+        }
     }
 
     /// Hears of work that other methods have done.
@@ -53,8 +63,9 @@ impl<'a> Learning<'a> {
             return Ok(Finding::Paused);
         }
         let learner = self.learner.get_or_insert_with(|| {
-            let scopes: Vec<_> = self.roots.iter().map(Root::scope).collect();
-            Learner::new(self.problem, if scopes.is_empty() { &[Scope::ALL] } else { &scopes })
+            let mut learner = Learner::new(self.problem);
+            keep_below(&mut learner, &self.roots);
+            learner
         });
         learner.advance(self.credit as u64, meter)
     }
@@ -62,6 +73,12 @@ impl<'a> Learning<'a> {
     /// How many solutions one that it found stands for.
     pub(crate) fn weight(&self, solution: &Solution) -> u64 {
         self.roots.iter().find(|root| root.scope().contains(solution)).map_or(1, |root| root.weight)
+    }
+}
+
+fn keep_below(learner: &mut Learner, roots: &[Root]) {
+    if !roots.is_empty() {
+        learner.restrict(&roots.iter().map(Root::scope).collect::<Vec<_>>());
     }
 }
 

@@ -1,6 +1,6 @@
 //! The methods that take turns with a search: a frontier count, and a clause learner.
 
-use sudex_cover::{BigUint, Ending, Halt, Meter, Total};
+use sudex_cover::{BigUint, Ending, Halt, Meter, Problem, Total};
 use sudex_frontier::Count;
 use sudex_learn::Finding;
 
@@ -15,7 +15,15 @@ use crate::{Progress, Search, SearchError, Solution};
 const WORTH_REORDERING: u64 = 16;
 /// The least effort for the order of a promising count, which takes about 10 ms.
 const PROMISING_EFFORT: u64 = 1 << 22;
-const FEW_ROWS: usize = 1 << 16;
+/// An order may take this much effort before the learner is given time to match it.
+const FIRST_EFFORT: u64 = 1 << 20;
+/// The learner then gets a unit of work for so many of effort, in so many turns.
+const EFFORT_PER_WORK: u64 = 8;
+const TURNS_BEFORE_ORDER: u64 = 64;
+/// With this share of a frontier count's work, the learner takes about as long as the count.
+const EQUAL_TIME: f64 = 0.25;
+/// Beside a count with this many reviews left, it gets four times that until it finds a solution.
+const HOPELESS_REVIEWS: f64 = 96.0;
 /// The learner's share halves when this many solutions have been seen, and then falls with their
 /// square. It gives up at the most.
 const FEW_SOLUTIONS: f64 = 8.0;
@@ -41,6 +49,8 @@ pub(crate) struct Rivals<'a> {
     /// `None` before its first turn, and once it is given up.
     pub sweep: Option<Sweep>,
     is_sweep_given_up: bool,
+    /// Whether its last turn ended because it looked dearer than the search.
+    is_sweep_behind: bool,
     tally: Option<Tally<'a>>,
 }
 
@@ -54,20 +64,23 @@ struct Tally<'a> {
 
 impl<'a> Rivals<'a> {
     pub(crate) fn new(search: &'a Search<'a>) -> Self {
-        let mut rivals = Self { search, sweep: None, is_sweep_given_up: false, tally: None };
-        rivals.learn_below(Vec::new());
-        rivals
+        let learns = search.learns && search.may_take_shortcuts();
+        Self {
+            search,
+            sweep: None,
+            is_sweep_given_up: false,
+            is_sweep_behind: false,
+            tally: learns.then(|| Tally::new(search.problem)),
+        }
     }
 
-    /// Starts the learner afresh, on these roots.
+    /// Keeps the learner to these roots. It starts afresh if it has counted a solution.
     pub(crate) fn learn_below(&mut self, roots: Vec<Root>) {
-        let learns = self.search.learns && self.search.may_take_shortcuts();
-        self.tally = learns.then(|| Tally {
-            learning: Learning::new(self.search.problem, roots),
-            solutions: Vec::new(),
-            count: BigUint::ZERO,
-            steps: 0,
-        });
+        let Some(tally) = &mut self.tally else { return };
+        if !tally.solutions.is_empty() {
+            *tally = Tally::new(self.search.problem);
+        }
+        tally.learning.restrict(roots);
     }
 
     pub(crate) fn is_learning(&self) -> bool {
@@ -120,17 +133,22 @@ impl<'a> Rivals<'a> {
             return Ok(None);
         };
         // A count that shows promise and yet had to pause may only lack a better order.
-        let is_promising = self.count().is_some_and(|count| count.sharing() >= POOR_SHARING);
+        let is_promising = self.is_sweep_behind
+            && self.count().is_some_and(|count| count.sharing() >= POOR_SHARING);
         let effort = if is_promising { effort.max(PROMISING_EFFORT) } else { effort };
         let worth = if is_promising { 2 } else { WORTH_REORDERING };
         let earlier = self.sweep.take().filter(|sweep| effort / worth < sweep.effort);
         self.is_sweep_given_up = true;
-        let mut sweep = match earlier.map_or_else(|| Sweep::start(search, checkpoint, effort), Ok) {
+        let started = earlier.map_or_else(|| self.start_sweep(checkpoint, effort), |it| Ok(Ok(it)));
+        let mut sweep = match started {
+            Ok(Ok(sweep)) => sweep,
+            Ok(Err(answer)) => return Ok(Some(answer)),
             Err(SearchError::Unsupported { .. }) => return Ok(None),
-            started => started?,
+            Err(error) => return Err(error),
         };
         while !is_futile(&sweep.count) {
-            if !wanted(&sweep.count) || !cost.allows(&sweep.count) {
+            self.is_sweep_behind = !cost.allows(&sweep.count);
+            if self.is_sweep_behind || !wanted(&sweep.count) {
                 self.is_sweep_given_up = false;
                 self.sweep = Some(sweep);
                 break;
@@ -141,10 +159,7 @@ impl<'a> Rivals<'a> {
                 Some(ending) => return Ok(Some(Answer::Swept(sweep.into(), ending))),
                 None => {}
             }
-            // The more a count of few rows shares, the likelier it is to finish first.
-            let sharing = sweep.count.sharing();
-            let promise = if sweep.count.rows() < FEW_ROWS { sharing } else { sharing.sqrt() };
-            let work = (sweep.count.work() - before) as f64 / promise.max(1.0);
+            let work = (sweep.count.work() - before) as f64 * self.share_beside(&sweep);
             if let Some(answer) = self.learner_turn(work, 0, sweep.progress())? {
                 if search.checkpoint.is_some() {
                     sweep.save(checkpoint)?;
@@ -153,6 +168,50 @@ impl<'a> Rivals<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Starts a frontier count. A long search for its order may take longer than a proof that there
+    /// is no solution, so the learner tries for one first.
+    fn start_sweep(
+        &mut self,
+        checkpoint: &mut Checkpoint<'_>,
+        effort: u64,
+    ) -> Result<Result<Sweep, Answer>, SearchError> {
+        let search = self.search;
+        let is_long = effort > 2 * FIRST_EFFORT && checkpoint.state.frontier.is_none();
+        if is_long && self.is_refuting() && learning::suits(search.problem) {
+            let quick = Sweep::start(search, checkpoint, FIRST_EFFORT).ok();
+            if let Some(mut sweep) = quick.filter(|it| it.frontier.is_order_final()) {
+                sweep.effort = effort;
+                return Ok(Ok(sweep));
+            }
+            let work = (effort / EFFORT_PER_WORK / TURNS_BEFORE_ORDER) as f64;
+            let progress = checkpoint.state.done.progress();
+            for _ in 0..TURNS_BEFORE_ORDER {
+                if self.is_refuting()
+                    && let Some(answer) = self.learner_turn(work, progress.count, progress)?
+                {
+                    return Ok(Err(answer));
+                }
+            }
+        }
+        Sweep::start(search, checkpoint, effort).map(Ok)
+    }
+
+    /// Whether the learner is at work, and has found no solution.
+    fn is_refuting(&self) -> bool {
+        self.tally.as_ref().is_some_and(|tally| tally.solutions.is_empty())
+    }
+
+    /// What the learner earns for each unit of a frontier count's work.
+    fn share_beside(&self, sweep: &Sweep) -> f64 {
+        // The more a count shares, the likelier it is to finish first.
+        let share = EQUAL_TIME / sweep.count.sharing();
+        if !self.is_refuting() {
+            return share;
+        }
+        // There may be no solution, which a count that makes no headway will never show.
+        share.max((sweep.reviews_left() / HOPELESS_REVIEWS).powi(3).min(1.0))
     }
 
     /// Gives the learner its share of some work by another method, which has `seen` so many
@@ -195,7 +254,12 @@ impl<'a> Rivals<'a> {
     }
 }
 
-impl Tally<'_> {
+impl<'a> Tally<'a> {
+    fn new(problem: &'a Problem) -> Self {
+        let learning = Learning::new(problem);
+        Self { learning, solutions: Vec::new(), count: BigUint::ZERO, steps: 0 }
+    }
+
     fn add(&mut self, search: &Search<'_>, options: Solution) -> Result<(), SearchError> {
         let solution = learning::checked(search.problem, learning::NAME, options)?;
         self.count += self.learning.weight(&solution);

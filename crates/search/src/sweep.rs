@@ -7,12 +7,24 @@ use crate::auto::POOR_SHARING;
 use crate::checkpoint::{Checkpoint, SavedFrontier};
 use crate::{Engine, Progress, Search, SearchError};
 
+/// A count's headway is first judged after this much work, and then each time that has grown so much.
+const FIRST_REVIEW: u64 = 1 << 12;
+const REVIEW_GROWTH: u64 = 4;
+
 pub(crate) struct Sweep {
     /// What the search for its order was allowed.
     pub effort: u64,
     pub frontier: Frontier,
     pub count: Count,
     pub steps: u64,
+    review: Review,
+}
+
+/// How far a count had come when its headway was last judged.
+struct Review {
+    work: u64,
+    layers_left: usize,
+    reviews_left: f64,
 }
 
 impl Sweep {
@@ -32,7 +44,9 @@ impl Sweep {
             count = count.restored(saved.count).ok_or_else(|| checkpoint.damaged())?;
             steps = saved.steps;
         }
-        Ok(Self { effort, frontier, count, steps })
+        let review =
+            Review { work: count.work(), layers_left: count.layers_left(), reviews_left: 0.0 };
+        Ok(Self { effort, frontier, count, steps, review })
     }
 
     /// Advances a little. Returns the count's ending, if it comes to one.
@@ -44,6 +58,7 @@ impl Sweep {
         let mut meter = Meter::new(search.budget.less(self.steps));
         let advanced = self.count.advance(&mut meter);
         self.steps += meter.spent();
+        self.review_if_due();
         let ending = match advanced {
             Ok(true) => Some(Ending::Exhausted),
             Err(halt) => Some(Ending::Halted(halt)),
@@ -56,6 +71,22 @@ impl Sweep {
             self.save(checkpoint)?;
         }
         Ok(ending)
+    }
+
+    fn review_if_due(&mut self) {
+        let work = self.count.work();
+        if work >= FIRST_REVIEW.max(self.review.work.saturating_mul(REVIEW_GROWTH)) {
+            let layers_left = self.count.layers_left();
+            let passed = self.review.layers_left.saturating_sub(layers_left);
+            let reviews_left = layers_left as f64 / passed.max(1) as f64;
+            self.review = Review { work, layers_left, reviews_left };
+        }
+    }
+
+    /// How many more reviews it would need at the pace of the last; 0 before the first. Sharing does
+    /// not tell that: the states of a random graph's colourings share much, and still explode.
+    pub(crate) fn reviews_left(&self) -> f64 {
+        self.review.reviews_left
     }
 
     pub(crate) fn save(&self, checkpoint: &mut Checkpoint<'_>) -> Result<(), SearchError> {

@@ -60,9 +60,15 @@ fn brute_force(problem: &Problem) -> Vec<Solution> {
     solutions
 }
 
-fn learnt(problem: &Problem, scopes: &[Scope<'_>]) -> Vec<Solution> {
-    let mut learner = Learner::new(problem, scopes);
+/// The learner is kept to the scopes only after this much work.
+fn learnt(problem: &Problem, scopes: &[Scope<'_>], work: u64) -> Vec<Solution> {
+    let mut learner = Learner::new(problem);
     let mut solutions = Vec::new();
+    while let Finding::Solution(it) = learner.advance(work, &mut Meter::default()).unwrap() {
+        solutions.push(it);
+    }
+    solutions.retain(|solution| scopes.iter().any(|scope| scope.contains(solution)));
+    learner.restrict(scopes);
     while let Finding::Solution(it) = learner.advance(u64::MAX, &mut Meter::default()).unwrap() {
         solutions.push(it);
     }
@@ -94,13 +100,15 @@ fn a_learner_finds_just_the_solutions_in_its_scopes() {
         let rng = &mut SeededRng::new(seed, 1);
         let problem = &planted(rng);
         let mut solutions = brute_force(problem);
-        assert_eq!(learnt(problem, &[Scope::ALL]), solutions, "{problem}");
+        assert_eq!(learnt(problem, &[Scope::ALL], 0), solutions, "{problem}");
         let options: Vec<OptionId> = problem.options().collect();
         if let [a, b, c, ..] = options[..] {
             let scopes =
                 [Scope { forced: &[a], excluded: &[b] }, Scope { forced: &[c], excluded: &[a] }];
             solutions.retain(|solution| scopes.iter().any(|scope| scope.contains(solution)));
-            assert_eq!(learnt(problem, &scopes), solutions, "{problem}");
+            for work in [0, 1, 10, 120] {
+                assert_eq!(learnt(problem, &scopes, work), solutions, "{problem}");
+            }
         }
     }
 }

@@ -18,11 +18,21 @@ const STARTS: usize = 12;
 /// Scores closer than this differ only by rounding, so the item that has waited longer wins.
 const TIE: f64 = 1e-9;
 
+#[derive(Clone, Debug)]
+pub(crate) struct Order {
+    pub items: Vec<ItemId>,
+    /// Whether more effort would have led to the same.
+    pub is_final: bool,
+}
+
 /// The cheapest order that is found by looking at about `effort` entries, or fewer if the count
 /// itself promises to be cheap. The problem's own order is among those tried.
-pub(crate) fn find(residue: &Residue<'_>, effort: u64) -> Vec<ItemId> {
-    let mut blank = Sweep::new(residue);
+pub(crate) fn find(residue: &Residue<'_>, effort: u64) -> Order {
     let mut seeds: Vec<_> = residue.problem.primary_items().collect();
+    if effort == 0 {
+        return Order { items: seeds, is_final: false };
+    }
+    let mut blank = Sweep::new(residue);
     let mut best = blank.clone();
     seeds.iter().for_each(|&item| best.pass(item));
     let mut growths = vec![0.0; blank.items.len()];
@@ -37,7 +47,7 @@ pub(crate) fn find(residue: &Residue<'_>, effort: u64) -> Vec<ItemId> {
             if round % 2 == 1 { latest } else { seeds.get(round * seeds.len() / STARTS).copied() };
         for (tries, patience) in (round * PATIENCE.len()..).zip(PATIENCE) {
             if spent >= effort || (tries >= 2 && spent as f64 > worthwhile_effort(best.cost)) {
-                return best.order;
+                return Order { items: best.order, is_final: spent < effort };
             }
             let mut sweep = Sweep { effort: 0, ..blank.clone() };
             sweep.grow(start.iter().chain(&seeds), patience, effort - spent);
@@ -48,7 +58,7 @@ pub(crate) fn find(residue: &Residue<'_>, effort: u64) -> Vec<ItemId> {
             }
         }
     }
-    best.order
+    Order { items: best.order, is_final: spent < effort }
 }
 
 /// Most states that a width allows never occur: a count's work is nearer to the cost to the power

@@ -8,8 +8,9 @@ use sudex_cover::{
 };
 
 use crate::layers::Layers;
+use crate::order::{self, Order};
 use crate::residue::Residue;
-use crate::{Count, Diagram, order};
+use crate::{Count, Diagram};
 
 /// The frontier solver. It handles colours and multiplicities, and counts of any size.
 ///
@@ -18,7 +19,7 @@ use crate::{Count, Diagram, order};
 #[derive(Clone, Debug)]
 pub struct Frontier {
     problem: Problem,
-    order: Vec<ItemId>,
+    order: Order,
     /// The layers of the whole problem.
     layers: Arc<Layers>,
     most_bytes: usize,
@@ -40,10 +41,13 @@ impl Frontier {
         let (order, layers) = match Residue::new(problem, Scope::ALL) {
             Some(residue) => {
                 let order = order::find(&residue, effort.min(Self::MOST_EFFORT));
-                let layers = Layers::new(&residue, &order)?;
+                let layers = Layers::new(&residue, &order.items)?;
                 (order, layers)
             }
-            None => (problem.primary_items().collect(), Layers::impassable()),
+            None => {
+                let items = problem.primary_items().collect();
+                (Order { items, is_final: true }, Layers::impassable())
+            }
         };
         Ok(Self {
             problem: problem.clone(),
@@ -62,7 +66,12 @@ impl Frontier {
 
     /// The primary items, in the order in which their options are decided.
     pub fn order(&self) -> &[ItemId] {
-        &self.order
+        &self.order.items
+    }
+
+    /// Whether more effort would have led to the same order.
+    pub fn is_order_final(&self) -> bool {
+        self.order.is_final
     }
 
     /// Starts a count of the whole problem.
@@ -80,7 +89,7 @@ impl Frontier {
             return Ok(self.layers.clone());
         }
         let layers = match Residue::new(&self.problem, scope) {
-            Some(residue) => Layers::new(&residue, &self.order).or(Err(Halt::Unsupported))?,
+            Some(residue) => Layers::new(&residue, self.order()).or(Err(Halt::Unsupported))?,
             None => Layers::impassable(),
         };
         Ok(layers.into())

@@ -23,6 +23,14 @@ impl Activity {
         Self { activities: vec![0.0; variables], places: heap.clone(), heap, bump: 1.0 }
     }
 
+    /// Adds variables, until there are this many.
+    pub(crate) fn grow_to(&mut self, variables: usize) {
+        let known = self.places.len();
+        self.activities.resize(variables, 0.0);
+        self.places.resize(variables, ABSENT);
+        (known..variables).for_each(|variable| self.insert(variable));
+    }
+
     #[inline]
     pub(crate) fn bump(&mut self, variable: usize) {
         self.activities[variable] += self.bump;

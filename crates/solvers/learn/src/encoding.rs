@@ -9,8 +9,8 @@ pub(crate) fn chosen(option: OptionId) -> Literal {
     Literal::positive(option.index())
 }
 
-/// A formula whose models are the solutions that lie in any of the scopes.
-pub(crate) fn encode(problem: &Problem, scopes: &[Scope<'_>]) -> Formula<Limits> {
+/// A formula whose models are the solutions.
+pub(crate) fn encode(problem: &Problem) -> Formula<Limits> {
     let mut formula = Formula::default();
     let mut holders = vec![Vec::new(); problem.items().len()];
     for option in problem.options() {
@@ -25,9 +25,13 @@ pub(crate) fn encode(problem: &Problem, scopes: &[Scope<'_>]) -> Formula<Limits>
             None => secondary(&mut formula, holders),
         }
     }
-    let selectors: Vec<_> = scopes.iter().map(|&scope| selector(&mut formula, scope)).collect();
-    formula.require(selectors);
     formula
+}
+
+/// Keeps the models that lie in any of the scopes. Nothing may be decided.
+pub(crate) fn restrict(formula: &mut Formula<Limits>, scopes: &[Scope<'_>]) {
+    let selectors: Vec<_> = scopes.iter().map(|&scope| selector(formula, scope)).collect();
+    formula.require(selectors);
 }
 
 fn primary(formula: &mut Formula<Limits>, holders: Vec<Literal>, bounds: Bounds) {

@@ -6,7 +6,7 @@ use sudex_clauses::{Analysis, Conflict, Formula, Literal, Reason};
 use sudex_cover::{Halt, Meter, OptionId, Problem, Scope};
 
 use crate::activity::Activity;
-use crate::encoding::{chosen, encode};
+use crate::encoding::{chosen, encode, restrict};
 use crate::limits::Limits;
 
 /// The conflicts from one restart to the next. From 100 to 1,000 it makes little difference.
@@ -43,9 +43,9 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// A search for the solutions that lie in any of these scopes.
-    pub fn new(problem: &Problem, scopes: &[Scope<'_>]) -> Self {
-        let formula = encode(problem, scopes);
+    /// A search for all solutions.
+    pub fn new(problem: &Problem) -> Self {
+        let formula = encode(problem);
         let variables = formula.trail.variables();
         Self {
             problem: problem.clone(),
@@ -58,6 +58,14 @@ impl Learner {
             next_restart: 0,
             next_forgetting: 0,
         }
+    }
+
+    /// From now on it finds only solutions that lie in one of these scopes. What it has learnt
+    /// still holds.
+    pub fn restrict(&mut self, scopes: &[Scope<'_>]) {
+        self.restart();
+        restrict(&mut self.formula, scopes);
+        self.activity.grow_to(self.formula.trail.variables());
     }
 
     /// The work done so far, in literals propagated: a clock that is the same on every machine.

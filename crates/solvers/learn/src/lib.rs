@@ -6,11 +6,11 @@
 //! clause of its own, so it suits problems with few solutions or none.
 //!
 //! ```
-//! use sudex_cover::{Instance, Meter, Scope};
+//! use sudex_cover::{Instance, Meter};
 //! use sudex_learn::{Finding, Learner};
 //!
 //! let instance: Instance = "a b c \n a b \n b c \n a c".parse()?;
-//! let mut learner = Learner::new(instance.problem(), &[Scope::ALL]);
+//! let mut learner = Learner::new(instance.problem());
 //! assert_eq!(learner.advance(u64::MAX, &mut Meter::default())?, Finding::Exhausted);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
