@@ -20,6 +20,8 @@ const MOVES_PER_BATCH: usize = 1 << 15;
 /// The rows at work may take this part of the free memory. The rest is for the index, and for the
 /// room that lists hold in reserve.
 const WORKING_SHARE: usize = 3;
+/// A list is kept for its memory if it takes at most this part of all.
+const SPARE_SHARE: usize = 32;
 /// This many look-ups in the sieve take about as long as making a row.
 const LOOK_UPS_PER_ROW: usize = 32;
 
@@ -38,6 +40,8 @@ pub struct Count {
     last: usize,
     /// Whether the list of `first` is merged, and the sieve is its layer's.
     is_ready: bool,
+    /// The memory of the last list that was done with. Fresh memory costs a page fault.
+    spare: Vec<u64>,
     parked: Vec<Parked>,
     found: BigUint,
     work: u64,
@@ -68,6 +72,7 @@ impl Count {
             first: 0,
             last: 0,
             is_ready: false,
+            spare: Vec::new(),
             parked: Vec::new(),
             found: BigUint::ZERO,
             work: 0,
@@ -184,9 +189,20 @@ impl Count {
                 self.merge(self.first);
                 self.sharing = self.sharing.max(self.shape.mean_number(&self.lists[self.first]));
                 self.sieve.rebuild(&self.layers, self.first);
+                self.reuse_spare();
                 self.is_ready = true;
                 return true;
             }
+        }
+    }
+
+    /// Moves the next list, which is as a rule the one to grow most, into the spare memory.
+    fn reuse_spare(&mut self) {
+        let mut spare = std::mem::take(&mut self.spare);
+        let next = &mut self.lists[self.first + 1];
+        if spare.capacity() > next.capacity() && spare.capacity() <= self.most_words / SPARE_SHARE {
+            spare.clone_from(next);
+            *next = spare;
         }
     }
 
@@ -242,7 +258,7 @@ impl Count {
 
     /// Moves on from the first list, which is done with.
     fn retire_first(&mut self) {
-        self.lists[self.first] = Vec::new();
+        self.spare = std::mem::take(&mut self.lists[self.first]);
         self.first += 1;
         self.is_ready = false;
     }

@@ -6,6 +6,11 @@
 use serde::{Deserialize, Serialize};
 use sudex_cover::BigUint;
 
+/// The rows whose slots are fetched together.
+const BLOCK: usize = 64;
+/// An index of up to this many slots stays in the cache, so it is kept sparse, for few collisions.
+const CACHED_SLOTS: usize = 1 << 16;
+
 /// The words of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shape {
@@ -82,7 +87,8 @@ impl Index {
     /// result. Rows stay in the order in which their states first came.
     pub(crate) fn merge(&mut self, shape: Shape, list: &mut Vec<u64>) {
         self.0.clear();
-        self.0.resize((2 * list.len() / shape.row()).next_power_of_two(), 0);
+        let rows = list.len() / shape.row();
+        self.0.resize((2 * rows).max((8 * rows).min(CACHED_SLOTS)).next_power_of_two(), 0);
         let kept = with_shape!(shape, |shape| merge(&mut self.0, shape, list));
         list.truncate(kept * shape.row());
     }
@@ -95,7 +101,8 @@ impl Index {
         list: &'a [u64],
         state: &[u64],
     ) -> Option<&'a [u64]> {
-        let place = (self.0[find(&self.0, shape, list, state)] as usize).checked_sub(1)?;
+        let slot = find(&self.0, home(&self.0, state), shape, list, state);
+        let place = (self.0[slot] as usize).checked_sub(1)?;
         Some(&list[place * shape.row() + shape.state..][..shape.number])
     }
 
@@ -109,32 +116,49 @@ impl Index {
 fn merge(slots: &mut [u32], shape: Shape, list: &mut [u64]) -> usize {
     let row = shape.row();
     let mut kept = 0;
-    for start in (0..list.len()).step_by(row) {
-        let slot = find(slots, shape, list, &list[start..][..shape.state]);
-        match (slots[slot] as usize).checked_sub(1) {
-            Some(place) => {
-                let (merged, rest) = list.split_at_mut(start);
-                add(&mut merged[place * row..][shape.state..row], &rest[shape.state..row]);
-            }
-            None => {
-                list.copy_within(start..start + row, kept * row);
-                kept += 1;
-                slots[slot] = kept as u32;
+    let mut homes = [0; BLOCK];
+    for first in (0..list.len()).step_by(BLOCK * row) {
+        let starts = (first..list.len().min(first + BLOCK * row)).step_by(row);
+        // Without a branch between them, the cache misses of a block overlap.
+        let mut touched = 0;
+        for (place, start) in homes.iter_mut().zip(starts.clone()) {
+            *place = home(slots, &list[start..][..shape.state]);
+            touched |= slots[*place];
+        }
+        std::hint::black_box(touched);
+        for (&home, start) in homes.iter().zip(starts) {
+            let slot = find(slots, home, shape, list, &list[start..][..shape.state]);
+            match (slots[slot] as usize).checked_sub(1) {
+                Some(place) => {
+                    let (merged, rest) = list.split_at_mut(start);
+                    add(&mut merged[place * row..][shape.state..row], &rest[shape.state..row]);
+                }
+                None => {
+                    list.copy_within(start..start + row, kept * row);
+                    kept += 1;
+                    slots[slot] = kept as u32;
+                }
             }
         }
     }
     kept
 }
 
-/// The slot that holds a state, or else the empty one where it belongs.
+/// The slot at which the search for a state starts.
 #[inline(always)]
-fn find(slots: &[u32], shape: Shape, list: &[u64], state: &[u64]) -> usize {
+fn home(slots: &[u32], state: &[u64]) -> usize {
     let mix = |hash: u64, word: &u64| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
     };
+    (state.iter().fold(0, mix) >> 20) as usize & (slots.len() - 1)
+}
+
+/// The slot that holds a state, or else the empty one where it belongs.
+#[inline(always)]
+fn find(slots: &[u32], home: usize, shape: Shape, list: &[u64], state: &[u64]) -> usize {
     let mask = slots.len() - 1;
-    let mut slot = (state.iter().fold(0, mix) >> 20) as usize & mask;
+    let mut slot = home;
     while let Some(place) = (slots[slot] as usize).checked_sub(1)
         && list[place * shape.row()..][..shape.state] != *state
     {
