@@ -15,11 +15,16 @@ const LEAST_WORK_PER_ITEM: f64 = 4096.0;
 /// With less work than this, it is tried in the problem's own order alone.
 const WORK_FOR_TWO_ORDERS: f64 = (1 << 21) as f64;
 /// Its predictions keep one state of each depth for this much work of the search, within limits.
-const WORK_PER_STATE: f64 = 32_768.0;
-const STATES: (usize, usize) = (32, 1024);
+const WORK_PER_STATE: f64 = 131_072.0;
+pub(crate) const FEWEST_STATES: usize = 32;
+const MOST_STATES: usize = 1024;
 /// Symmetry gains `fill` up to this many times more than it gains a search for the tightest item,
 /// since it also places a hard piece first.
 const FILL_HANDICAP: f64 = 16.0;
+/// Probes miss most of the tree of a narrow board, whereas the predictions of `fill` can be trusted.
+/// So it wins with up to this many times the work, where that is too little to regret.
+const DOUBT: f64 = 2.0;
+const MOST_WORK_IN_DOUBT: f64 = (1 << 20) as f64;
 
 /// The default is to search the whole problem, tightest item first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,38 +70,51 @@ impl Plan {
     /// The cheapest plan that is found in a small share of the search's time, which is `predicted`
     /// without one. `fill` is tried in the problem's own order, and in this other one.
     pub(crate) fn choose(problem: &Problem, predicted: SearchCost, order: &[ItemId]) -> Self {
+        let work_of = |plan: &Self| plan.cost(problem).unwrap_or(predicted).work();
+        let ordered = Self::ordered(problem, predicted, order);
+        // No search gains more from symmetry than the largest weight.
+        let is_unbeatable = |plan: &Self| {
+            let gain = plan.roots.iter().map(|root| root.weight).max().unwrap_or(1);
+            gain > 1 && work_of(plan) * (gain as f64) < predicted.work()
+        };
+        let ordered = match ordered {
+            Some(ordered) if is_unbeatable(&ordered) => return ordered,
+            ordered => ordered,
+        };
         let roots = orbits::roots(problem, predicted, &[], MOST_WORK_FOR_SYMMETRY);
         let plain = Self { roots, order: Vec::new(), work_per_step: predicted.of(1).work() };
-        let work = plain.cost(problem).unwrap_or(predicted).work();
+        let credit = work_of(&plain).max((DOUBT * work_of(&plain)).min(MOST_WORK_IN_DOUBT));
+        ordered.filter(|ordered| work_of(ordered) < credit).unwrap_or(plain)
+    }
+
+    /// The best plan for `fill`, unless that is out of the question.
+    fn ordered(problem: &Problem, predicted: SearchCost, order: &[ItemId]) -> Option<Self> {
+        let work = predicted.work();
         if work < LEAST_WORK_PER_ITEM * problem.items().len() as f64 {
-            return plain;
+            return None;
         }
-        let states = ((work / WORK_PER_STATE) as usize).clamp(STATES.0, STATES.1);
-        let judge = |order| {
-            let mut fill = Fill::new(problem, order).ok()?;
+        let states = ((work / WORK_PER_STATE) as usize).clamp(FEWEST_STATES, MOST_STATES);
+        let orders = [&[], order].into_iter().take(if work < WORK_FOR_TWO_ORDERS { 1 } else { 2 });
+        let mut fills: Vec<_> = orders.filter_map(|order| Fill::new(problem, order).ok()).collect();
+        fills.dedup_by(|one, other| one.order() == other.order());
+        let judge = |mut fill: Fill| {
             let lookups = fill.predicted_lookups(Scope::ALL, states);
             let cost = predicted.at(work_per_lookup(&fill)).of(lookups as u64);
-            Some((fill, cost))
+            (fill, cost)
         };
-        let orders = [&[], order].into_iter().take(if work < WORK_FOR_TWO_ORDERS { 1 } else { 2 });
-        let best = orders.filter_map(judge).min_by_key(|(_, cost)| cost.work() as u64);
-        let best = best.filter(|(_, cost)| cost.work() < FILL_HANDICAP * predicted.work());
-        let Some((mut fill, cost)) = best else { return plain };
+        let best = fills.into_iter().map(judge).min_by_key(|(_, cost)| cost.work() as u64);
+        let (mut fill, cost) = best.filter(|(_, cost)| cost.work() < FILL_HANDICAP * work)?;
 
-        let roots = match plain.roots[..] {
-            [] => Vec::new(),
-            _ => orbits::roots(problem, cost, fill.order(), work / FILL_HANDICAP),
-        };
-        let mut ordered =
-            Self { roots, order: fill.order().into(), work_per_step: cost.of(1).work() };
-        let states = states.div_ceil(ordered.roots.len().max(1)).max(STATES.0 / 2);
-        for root in &mut ordered.roots {
+        let most_work = MOST_WORK_FOR_SYMMETRY.min(work / FILL_HANDICAP / 2.0);
+        let mut roots = orbits::roots(problem, cost, fill.order(), most_work);
+        let states = states.div_ceil(roots.len().max(1)).max(FEWEST_STATES / 2);
+        for root in &mut roots {
             root.steps = fill.predicted_lookups(root.scope(), states).max(1.0);
         }
-        if ordered.roots.is_empty() {
-            ordered.roots.push(Root::whole(cost.steps as f64));
+        if roots.is_empty() {
+            roots.push(Root::whole(cost.steps as f64));
         }
-        if ordered.cost(problem).is_some_and(|cost| cost.work() < work) { ordered } else { plain }
+        Some(Self { roots, order: fill.order().into(), work_per_step: cost.of(1).work() })
     }
 
     /// The predicted cost; `None` for the default plan.
@@ -113,7 +131,7 @@ pub(crate) fn suits_fill(problem: &Problem) -> bool {
 
 /// One lookup of `fill`, in the units of [`SearchCost::work`]. Nearly each is a step.
 fn work_per_lookup(fill: &Fill) -> f64 {
-    0.5 + 0.25 * fill.words() as f64
+    0.25 + 0.15 * fill.words() as f64
 }
 
 /// Items and options are stored as their indices.

@@ -1,7 +1,7 @@
 //! Counting all solutions: the turns of a search and its rivals, and saving their progress.
 
 use sudex_cells::Cursor;
-use sudex_cover::{BigUint, Budget, Ending, Halt, Total};
+use sudex_cover::{BigUint, Budget, Ending, Halt, Scope, Total};
 use sudex_fill::Fill;
 use sudex_frontier::{Count, Frontier};
 use sudex_pipeline::Shard;
@@ -11,7 +11,7 @@ use crate::checkpoint::Checkpoint;
 use crate::coarse::Coarse;
 use crate::done::Done;
 use crate::merge::Run;
-use crate::plan::{Plan, suits_fill};
+use crate::plan::{FEWEST_STATES, Plan, suits_fill};
 use crate::probes::Probes;
 use crate::registry::Role;
 use crate::rivals::{Answer, Rivals};
@@ -28,6 +28,8 @@ const LONGEST_GRACE: u64 = 1 << 19;
 const WORK_BEFORE_FILL: f64 = (1 << 23) as f64;
 /// A problem that takes this many times the steps of an earlier one is not like it.
 const STEPS_LIKE_BEFORE: u64 = 8;
+/// A step of a frontier count takes about as long as this many lookups of `fill`.
+const LOOKUPS_PER_FRONTIER_STEP: u64 = 8;
 
 /// A finished count, with what it takes to find a solution by its number.
 pub(crate) struct Counted {
@@ -75,7 +77,7 @@ pub(crate) fn count(search: &Search<'_>) -> Result<Counted, SearchError> {
     if search.engine.role() == Role::Frontier {
         return counter.sweep_to_end(None);
     }
-    if let Some(counted) = counter.sweep_as_before()? {
+    if let Some(counted) = counter.count_as_before()? {
         return Ok(counted);
     }
     // A coarse part is counted to its end, whatever the limit.
@@ -102,6 +104,11 @@ pub(crate) fn by_frontier(search: &Search<'_>) -> Result<Option<Report>, SearchE
     let cost = SearchCost::new(search.problem, search.budget.get());
     let answer = Rivals::new(search).sweep_turn(cost, &mut counter.checkpoint, |_| true)?;
     answer.map(|answer| Ok(counter.conclude(answer)?.report)).transpose()
+}
+
+/// An engine whose solvers share the tables of this one.
+fn engine_of(fill: Fill) -> Engine {
+    Engine::new(Engine::fill().name(), move |_| Ok(fill.clone()))
 }
 
 impl Parts {
@@ -142,7 +149,7 @@ impl Counter<'_> {
         }
         if !plan.order.is_empty() {
             let fill = Fill::new(problem, &plan.order).map_err(|_| self.checkpoint.damaged())?;
-            parts.engine = Engine::new(Engine::fill().name(), move |_| Ok(fill.clone()));
+            parts.engine = engine_of(fill);
         }
         // The predictions of `fill` can be trusted.
         let mut cost = if plan.order.is_empty() { predicted.credited() } else { predicted };
@@ -258,11 +265,14 @@ impl Counter<'_> {
     }
 
     /// Where a frontier count answered a problem like this one, choosing a method and an order would
-    /// take longer than the count. So it is tried at once, in the problem's own order.
-    fn sweep_as_before(&mut self) -> Result<Option<Counted>, SearchError> {
+    /// take longer than the count. So `fill` and that are tried at once, in the problem's own order.
+    fn count_as_before(&mut self) -> Result<Option<Counted>, SearchError> {
         let search = self.search;
         let is_free = search.is_auto && search.checkpoint.is_none();
         let Some(steps) = search.frontier_steps_before.filter(|_| is_free) else { return Ok(None) };
+        if let Some(counted) = self.fill_within(steps.saturating_mul(LOOKUPS_PER_FRONTIER_STEP))? {
+            return Ok(Some(counted));
+        }
         let Ok(mut sweep) = Sweep::start(search, &mut self.checkpoint, 0) else { return Ok(None) };
         while sweep.steps / STEPS_LIKE_BEFORE <= steps {
             match sweep.advance(search, &mut self.checkpoint)? {
@@ -274,6 +284,24 @@ impl Counter<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// A count by `fill` in the problem's own order, if that takes about this many lookups at most.
+    fn fill_within(&mut self, lookups: u64) -> Result<Option<Counted>, SearchError> {
+        let Search { problem, budget, limit, .. } = *self.search;
+        let is_suitable = limit == u64::MAX && suits_fill(problem);
+        let Some(Ok(mut fill)) = is_suitable.then(|| Fill::new(problem, &[])) else {
+            return Ok(None);
+        };
+        if fill.predicted_lookups(Scope::ALL, FEWEST_STATES) > lookups as f64 {
+            return Ok(None);
+        }
+        let engine = engine_of(fill);
+        let mut parts =
+            Parts { engine, cut: Cut::Coarse, subproblems_recur: false, ends: Vec::new() };
+        let report = self.search(&mut parts, Budget::steps(lookups).min(budget))?;
+        let is_abandoned = report.ending == Ending::Halted(Halt::OutOfBudget);
+        Ok((!is_abandoned).then(|| parts.counted(report)))
     }
 
     fn sweep_to_end(&mut self, sweep: Option<Sweep>) -> Result<Counted, SearchError> {

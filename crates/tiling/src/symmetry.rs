@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use rustc_hash::FxHashMap;
 use sudex_cover::OptionId;
 
 use crate::grid::{Cell, Motion, sum};
@@ -15,7 +16,7 @@ pub(crate) struct Symmetry(Vec<usize>);
 /// is left out, they are a group.
 pub(crate) fn of(layout: &Layout) -> Vec<Symmetry> {
     let numbers = layout.cell_numbers();
-    let placements: HashMap<_, _> = layout.placements.iter().zip(0..).collect();
+    let placements: FxHashMap<_, _> = layout.placements.iter().zip(0..).collect();
     let same_pieces = Some((0..layout.pieces.len()).collect());
     let mirrored_pieces = mirror_images(layout);
     let symmetry = |motion: Motion| {
@@ -59,7 +60,7 @@ fn mirror_images(layout: &Layout) -> Option<Vec<usize>> {
 /// The cell that each free one becomes, if the motion maps the board to itself.
 fn moved_cells(
     layout: &Layout,
-    numbers: &HashMap<Cell, u32>,
+    numbers: &FxHashMap<Cell, u32>,
     motion: Motion,
     pieces: &[usize],
 ) -> Option<Vec<u32>> {

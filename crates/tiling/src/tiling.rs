@@ -1,7 +1,8 @@
 //! A puzzle made ready to solve: every way to place each piece.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use sudex_cover::{Bounds, OptionId, Problem};
 
 use crate::board::Need;
@@ -129,7 +130,7 @@ impl Tiling {
 }
 
 impl Layout {
-    pub(crate) fn cell_numbers(&self) -> HashMap<Cell, u32> {
+    pub(crate) fn cell_numbers(&self) -> FxHashMap<Cell, u32> {
         self.cells.iter().copied().zip(0..).collect()
     }
 

@@ -28,6 +28,25 @@ pub(crate) fn count<const WORDS: usize>(
     found: &mut u64,
     meter: &mut Meter<'_>,
 ) -> Result<(), Halt> {
+    // The usual numbers of lookups are made constants, which unrolls their loop.
+    match tables.lookups {
+        4 if WORDS <= 2 => run::<WORDS>(tables, 4, live, root, found, meter),
+        5 if WORDS <= 2 => run::<WORDS>(tables, 5, live, root, found, meter),
+        6 if WORDS <= 2 => run::<WORDS>(tables, 6, live, root, found, meter),
+        7 if WORDS <= 2 => run::<WORDS>(tables, 7, live, root, found, meter),
+        lookups => run::<WORDS>(tables, lookups, live, root, found, meter),
+    }
+}
+
+#[inline(always)]
+fn run<const WORDS: usize>(
+    tables: &Tables,
+    lookups: usize,
+    live: &[u64],
+    root: Items,
+    found: &mut u64,
+    meter: &mut Meter<'_>,
+) -> Result<(), Halt> {
     let solved = tables.order.len();
     if tables.place(root) == solved {
         *found += 1;
@@ -38,36 +57,44 @@ pub(crate) fn count<const WORDS: usize>(
         place: tables.place(root),
         untried: tables.fitting(root, live),
     };
-    let mut stack = Vec::from_iter(has_any(&root.untried).then_some(root));
-    let mut moved = [0; BATCH];
-    while !stack.is_empty() {
-        let start = stack.len().saturating_sub(BATCH);
-        let moved = &mut moved[..stack.len() - start];
-        let forks = &mut stack[start..];
+    let sieve = tables.sieve::<WORDS>(lookups, live);
+    let items = &tables.items[..];
+    let mut stack = vec![root; BATCH];
+    let mut waiting = usize::from(has_any(&root.untried));
+    let mut states = [[0; size_of::<Items>()]; BATCH];
+    let mut ways = [(0, [0; WORDS]); BATCH];
+    while waiting > 0 {
+        let start = waiting.saturating_sub(BATCH);
+        let moving = (waiting - start).min(BATCH);
+        if stack.len() < start + 2 * BATCH {
+            stack.resize(2 * (start + 2 * BATCH), root);
+        }
+        let top: &mut [_; 2 * BATCH] = stack[start..].first_chunk_mut().expect("there is room");
         let mut kept = 0;
-        for (index, moved) in moved.iter_mut().enumerate() {
-            let Fork { covered, place, mut untried } = forks[index];
-            *moved = covered | tables.items[Tables::take_first(&mut untried, place)];
-            forks[kept] = Fork { covered, place, untried };
+        for (index, state) in states[..moving].iter_mut().enumerate() {
+            let Fork { covered, place, mut untried } = top[index];
+            *state = (covered | items[Tables::take_first(&mut untried, place)]).to_le_bytes();
+            top[kept % BATCH] = Fork { covered, place, untried };
             kept += usize::from(has_any(&untried));
         }
         meter.spend(kept as u64)?;
 
+        // Where a child is stored depends on the lookups before, so those have a loop to themselves.
+        for (state, ways) in states[..moving].iter().zip(&mut ways) {
+            let place = (Items::from_le_bytes(*state).trailing_ones() as usize).min(solved);
+            *ways = (place, sieve.fitting(state, place));
+        }
+
         // Children go on top, so that the stack holds at most a few batches for each depth.
-        stack.resize(start + kept + moved.len(), root);
-        let children = &mut stack[start + kept..];
-        let mut born = 0;
         let mut solutions = 0;
-        for &covered in &*moved {
-            let place = tables.place(covered);
+        for (&state, &(place, untried)) in states[..moving].iter().zip(&ways) {
             let is_solved = place == solved;
-            let untried = tables.fitting(covered, live);
-            children[born] = Fork { covered, place, untried };
-            born += usize::from(has_any(&untried) & !is_solved);
+            top[kept % (2 * BATCH)] = Fork { covered: Items::from_le_bytes(state), place, untried };
+            kept += usize::from(has_any(&untried) & !is_solved);
             solutions += u64::from(is_solved);
         }
         *found += solutions;
-        stack.truncate(start + kept + born);
+        waiting = start + kept;
     }
     Ok(())
 }

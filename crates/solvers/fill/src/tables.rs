@@ -9,6 +9,8 @@ const MOST_ITEMS: usize = Items::BITS as usize;
 const MOST_WORDS: usize = 8;
 /// Tables for five items at a time are a quarter of the size, but the extra lookups cost more.
 const BYTE_VALUES: usize = 256;
+/// An item's options are gone through in steps of this many.
+const STRIDE: usize = 29;
 
 /// An option has a *slot*: its bit among those of the place where it starts, after all the bits of
 /// the earlier places. One more place, after the primary items, stands for a solution.
@@ -26,7 +28,7 @@ pub(crate) struct Tables {
     pub all: Vec<u64>,
     /// How many bytes of a state are looked up. It is the same at every place, which keeps the
     /// loop predictable.
-    lookups: usize,
+    pub lookups: usize,
     /// For each place and lookup, which byte, and for each value of it the options that fit.
     bytes: Vec<u8>,
     fitting: Vec<u64>,
@@ -87,7 +89,11 @@ impl Tables {
                 tables.all[slot / 64] |= 1 << (slot % 64);
             }
             bytes.resize(lookups, 0);
-            bytes.iter().for_each(|&byte| tables.add_lookup(options, byte));
+            let mut holders = vec![0; MOST_ITEMS * words];
+            for (slot, &(_, items)) in options.iter().enumerate() {
+                places(items).for_each(|it| holders[it * words + slot / 64] |= 1 << (slot % 64));
+            }
+            bytes.iter().for_each(|&byte| tables.add_lookup(&holders, byte));
         }
         tables.drop_blockers(problem);
         // A solution must look like a state with a way on.
@@ -104,11 +110,14 @@ impl Tables {
         for option in 0..self.slots.len() {
             places(items_of(option)).for_each(|it| holders[it][option / 64] |= 1 << (option % 64));
         }
+        let mut dropped = vec![0; words];
         let mut rivals = vec![0; words];
         for (place, &item) in self.order.iter().enumerate() {
             // The options that lack the item, and clash with each of its holders so far.
             let mut blockers: Vec<_> = holders[place].iter().map(|held| !held).collect();
-            for holder in problem.options_with(item) {
+            // Neighbours in the list are alike, and so clear few of each other's suspects.
+            let own = problem.options_with(item);
+            for holder in (0..STRIDE).flat_map(|first| own.iter().skip(first).step_by(STRIDE)) {
                 rivals.fill(0);
                 for held in places(items_of(holder.index())).map(|it| &holders[it]) {
                     rivals.iter_mut().zip(held).for_each(|(rivals, held)| *rivals |= held);
@@ -118,32 +127,29 @@ impl Tables {
                     break;
                 }
             }
-            for (option, &slot) in self.slots.iter().enumerate() {
-                let is_blocker = blockers[option / 64] >> (option % 64) & 1;
-                self.all[slot as usize / 64] &= !(is_blocker << (slot % 64));
-            }
+            dropped.iter_mut().zip(blockers).for_each(|(dropped, blockers)| *dropped |= blockers);
+        }
+        for (option, &slot) in self.slots.iter().enumerate() {
+            let is_blocker = dropped[option / 64] >> (option % 64) & 1;
+            self.all[slot as usize / 64] &= !(is_blocker << (slot % 64));
         }
     }
 
-    fn add_lookup(&mut self, options: &[(OptionId, Items)], byte: u8) {
+    /// Adds the table of a byte, given for each item the set of one place's options that hold it.
+    fn add_lookup(&mut self, holders: &[u64], byte: u8) {
         let words = self.words;
         let start = self.fitting.len();
         self.bytes.push(byte);
-        self.fitting.resize(start + words, u64::MAX);
+        self.fitting.resize(start + BYTE_VALUES * words, u64::MAX);
+        let holders = holders.chunks(words).skip(8 * usize::from(byte)).take(8);
         // The values with a bit set are those below it, less the options that hold its item.
-        for bit in 0..8 {
-            let mut spared = [u64::MAX; MOST_WORDS];
-            for (word, options) in options.chunks(64).enumerate() {
-                let holds =
-                    |&(_, items): &(_, Items)| items.to_le_bytes()[usize::from(byte)] >> bit & 1;
-                let holders =
-                    options.iter().rev().fold(0, |set, it| set << 1 | u64::from(holds(it)));
-                spared.iter_mut().skip(word).step_by(words).for_each(|it| *it = !holders);
-            }
-            let middle = self.fitting.len();
-            self.fitting.extend_from_within(start..);
-            for sets in self.fitting[middle..].chunks_mut(MOST_WORDS) {
-                sets.iter_mut().zip(spared).for_each(|(word, spared)| *word &= spared);
+        for (bit, holders) in holders.enumerate() {
+            let holders: [u64; MOST_WORDS] = std::array::from_fn(|it| holders[it & (words - 1)]);
+            let (without, with) = self.fitting[start..].split_at_mut(words << bit);
+            for (with, without) in with.chunks_mut(MOST_WORDS).zip(without.chunks(MOST_WORDS)) {
+                for ((with, without), holders) in with.iter_mut().zip(without).zip(holders) {
+                    *with = without & !holders;
+                }
             }
         }
     }
@@ -170,13 +176,43 @@ impl Tables {
     /// Those of the `live` options that start at the first open place and fit.
     #[inline(always)]
     pub(crate) fn fitting<const WORDS: usize>(&self, covered: Items, live: &[u64]) -> [u64; WORDS] {
-        let place = self.place(covered);
-        let values = covered.to_le_bytes();
-        let lookups = place * self.lookups..(place + 1) * self.lookups;
-        let tables = self.fitting.as_chunks::<WORDS>().0.as_chunks::<BYTE_VALUES>().0;
-        let mut fitting = live.as_chunks::<WORDS>().0[place];
-        for (&byte, table) in self.bytes[lookups.clone()].iter().zip(&tables[lookups]) {
-            let set = &table[usize::from(values[usize::from(byte) % values.len()])];
+        self.sieve(self.lookups, live).fitting(&covered.to_le_bytes(), self.place(covered))
+    }
+
+    /// The caller passes the number of `lookups`, as it may know that at compile time.
+    #[inline(always)]
+    pub(crate) fn sieve<'a, const WORDS: usize>(
+        &'a self,
+        lookups: usize,
+        live: &'a [u64],
+    ) -> Sieve<'a, WORDS> {
+        let places = self.order.len() + 1;
+        Sieve {
+            lookups,
+            live: &live.as_chunks().0[..places],
+            bytes: &self.bytes[..places * lookups],
+            tables: &self.fitting.as_chunks().0.as_chunks().0[..places * lookups],
+        }
+    }
+}
+
+/// The tables, with the options that a scope allows.
+pub(crate) struct Sieve<'a, const WORDS: usize> {
+    lookups: usize,
+    live: &'a [[u64; WORDS]],
+    bytes: &'a [u8],
+    tables: &'a [[[u64; WORDS]; BYTE_VALUES]],
+}
+
+impl<const WORDS: usize> Sieve<'_, WORDS> {
+    /// The live options that start at the first open place of a state, and fit.
+    #[inline(always)]
+    pub(crate) fn fitting(&self, state: &[u8; size_of::<Items>()], place: usize) -> [u64; WORDS] {
+        let first = place * self.lookups;
+        let bytes = &self.bytes[first..][..self.lookups];
+        let mut fitting = self.live[place];
+        for (&byte, table) in bytes.iter().zip(&self.tables[first..][..self.lookups]) {
+            let set = &table[usize::from(state[usize::from(byte) % state.len()])];
             fitting.iter_mut().zip(set).for_each(|(word, allowed)| *word &= allowed);
         }
         fitting
