@@ -131,7 +131,7 @@ pub(crate) fn suits_fill(problem: &Problem) -> bool {
 
 /// One lookup of `fill`, in the units of [`SearchCost::work`]. Nearly each is a step.
 fn work_per_lookup(fill: &Fill) -> f64 {
-    0.25 + 0.15 * fill.words() as f64
+    0.15 + 0.015 * (fill.tables_read() * (1 + fill.words())) as f64
 }
 
 /// Items and options are stored as their indices.

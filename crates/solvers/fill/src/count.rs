@@ -6,7 +6,9 @@
 
 use sudex_cover::{Halt, Meter};
 
-use crate::tables::{Items, Tables, has_any};
+use crate::items::Items;
+use crate::sieve::Lookups;
+use crate::tables::{Tables, has_any};
 
 /// The states that move together.
 const BATCH: usize = 64;
@@ -29,19 +31,23 @@ pub(crate) fn count<const WORDS: usize>(
     meter: &mut Meter<'_>,
 ) -> Result<(), Halt> {
     // The usual numbers of lookups are made constants, which unrolls their loop.
-    match tables.lookups {
-        4 if WORDS <= 2 => run::<WORDS>(tables, 4, live, root, found, meter),
-        5 if WORDS <= 2 => run::<WORDS>(tables, 5, live, root, found, meter),
-        6 if WORDS <= 2 => run::<WORDS>(tables, 6, live, root, found, meter),
-        7 if WORDS <= 2 => run::<WORDS>(tables, 7, live, root, found, meter),
-        lookups => run::<WORDS>(tables, lookups, live, root, found, meter),
+    macro_rules! run_with {
+        ($($near:literal $far:literal),*) => {
+            match tables.sieve.lookups {
+                $(Lookups { near: $near, far: $far } if WORDS <= 2 => {
+                    run::<WORDS>(tables, Lookups { near: $near, far: $far }, live, root, found, meter)
+                })*
+                lookups => run::<WORDS>(tables, lookups, live, root, found, meter),
+            }
+        };
     }
+    run_with!(3 2, 3 3, 4 2, 4 3)
 }
 
 #[inline(always)]
 fn run<const WORDS: usize>(
     tables: &Tables,
-    lookups: usize,
+    lookups: Lookups,
     live: &[u64],
     root: Items,
     found: &mut u64,
@@ -57,7 +63,7 @@ fn run<const WORDS: usize>(
         place: tables.place(root),
         untried: tables.fitting(root, live),
     };
-    let sieve = tables.sieve::<WORDS>(lookups, live);
+    let live = &live.as_chunks().0[..=solved];
     let items = &tables.items[..];
     let mut stack = vec![root; BATCH];
     let mut waiting = usize::from(has_any(&root.untried));
@@ -82,16 +88,15 @@ fn run<const WORDS: usize>(
         // Where a child is stored depends on the lookups before, so those have a loop to themselves.
         for (state, ways) in states[..moving].iter().zip(&mut ways) {
             let place = (Items::from_le_bytes(*state).trailing_ones() as usize).min(solved);
-            *ways = (place, sieve.fitting(state, place));
+            *ways = (place, tables.sieve.fitting(lookups, state, place, live[place]));
         }
 
         // Children go on top, so that the stack holds at most a few batches for each depth.
         let mut solutions = 0;
         for (&state, &(place, untried)) in states[..moving].iter().zip(&ways) {
-            let is_solved = place == solved;
             top[kept % (2 * BATCH)] = Fork { covered: Items::from_le_bytes(state), place, untried };
-            kept += usize::from(has_any(&untried) & !is_solved);
-            solutions += u64::from(is_solved);
+            kept += usize::from(has_any(&untried));
+            solutions += u64::from(place == solved);
         }
         *found += solutions;
         waiting = start + kept;

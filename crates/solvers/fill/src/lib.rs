@@ -25,6 +25,8 @@
 //! ```
 
 mod count;
+mod items;
+mod sieve;
 mod solver;
 mod tables;
 

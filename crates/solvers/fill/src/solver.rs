@@ -8,7 +8,8 @@ use sudex_cover::{
 };
 
 use crate::count::count;
-use crate::tables::{self, Items, Tables, has_any, slots};
+use crate::items::Items;
+use crate::tables::{self, Tables, has_any, slots};
 
 /// The solver. It takes up to 128 items, without colours or multiplicities. Clones share their
 /// tables.
@@ -20,7 +21,7 @@ pub struct Fill {
     solution: Vec<OptionId>,
 }
 
-/// A state that has a way on.
+/// A solution, or a state that has a way on.
 #[derive(Clone, Copy)]
 struct Node<const WORDS: usize> {
     covered: Items,
@@ -53,6 +54,11 @@ impl Fill {
         self.tables.words
     }
 
+    /// The tables that each lookup reads, which its time also grows with.
+    pub fn tables_read(&self) -> usize {
+        self.tables.sieve.lookups.total()
+    }
+
     /// About how many lookups a search of the scope makes. It follows the tree one depth at a time,
     /// and keeps an even sample of this many states of each.
     pub fn predicted_lookups(&mut self, scope: Scope<'_>, states: usize) -> f64 {
@@ -80,10 +86,7 @@ impl Fill {
                 children.extend(fitting.map(|slot| covered | tables.items[slot]));
             }
             lookups += weight * children.len() as f64;
-            children.retain(|&covered| {
-                tables.place(covered) < tables.order.len()
-                    && has_any(&tables.fitting::<WORDS>(covered, &self.live))
-            });
+            children.retain(|&covered| has_any(&tables.fitting::<WORDS>(covered, &self.live)));
             let kept = states.min(children.len());
             let offset = rng.below(children.len());
             sample = (0..kept).map(|it| children[(it * children.len() + offset) / kept]).collect();
@@ -154,7 +157,8 @@ impl Fill {
                 let covered = covered | tables.items[slot];
                 let fitting = tables.fitting::<WORDS>(covered, live);
                 stack[waiting] = Node { covered, fitting, slot: slot as u32, depth: depth + 1 };
-                waiting += usize::from(has_any(&fitting));
+                let is_solved = tables.place(covered) == tables.order.len();
+                waiting += usize::from(has_any(&fitting) | is_solved);
                 ways += 1;
             }
             meter.spend(ways.saturating_sub(1))?;

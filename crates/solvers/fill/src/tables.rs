@@ -1,19 +1,18 @@
-//! The options that start at each item, and the tables that say which of them fit.
+//! The options that start at each item.
 
 use sudex_cover::{ItemId, OptionId, Problem, Unsupported};
 
-/// A set of items, by their places in the order. Secondary items come after all primary ones.
-pub(crate) type Items = u128;
+use crate::items::{Items, places};
+use crate::sieve::Sieve;
 
 const MOST_ITEMS: usize = Items::BITS as usize;
 const MOST_WORDS: usize = 8;
-/// Tables for five items at a time are a quarter of the size, but the extra lookups cost more.
-const BYTE_VALUES: usize = 256;
 /// An item's options are gone through in steps of this many.
 const STRIDE: usize = 29;
 
 /// An option has a *slot*: its bit among those of the place where it starts, after all the bits of
-/// the earlier places. One more place, after the primary items, stands for a solution.
+/// the earlier places. One more place, after the primary items, stands for a solution, and has no
+/// options.
 #[derive(Debug)]
 pub(crate) struct Tables {
     pub order: Vec<ItemId>,
@@ -26,12 +25,7 @@ pub(crate) struct Tables {
     pub items: Vec<Items>,
     /// For each place, the set of all its options that could be in a solution.
     pub all: Vec<u64>,
-    /// How many bytes of a state are looked up. It is the same at every place, which keeps the
-    /// loop predictable.
-    pub lookups: usize,
-    /// For each place and lookup, which byte, and for each value of it the options that fit.
-    bytes: Vec<u8>,
-    fitting: Vec<u64>,
+    pub sieve: Sieve,
 }
 
 /// Whether some order could suit a problem.
@@ -68,8 +62,9 @@ impl Tables {
         if words > MOST_WORDS {
             return Err(Unsupported::TooManyOptions { most: 64 * MOST_WORDS });
         }
-        let touched: Vec<_> = starting.iter().map(|options| bytes_touched(options)).collect();
-        let lookups = touched.iter().map(Vec::len).max().unwrap_or(0);
+        let sweep = order.len() - pieces.map_or(0, |pieces| pieces.len());
+        let sets: Vec<_> = starting.iter().map(|it| it.iter().map(|it| it.1).collect()).collect();
+        let (sieve, bits) = Sieve::new(&sets, sweep, words);
         let mut tables = Self {
             order,
             words,
@@ -77,27 +72,18 @@ impl Tables {
             options: vec![OptionId::new(0); 64 * words * starting.len()],
             items: vec![0; 64 * words * starting.len()],
             all: vec![0; words * starting.len()],
-            lookups,
-            bytes: Vec::new(),
-            fitting: Vec::with_capacity(starting.len() * lookups * BYTE_VALUES * words),
+            sieve,
         };
-        for (place, (options, mut bytes)) in starting.iter().zip(touched).enumerate() {
-            for (slot, &(option, items)) in (64 * words * place..).zip(options) {
+        for (place, (options, bits)) in starting.iter().zip(bits).enumerate() {
+            for (&(option, items), bit) in options.iter().zip(bits) {
+                let slot = 64 * words * place + bit;
                 tables.slots[option.index()] = slot as u32;
                 tables.options[slot] = option;
                 tables.items[slot] = items;
                 tables.all[slot / 64] |= 1 << (slot % 64);
             }
-            bytes.resize(lookups, 0);
-            let mut holders = vec![0; MOST_ITEMS * words];
-            for (slot, &(_, items)) in options.iter().enumerate() {
-                places(items).for_each(|it| holders[it * words + slot / 64] |= 1 << (slot % 64));
-            }
-            bytes.iter().for_each(|&byte| tables.add_lookup(&holders, byte));
         }
         tables.drop_blockers(problem);
-        // A solution must look like a state with a way on.
-        tables.all[words * tables.order.len()] = 1;
         Ok(tables)
     }
 
@@ -135,25 +121,6 @@ impl Tables {
         }
     }
 
-    /// Adds the table of a byte, given for each item the set of one place's options that hold it.
-    fn add_lookup(&mut self, holders: &[u64], byte: u8) {
-        let words = self.words;
-        let start = self.fitting.len();
-        self.bytes.push(byte);
-        self.fitting.resize(start + BYTE_VALUES * words, u64::MAX);
-        let holders = holders.chunks(words).skip(8 * usize::from(byte)).take(8);
-        // The values with a bit set are those below it, less the options that hold its item.
-        for (bit, holders) in holders.enumerate() {
-            let holders: [u64; MOST_WORDS] = std::array::from_fn(|it| holders[it & (words - 1)]);
-            let (without, with) = self.fitting[start..].split_at_mut(words << bit);
-            for (with, without) in with.chunks_mut(MOST_WORDS).zip(without.chunks(MOST_WORDS)) {
-                for ((with, without), holders) in with.iter_mut().zip(without).zip(holders) {
-                    *with = without & !holders;
-                }
-            }
-        }
-    }
-
     /// The first open place of a state.
     #[inline(always)]
     pub(crate) fn place(&self, covered: Items) -> usize {
@@ -176,55 +143,10 @@ impl Tables {
     /// Those of the `live` options that start at the first open place and fit.
     #[inline(always)]
     pub(crate) fn fitting<const WORDS: usize>(&self, covered: Items, live: &[u64]) -> [u64; WORDS] {
-        self.sieve(self.lookups, live).fitting(&covered.to_le_bytes(), self.place(covered))
+        let place = self.place(covered);
+        let live = live.as_chunks().0[place];
+        self.sieve.fitting(self.sieve.lookups, &covered.to_le_bytes(), place, live)
     }
-
-    /// The caller passes the number of `lookups`, as it may know that at compile time.
-    #[inline(always)]
-    pub(crate) fn sieve<'a, const WORDS: usize>(
-        &'a self,
-        lookups: usize,
-        live: &'a [u64],
-    ) -> Sieve<'a, WORDS> {
-        let places = self.order.len() + 1;
-        Sieve {
-            lookups,
-            live: &live.as_chunks().0[..places],
-            bytes: &self.bytes[..places * lookups],
-            tables: &self.fitting.as_chunks().0.as_chunks().0[..places * lookups],
-        }
-    }
-}
-
-/// The tables, with the options that a scope allows.
-pub(crate) struct Sieve<'a, const WORDS: usize> {
-    lookups: usize,
-    live: &'a [[u64; WORDS]],
-    bytes: &'a [u8],
-    tables: &'a [[[u64; WORDS]; BYTE_VALUES]],
-}
-
-impl<const WORDS: usize> Sieve<'_, WORDS> {
-    /// The live options that start at the first open place of a state, and fit.
-    #[inline(always)]
-    pub(crate) fn fitting(&self, state: &[u8; size_of::<Items>()], place: usize) -> [u64; WORDS] {
-        let first = place * self.lookups;
-        let bytes = &self.bytes[first..][..self.lookups];
-        let mut fitting = self.live[place];
-        for (&byte, table) in bytes.iter().zip(&self.tables[first..][..self.lookups]) {
-            let set = &table[usize::from(state[usize::from(byte) % state.len()])];
-            fitting.iter_mut().zip(set).for_each(|(word, allowed)| *word &= allowed);
-        }
-        fitting
-    }
-}
-
-fn places(mut items: Items) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (items != 0).then(|| items.trailing_zeros() as usize)?;
-        items &= items - 1;
-        Some(place)
-    })
 }
 
 #[inline(always)]
@@ -267,10 +189,4 @@ fn options_by_start(problem: &Problem, order: &[ItemId]) -> Vec<Vec<(OptionId, I
         starting[items.trailing_zeros() as usize].push((option, items));
     }
     starting
-}
-
-/// The bytes of a state that decide whether these options fit, given that their first item is open.
-fn bytes_touched(options: &[(OptionId, Items)]) -> Vec<u8> {
-    let later = options.iter().fold(0, |all, (_, items)| all | (items & (items - 1)));
-    (0..).zip(later.to_le_bytes()).filter(|&(_, bits)| bits != 0).map(|(byte, _)| byte).collect()
 }
