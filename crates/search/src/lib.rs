@@ -11,6 +11,7 @@
 //! ```
 
 mod auto;
+mod beam;
 mod checkpoint;
 mod coarse;
 mod cross_check;

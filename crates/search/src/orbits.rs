@@ -15,7 +15,8 @@ use std::ops::RangeInclusive;
 use sudex_cover::{Budget, ItemId, Meter, OptionId, Problem};
 use sudex_symmetry::{Graph, Labels, Orbits, Symmetry};
 
-use crate::auto::SearchCost;
+use crate::auto::{SearchCost, chain_factor};
+use crate::beam::Beam;
 use crate::plan::Root;
 use crate::ways::Position;
 
@@ -26,6 +27,13 @@ const ENTRIES_PER_WORK: f64 = 16.0;
 /// With work for fewer passes over the entries than this, nothing would be found.
 const FEWEST_PASSES: f64 = 32.0;
 const MOST_ITEMS_TRIED: usize = 4;
+/// The first branching of a long search is chosen among this many by [`Beam`]s. One node of those
+/// takes about as long as this many steps.
+const MOST_ITEMS_SAMPLED: usize = 16;
+const STEPS_PER_LOOK: f64 = 4.0;
+/// It takes this many looks to see that a search is long, and this many to choose.
+const LOOKS_FOR_SIZE: f64 = 1024.0;
+const FEWEST_LOOKS: f64 = 32_768.0;
 const MOST_ROOTS: usize = 4096;
 /// A branching on an orbit of options counts as this many times wider than the item that it wears
 /// down, since it must be repeated for each of that item's orbits.
@@ -75,6 +83,8 @@ struct Choice {
 }
 
 struct Branching {
+    /// The item whose options it decides, unless they are an orbit.
+    item: Option<ItemId>,
     /// One for each orbit of ways.
     roots: Vec<Root>,
     /// The size of the largest orbit.
@@ -125,7 +135,7 @@ impl Cutter<'_> {
         let mut to_beat = natural.options as f64;
         // A gain times the items alike is at most the number of symmetries, and as a rule just that.
         let mut symmetries = None;
-        for Candidate { item, options, alike } in items.into_iter().take(MOST_ITEMS_TRIED) {
+        for Candidate { item, options, alike } in items.iter().copied().take(MOST_ITEMS_TRIED) {
             let gain = best.as_ref().map_or(1.0, |best| best.gain as f64);
             let may_gain = symmetries.map_or(options, |it: usize| options.min(it / alike));
             let is_hopeless = options as f64 >= to_beat * may_gain as f64 * may_gain as f64;
@@ -146,11 +156,41 @@ impl Cutter<'_> {
         let is_alike = |&it: &OptionId| labels.of_option(it) == label && position.is_open(it);
         let orbit: Vec<_> = self.problem.options().filter(is_alike).collect();
         let width = ORBIT_HANDICAP * natural.options as f64;
-        if width >= to_beat * orbit.len() as f64 * orbit.len() as f64 {
-            return best;
+        if width < to_beat * orbit.len() as f64 * orbit.len() as f64 {
+            let branching = self.on_orbit(root, &mut position, &labels, orbit, natural);
+            best = branching.filter(|branching| branching.merit(width) < to_beat).or(best);
         }
-        let branching = self.on_orbit(root, &mut position, &labels, orbit, natural);
-        branching.filter(|branching| branching.merit(width) < to_beat).or(best)
+        let best = best?;
+        let Some((mut beam, looks)) = self.beam_for(root, &best) else { return Some(best) };
+
+        // Which piece of a solid is placed first can halve the search, and no simple measure tells.
+        let item = best.item;
+        let gain = best.gain;
+        let alike = items.iter().find(|it| Some(it.item) == item)?.alike;
+        items.retain(|it| it.alike <= alike && Some(it.item) != item);
+        let others = items.iter().take(MOST_ITEMS_SAMPLED - 1);
+        let others = others.filter_map(|it| self.on_item(root, &mut position, &labels, it.item));
+        let mut branchings = vec![best];
+        branchings.extend(others.filter(|branching| branching.gain >= gain));
+        let sets: Vec<_> = branchings.iter().map(|branching| &branching.roots[..]).collect();
+        let cheapest = beam.cheapest(&sets, looks);
+        Some(branchings.swap_remove(cheapest))
+    }
+
+    /// A beam and the looks that it may take, if this is the first branching of a long search for
+    /// the tightest item.
+    fn beam_for(&self, root: &Root, branching: &Branching) -> Option<(Beam, f64)> {
+        let is_first = root.forced.is_empty() && root.excluded.is_empty();
+        let work_per_look = STEPS_PER_LOOK * chain_factor(self.problem) * self.cost.of(1).work();
+        let looks = |steps: f64| self.allowance(steps) / work_per_look;
+        let is_long = looks(root.steps / branching.gain as f64) >= 4.0 * LOOKS_FOR_SIZE
+            && looks(f64::MAX) >= FEWEST_LOOKS;
+        if !(is_first && is_long && self.order.is_empty() && branching.item.is_some()) {
+            return None;
+        }
+        let mut beam = Beam::new(self.problem)?;
+        let looks = looks(beam.nodes(&branching.roots, LOOKS_FOR_SIZE));
+        (looks >= FEWEST_LOOKS).then_some((beam, looks))
     }
 
     fn on_item(
@@ -167,7 +207,8 @@ impl Cutter<'_> {
             let labels = graph.fixing(labels, item, meter);
             labels.map_or(Vec::new(), |labels| graph.generators(&labels, meter))
         });
-        self.branching(root, &choice, &ways, symmetries, |_| 1.0)
+        let branching = self.branching(root, &choice, &ways, symmetries, |_| 1.0)?;
+        Some(Branching { item: Some(item), ..branching })
     }
 
     /// Branches on an orbit that holds some options of the `natural` item.
@@ -235,7 +276,7 @@ impl Cutter<'_> {
             }
             child
         };
-        Some(Branching { roots: orbits.into_iter().map(child).collect(), gain })
+        Some(Branching { item: None, roots: orbits.into_iter().map(child).collect(), gain })
     }
 
     /// The way of each orbit that lies earliest in the search's order, with the size of the orbit.
