@@ -76,14 +76,15 @@ impl Finder<'_> {
     /// The tree and a first solution; `None` if there is none, or the search is halted.
     ///
     /// Following the linear programme as a rule leads straight to a good solution. If it does not, solutions
-    /// are rare, and the searches for any one are better at that.
+    /// are rare, and the searches for any one are better at that. So they are where all cost the same.
     fn begin<'m>(
         &self,
         matrix: &'m Matrix,
         turns: &mut Turns<'_>,
     ) -> Result<Option<(Subtree<'m>, Solution)>, SearchError> {
         let Some(mut tree) = Subtree::whole(matrix, u64::MAX) else { return Ok(None) };
-        let items = if matrix.has_programme() { self.problem.items().len() } else { 0 };
+        let is_guide = matrix.has_programme() && !matrix.has_flat_costs();
+        let items = if is_guide { self.problem.items().len() } else { 0 };
         let end = turns.steps() + DIVE_STEPS_PER_ITEM * items as u64;
         while !tree.is_done() && turns.halt.is_none() && turns.steps() < end {
             let counted = turns.round(slice::from_mut(&mut tree), |tree, meter| {

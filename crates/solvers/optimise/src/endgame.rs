@@ -201,14 +201,15 @@ impl Endgame {
         }
 
         let open_start = depth.checked_sub(1).map_or(0, |parent| self.nodes[parent].open_end);
-        let mut open_end = node.open_end;
-        self.open.resize(self.open.len().max(2 * open_end - open_start), 0);
-        for place in open_start..node.open_end {
-            let row = self.open[place];
-            self.open[open_end] = row;
-            open_end +=
-                (!self.rows[row as usize + node.trying / 64] >> (node.trying % 64) & 1) as usize;
+        self.open.resize(self.open.len().max(2 * node.open_end - open_start), 0);
+        let (before, after) = self.open.split_at_mut(node.open_end);
+        let holders = &self.rows[node.trying / 64..];
+        let mut kept = 0;
+        for &row in &before[open_start..] {
+            after[kept] = row;
+            kept += (!holders[row as usize] >> (node.trying % 64) & 1) as usize;
         }
+        let open_end = node.open_end + kept;
         state.work += (node.open_end - open_start) as u64 / 2 + 16;
         Some(Node { gap, limit, words, open_end, trying: 0 })
     }
@@ -216,20 +217,37 @@ impl Endgame {
     /// Makes the options of the item with the fewest the ones to try.
     #[inline(always)]
     fn branch(&mut self, depth: usize, state: &mut State<'_>) {
-        let Node { words, open_end, .. } = self.nodes[depth];
+        // Most nodes can afford few options, and a loop of unknown length costs more than they do.
+        match self.nodes[depth].words {
+            1 => self.branch_within(1, depth, state),
+            2 => self.branch_within(2, depth, state),
+            3 => self.branch_within(3, depth, state),
+            4 => self.branch_within(4, depth, state),
+            words => self.branch_within(words, depth, state),
+        }
+    }
+
+    #[inline(always)]
+    fn branch_within(&mut self, words: usize, depth: usize, state: &mut State<'_>) {
+        let open_end = self.nodes[depth].open_end;
         let open_start = depth.checked_sub(1).map_or(0, |parent| self.nodes[parent].open_end);
         let (live, untried) = self.sets[2 * depth * self.width..].split_at_mut(self.width);
-        let common =
-            |row: u32| self.rows[row as usize..][..words].iter().zip(&*live).map(|(a, b)| a & b);
-        let mut best = (u32::MAX, 0);
+        let live = &live[..words];
+        let rows = &self.rows[..];
+        let common = |row: u32| rows[row as usize..][..words].iter().zip(live).map(|(a, b)| a & b);
+        // A key is an item's count, above its row.
+        let mut best = u64::MAX;
+        let mut looked = 0;
         for &row in &self.open[open_start..open_end] {
-            best = best.min((common(row).map(u64::count_ones).sum(), row));
-            state.work += words as u64 / 4 + 1;
-            if best.0 == 0 {
+            let count: u32 = common(row).map(u64::count_ones).sum();
+            best = best.min(u64::from(count) << 32 | u64::from(row));
+            looked += 1;
+            if count == 0 {
                 break;
             }
         }
-        untried.iter_mut().zip(common(best.1)).for_each(|(untried, bits)| *untried = bits);
+        state.work += looked * (words as u64 / 4 + 1);
+        untried.iter_mut().zip(common(best as u32)).for_each(|(untried, bits)| *untried = bits);
     }
 
     fn find_partners(&mut self, place: usize, state: &mut State<'_>) {

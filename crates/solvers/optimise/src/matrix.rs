@@ -144,6 +144,25 @@ impl Matrix {
         self.bounds.len() <= simplex::MOST_ITEMS
     }
 
+    /// Whether all solutions plainly cost the same: each covers every primary item equally often,
+    /// and every option costs the same for each of its primary items.
+    pub fn has_flat_costs(&self) -> bool {
+        let is_exact = |&item: &u32| {
+            let Bounds { lower, upper } = self.bounds[item as usize];
+            lower == upper
+        };
+        let mut options = self.costs.iter().zip(self.primaries.iter());
+        let Some((&first_cost, first_items)) = self.costs.iter().zip(self.primaries.iter()).next()
+        else {
+            return true;
+        };
+        options.all(|(&cost, items)| {
+            u128::from(cost) * first_items.len() as u128
+                == u128::from(first_cost) * items.len() as u128
+                && items.iter().all(is_exact)
+        })
+    }
+
     /// How many searches for the least cost may be kept side by side, each with its programme.
     pub fn most_subtrees(&self) -> usize {
         let rows = if self.has_programme() { self.bounds.len() } else { 0 };

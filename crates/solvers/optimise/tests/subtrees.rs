@@ -55,3 +55,13 @@ fn the_parts_of_a_split_tree_miss_nothing() {
     }
     assert!(splits > 100, "{splits}");
 }
+
+#[test]
+fn costs_are_flat_only_if_in_proportion_to_items_with_exact_bounds() {
+    let is_flat = |text: &str| {
+        Matrix::new(text.parse::<sudex_cover::Instance>().unwrap().problem()).has_flat_costs()
+    };
+    assert!(is_flat("a b | x \n a x |2 \n b |2 \n a b |4"));
+    assert!(!is_flat("a b \n a \n b \n a b"));
+    assert!(!is_flat("1:2|a \n a \n a"));
+}
