@@ -1,7 +1,9 @@
 //! The shortcuts against brute force. `auto` takes none on problems this small, so they are called
 //! directly.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sudex_cover::{Meter, OptionId, Problem, Scope, SeededRng};
 use sudex_learn::{Finding, Learner};
@@ -130,4 +132,52 @@ fn known_solutions_are_sorted_as_the_search_finds_them() {
             assert_eq!(sorted, Ok(listed), "{problem}");
         }
     }
+}
+
+/// The 3-colourings of a random graph with 300 vertices, and so many edges that there are none.
+fn uncolourable(rng: &mut SeededRng) -> Problem {
+    let edges: Vec<_> = (0..760).map(|_| [rng.below(300), rng.below(300)]).collect();
+    let mut builder = Problem::builder();
+    let vertices: Vec<_> = (0..300).map(|it| builder.primary(format!("v{it}")).unwrap()).collect();
+    for colour in 0..3 {
+        let ends = |edge| builder.secondary(format!("{edge}.{colour}")).unwrap();
+        let items: Vec<_> = (0..edges.len()).map(ends).collect();
+        for (index, &vertex) in vertices.iter().enumerate() {
+            let own = items.iter().zip(&edges).filter(|(_, edge)| edge.contains(&index));
+            builder.option_of(own.map(|(&item, _)| item).chain([vertex])).unwrap();
+        }
+    }
+    builder.build()
+}
+
+#[test]
+fn a_frontier_count_that_makes_no_headway_gives_way_to_the_learner() {
+    for seed in 0..4 {
+        let problem = uncolourable(&mut SeededRng::new(seed, 3));
+        let steps_of_all = AtomicU64::new(0);
+        let monitor = |steps| {
+            steps_of_all.fetch_add(steps, Relaxed);
+            ControlFlow::Continue(())
+        };
+        let report = crate::Search::new(&problem).with_monitor(&monitor).total().unwrap();
+        assert_eq!((report.count, &*report.solver), (0, "learn"));
+        assert!(steps_of_all.load(Relaxed) < 200_000, "seed {seed}: {steps_of_all:?}");
+    }
+}
+
+#[test]
+fn a_count_like_an_earlier_one_is_right_by_any_method() {
+    let mut solvers = BTreeSet::new();
+    for seed in 0..300 {
+        let problem = &planted(&mut SeededRng::new(seed, 4));
+        let expected = brute_force(problem).len() as u64;
+        for steps in [0, 1, 1000] {
+            let search =
+                crate::Search { frontier_steps_before: Some(steps), ..crate::Search::new(problem) };
+            let report = search.total().unwrap();
+            assert_eq!((report.count, report.is_complete()), (expected, true), "{problem}");
+            solvers.insert(report.solver);
+        }
+    }
+    assert!(solvers.contains("fill") && solvers.contains("frontier"), "{solvers:?}");
 }
