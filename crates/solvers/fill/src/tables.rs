@@ -7,6 +7,9 @@ use crate::sieve::Sieve;
 
 const MOST_ITEMS: usize = Items::BITS as usize;
 const MOST_WORDS: usize = 8;
+/// The search for blockers looks at this many words for each entry at most. Long options would
+/// make it quadratic.
+const BLOCKER_EFFORT: usize = 256;
 /// An item's options are gone through in steps of this many.
 const STRIDE: usize = 29;
 
@@ -98,12 +101,17 @@ impl Tables {
         }
         let mut dropped = vec![0; words];
         let mut rivals = vec![0; words];
-        for (place, &item) in self.order.iter().enumerate() {
+        let mut effort = BLOCKER_EFFORT * problem.entry_count();
+        'items: for (place, &item) in self.order.iter().enumerate() {
             // The options that lack the item, and clash with each of its holders so far.
             let mut blockers: Vec<_> = holders[place].iter().map(|held| !held).collect();
             // Neighbours in the list are alike, and so clear few of each other's suspects.
             let own = problem.options_with(item);
             for holder in (0..STRIDE).flat_map(|first| own.iter().skip(first).step_by(STRIDE)) {
+                let Some(left) = effort.checked_sub(words * problem.entries(*holder).len()) else {
+                    break 'items;
+                };
+                effort = left;
                 rivals.fill(0);
                 for held in places(items_of(holder.index())).map(|it| &holders[it]) {
                     rivals.iter_mut().zip(held).for_each(|(rivals, held)| *rivals |= held);
