@@ -164,8 +164,19 @@ fn western_text_keeps_its_letters_and_signs() {
 #[test]
 fn one_encoding_holds_for_every_field_of_a_file() {
     let a = puzzle(0);
-    for (name, words) in [("windows-1251", ["сложный", "легко"]), ("gbk", ["容易", "中等"])]
-    {
+    for (name, words) in [
+        ("windows-1251", ["сложный", "легко"]),
+        ("windows-1251", ["легко", "легко"]),
+        ("windows-1250", ["könnyű", "nehéz"]),
+        ("windows-1253", ["εύκολο", "δύσκολο"]),
+        ("gbk", ["简单", "困难"]),
+        ("gbk", ["难", "易"]),
+        ("big5", ["困難", "簡單"]),
+        ("euc-kr", ["어려움", "쉬움"]),
+        ("euc-kr", ["상", "하"]),
+        ("shift_jis", ["初級", "上級"]),
+        ("shift_jis", ["難しい①", "簡単②"]),
+    ] {
         let text = format!("level,puzzle\n{},{a}\n{},{a}\n", words[0], words[1]);
         let encoding = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
         let file = read(encoding.encode(&text).0);
