@@ -3,15 +3,15 @@
 //! Each takes exactly the steps that [`Tree::explore`] would, and is handed over to it on going
 //! wide. A seat that falls vacant goes to the next puzzle, so no search waits for another.
 
-use std::ops::Range;
-
 use fearless_simd::{Simd, dispatch};
 use sudex_board::{Ending, EvidenceSink, Halt, Task};
 
 use crate::Level;
 use crate::convert::Spelling;
 use crate::entries::Entries;
+use crate::lanes::Word;
 use crate::node::Cell;
+use crate::queue::{Queue, Start};
 use crate::round::{Round, Scratch};
 use crate::seats::{SEATS, Seats};
 use crate::tree::{SpareRound, Tree};
@@ -24,13 +24,13 @@ pub(crate) struct Workspace {
     occupants: [Occupant; SEATS],
     /// The digits of the nodes that the last round solved.
     spellings: [Spelling; SEATS],
+    queue: Queue,
 }
 
 #[derive(Debug, Default)]
 struct Occupant {
     tree: Tree,
-    /// The puzzle's index in the batch.
-    puzzle: usize,
+    start: Start,
 }
 
 impl Default for Workspace {
@@ -39,6 +39,7 @@ impl Default for Workspace {
             round: Round::default(),
             occupants: std::array::from_fn(|_| Occupant::default()),
             spellings: [Spelling::BLANK; SEATS],
+            queue: Queue::default(),
         }
     }
 }
@@ -51,8 +52,6 @@ pub(crate) struct Batch<'a, 's> {
     spare: &'a mut SpareRound,
     task: Task<'a>,
     entries: Entries<'a>,
-    /// The indices of those that have not had a seat.
-    waiting: Range<usize>,
     sink: Option<&'a mut EvidenceSink<'s>>,
     /// The seats in use are the first `seated`.
     seated: usize,
@@ -70,9 +69,8 @@ impl<'a, 's> Batch<'a, 's> {
         sink: Option<&'a mut EvidenceSink<'s>>,
     ) -> Self {
         let seated = entries.len().min(SEATS);
-        let waiting = 0..entries.len();
         let vacant = Seats::first(seated);
-        Self { level, workspace, spare, task, entries, waiting, sink, seated, vacant }
+        Self { level, workspace, spare, task, entries, sink, seated, vacant }
     }
 
     pub(crate) fn run(self) {
@@ -81,6 +79,9 @@ impl<'a, 's> Batch<'a, 's> {
 
     #[inline(always)]
     fn run_with<S: Simd>(mut self, simd: S) {
+        // The opening's vectors have 256 bits at every level. With sixteen lanes, a round is
+        // estimated to be as cheap.
+        self.workspace.queue.reset(self.entries.len(), Word::<S>::LANES < 16);
         let scratch = &mut Scratch::new(simd);
         self.fill_vacancies(simd);
         while self.seated > 0 {
@@ -104,30 +105,32 @@ impl<'a, 's> Batch<'a, 's> {
     /// Seats waiting puzzles. When there are no more, closes the gaps so that rounds get shorter.
     #[inline(always)]
     fn fill_vacancies<S: Simd>(&mut self, simd: S) {
-        let Workspace { round, occupants, .. } = self.workspace;
-        'seats: while let Some(seat) = self.vacant.pop() {
-            for index in &mut self.waiting {
-                if self.entries.load(simd, index, &mut round[seat]) {
-                    occupants[seat].tree.clear();
-                    occupants[seat].puzzle = index;
-                    if self.sink.is_some() {
-                        occupants[seat].tree.trace.start(&mut round[seat]);
-                    }
-                    continue 'seats;
-                }
+        let Workspace { round, occupants, queue, .. } = self.workspace;
+        while let Some(seat) = self.vacant.pop() {
+            while queue.wants_block() {
+                let sink = self.sink.as_deref_mut();
+                queue.let_block_in(self.level, &mut self.entries, &self.task, sink);
             }
-            self.seated -= 1;
-            round[seat] = round[self.seated];
-            occupants.swap(seat, self.seated);
+            if let Some(start) = queue.next(simd, &self.entries, &mut round[seat]) {
+                occupants[seat].tree.clear();
+                occupants[seat].start = start;
+                if self.sink.is_some() {
+                    occupants[seat].tree.trace.start(&mut round[seat]);
+                }
+            } else {
+                self.seated -= 1;
+                round[seat] = round[self.seated];
+                occupants.swap(seat, self.seated);
+            }
         }
     }
 
     #[inline(always)]
     fn spell_first_solution<S: Simd>(&mut self, simd: S, seat: usize) {
-        let Workspace { round, occupants, spellings } = self.workspace;
-        let Occupant { tree, puzzle } = &occupants[seat];
+        let Workspace { round, occupants, spellings, .. } = self.workspace;
+        let Occupant { tree, start } = &occupants[seat];
         if tree.solutions == 0 {
-            self.entries.spelling(*puzzle, &mut spellings[seat]).write(simd, &round[seat]);
+            self.entries.spelling(start.puzzle, &mut spellings[seat]).write(simd, &round[seat]);
         }
     }
 
@@ -162,10 +165,10 @@ impl<'a, 's> Batch<'a, 's> {
 
     #[inline(always)]
     fn count_solution(&mut self, seat: usize) {
-        let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
+        let Occupant { tree, start } = &mut self.workspace.occupants[seat];
         tree.count_solution(&self.workspace.round[seat]);
         if tree.solutions == 1 {
-            self.entries.keep_spelled(*puzzle, &self.workspace.spellings[seat]);
+            self.entries.keep_spelled(start.puzzle, &self.workspace.spellings[seat]);
         }
         if tree.solutions == self.task.limit() {
             self.finish(seat, Ending::ReachedLimit);
@@ -188,23 +191,28 @@ impl<'a, 's> Batch<'a, 's> {
     /// poll the monitor.
     #[cold]
     fn go_wide(&mut self, seat: usize) {
-        let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
+        let Occupant { tree, start } = &mut self.workspace.occupants[seat];
         let (first, ending) = tree.run_to_end(self.level, self.spare, &self.task);
         if let Some(first) = first {
-            self.entries.keep(*puzzle, first);
+            self.entries.keep(start.puzzle, first.as_9x9().expect("a node is 9x9"));
         }
         self.finish(seat, ending);
     }
 
     #[inline(always)]
     fn finish(&mut self, seat: usize, ending: Ending) {
-        let Occupant { tree, puzzle } = &mut self.workspace.occupants[seat];
-        self.entries.finish(*puzzle, tree, ending);
+        let Occupant { tree, start } = &mut self.workspace.occupants[seat];
+        self.vacant.insert(seat);
+        // The order of deductions can decide how soon a contradiction shows, and nothing else. So a
+        // puzzle that may have one starts again, to take the guesses that it would on its own.
+        if start.is_advanced && tree.solutions == 0 {
+            return self.workspace.queue.push(start.puzzle);
+        }
+        self.entries.finish(start.puzzle, tree.solutions, tree.guesses, ending);
         if let Some(sink) = &mut self.sink
             && let Some(evidence) = tree.trace.evidence(ending)
         {
-            sink(*puzzle, evidence);
+            sink(start.puzzle, evidence);
         }
-        self.vacant.insert(seat);
     }
 }

@@ -23,7 +23,8 @@
 
 use fearless_simd::Simd;
 
-use crate::lanes::{Lanes, Stack, Word, column, nine, several, sum, three, word_index};
+use crate::lanes::{Lanes, Stack, Word, sum, word_index};
+use crate::logic::{column, nine, several, three};
 use crate::node::{Cell, FIELD_WIDTH, ONES};
 
 /// Points from the table above.

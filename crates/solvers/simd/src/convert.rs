@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, f32x16, i32x16, u8x16, u32x4, u32x16};
 use sudex_board::{Grid, Puzzle};
 
 use crate::Level;
-use crate::lanes::three;
+use crate::logic::three;
 use crate::node::{Cell, FIELD, FIELD_WIDTH, Node, PADDED_WORDS, SLACK, WORDS};
 
 /// The words converted at a time. Two runs, which may overlap, cover a node.
@@ -47,10 +47,8 @@ impl Node {
     /// The grid of a node in which every cell has one candidate.
     pub(crate) fn solution(&self, level: Level) -> Grid {
         let mut spelling = Spelling::BLANK;
-        let mut grid = Grid::BLANK_9X9;
         dispatch!(level.token(), simd => spelling.write(simd, self));
-        spelling.copy_to(&mut grid);
-        grid
+        Grid::from_9x9(*spelling.digits()).expect("a field has nine digits")
     }
 }
 
@@ -108,20 +106,14 @@ impl Spelling {
         });
     }
 
-    pub(crate) fn of(grid: &Grid) -> Self {
-        let mut spelling = Self::BLANK;
-        spelling.0[..81].copy_from_slice(grid.cells());
-        spelling
+    #[inline(always)]
+    pub(crate) fn set(&mut self, digits: &[u8; 81]) {
+        self.0[..81].copy_from_slice(digits);
     }
 
     #[inline(always)]
     pub(crate) fn digits(&self) -> &[u8; 81] {
         self.0.first_chunk().expect("three bands are 81 cells")
-    }
-
-    #[inline(always)]
-    pub(crate) fn copy_to(&self, grid: &mut Grid) {
-        grid.set_9x9(self.digits()).expect("a field has nine digits");
     }
 }
 

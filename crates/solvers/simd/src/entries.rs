@@ -5,7 +5,6 @@ use sudex_board::{Ending, Grid, Halt, Outcome, Puzzle};
 
 use crate::convert::Spelling;
 use crate::node::Node;
-use crate::tree::Tree;
 
 /// An [`Outcome`] that is plain data: nothing has to be made or dropped for it.
 #[derive(Clone, Copy, Debug)]
@@ -56,15 +55,31 @@ impl Entries<'_> {
         }
     }
 
-    /// Makes `root` that of a puzzle, if a node can hold it.
+    /// The digits of a classic puzzle that has nothing but givens.
     #[inline(always)]
-    pub(crate) fn load<S: Simd>(&self, simd: S, index: usize, root: &mut Node) -> bool {
+    pub(crate) fn givens(&self, index: usize) -> Option<&[u8; 81]> {
         match self {
-            Self::Whole(puzzles, _) if !Node::can_hold(&puzzles[index]) => return false,
+            Self::Whole(puzzles, _) => puzzles[index].as_classic(),
+            Self::Bare(givens, _) => Some(&givens[index]),
+        }
+    }
+
+    /// Whether a node can hold a puzzle.
+    #[inline(always)]
+    pub(crate) fn is_supported(&self, index: usize) -> bool {
+        match self {
+            Self::Whole(puzzles, _) => Node::can_hold(&puzzles[index]),
+            Self::Bare(..) => true,
+        }
+    }
+
+    /// Makes `root` that of a supported puzzle.
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S, index: usize, root: &mut Node) {
+        match self {
             Self::Whole(puzzles, _) => root.load(simd, &puzzles[index]),
             Self::Bare(givens, _) => root.load_givens(simd, &givens[index]),
         }
-        true
     }
 
     /// Where a puzzle's first solution is to be spelled out: in its outcome, or else in `spare`.
@@ -83,32 +98,36 @@ impl Entries<'_> {
     /// Keeps the first solution, once it is [spelled out](Self::spelling).
     #[inline(always)]
     pub(crate) fn keep_spelled(&mut self, index: usize, spare: &Spelling) {
-        if let Self::Whole(_, outcomes) = self {
-            spare.copy_to(outcomes[index].solution.insert(Grid::BLANK_9X9));
+        if let Self::Whole(..) = self {
+            self.keep(index, spare.digits());
         }
     }
 
     /// Keeps a first solution that was found elsewhere.
-    pub(crate) fn keep(&mut self, index: usize, solution: Grid) {
+    #[inline(always)]
+    pub(crate) fn keep(&mut self, index: usize, digits: &[u8; 81]) {
         match self {
-            Self::Whole(_, outcomes) => outcomes[index].solution = Some(solution),
-            Self::Bare(_, outcomes) => outcomes[index].first = Spelling::of(&solution),
+            Self::Whole(_, outcomes) => {
+                let grid = outcomes[index].solution.insert(Grid::BLANK_9X9);
+                grid.set_9x9(digits).expect("a field has nine digits");
+            }
+            Self::Bare(_, outcomes) => outcomes[index].first.set(digits),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn finish(&mut self, index: usize, tree: &Tree, ending: Ending) {
+    pub(crate) fn finish(&mut self, index: usize, count: u64, guesses: u64, ending: Ending) {
         match self {
             Self::Whole(_, outcomes) => {
                 let outcome = &mut outcomes[index];
-                outcome.count = tree.solutions;
-                outcome.guesses = tree.guesses;
+                outcome.count = count;
+                outcome.guesses = guesses;
                 outcome.ending = ending;
             }
             Self::Bare(_, outcomes) => {
                 let outcome = &mut outcomes[index];
-                outcome.count = tree.solutions;
-                outcome.guesses = tree.guesses;
+                outcome.count = count;
+                outcome.guesses = guesses;
                 outcome.ending = ending;
             }
         }

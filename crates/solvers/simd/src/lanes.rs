@@ -20,25 +20,8 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
+use crate::logic::{nine, three};
 use crate::node::{DIGITS, FIELD_WIDTH, GUARDS, ONES, PADDED_WORDS};
-
-/// `[f(0), f(1), f(2)]`, written out. A loop might stay rolled, and a closure that is not inlined
-/// is compiled without the vector instructions.
-#[rustfmt::skip]
-macro_rules! three {
-    (|$i:ident| $item:expr) => {
-        [{ let $i = 0; $item }, { let $i = 1; $item }, { let $i = 2; $item }]
-    };
-}
-
-/// A value for each pair of indices below three.
-macro_rules! nine {
-    (|$i:ident, $j:ident| $item:expr) => {
-        three!(|$i| three!(|$j| $item))
-    };
-}
-
-pub(crate) use {nine, three};
 
 /// The same word of several nodes, one in each lane.
 #[derive(Clone, Copy)]
@@ -185,38 +168,8 @@ impl<S: Simd> Word<S> {
     }
 }
 
-/// The union of three words.
-#[inline(always)]
-pub(crate) fn any<S: Simd>([a, b, c]: [Word<S>; 3]) -> Word<S> {
-    a | b | c
-}
-
-/// The bits that all of three words have.
-#[inline(always)]
-pub(crate) fn all<S: Simd>([a, b, c]: [Word<S>; 3]) -> Word<S> {
-    a & b & c
-}
-
-/// The bits that at least two of three words have.
-#[inline(always)]
-pub(crate) fn several<S: Simd>([a, b, c]: [Word<S>; 3]) -> Word<S> {
-    a & b | (a | b) & c
-}
-
-/// The union of three words but for one.
-#[inline(always)]
-pub(crate) fn others<S: Simd>(words: [Word<S>; 3], own: usize) -> Word<S> {
-    words[(own + 1) % 3] | words[(own + 2) % 3]
-}
-
 /// The sum of three words.
 #[inline(always)]
 pub(crate) fn sum<S: Simd>([a, b, c]: [Word<S>; 3]) -> Word<S> {
     a + b + c
-}
-
-/// A column of a stack.
-#[inline(always)]
-pub(crate) fn column<S: Simd>(stack: &Stack<S>, column: usize) -> [Word<S>; 3] {
-    three!(|row| stack[row][column])
 }

@@ -18,12 +18,13 @@
 //! |---|---|
 //! | `node` | The candidates of one grid, packed into words |
 //! | `convert` | Puzzles into nodes, and nodes into grids |
-//! | `lanes`, `transpose` | Several nodes side by side in vectors |
+//! | `lanes`, `transpose`, `logic` | Several nodes side by side in vectors, and logic on those |
 //! | `sweep`, `choose` | Deduction and the choice of a guess, in all lanes at once |
 //! | `round`, `seats` | Those two steps for up to 64 nodes, whatever the vector width |
 //! | `tree`, `pigeonhole` | The search of one puzzle, and its way out of dead ends |
 //! | `trace` | The guesses of a search, kept as evidence for its answer |
-//! | `entries`, `batch` | Many puzzles, and their searches in step |
+//! | `slices`, `opening` | Deduction before the first guess, in 256 puzzles at once |
+//! | `entries`, `queue`, `batch` | Many puzzles, and their searches in step |
 //!
 #![doc = include_str!("design.md")]
 
@@ -33,10 +34,14 @@ mod convert;
 mod entries;
 mod lanes;
 mod level;
+mod logic;
 mod node;
+mod opening;
 mod pigeonhole;
+mod queue;
 mod round;
 mod seats;
+mod slices;
 mod sweep;
 mod trace;
 mod transpose;

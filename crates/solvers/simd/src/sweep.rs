@@ -17,7 +17,8 @@
 
 use fearless_simd::Simd;
 
-use crate::lanes::{Lanes, Stack, Word, all, any, column, nine, others, several, sum, three};
+use crate::lanes::{Lanes, Stack, Word, sum};
+use crate::logic::{across, all, any, down, left_open_by, nine, repeated, several, three};
 use crate::node::{DIGITS, FIELD, FIELD_WIDTH, GUARDS};
 
 /// A set of digits for each of a box's three triads across, or down.
@@ -48,10 +49,12 @@ impl<S: Simd> Survey<S> {
 
     #[inline(always)]
     fn add(&mut self, before: &Stack<S>, after: &Stack<S>) {
+        let triads_across = across(after);
+        let triads_down = down(after);
         self.filled = self.filled & all(three!(|r| all(three!(|c| after[r][c] + DIGITS))));
-        self.in_boxes = self.in_boxes & any(across(after));
-        self.in_columns = self.in_columns & all(three!(|c| down(after)[c].summed_to_top()));
-        self.open = self.open | several(across(after)) | several(down(after));
+        self.in_boxes = self.in_boxes & any(triads_across);
+        self.in_columns = self.in_columns & all(three!(|c| triads_down[c].summed_to_top()));
+        self.open = self.open | several(triads_across) | several(triads_down);
         let unchanged = sum(three!(|r| sum(three!(|c| after[r][c].equals(before[r][c])))));
         self.changes = self.changes + unchanged + 9;
     }
@@ -87,18 +90,20 @@ pub(crate) fn deduce<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> Survey<S> {
     survey
 }
 
+/// The order of these steps sways the compiler's use of registers, and the speed by up to a tenth.
 #[inline(always)]
 fn sweep_stack<S: Simd>(stack: &Stack<S>, beside: &mut [Triads<S>; 2]) -> Stack<S> {
     let in_rows = left_open_by(*beside);
     let stack = nine!(|r, c| stack[r][c] & in_rows[r]);
 
     let singles = nine!(|r, c| stack[r][c].singles());
-    let taken_across = elsewhere(across(&singles));
     let taken_down = elsewhere(down(&singles));
-
-    let free_down = three!(|c| down(&stack)[c] & !taken_down[c]);
+    let taken_across = elsewhere(across(&singles));
+    let present_down = down(&stack);
+    let free_down = three!(|c| present_down[c] & !taken_down[c]);
     let other_bands = [three!(|c| free_down[c].rotated(1)), three!(|c| free_down[c].rotated(2))];
-    let in_columns = three!(|c| left_open_by(other_bands)[c] & !taken_down[c]);
+    let left_down = left_open_by(other_bands);
+    let in_columns = three!(|c| left_down[c] & !taken_down[c]);
     let stack = nine!(|r, c| stack[r][c] & !taken_across[r] & in_columns[c]);
 
     let stack = with_hidden_singles_placed(&stack);
@@ -106,35 +111,15 @@ fn sweep_stack<S: Simd>(stack: &Stack<S>, beside: &mut [Triads<S>; 2]) -> Stack<
     stack
 }
 
-/// The digits that may lie in each triad of a box, given the other two boxes of its band or stack.
-#[inline(always)]
-fn left_open_by<S: Simd>([one, other]: [Triads<S>; 2]) -> Triads<S> {
-    three!(|own| {
-        let next = (own + 1) % 3;
-        let last = (own + 2) % 3;
-        one[next] & other[last] | one[last] & other[next]
-    })
-}
-
 /// Narrows each cell to the digits that have no other place in its box, if it has any.
 #[inline(always)]
 fn with_hidden_singles_placed<S: Simd>(stack: &Stack<S>) -> Stack<S> {
-    let repeated = several(across(stack)) | any(three!(|r| several(stack[r])));
+    let repeated = repeated(stack);
     nine!(|r, c| stack[r][c] & (stack[r][c] & !repeated).or_every_digit())
-}
-
-#[inline(always)]
-fn across<S: Simd>(stack: &Stack<S>) -> Triads<S> {
-    three!(|r| any(stack[r]))
-}
-
-#[inline(always)]
-fn down<S: Simd>(stack: &Stack<S>) -> Triads<S> {
-    three!(|c| any(column(stack, c)))
 }
 
 /// For each triad, the digits of the other two in its box.
 #[inline(always)]
 fn elsewhere<S: Simd>(triads: Triads<S>) -> Triads<S> {
-    three!(|own| others(triads, own))
+    three!(|own| triads[(own + 1) % 3] | triads[(own + 2) % 3])
 }

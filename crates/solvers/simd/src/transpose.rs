@@ -89,19 +89,13 @@ mod halves {
     use fearless_simd::prelude::*;
     use fearless_simd::{u32x4, u32x8};
 
+    use super::interleaved;
     use crate::lanes::{Lanes, Word};
+    use crate::logic::four;
     use crate::node::{Node, PADDED_WORDS};
 
     pub(super) const LANES: usize = 8;
     const HALF: usize = LANES / 2;
-
-    /// `[f(0), f(1), f(2), f(3)]`, written out for the same reasons as `three!`.
-    #[rustfmt::skip]
-    macro_rules! four {
-        (|$i:ident| $item:expr) => {
-            [{ let $i = 0; $item }, { let $i = 1; $item }, { let $i = 2; $item }, { let $i = 3; $item }]
-        };
-    }
 
     #[inline(always)]
     pub(super) fn load<'a, S: Simd>(
@@ -141,13 +135,13 @@ mod halves {
         let [third, fourth] = interleaved(ac_high, bd_high);
         [first, second, third, fourth]
     }
+}
 
-    /// Interleaves half by half. The exchange of halves cancels the one in `interleave`.
-    #[inline(always)]
-    fn interleaved<S: Simd>(even: u32x8<S>, odd: u32x8<S>) -> [u32x8<S>; 2] {
-        let (low, high) = even.interleave(odd);
-        let (first, second) = low.split();
-        let (third, fourth) = high.split();
-        [first.combine(third), second.combine(fourth)]
-    }
+/// Interleaves half by half. The exchange of halves cancels the one in `interleave`.
+#[inline(always)]
+pub(crate) fn interleaved<S: Simd, V: SimdSplit<S>>(even: V, odd: V) -> [V; 2] {
+    let (low, high) = even.interleave(odd);
+    let (first, second) = low.split();
+    let (third, fourth) = high.split();
+    [first.combine(third), second.combine(fourth)]
 }

@@ -2,6 +2,7 @@
 
 mod determinism;
 mod limits;
+mod opening;
 mod puzzles;
 mod reference;
 
