@@ -24,8 +24,9 @@ pub fn are_solutions<'a>(
         for (givens, cells) in pairs.clone() {
             are_all &= fills_in(simd, givens, cells);
         }
-        for (_, cells) in pairs {
-            are_all &= has_whole_units(simd, cells);
+        let mut grids = pairs.map(|(_, cells)| cells);
+        while let Some(one) = grids.next() {
+            are_all &= have_whole_units(simd, [one, grids.next().unwrap_or(one)]);
         }
         are_all
     })
@@ -33,7 +34,7 @@ pub fn are_solutions<'a>(
 
 #[inline(always)]
 fn solves_at(level: Level, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
-    dispatch!(level, simd => fills_in(simd, givens, cells) & has_whole_units(simd, cells))
+    dispatch!(level, simd => fills_in(simd, givens, cells) & have_whole_units(simd, [cells; 2]))
 }
 
 /// Whether every cell is from 1 to 9, and every given is kept.
@@ -50,17 +51,18 @@ fn fills_in<S: Simd>(simd: S, givens: &[u8; 81], cells: &[u8; 81]) -> bool {
     (changed | most ^ 8).simd_eq(0).all_true()
 }
 
-/// Whether every row, column and box has each of the digits 1 to 8 just once.
+/// Whether every row, column and box has each of the digits 1 to 8 just once, in two grids. Each
+/// has half of a vector.
 #[inline(always)]
-fn has_whole_units<S: Simd>(simd: S, cells: &[u8; 81]) -> bool {
-    let bit_of_digit = u8x16::from_slice(simd, &BIT_OF_DIGIT);
-    let mut rows = u8x16::splat(simd, u8::MAX);
-    let mut boxes = u8x16::splat(simd, u8::MAX);
-    let mut columns = u8x16::splat(simd, 0);
+fn have_whole_units<S: Simd>(simd: S, grids: [&[u8; 81]; 2]) -> bool {
+    let bit_of_digit = u8x32::block_splat(u8x16::from_slice(simd, &BIT_OF_DIGIT));
+    let mut rows = u8x32::splat(simd, u8::MAX);
+    let mut boxes = u8x32::splat(simd, u8::MAX);
+    let mut columns = u8x32::splat(simd, 0);
     for top in [0, 3, 6] {
-        let first = bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top));
-        let second = bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top + 1));
-        let third = bit_of_digit.swizzle_dyn_within_blocks(row(simd, cells, top + 2));
+        let first = bit_of_digit.swizzle_dyn_within_blocks(both_rows(simd, grids, top));
+        let second = bit_of_digit.swizzle_dyn_within_blocks(both_rows(simd, grids, top + 1));
+        let third = bit_of_digit.swizzle_dyn_within_blocks(both_rows(simd, grids, top + 2));
         // If the boxes of a band and two of its rows are right, so is the third row.
         rows &= of_nine(of_three(first)) & of_nine(of_three(second));
         let down = first ^ second ^ third;
@@ -68,6 +70,11 @@ fn has_whole_units<S: Simd>(simd: S, cells: &[u8; 81]) -> bool {
         columns ^= down;
     }
     is_whole(rows, 0b1) & is_whole(boxes, 0b100_1001) & is_whole(columns, 0b1_1111_1111)
+}
+
+#[inline(always)]
+fn both_rows<S: Simd>(simd: S, [one, other]: [&[u8; 81]; 2], index: usize) -> u8x32<S> {
+    row(simd, one, index).combine(row(simd, other, index))
 }
 
 /// The digits of a row, in the first nine lanes.
@@ -81,19 +88,20 @@ fn row<S: Simd>(simd: S, cells: &[u8; 81], row: usize) -> u8x16<S> {
 
 /// Each lane with the two after it.
 #[inline(always)]
-fn of_three<S: Simd>(lanes: u8x16<S>) -> u8x16<S> {
+fn of_three<S: Simd>(lanes: u8x32<S>) -> u8x32<S> {
     lanes ^ lanes.slide_within_blocks::<1>(0) ^ lanes.slide_within_blocks::<2>(0)
 }
 
 /// Each lane with the eight after it, given [`of_three`].
 #[inline(always)]
-fn of_nine<S: Simd>(threes: u8x16<S>) -> u8x16<S> {
+fn of_nine<S: Simd>(threes: u8x32<S>) -> u8x32<S> {
     threes ^ threes.slide_within_blocks::<3>(0) ^ threes.slide_within_blocks::<6>(0)
 }
 
-/// Whether these lanes, a bit for each, are all ones.
+/// Whether these lanes of both halves, a bit for each, are all ones.
 #[inline(always)]
-fn is_whole<S: Simd>(units: u8x16<S>, lanes: u64) -> bool {
+fn is_whole<S: Simd>(units: u8x32<S>, lanes: u64) -> bool {
+    let lanes = lanes | lanes << 16;
     units.simd_eq(u8::MAX).to_bitmask() & lanes == lanes
 }
 
@@ -107,6 +115,12 @@ mod tests {
         for level in [Level::new(), Level::baseline()] {
             let quickly = solves_at(level, puzzle.as_classic().unwrap(), &cells);
             assert_eq!(quickly, by_units, "{cells:?} at {level:?}");
+        }
+        let right = valid();
+        for place in 0..3 {
+            let mut pairs = [(&right, &right); 3];
+            pairs[place] = (puzzle.as_classic().unwrap(), &cells);
+            assert_eq!(are_solutions(pairs.into_iter()), by_units, "{cells:?} in place {place}");
         }
         by_units
     }

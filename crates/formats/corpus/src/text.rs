@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
+
 /// Text that is safe to show on a terminal: control characters, and the marks that reorder text,
 /// become escapes.
 ///
@@ -57,8 +60,8 @@ pub(crate) fn past_line_end(text: &[u8], end: usize) -> usize {
 
 /// The number of line endings.
 pub fn count_lines(text: &[u8]) -> u64 {
-    let mut count = memchr::memchr_iter(b'\n', text).count();
-    if memchr::memchr(b'\r', text).is_some() {
+    let (mut count, has_returns) = dispatch!(Level::new(), simd => count_feeds(simd, text));
+    if has_returns {
         // Summing in bytes, a block at a time, lets the compiler use vectors.
         for (these, next) in text.chunks(128).zip(text[1..].chunks(128)) {
             let is_bare = |(&this, &next)| u8::from((this == b'\r') & (next != b'\n'));
@@ -67,6 +70,26 @@ pub fn count_lines(text: &[u8]) -> u64 {
         count += usize::from(text.ends_with(b"\r"));
     }
     count as u64
+}
+
+/// The number of line feeds, and whether there is a carriage return. Asking `memchr` for each takes
+/// three times as long, which is felt on easy puzzles.
+#[inline(always)]
+fn count_feeds<S: Simd>(simd: S, text: &[u8]) -> (usize, bool) {
+    let (blocks, rest) = text.as_chunks::<32>();
+    let mut count = rest.iter().filter(|&&byte| byte == b'\n').count();
+    let mut returns = u8x32::splat(simd, 0);
+    // A byte can count so far.
+    for blocks in blocks.chunks(255) {
+        let mut counts = u8x32::splat(simd, 0);
+        for &block in blocks {
+            let bytes = u8x32::simd_from(simd, block);
+            counts -= bytes.simd_eq(b'\n').to_vector().bitcast::<u8x32<S>>();
+            returns |= bytes.simd_eq(b'\r').to_vector().bitcast::<u8x32<S>>();
+        }
+        count += counts.as_slice().iter().map(|&it| usize::from(it)).sum::<usize>();
+    }
+    (count, rest.contains(&b'\r') || !returns.simd_eq(0).all_true())
 }
 
 /// Whether a line is a comment or a Markdown fence.
@@ -109,5 +132,21 @@ pub(crate) fn starts_with_spreadsheet_error(text: &[u8]) -> bool {
             name.len() >= 3 && !name.iter().any(|byte| byte.is_ascii_lowercase() || *byte == b'#')
         }
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_line_ending_is_counted_once_in_text_of_any_length() {
+        for line in ["\n", "\r", "\r\n", "puzzle\n"] {
+            for count in [0, 1, 31, 32, 33, 20_000] {
+                let text = line.repeat(count);
+                assert_eq!(count_lines(text.as_bytes()), count as u64, "{line:?}");
+                assert_eq!(count_lines((text + "last\r").as_bytes()), count as u64 + 1, "{line:?}");
+            }
+        }
     }
 }
