@@ -204,8 +204,8 @@ impl ColumnBuilder {
         Self { values, missing: Vec::new() }
     }
 
-    /// Adds a value.
-    #[inline]
+    /// Adds a value. Inlining lets the compiler settle its kind.
+    #[inline(always)]
     pub fn push(&mut self, value: &Scalar) -> Result<(), Misfit> {
         match (&mut self.values, value) {
             (_, Scalar::Null) => self.push_null(),
@@ -231,12 +231,12 @@ impl ColumnBuilder {
     }
 
     /// Adds the UTF-8 that `write` appends.
-    #[inline]
+    #[inline(always)]
     pub fn push_text(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Result<(), Misfit> {
         self.push_written(&Scalar::Text("".into()), write)
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_written(
         &mut self,
         like: &Scalar,

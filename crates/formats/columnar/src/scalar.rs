@@ -85,6 +85,7 @@ pub enum Kind {
 
 impl Kind {
     /// The kind that holds this value too.
+    #[inline]
     #[must_use]
     pub fn with(self, value: &Scalar) -> Self {
         let own = match value {

@@ -5,6 +5,8 @@
 //! - **Categories** take their order from the dictionary page. The library would list them as they
 //!   occur, and leave out those that no row has.
 
+use std::mem;
+
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::{DataType, Field};
@@ -14,7 +16,7 @@ use parquet::column::page::{CompressedPage, Page, PageWriter};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
-use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::file::writer::{SerializedPageWriter, SerializedRowGroupWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::{CParameter, ParamSwitch};
@@ -49,11 +51,6 @@ pub(super) struct TextWriter {
     rows: usize,
     /// The last dictionary, which begins with each earlier one.
     categories: Option<ArrayRef>,
-}
-
-pub(super) struct TextChunk {
-    pub(super) pages: Bytes,
-    pub(super) summary: ColumnCloseResult,
 }
 
 impl TextWriter {
@@ -107,7 +104,14 @@ impl TextWriter {
         Ok(page)
     }
 
-    pub(super) fn close(mut self, field: &Field) -> Result<TextChunk> {
+    /// Adds the column to its row group, by way of `scratch`. Fresh memory for each column would
+    /// cost a twentieth of a run in page faults.
+    pub(super) fn append_to(
+        mut self,
+        field: &Field,
+        group: &mut SerializedRowGroupWriter<Vec<u8>>,
+        scratch: &mut Vec<u8>,
+    ) -> Result<()> {
         let mut encodings = vec![Encoding::PLAIN, Encoding::RLE];
         let categories = self.categories.take();
         if let Some(categories) = &categories {
@@ -121,8 +125,8 @@ impl TextWriter {
             })?;
             self.pages.insert(0, page);
         }
-        let size: usize = self.pages.iter().map(|page| page.data().len() + 64).sum();
-        let mut bytes = TrackedWrite::new(Vec::with_capacity(size));
+        scratch.clear();
+        let mut bytes = TrackedWrite::new(mem::take(scratch));
         let mut writer = SerializedPageWriter::new(&mut bytes);
         let written = self.pages.into_iter().map(|page| writer.write_page(page));
         let written = written.collect::<Result<Vec<_>>>()?;
@@ -144,17 +148,25 @@ impl TextWriter {
             column_index: None,
             offset_index: None,
         };
-        Ok(TextChunk { pages, summary })
+        group.append_column(&pages, summary)?;
+        *scratch = pages.into();
+        Ok(())
     }
 }
 
 /// Appends each value after its length.
 fn push_texts(out: &mut Vec<u8>, field: &Field, array: &ArrayRef) {
     let push = |text: &[u8]| {
-        out.extend((text.len() as u32).to_le_bytes());
+        out.extend_from_slice(&(text.len() as u32).to_le_bytes());
         out.extend_from_slice(text);
     };
-    (0..array.len()).filter_map(|row| Datum { field, array, row }.bytes()).for_each(push);
+    match array.as_string_opt::<i32>() {
+        // Asking the commonest kind of array for its type at each row would double the time.
+        Some(texts) => texts.iter().flatten().map(str::as_bytes).for_each(push),
+        None => {
+            (0..array.len()).filter_map(|row| Datum { field, array, row }.bytes()).for_each(push)
+        }
+    }
 }
 
 /// Appends a bit for each row, which is set if the row has a value, after the length of them all.

@@ -20,7 +20,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
 use sudex_pipeline::{Pool, Threads};
 
-use super::text::{self, TextChunk, TextWriter};
+use super::text::{self, TextWriter};
 use crate::regroup::Batch;
 use crate::schema::map_leaves;
 use crate::writer::Encoder;
@@ -56,6 +56,7 @@ pub(crate) struct ParquetWriter {
     /// The columns of the unfinished row group, and its size.
     group: Vec<Column>,
     group_bytes: usize,
+    scratch: Vec<u8>,
 }
 
 impl ParquetWriter {
@@ -86,7 +87,15 @@ impl ParquetWriter {
         let writer = ArrowWriter::try_new_with_options(Vec::new(), Arc::clone(schema), options)?;
         let (file, factory) = writer.into_serialized_writer()?;
         let schema = Arc::clone(schema);
-        Ok(Self { file, factory, schema, threads, group: Vec::new(), group_bytes: 0 })
+        Ok(Self {
+            file,
+            factory,
+            schema,
+            threads,
+            group: Vec::new(),
+            group_bytes: 0,
+            scratch: Vec::new(),
+        })
     }
 
     /// The writers of a row group that begins with these arrays.
@@ -122,7 +131,9 @@ impl ParquetWriter {
             });
         });
         let mut group = self.file.next_row_group()?;
-        chunks.into_iter().try_for_each(|chunks| chunks?.append_to(&mut group))?;
+        for chunks in chunks {
+            chunks?.append_to(&mut group, &mut self.scratch)?;
+        }
         group.close()?;
         self.file.flush()?;
         sink.write_all(self.file.inner())?;
@@ -216,7 +227,7 @@ enum Writer {
 
 enum Chunks {
     Leaves(Vec<ArrowColumnChunk>),
-    Text(Box<TextChunk>),
+    Text(Box<TextWriter>, FieldRef),
 }
 
 impl Column {
@@ -239,7 +250,7 @@ impl Column {
     fn close(mut self) -> Result<Chunks> {
         self.encode_waiting()?;
         Ok(match self.writer {
-            Writer::Text(writer) => Chunks::Text(writer.close(&self.field)?.into()),
+            Writer::Text(writer) => Chunks::Text(writer.into(), self.field),
             Writer::Leaves(writers) => Chunks::Leaves(
                 writers.into_iter().map(ArrowColumnWriter::close).collect::<Result<_>>()?,
             ),
@@ -248,9 +259,13 @@ impl Column {
 }
 
 impl Chunks {
-    fn append_to(self, group: &mut SerializedRowGroupWriter<Vec<u8>>) -> Result<()> {
+    fn append_to(
+        self,
+        group: &mut SerializedRowGroupWriter<Vec<u8>>,
+        scratch: &mut Vec<u8>,
+    ) -> Result<()> {
         match self {
-            Self::Text(chunk) => group.append_column(&chunk.pages, chunk.summary),
+            Self::Text(writer, field) => writer.append_to(&field, group, scratch),
             Self::Leaves(chunks) => {
                 chunks.into_iter().try_for_each(|it| it.append_to_row_group(group))
             }
