@@ -37,7 +37,7 @@ pub use block::Block;
 pub use error::Error;
 pub use event::Event;
 pub use page::Page;
-pub(crate) use shortcut::{MakeShortcut, Shortcut};
+pub(crate) use shortcut::{BareBlock, MakeShortcut, Shortcut};
 pub use sink::{Contents, Sink, SinkWriter};
 pub use source::{Reads, Source};
 use sudex_board::{Monitor, Shape};

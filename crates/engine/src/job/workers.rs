@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use sudex_board::{Budget, Monitor, Puzzle, Solver, Task, Verdict};
-use sudex_corpus::{Batch, OutputFormat, RowEncoder, Rows};
+use sudex_corpus::{BarePuzzles, Batch, RowEncoder, Rows};
 use sudex_pipeline::{ITEMS_IN_FLIGHT_PER_THREAD, Outlet, Shard, Threads, try_in_order};
 
 use super::cancellation::Cancellation;
 use super::input::{Chunk, Input};
 use super::pace::Pace;
 use super::page::{Page, Part};
-use super::shortcut::{MakeShortcut, Shortcut};
+use super::shortcut::{BareBlock, MakeShortcut, Shortcut};
 use super::{Block, Error};
 use crate::Auto;
 
@@ -89,7 +89,7 @@ struct Desk<'a> {
     workers: &'a Workers<'a>,
     batch: Batch,
     shortcut: Option<Box<dyn Shortcut>>,
-    bare: Vec<[u8; 81]>,
+    bare: BarePuzzles,
 }
 
 /// What became of a chunk.
@@ -103,7 +103,7 @@ enum Taken {
 impl<'a> Desk<'a> {
     fn new(workers: &'a Workers<'a>) -> Self {
         let shortcut = workers.shortcut.as_ref().map(|make| make());
-        Self { workers, batch: Batch::default(), shortcut, bare: Vec::new() }
+        Self { workers, batch: Batch::default(), shortcut, bare: BarePuzzles::default() }
     }
 
     /// `number` is told once how many records there are, and gives the index of the first.
@@ -115,15 +115,17 @@ impl<'a> Desk<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Taken, Error> {
         let Self { workers, batch, shortcut, bare } = self;
-        let lines = encoder.filter(|encoder| encoder.format() == OutputFormat::Line);
+        let encoder = encoder.filter(|encoder| encoder.takes_bare_puzzles());
         let mut numbered = None;
-        let chunk = match (chunk, shortcut.as_mut().zip(lines)) {
+        let chunk = match (chunk, shortcut.as_mut().zip(encoder)) {
             (Chunk::File(span), Some((own, encoder))) => {
                 let text = span.read(batch)?;
-                if text.read_bare(bare) {
-                    numbered = Some(number(bare.len() as u64));
-                    let mut rows = encoder.rows(bare.len());
-                    if own.answer(bare, &mut rows, monitor) {
+                if bare.read(&text) {
+                    let count = bare.digits().len();
+                    let first_index = *numbered.insert(number(count as u64));
+                    let block = BareBlock { chunk: &text, puzzles: bare, first_index };
+                    let mut rows = encoder.rows(count);
+                    if own.answer(&block, &mut rows, monitor) {
                         text.recycle(batch);
                         return Ok(Taken::Answered(rows.into()));
                     }

@@ -1,7 +1,9 @@
 //! One record's answer, and its row in the output.
 
 use sudex_board::{Ending, Grid, Outcome, Verdict};
+use sudex_corpus::write::AddedFields;
 use sudex_corpus::{AddedColumn, ColumnKind, Record, Rows, Value};
+use sudex_simd::BareOutcome;
 
 /// A record with what the solvers made of it.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +51,7 @@ impl<'a> Answer<'a> {
     }
 
     /// Why the record is invalid, or which of its givens clash.
+    #[inline]
     pub fn detail(&self) -> Option<String> {
         match (self.record.puzzle(), self.outcome.map(Outcome::verdict)) {
             (Err(damage), _) => Some(damage.to_string()),
@@ -102,6 +105,24 @@ impl<'a> Answer<'a> {
             Some(solution) => self.write(rows, Value::Grid(solution), &[Value::Grid(solution)]),
             None => self.write(rows, Value::Text(self.status()), &[Value::Null]),
         }
+    }
+
+    /// The same columns for a proper puzzle that has no record.
+    #[inline(always)]
+    pub(super) fn add_unique(
+        fields: &mut AddedFields<'_>,
+        index: u64,
+        givens: &[u8; 81],
+        outcome: &BareOutcome,
+    ) {
+        // Summing in bytes lets the compiler use vectors.
+        let clues = givens.iter().fold(0u8, |sum, &digit| sum.wrapping_add(digit.min(1)));
+        fields.number(index + 1);
+        fields.word(Verdict::Unique.name());
+        fields.grid(outcome.solution().expect("the puzzle is proper"));
+        fields.number(clues.into());
+        fields.number(outcome.guesses);
+        fields.empty();
     }
 
     pub(super) const COUNT: &'static [(&'static str, ColumnKind)] =

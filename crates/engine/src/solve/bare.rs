@@ -1,22 +1,23 @@
-//! Classic puzzles from the input's lines to the vector lanes, and from there to the output's lines.
+//! Classic puzzles from the input's bytes to the vector lanes, and from there to the output's bytes.
 //!
 //! Making a record, a puzzle and an outcome of each line takes longer than solving an easy one. This
-//! path makes none, and gives the same lines after the same checks. It knows only sound answers: at
+//! path makes none, and gives the same rows after the same checks. It knows only sound answers: at
 //! anything else it declines the chunk, and the general path finds the same and reports it.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use sudex_board::{Budget, Evidence, Monitor, Puzzle, Task, Verdict, are_solutions};
-use sudex_corpus::Rows;
+use sudex_corpus::{OutputFormat, Rows};
 use sudex_pipeline::{Outlet, in_order};
 use sudex_simd::{BareOutcome, Simd};
 use sudex_verify::Replay;
 
+use super::answer::Answer;
 use super::options::{Checking, Question, Solve};
 use super::summary::{Counts, Subtotal, Summary};
 use crate::check::{fits_limit, is_proved, needs_replay};
-use crate::job::{Error, Job, Shortcut, Totals};
+use crate::job::{BareBlock, Error, Job, Shortcut, Totals};
 
 /// Puzzles in memory are cut into enough chunks for the threads to finish together, as long as a
 /// chunk fills the lanes and fits the cache.
@@ -78,8 +79,9 @@ impl Solve {
                     puzzles.push(givens(index)?);
                 }
                 let largest = puzzles.as_flattened().iter().fold(0, |most, &it| it.max(most));
-                let is_sound =
-                    largest <= 9 && poll(0).is_continue() && solver.solve(&puzzles, &poll);
+                let is_sound = largest <= 9
+                    && poll(0).is_continue()
+                    && solver.solve(&puzzles, Accepted::Any, &poll);
                 is_sound.then(|| map(first, &solver.outcomes))
             }
         };
@@ -112,6 +114,15 @@ fn with_answers(mut summary: Summary, total: &Mutex<Counts>) -> Summary {
         verification.confirmed += total.answered();
     }
     summary
+}
+
+/// The verdicts that this path may give.
+#[derive(Clone, Copy, PartialEq)]
+enum Accepted {
+    Any,
+    /// In a table, a stored solution may show a puzzle with several to be a variant, and a row
+    /// says why a puzzle has none.
+    Unique,
 }
 
 struct BareSolver {
@@ -161,7 +172,7 @@ impl BareSolver {
     }
 
     /// Returns whether every puzzle has an outcome that passes every check. Only then do they count.
-    fn solve(&mut self, puzzles: &[[u8; 81]], monitor: &dyn Monitor) -> bool {
+    fn solve(&mut self, puzzles: &[[u8; 81]], accepted: Accepted, monitor: &dyn Monitor) -> bool {
         let task = self.task.with_monitor(monitor);
         let is_verified = self.search(puzzles, &task);
 
@@ -170,8 +181,12 @@ impl BareSolver {
         outcomes.iter().for_each(|outcome| counts.count(&outcome.outline()));
         let solved =
             puzzles.iter().zip(outcomes).filter_map(|(it, own)| Some((it, own.solution()?)));
+        let answered = match accepted {
+            Accepted::Any => counts.answered(),
+            Accepted::Unique => counts.unique,
+        };
         let is_sound = is_verified
-            && counts.answered() == puzzles.len() as u64
+            && answered == puzzles.len() as u64
             && outcomes.iter().all(|outcome| fits_limit(&task, &outcome.outline()))
             && are_solutions(solved);
         if is_sound {
@@ -182,12 +197,26 @@ impl BareSolver {
 }
 
 impl Shortcut for BareSolver {
-    fn answer(&mut self, puzzles: &[[u8; 81]], rows: &mut Rows, monitor: &dyn Monitor) -> bool {
-        let is_sound = self.solve(puzzles, monitor);
-        if is_sound {
-            rows.bare_answers(self.outcomes.iter().map(line));
+    fn answer(&mut self, block: &BareBlock<'_>, rows: &mut Rows, monitor: &dyn Monitor) -> bool {
+        let puzzles = block.puzzles.digits();
+        let accepted = if block.puzzles.have_fields() { Accepted::Unique } else { Accepted::Any };
+        if !self.solve(puzzles, accepted, monitor) {
+            return false;
         }
-        is_sound
+        if rows.format() == OutputFormat::Line {
+            rows.bare_lines(self.outcomes.iter().map(line));
+        } else {
+            rows.bare_rows(
+                block.chunk,
+                block.puzzles,
+                #[inline(always)]
+                |position, fields| {
+                    let index = block.first_index + position as u64;
+                    Answer::add_unique(fields, index, &puzzles[position], &self.outcomes[position]);
+                },
+            );
+        }
+        true
     }
 }
 
@@ -200,101 +229,4 @@ fn line(outcome: &BareOutcome) -> Result<&[u8; 81], &str> {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::io::Cursor;
-    use std::ops::ControlFlow;
-
-    use sudex_board::{SeededRng, Shape, Transform};
-    use sudex_corpus::{Layout, OutputFormat, ReadOptions, WriteOptions, Writer};
-    use sudex_detect::Reader;
-    use sudex_simd::Level;
-
-    use super::*;
-    use crate::job::{Sink, Source};
-
-    const PROPER: &str =
-        "...914..6...8....2.......943.1....6...6.5...9..9..2.7..8.2....32....1...7...8....";
-
-    /// Disguises of one puzzle, some with clues gone and some with a wrong one.
-    fn puzzles(count: u64) -> Vec<Puzzle> {
-        let proper: Puzzle = PROPER.parse().unwrap();
-        let disguise = |index| {
-            let rng = &mut SeededRng::new(1, index);
-            let mut puzzle = Transform::random(&Shape::CLASSIC, rng).puzzle(&proper);
-            match index % 4 {
-                0 => (0..30).for_each(|_| puzzle.set(rng.below(81), 0)),
-                1 => puzzle.set(rng.below(81), 1 + rng.below(9) as u8),
-                _ => {}
-            }
-            puzzle
-        };
-        (0..count).map(disguise).collect()
-    }
-
-    fn run(text: &str, operation: impl FnOnce(Job<'_>) -> Summary) -> (Vec<u8>, Summary) {
-        let mut output = Vec::new();
-        let reader = Reader::new("text", Cursor::new(text.to_owned()), &ReadOptions::default());
-        let source = Source::reader(reader.unwrap());
-        let mut summary = operation(Job::new(source).with_sink(Sink::new(&mut output)));
-        summary.totals.seconds = 0.0;
-        (output, summary)
-    }
-
-    #[test]
-    fn the_lines_and_the_summary_are_those_of_the_general_path() {
-        let lines: Vec<_> = puzzles(400).iter().map(Puzzle::to_string).collect();
-        let plain = lines.join("\n") + "\n";
-        let texts = [plain.replace('\n', "\r\n"), format!("{plain}# more\n12345\n{plain}"), plain];
-        for (level, text) in
-            Level::available().into_iter().cycle().zip(texts.iter().cycle()).take(4)
-        {
-            let verified = Solve::unique().with_verification();
-            for solve in [Solve::new(Question::First), Solve::unique(), verified] {
-                let solve = Solve { level, ..solve };
-                let general = run(text, |job| solve.map(job, |_| (), drop).unwrap());
-                assert!(general.1.counts.none > 0);
-                assert_eq!(run(text, |job| solve.run(job).unwrap()), general);
-            }
-        }
-    }
-
-    #[test]
-    fn puzzles_in_memory_get_the_general_answers_unless_one_is_no_puzzle() {
-        let puzzles = puzzles(600);
-        let job = || Job::new(Source::puzzles(&puzzles));
-        let solve = Solve::unique().with_verification();
-        let (outcomes, general) = solve.collect(job()).unwrap();
-        let givens = |index: usize| puzzles[index].as_classic().copied();
-        let map = |_, outcomes: &[BareOutcome]| outcomes.to_vec();
-        let mut all = Vec::new();
-        let bare = solve.map_bare(&job(), 600, givens, map, |more| all.extend(more));
-        let bare = bare.unwrap().unwrap();
-        assert_eq!((bare.counts, bare.verification), (general.counts, general.verification));
-        let solutions = outcomes.iter().map(|it| it.as_ref().unwrap().solution.as_ref()?.as_9x9());
-        assert!(solutions.eq(all.iter().map(BareOutcome::solution)));
-
-        for last in [None, Some([10; 81])] {
-            let givens = |index| if index < 599 { givens(index) } else { last };
-            assert_eq!(solve.map_bare(&job(), 600, givens, map, drop).unwrap(), None);
-        }
-    }
-
-    #[test]
-    fn sound_answers_are_taken_at_every_level_and_a_cancelled_search_is_declined() {
-        let layout = Arc::new(Layout::for_shape(&Shape::CLASSIC));
-        let mut writer = Writer::new(Vec::new(), OutputFormat::Line, &WriteOptions::default());
-        let encoder = writer.encoder(&layout, &[]).unwrap();
-        let givens: Vec<_> = puzzles(100).iter().map(|it| *it.as_classic().unwrap()).collect();
-        for level in Level::available() {
-            let total = Arc::default();
-            let solve = Solve { level, ..Solve::unique().with_verification() };
-            let mut solver = BareSolver::new(&solve, &total);
-            let mut rows = encoder.rows(0);
-            assert!(solver.answer(&givens, &mut rows, &|_| ControlFlow::Continue(())));
-
-            solver.task = Task::count(u64::MAX);
-            assert!(!solver.answer(&[[0; 81]], &mut rows, &|_| ControlFlow::Break(())));
-            assert_eq!((rows.len(), total.lock().unwrap().answered()), (100, 100));
-        }
-    }
-}
+mod tests;

@@ -35,7 +35,7 @@ pub use layout::Layout;
 pub use options::{Column, Encoding, Format, ReadOptions};
 pub use parser::Parser;
 pub use partition::Partition;
-pub use read::{Chunk, Chunks, Records, Span};
+pub use read::{BarePuzzles, Chunk, Chunks, Records, Span};
 pub use record::{OwnedRecord, Record, StoredSolution};
 pub use settle::Corrections;
 pub use symbols::Symbols;

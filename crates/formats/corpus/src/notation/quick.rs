@@ -49,10 +49,14 @@ impl Notation {
             .then_some(81 + ending.len())
     }
 
-    /// Replaces `puzzles` with those of such lines, if that is what the text is and they are classic.
+    /// Whether the puzzles are classic 9x9 in the usual symbols.
+    pub(crate) fn is_plain_classic(&self) -> bool {
+        self.is_plain && self.shape.as_ref().is_some_and(Shape::is_classic)
+    }
+
+    /// Replaces `puzzles` with those of such lines, if that is what the text is.
     pub(crate) fn read_uniform_lines(&self, text: &[u8], puzzles: &mut Vec<Nine>) -> bool {
         self.is_plain
-            && self.shape.as_ref().is_some_and(Shape::is_classic)
             && dispatch!(Level::new(), simd => match first_ending(text) {
                 b"\n" => read_nines(simd, text, b"\n", puzzles),
                 _ => read_nines(simd, text, b"\r\n", puzzles),

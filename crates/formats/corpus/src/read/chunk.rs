@@ -64,15 +64,16 @@ impl Chunk {
         batch.text = text;
     }
 
-    /// Replaces `puzzles` with the digits of the chunk's, if it is *bare*: nothing but lines of
-    /// 81 cells, which are classic puzzles in the usual symbols.
-    pub fn read_bare(&self, puzzles: &mut Vec<[u8; 81]>) -> bool {
-        let Layout { syntax, notation, .. } = &*self.layout;
-        match (&self.content, syntax) {
-            (Content::Text { text, .. }, Syntax::Lines(_)) if !self.is_first => {
-                notation.read_uniform_lines(text, puzzles)
-            }
-            _ => false,
+    /// The layout of the file that it comes from.
+    pub(crate) fn layout(&self) -> &Arc<Layout> {
+        &self.layout
+    }
+
+    /// The text of the records, unless they are in typed columns.
+    pub(crate) fn text(&self) -> &[u8] {
+        match &self.content {
+            Content::Text { text, .. } => text,
+            Content::Rows(_) => &[],
         }
     }
 

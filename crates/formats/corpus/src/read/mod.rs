@@ -1,5 +1,6 @@
 //! From bytes to chunks of whole records.
 
+mod bare;
 mod chunk;
 mod columnar;
 mod cut;
@@ -11,6 +12,7 @@ mod survey;
 
 use std::sync::Arc;
 
+pub use bare::BarePuzzles;
 pub use chunk::Chunk;
 use chunk::Content;
 use columnar::Columnar;

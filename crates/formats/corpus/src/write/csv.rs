@@ -10,7 +10,7 @@ use crate::{Layout, formula, printable};
 #[derive(Debug)]
 pub(super) struct Csv {
     placement: Placement,
-    separator: u8,
+    pub(super) separator: u8,
     escapes_formulas: bool,
     escapes_controls: bool,
 }
@@ -45,18 +45,25 @@ impl Csv {
         out
     }
 
+    /// How many of the header's columns a plain row of this layout lacks, if it can be copied.
+    #[inline(always)]
+    pub(super) fn padding_of_copy(&self, layout: &Layout) -> Option<usize> {
+        let is_alike =
+            matches!(&layout.syntax, Syntax::Table(it) if it.separator == self.separator);
+        (is_alike && self.placement.is_direct)
+            .then(|| self.placement.sources.len() - layout.columns().len())
+    }
+
     #[inline]
     pub(super) fn row(&self, out: &mut Vec<u8>, row: &mut Row, added: &[Value]) {
         let layout = row.layout;
-        match (row.plain_text(), &layout.syntax) {
-            (Some(text), Syntax::Table(table))
-                if table.separator == self.separator && self.placement.is_direct =>
-            {
-                out.extend_from_slice(text);
-                (layout.columns().len()..=self.placement.sources.len())
-                    .for_each(|_| out.push(self.separator));
-            }
-            _ => self.own_fields(out, row),
+        if let Some(text) = row.plain_text()
+            && let Some(padding) = self.padding_of_copy(layout)
+        {
+            out.extend_from_slice(text);
+            (0..=padding).for_each(|_| out.push(self.separator));
+        } else {
+            self.own_fields(out, row);
         }
         for index in 0..self.placement.added.len() {
             match added.get(index) {

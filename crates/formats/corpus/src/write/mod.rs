@@ -2,6 +2,7 @@
 //!
 //! Workers turn records into [`Rows`], in parallel, and one [`Writer`] takes those in order.
 
+mod bare;
 mod bulk;
 mod cages;
 mod csv;
@@ -21,6 +22,7 @@ mod rule_columns;
 mod value;
 mod writer;
 
+pub use bare::AddedFields;
 pub use encoder::RowEncoder;
 pub use error::{ColumnMismatch, WriteError};
 pub(crate) use jsonl::json_of;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
 use sudex_board::Puzzle;
 use sudex_columnar::TableBuilder;
 
@@ -10,7 +9,6 @@ use super::encoder::{Settings, Style};
 use super::replace::{self, Replacement};
 use super::{Change, OutputFormat, RowEncoder, Value, picture, rule_columns};
 use crate::record::Origin;
-use crate::symbols::in_usual_symbols;
 use crate::syntax::{Fields, Syntax};
 use crate::text::decode;
 use crate::{Layout, Record, printable};
@@ -22,10 +20,10 @@ use crate::{Layout, Record, printable};
 /// formats write them.
 #[derive(Clone, Debug)]
 pub struct Rows {
-    encoder: RowEncoder,
+    pub(super) encoder: RowEncoder,
     pub(super) text: Vec<u8>,
     /// Where each row ends in the text.
-    ends: Vec<usize>,
+    pub(super) ends: Vec<usize>,
     /// In place of the text, if the format has typed columns.
     pub(super) table: Option<TableBuilder>,
     /// Why the format cannot hold one of the rows, for the writer to report.
@@ -129,27 +127,6 @@ impl Rows {
             }
             _ => self.add(&mut Row::of(record), added),
         }
-    }
-
-    /// Adds a line for each answer to a [bare](crate::Chunk::read_bare) puzzle: its solution, or
-    /// the word in its place.
-    ///
-    /// # Panics
-    ///
-    /// If the format is not that of lines.
-    pub fn bare_answers<'a>(
-        &mut self,
-        answers: impl Iterator<Item = Result<&'a [u8; 81], &'a str>>,
-    ) {
-        assert_eq!(self.format(), OutputFormat::Line);
-        dispatch!(Level::new(), _ => for answer in answers {
-            match answer {
-                Ok(digits) => self.text.extend_from_slice(&in_usual_symbols(digits)),
-                Err(word) => self.text.extend_from_slice(word.as_bytes()),
-            }
-            self.text.push(b'\n');
-            self.ends.push(self.text.len());
-        });
     }
 
     /// Adds a record whole. Of a record that was not a line, a line shows only the puzzle.

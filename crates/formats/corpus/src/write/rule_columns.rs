@@ -35,6 +35,10 @@ impl RuleColumns {
         Self { after, variant: variant && has_room, boxes: boxes && has_room }
     }
 
+    pub(super) fn is_empty(self) -> bool {
+        !self.variant && !self.boxes
+    }
+
     pub(super) fn columns(self) -> impl Iterator<Item = AddedColumn> {
         let all = [
             (self.variant, "variant", ColumnKind::Text),
@@ -51,7 +55,7 @@ impl RuleColumns {
         added: &'a [Value<'v>],
         puzzle: Option<&Puzzle>,
     ) -> Cow<'a, [Value<'v>]> {
-        if self.variant || self.boxes { self.values(added, puzzle).into() } else { added.into() }
+        if self.is_empty() { added.into() } else { self.values(added, puzzle).into() }
     }
 
     fn values<'v>(self, added: &[Value<'v>], puzzle: Option<&Puzzle>) -> Vec<Value<'v>> {

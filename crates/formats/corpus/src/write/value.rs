@@ -77,13 +77,7 @@ impl Value<'_> {
         match self {
             Self::Null => {}
             Self::Bool(truth) => out.extend_from_slice(if truth { b"true" } else { b"false" }),
-            Self::Number(digit @ ..10) => out.push(b'0' + digit as u8),
-            Self::Number(number @ ..100) => {
-                out.extend([number / 10, number % 10].map(|it| b'0' + it as u8))
-            }
-            Self::Number(number) => {
-                out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
-            }
+            Self::Number(number) => write_number(out, number),
             Self::Decimal(number) => write!(out, "{number:?}").expect("a vector takes any write"),
             Self::Text(text) | Self::Json(text) => {
                 out.extend_from_slice(printable(text).as_bytes())
@@ -91,5 +85,14 @@ impl Value<'_> {
             Self::Grid(grid) => symbols.write_grid(out, grid),
             Self::Puzzle(puzzle) => symbols.write_puzzle(out, puzzle),
         }
+    }
+}
+
+#[inline(always)]
+pub(super) fn write_number(out: &mut Vec<u8>, number: u64) {
+    match number {
+        ..10 => out.push(b'0' + number as u8),
+        10..100 => out.extend_from_slice(&[b'0' + number as u8 / 10, b'0' + number as u8 % 10]),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }
