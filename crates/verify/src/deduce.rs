@@ -119,26 +119,29 @@ fn sweep_box<S: Simd>(
         has_several_places[digit] = count(places).several;
     }
 
+    let mut is_claimed = [none; 9];
     let mut has_several_digits = [none; 9];
     for cell in 0..9 {
-        let mut candidates = load(simd, &cells[cell]);
-        possible &= !keep_single(&mut candidates, &has_several_places);
-        for digit in 0..9 {
-            cells[cell][digit].0 = candidates[digit].into();
-        }
+        let candidates = load(simd, &cells[cell]);
         let digits = count(candidates);
-        has_several_digits[cell] = digits.several;
-        possible &= digits.any;
-        open |= digits.several;
+        let claims = count_singles(candidates, &has_several_places);
+        is_claimed[cell] = claims.any;
+        has_several_digits[cell] = digits.several & !claims.any;
+        possible &= digits.any & !claims.several;
+        open |= has_several_digits[cell];
     }
 
     for digit in 0..9 {
         let mut places = [none; 9];
         for cell in 0..9 {
-            places[cell] = Bits::simd_from(simd, cells[cell][digit].0);
+            let by_rule_2 = is_claimed[cell] & has_several_places[digit];
+            places[cell] = Bits::simd_from(simd, cells[cell][digit].0) & !by_rule_2;
         }
-        possible &= !keep_single(&mut places, &has_several_digits);
+        let homes = count_singles(places, &has_several_digits);
+        possible &= !homes.several;
         for cell in 0..9 {
+            let by_rule_1 = homes.any & has_several_digits[cell];
+            places[cell] &= !by_rule_1;
             cells[cell][digit].0 = places[cell].into();
         }
         let [a, b, c, d, e, f, g, h, i] = places;
@@ -157,19 +160,17 @@ fn lines_left<S: Simd>([a, b, c]: [Bits<S>; 3], [x, y, z]: [Bits<S>; 3]) -> [Bit
     [b & z | c & y, a & z | c & x, a & y | b & x]
 }
 
-/// Rules 1 and 2. Just one of nine candidates is true, and one that has no alternative must be. So
-/// such a *single* strikes those that have one. Returns where two singles contradict each other.
+/// Just one of nine candidates is true, and one that has no alternative must be. So such a *single*
+/// strikes those that have one, and two singles contradict each other.
 #[inline(always)]
-fn keep_single<S: Simd>(candidates: &mut [Bits<S>; 9], has_alternative: &[Bits<S>; 9]) -> Bits<S> {
-    let mut singles = *candidates;
+fn count_singles<S: Simd>(
+    mut candidates: [Bits<S>; 9],
+    has_alternative: &[Bits<S>; 9],
+) -> Count<S> {
     for i in 0..9 {
-        singles[i] &= !has_alternative[i];
+        candidates[i] &= !has_alternative[i];
     }
-    let singles = count(singles);
-    for i in 0..9 {
-        candidates[i] &= !(singles.any & has_alternative[i]);
-    }
-    singles.several
+    count(candidates)
 }
 
 /// Where at least one of some candidates is left, and where at least two are.
