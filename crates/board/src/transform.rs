@@ -115,12 +115,13 @@ impl Transform {
     ///
     /// If the transform was made for another size.
     pub fn grid(&self, grid: &Grid) -> Grid {
-        let label = |digit| self.label(digit);
-        let image = match grid.as_9x9() {
-            Some(cells) => Grid::from_9x9(dispatch!(Level::new(), simd => self.nine(simd, cells))),
-            None => Grid::new(&self.moved(grid.cells(), label)),
+        const KEPT: &str = "a transform keeps the size and the digits";
+        let Some(cells) = grid.as_9x9() else {
+            return Grid::new(&self.moved(grid.cells(), |digit| self.label(digit))).expect(KEPT);
         };
-        image.expect("a transform keeps the size and the digits")
+        let mut image = Grid::BLANK_9X9;
+        image.set_9x9(&dispatch!(Level::new(), simd => self.nine(simd, cells))).expect(KEPT);
+        image
     }
 
     /// The image of a 9x9 grid, sixteen cells at a time. Each is looked up in every block of the
@@ -142,7 +143,11 @@ impl Transform {
                 digits |= vector(&cells[start.into()..]).swizzle_dyn_precise(origins - start);
             }
             let digits = vector(&self.labels).swizzle_dyn_within_blocks(digits);
-            digits.store_slice(&mut image[first..][..16]);
+            // Stores that overlapped would stall the processor when the image is read.
+            match first % 16 {
+                0 => digits.store_slice(&mut image[first..][..16]),
+                _ => image[80] = digits[15],
+            }
         }
         image
     }

@@ -266,8 +266,11 @@ pub(crate) fn proven_variant(
     // One extra unit of each variant rules out nearly every classic solution, and needs no shape.
     let side = boxes.rows();
     let diagonal = are_distinct((0..size).map(|index| index * (size + 1)).fold(0, with));
-    let window = (1..side + 1).flat_map(|row| (1..side + 1).map(move |column| row * size + column));
-    let window = side == boxes.columns() && are_distinct(window.fold(0, with));
+    let with_row = |digits, row| (row * size + 1..row * size + 1 + side).fold(digits, with);
+    let window = side == boxes.columns() && are_distinct((1..side + 1).fold(0, with_row));
+    if !diagonal && !window {
+        return None;
+    }
     [(Variant::Diagonal, diagonal), (Variant::Windoku, window)]
         .into_iter()
         .filter_map(|(variant, may_fit)| may_fit.then(|| Shape::new(boxes, variant).ok())?)

@@ -9,6 +9,7 @@ use crate::names::{self, Role};
 use crate::notation::cells;
 use crate::symbols::{in_usual_symbols, write_regions};
 use crate::syntax::{Field, Fields, json};
+use crate::text::decode;
 use crate::{Format, Layout, Record, Symbols};
 
 /// What made an equivalent puzzle of a record's, for [`Rows::replaced`](crate::Rows::replaced).
@@ -87,10 +88,13 @@ impl<'a> Replacement<'a> {
         let places = record.places.filter(|_| !self.keeps_notation)?;
         let puzzle = places.puzzle();
         let solution = if columns.solution.is_some() { places.solution()? } else { puzzle.clone() };
-        let text = str::from_utf8(record.text).ok()?;
+        let text = record.text;
         let (first, last) = (puzzle.start.min(solution.start), puzzle.start.max(solution.start));
-        let rest = [&text[..first], text.get(first + 81..last).unwrap_or(""), &text[last + 81..]];
-        if rest.iter().any(|rest| rest.len() >= 81 || speaks_of_cells(rest)) {
+        let rest = [&text[..first], text.get(first + 81..last).unwrap_or(b""), &text[last + 81..]];
+        if rest
+            .iter()
+            .any(|rest| rest.len() >= 81 || (may_point(rest) && names_cells(&decode(rest))))
+        {
             return None;
         }
         let mut new = record.text.to_vec();
@@ -100,8 +104,10 @@ impl<'a> Replacement<'a> {
         overwrite(puzzle, self.puzzle.as_classic()?);
         if columns.solution.is_some() {
             let old = &text[solution.clone()];
-            self.change.description(old).is_none().then_some(())?;
-            overwrite(solution, self.change.grid(&notation.grid(old.as_bytes()).ok()?).as_9x9()?);
+            let grid = notation.grid(old).ok()?;
+            // Zeros and ones alone may be a mask.
+            grid.cells().iter().any(|&digit| digit > 1).then_some(())?;
+            overwrite(solution, self.change.grid(&grid).as_9x9()?);
         }
         Some(new)
     }
@@ -230,8 +236,13 @@ fn is_mask(name: &str) -> bool {
 /// a list of coordinates.
 #[inline]
 fn speaks_of_cells(text: &str) -> bool {
-    let may_point = |byte: u8| matches!(byte, b'c' | b'C' | b'[' | b'(');
-    text.bytes().any(may_point) && names_cells(text)
+    may_point(text.as_bytes()) && names_cells(text)
+}
+
+/// Whether text has a byte that every way of naming a cell needs.
+#[inline]
+fn may_point(text: &[u8]) -> bool {
+    text.iter().any(|byte| matches!(byte, b'c' | b'C' | b'[' | b'('))
 }
 
 fn names_cells(text: &str) -> bool {
