@@ -55,9 +55,9 @@ trait Fields: Sync {
 
     fn get(&self, index: usize) -> Field<'_>;
 
-    /// The cells of a 9x9 grid, which may be out of range, if there is a quick way to them.
-    fn cells_of_nine(&self, _index: usize) -> Option<[u8; 81]> {
-        None
+    /// Copies the cells of a 9x9 grid, which may be out of range, if there is a quick way to them.
+    fn read_nine(&self, _index: usize, _cells: &mut [u8; 81]) -> bool {
+        false
     }
 }
 
@@ -108,9 +108,9 @@ impl Column<'_> {
 
     /// The short cut for 9x9 digits that lie in order. Whatever it declines is for [`Self::get`].
     #[inline]
-    pub(crate) fn cells_of_nine(&self, index: usize) -> Option<[u8; 81]> {
+    pub(crate) fn read_nine(&self, index: usize, cells: &mut [u8; 81]) -> bool {
         let (fields, index) = self.locate(index);
-        fields.cells_of_nine(index)
+        fields.read_nine(index, cells)
     }
 
     /// The part with a record, and the record's index in it.
@@ -177,9 +177,10 @@ impl<T: Integer> Fields for Integers<'_, T> {
     }
 
     fn get(&self, index: usize) -> Field<'_> {
-        let grid = match self.nine(index) {
-            Some(digits) => Grid::from_9x9(digits),
-            None => {
+        let mut nine = [0; 81];
+        let grid = match self.read_nine(index, &mut nine) {
+            true => Grid::from_9x9(nine),
+            false => {
                 let values = self.grids.index_axis(Axis(0), index);
                 let mut cells = [0; MAX_SIZE * MAX_SIZE];
                 let mut filled = 0;
@@ -196,8 +197,10 @@ impl<T: Integer> Fields for Integers<'_, T> {
         grid.map_or_else(|_| self.explain(index), Field::Grid)
     }
 
-    fn cells_of_nine(&self, index: usize) -> Option<[u8; 81]> {
-        self.nine(index)
+    fn read_nine(&self, index: usize, cells: &mut [u8; 81]) -> bool {
+        let Some(nines) = self.nines else { return false };
+        cells.iter_mut().zip(&nines[index]).for_each(|(cell, &value)| *cell = self.digit(value));
+        true
     }
 }
 
@@ -206,12 +209,6 @@ impl<T: Integer> Integers<'_, T> {
     #[inline(always)]
     fn digit(&self, value: T) -> u8 {
         value.try_into().unwrap_or(u8::MAX).wrapping_sub(self.offset)
-    }
-
-    #[inline(always)]
-    fn nine(&self, index: usize) -> Option<[u8; 81]> {
-        let values = &self.nines?[index];
-        Some(std::array::from_fn(|cell| self.digit(values[cell])))
     }
 
     #[cold]

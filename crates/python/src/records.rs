@@ -111,7 +111,8 @@ impl Records<'_> {
         let size = self.form.size;
         let len = self.len();
         let write = move |index, puzzle: &mut Puzzle| {
-            if self.classic_cells(index).is_none_or(|cells| puzzle.set_classic(&cells).is_err()) {
+            let mut cells = [0; 81];
+            if !self.read_classic(index, &mut cells) || puzzle.set_classic(&cells).is_err() {
                 *puzzle = read(self, index)?;
             }
             Ok(())
@@ -122,10 +123,10 @@ impl Records<'_> {
         }
     }
 
-    /// The cells of a classic puzzle that lies in an array. They may be out of range.
+    /// Copies the cells of a classic puzzle, if it lies in an array. They may be out of range.
     #[inline]
-    pub(crate) fn classic_cells(&self, index: usize) -> Option<[u8; 81]> {
-        self.is_classic.then(|| self.puzzles.cells_of_nine(index))?
+    pub(crate) fn read_classic(&self, index: usize, cells: &mut [u8; 81]) -> bool {
+        self.is_classic && self.puzzles.read_nine(index, cells)
     }
 
     /// The index of the first record that is no puzzle of any size, and the cause.

@@ -127,7 +127,7 @@ fn solve_array(
         status.append(words);
         details.extend::<Causes>(more);
     };
-    let givens = |index| records.classic_cells(index);
+    let givens = |index, cells: &mut _| records.read_classic(index, cells);
     let summary = solve.map_bare(job, records.len(), givens, write, collect)?;
     Ok(summary.map(|summary| (status, details, summary)))
 }

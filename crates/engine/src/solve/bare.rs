@@ -25,6 +25,9 @@ const CHUNKS_PER_THREAD: usize = 8;
 const FEWEST_PUZZLES: usize = 256;
 const MOST_PUZZLES: usize = 4096;
 
+/// So many answers stay in the fastest cache from one check to the next.
+const CHECKED: usize = 64;
+
 impl Solve {
     /// Has `run` carry out a job, which takes this path where it can.
     pub(super) fn with_bare_path(
@@ -41,9 +44,9 @@ impl Solve {
         Ok(with_answers(run(job)?, &total))
     }
 
-    /// Answers `len` classic puzzles from memory by this path, on a job's threads. `givens` has the
-    /// digits of each. `map` gets the outcomes of those from some index on, on any thread, and
-    /// `collect` gets its results in order.
+    /// Answers `len` classic puzzles from memory by this path, on a job's threads. `read` copies
+    /// the digits of one, or returns false. `map` gets the outcomes of those from some index on, on
+    /// any thread, and `collect` gets its results in order.
     ///
     /// Returns `None` if the path does not suit the question or some puzzle. Whatever was collected
     /// is then to be dropped, and the job is to be run in the usual way.
@@ -51,12 +54,12 @@ impl Solve {
         &self,
         job: &Job<'_>,
         len: usize,
-        givens: impl Fn(usize) -> Option<[u8; 81]> + Sync,
+        read: impl Fn(usize, &mut [u8; 81]) -> bool + Sync,
         map: impl Fn(usize, &[BareOutcome]) -> T + Sync,
         mut collect: impl FnMut(T) + Send,
     ) -> Result<Option<Summary>, Error> {
         // Looking at the first puzzle spares a batch of another kind the start of the threads.
-        if !self.suits_bare_path() || (len > 0 && givens(0).is_none()) {
+        if !self.suits_bare_path() || (len > 0 && !read(0, &mut [0; 81])) {
             return Ok(None);
         }
         let start = Instant::now();
@@ -68,16 +71,14 @@ impl Solve {
         let make_worker = || {
             let mut solver = BareSolver::new(self, &total);
             let mut puzzles = Vec::new();
-            let (givens, map) = (&givens, &map);
+            let (read, map) = (&read, &map);
             move |first: usize, outlet: &Outlet<'_, Option<T>>| {
                 let poll = |steps| {
                     outlet.poll(steps)?;
                     cancellation.poll(steps)
                 };
-                puzzles.clear();
-                for index in first..len.min(first + step) {
-                    puzzles.push(givens(index)?);
-                }
+                puzzles.resize(step.min(len - first), [0; 81]);
+                (first..).zip(&mut puzzles).all(|(index, own)| read(index, own)).then_some(())?;
                 let largest = puzzles.as_flattened().iter().fold(0, |most, &it| it.max(most));
                 let is_sound = largest <= 9
                     && poll(0).is_continue()
@@ -176,19 +177,21 @@ impl BareSolver {
         let task = self.task.with_monitor(monitor);
         let is_verified = self.search(puzzles, &task);
 
-        let outcomes = &self.outcomes;
         let mut counts = Counts::default();
-        outcomes.iter().for_each(|outcome| counts.count(&outcome.outline()));
-        let solved =
-            puzzles.iter().zip(outcomes).filter_map(|(it, own)| Some((it, own.solution()?)));
+        let mut are_right = true;
+        for (puzzles, outcomes) in puzzles.chunks(CHECKED).zip(self.outcomes.chunks(CHECKED)) {
+            for outcome in outcomes.iter().map(BareOutcome::outline) {
+                counts.count(&outcome);
+                are_right &= fits_limit(&task, &outcome);
+            }
+            let pairs = puzzles.iter().zip(outcomes);
+            are_right &= are_solutions(pairs.filter_map(|(it, own)| Some((it, own.solution()?))));
+        }
         let answered = match accepted {
             Accepted::Any => counts.answered(),
             Accepted::Unique => counts.unique,
         };
-        let is_sound = is_verified
-            && answered == puzzles.len() as u64
-            && outcomes.iter().all(|outcome| fits_limit(&task, &outcome.outline()))
-            && are_solutions(solved);
+        let is_sound = is_verified && are_right && answered == puzzles.len() as u64;
         if is_sound {
             *self.total.lock().unwrap_or_else(PoisonError::into_inner) += counts;
         }

@@ -105,7 +105,10 @@ fn puzzles_in_memory_get_the_general_answers_unless_one_is_no_puzzle() {
     let job = || Job::new(Source::puzzles(&puzzles));
     let solve = Solve::unique().with_verification();
     let (outcomes, general) = solve.collect(job()).unwrap();
-    let givens = |index: usize| puzzles[index].as_classic().copied();
+    let givens = |index: usize, cells: &mut [u8; 81]| {
+        *cells = *puzzles[index].as_classic().unwrap();
+        true
+    };
     let map = |_, outcomes: &[BareOutcome]| outcomes.to_vec();
     let mut all = Vec::new();
     let bare = solve.map_bare(&job(), 600, givens, map, |more| all.extend(more));
@@ -114,8 +117,11 @@ fn puzzles_in_memory_get_the_general_answers_unless_one_is_no_puzzle() {
     let solutions = outcomes.iter().map(|it| it.as_ref().unwrap().solution.as_ref()?.as_9x9());
     assert!(solutions.eq(all.iter().map(BareOutcome::solution)));
 
-    for last in [None, Some([10; 81])] {
-        let givens = |index| if index < 599 { givens(index) } else { last };
+    for (is_last_read, last) in [(false, 0), (true, 10)] {
+        let givens = |index, cells: &mut [u8; 81]| {
+            *cells = [last; 81];
+            if index < 599 { givens(index, cells) } else { is_last_read }
+        };
         assert_eq!(solve.map_bare(&job(), 600, givens, map, drop).unwrap(), None);
     }
 }

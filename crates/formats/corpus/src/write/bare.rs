@@ -33,10 +33,14 @@ impl Rows {
         assert!(matches!(self.encoder.0.style, Style::Line));
         dispatch!(Level::new(), _ => for answer in answers {
             match answer {
-                Ok(digits) => self.text.extend_from_slice(&in_usual_symbols(digits)),
-                Err(word) => self.text.extend_from_slice(word.as_bytes()),
+                // Each addition to the text waits for the one before, so a line is one.
+                Ok(digits) => {
+                    let mut line = [b'\n'; 82];
+                    line[..81].copy_from_slice(&in_usual_symbols(digits));
+                    self.text.extend_from_slice(&line);
+                }
+                Err(word) => self.text.extend(word.bytes().chain([b'\n'])),
             }
-            self.text.push(b'\n');
             self.ends.push(self.text.len());
         });
     }
