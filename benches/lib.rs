@@ -18,7 +18,11 @@ pub fn load(name: &str) -> Vec<Puzzle> {
     records.map(|record| record.expect("it reads").into_puzzle().expect("it is sound")).collect()
 }
 
-// The root README is in no published package, so its example is tested from this unpublished one.
+// These pages are in no published package, so their examples are tested from this unpublished one.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryGuide;

@@ -24,7 +24,7 @@
 //! | Solve a corpus on every core | [`solve`], [`job`] |
 //! | Solve general exact cover | [`cover`] |
 //! | Tile a board with pieces | [`tiling`] |
-//! | Work on datasets | [`audit`], [`canon`], [`scramble`], [`generate`], [`difficulty`] |
+//! | Work on datasets | [`audit`], [`split`], [`score`], [`rate`], [`canon`], [`scramble`], [`generate`], [`difficulty`] |
 //! | Make puzzles minimal, change their format, or draw them | [`reduce`], [`convert`], [`draw`] |
 //! | Read and write the notations of killer and other variant Sudoku | [`variants`] |
 //! | Race solvers | [`mod@bench`] |
@@ -36,8 +36,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `sat` | The SAT solver, without which checking a hard grid past 9x9 can take very long |
-//! | `parquet` | Reading Parquet |
-//! | `zstd` | Reading and writing zstd, which needs a C compiler |
+//! | `parquet` | Reading and writing Parquet |
+//! | `zstd` | Reading and writing zstd |
 
 pub mod corpus;
 

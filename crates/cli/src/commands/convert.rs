@@ -25,7 +25,7 @@ Examples:
 
 /// Change the format of records, select some, or draw a sheet to print
 ///
-/// Writes the records as they are, without solving them. An output named .svg is a picture of the
+/// Writes the records as they are, with no answers added. An output named .svg is a picture of the
 /// puzzles, and one named .html is pages to print, with the solutions after the puzzles.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

@@ -52,6 +52,7 @@ pub(super) fn run(
     let folder = tempfile::Builder::new().prefix("sudex-").tempdir().map_err(cannot_write)?;
     let input = folder.path().join(file_name);
     fs::write(&input, text).map_err(cannot_write)?;
+    // No right answer is this long, and a program that prints without end would fill the disk.
     let most_output = (1 << 20) + 8 * text.len() as u64;
 
     let failed = |error: io::Error| {
