@@ -4,6 +4,8 @@
 //! own. A rule is then plain logic, at about half the cost for each puzzle. Puzzles cannot come and
 //! go one by one, though, so this serves only until the first guess.
 
+#![expect(clippy::needless_range_loop, reason = "the loops run across the arrays' order")]
+
 use fearless_simd::prelude::*;
 
 use crate::logic::{across, all, any, down, four, left_open_by, nine, repeated, three};

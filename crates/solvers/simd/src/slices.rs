@@ -3,6 +3,8 @@
 //! A digit has four bits, so a cell has four slices. Getting them is a transposition, done by
 //! exchanging the bits within bytes and then the bytes within the halves of vectors.
 
+#![expect(clippy::needless_range_loop, reason = "the loops run across the arrays' order")]
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u16x16};
 
