@@ -121,7 +121,7 @@ fn keep_end(before: &mut Vec<u8>, ascii: &[u8]) {
 /// The encoding of text in which `sample` follows the ASCII `before` it.
 ///
 /// The only words in a table of puzzles are often a few labels. This detector was made for search
-/// queries, which are as short: of 44 sets of labels in 14 encodings it knew 43, and chardetng 37.
+/// queries, which are as short: of 252 tables with up to three labels it misread 19, and chardetng 49.
 fn choose(before: &[u8], sample: &[u8]) -> &'static Encoding {
     if !str::from_utf8(sample).is_err_and(|error| error.error_len().is_some()) {
         return UTF_8;
