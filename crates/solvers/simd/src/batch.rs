@@ -9,15 +9,14 @@ use sudex_board::{Ending, EvidenceSink, Halt, Task};
 use crate::Level;
 use crate::convert::Spelling;
 use crate::entries::Entries;
-use crate::lanes::Word;
 use crate::node::Cell;
 use crate::queue::{Queue, Start};
 use crate::round::{Round, Scratch};
 use crate::seats::{SEATS, Seats};
+use crate::slices::block_len;
 use crate::tree::{SpareRound, Tree};
 
 /// The memory of a batch, which is kept from one to the next.
-#[derive(Debug)]
 pub(crate) struct Workspace {
     /// The node that each search is at.
     round: Round,
@@ -79,9 +78,7 @@ impl<'a, 's> Batch<'a, 's> {
 
     #[inline(always)]
     fn run_with<S: Simd>(mut self, simd: S) {
-        // The opening's vectors have 256 bits at every level. With sixteen lanes, a round is
-        // estimated to be as cheap.
-        self.workspace.queue.reset(self.entries.len(), Word::<S>::LANES < 16);
+        self.workspace.queue.reset(self.entries.len(), block_len::<S>());
         let scratch = &mut Scratch::new(simd);
         self.fill_vacancies(simd);
         while self.seated > 0 {

@@ -23,7 +23,7 @@
 //! | `round`, `seats` | Those two steps for up to 64 nodes, whatever the vector width |
 //! | `tree`, `pigeonhole` | The search of one puzzle, and its way out of dead ends |
 //! | `trace` | The guesses of a search, kept as evidence for its answer |
-//! | `slices`, `opening` | Deduction before the first guess, in 256 puzzles at once |
+//! | `slices`, `opening` | Deduction before the first guess, in hundreds of puzzles at once |
 //! | `entries`, `queue`, `batch` | Many puzzles, and their searches in step |
 //!
 #![doc = include_str!("design.md")]

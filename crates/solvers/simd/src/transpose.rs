@@ -4,15 +4,18 @@
 //! any node can take any lane.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
 
 use crate::lanes::{Lanes, Word};
-use crate::node::{LIVE_WORDS, Node};
+use crate::logic::four;
+use crate::node::{LIVE_WORDS, Node, PADDED_WORDS};
 
 /// The lanes of the widest vector.
 pub(crate) const MAX_LANES: usize = 16;
 
-/// As many vectors as a vector has lanes. Narrow levels leave the end unused.
-type Square<S> = [<S as Simd>::u32s; MAX_LANES];
+/// The words in a 16-byte *part* of a vector. Shuffles are quick only within parts. So each part is
+/// loaded on its own, and four vectors hold a 4x4 square in each.
+const PART: usize = 4;
 
 /// Fills each lane with the node that `node_of` gives for it.
 #[inline(always)]
@@ -21,18 +24,11 @@ pub(crate) fn load<'a, S: Simd>(
     node_of: impl Fn(usize) -> &'a Node,
     lanes: &mut Lanes<S>,
 ) {
-    let width = Word::<S>::LANES;
-    if width == halves::LANES {
-        return halves::load(simd, node_of, lanes);
-    }
-    for first in (0..LIVE_WORDS).step_by(width) {
-        let mut square = [S::u32s::splat(simd, 0); MAX_LANES];
-        for (lane, vector) in square[..width].iter_mut().enumerate() {
-            *vector = S::u32s::from_slice(simd, &node_of(lane).0[first..][..width]);
-        }
-        for (word, vector) in lanes.0[first..][..width].iter_mut().zip(&transposed::<S>(square)) {
-            word.0 = *vector;
-        }
+    for first in (0..PADDED_WORDS).step_by(PART) {
+        let words = shuffled_twice(four!(|lane| {
+            from_parts(simd, |part| &node_of(PART * part + lane).0[first..][..PART])
+        }));
+        four!(|i| lanes.0[first + i] = Word(words[i]));
     }
 }
 
@@ -40,16 +36,15 @@ pub(crate) fn load<'a, S: Simd>(
 #[inline(always)]
 pub(crate) fn store<S: Simd>(simd: S, lanes: &Lanes<S>, nodes: &mut [Node]) {
     let width = Word::<S>::LANES;
-    if width == halves::LANES {
-        return halves::store(simd, lanes, nodes);
-    }
-    for first in (0..LIVE_WORDS).step_by(width) {
-        let mut square = [S::u32s::splat(simd, 0); MAX_LANES];
-        for (vector, word) in square.iter_mut().zip(&lanes.0[first..][..width]) {
-            *vector = word.0;
-        }
-        for (node, vector) in nodes[..width].iter_mut().zip(&transposed::<S>(square)) {
-            vector.store_slice(&mut node.0[first..][..width]);
+    let nodes = &mut nodes[..width];
+    for first in (0..PADDED_WORDS).step_by(width) {
+        for lane in (0..width).step_by(PART) {
+            let words = shuffled_twice(four!(|i| {
+                from_parts(simd, |part| {
+                    &lanes.0[first + PART * part + i].0.as_slice()[lane..][..PART]
+                })
+            }));
+            four!(|i| words[i].store_slice(&mut nodes[lane + i].0[first..][..width]));
         }
     }
 }
@@ -70,78 +65,45 @@ pub(crate) fn store_one<S: Simd>(lanes: &Lanes<S>, node: &mut Node) {
     }
 }
 
-/// Each perfect shuffle rotates the bits of (vector, lane) by one, until the two have swapped.
 #[inline(always)]
-fn transposed<S: Simd>(mut square: Square<S>) -> Square<S> {
-    let half = Word::<S>::LANES / 2;
-    for _ in 0..Word::<S>::LANES.ilog2() {
-        let before = square;
-        for i in 0..half {
-            (square[2 * i], square[2 * i + 1]) = before[i].interleave(before[i + half]);
-        }
+fn from_parts<'a, S: Simd>(simd: S, part: impl Fn(usize) -> &'a [u32]) -> S::u32s {
+    let mut vector = S::u32s::splat(simd, 0);
+    for (index, words) in vector.as_mut_slice().chunks_exact_mut(PART).enumerate() {
+        words.copy_from_slice(part(index));
     }
-    square
+    vector
 }
 
-/// AVX2 shuffles quickly only within the halves of a vector. So each half is loaded on its own,
-/// and holds a 4x4 square: that takes a third of the shuffles.
-mod halves {
-    use fearless_simd::prelude::*;
-    use fearless_simd::{u32x4, u32x8};
-
-    use super::interleaved;
-    use crate::lanes::{Lanes, Word};
-    use crate::logic::four;
-    use crate::node::{Node, PADDED_WORDS};
-
-    pub(super) const LANES: usize = 8;
-    const HALF: usize = LANES / 2;
-
-    #[inline(always)]
-    pub(super) fn load<'a, S: Simd>(
-        simd: S,
-        node_of: impl Fn(usize) -> &'a Node,
-        lanes: &mut Lanes<S>,
-    ) {
-        for first in (0..PADDED_WORDS).step_by(HALF) {
-            let words = transposed(four!(|lane| {
-                let low = u32x4::from_slice(simd, &node_of(lane).0[first..][..HALF]);
-                low.combine(u32x4::from_slice(simd, &node_of(lane + HALF).0[first..][..HALF]))
-            }));
-            four!(|i| lanes.0[first + i] = Word(S::u32s::from_slice(simd, words[i].as_slice())));
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn store<S: Simd>(simd: S, lanes: &Lanes<S>, nodes: &mut [Node]) {
-        let nodes = nodes.first_chunk_mut::<LANES>().expect("there is a node for each lane");
-        for first in (0..PADDED_WORDS).step_by(LANES) {
-            for half in (0..LANES).step_by(HALF) {
-                let words = transposed(four!(|i| {
-                    let part = |word: usize| &lanes.0[word].0.as_slice()[half..][..HALF];
-                    let low = u32x4::from_slice(simd, part(first + i));
-                    low.combine(u32x4::from_slice(simd, part(first + i + HALF)))
-                }));
-                four!(|i| words[i].store_slice(&mut nodes[half + i].0[first..][..LANES]));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn transposed<S: Simd>([a, b, c, d]: [u32x8<S>; HALF]) -> [u32x8<S>; HALF] {
-        let [ac_low, ac_high] = interleaved(a, c);
-        let [bd_low, bd_high] = interleaved(b, d);
-        let [first, second] = interleaved(ac_low, bd_low);
-        let [third, fourth] = interleaved(ac_high, bd_high);
-        [first, second, third, fourth]
-    }
+/// Two perfect shuffles within each part. Of words, that is a transposition.
+#[inline(always)]
+pub(crate) fn shuffled_twice<S: Simd, V: SimdBase<S, ByteVector = S::u8s>>(
+    [a, b, c, d]: [V; 4],
+) -> [V; 4] {
+    let [ac_low, ac_high] = interleaved(a, c);
+    let [bd_low, bd_high] = interleaved(b, d);
+    let [first, second] = interleaved(ac_low, bd_low);
+    let [third, fourth] = interleaved(ac_high, bd_high);
+    [first, second, third, fourth]
 }
 
-/// Interleaves half by half. The exchange of halves cancels the one in `interleave`.
+/// Interleaves the low halves of each part, and the high halves. The compiler makes one instruction
+/// of each.
 #[inline(always)]
-pub(crate) fn interleaved<S: Simd, V: SimdSplit<S>>(even: V, odd: V) -> [V; 2] {
-    let (low, high) = even.interleave(odd);
-    let (first, second) = low.split();
-    let (third, fourth) = high.split();
-    [first.combine(third), second.combine(fourth)]
+fn interleaved<S: Simd, V: SimdBase<S, ByteVector = S::u8s>>(even: V, odd: V) -> [V; 2] {
+    if S::u8s::LEN == 16 {
+        return even.interleave(odd).into();
+    }
+    let simd = even.token();
+    let size = size_of::<V::Element>();
+    let low = u8x16::from_fn(simd, |byte| (byte / size / 2 * size + byte % size) as u8);
+    let low = S::u8s::block_splat(low);
+    let high = low + 8;
+    let parity = u8x16::from_fn(simd, |byte| (byte / size % 2) as u8);
+    let is_even = S::u8s::block_splat(parity).simd_eq(0);
+    let (even, odd) = (even.to_bytes(), odd.to_bytes());
+    let low =
+        is_even.select(even.swizzle_dyn_within_blocks(low), odd.swizzle_dyn_within_blocks(low));
+    let high =
+        is_even.select(even.swizzle_dyn_within_blocks(high), odd.swizzle_dyn_within_blocks(high));
+    [V::from_bytes(low), V::from_bytes(high)]
 }

@@ -6,12 +6,15 @@ use sudex_simd::Simd;
 use crate::puzzles::{assorted, solvable, spoiled};
 use crate::{batch, every_level};
 
+/// A block of the widest level, and so a whole number of blocks at any other.
+const BLOCK: usize = 512;
+
 /// Enough of them are easy for every block to be opened, and the last block is not full.
 fn mostly_easy(seed: u64) -> Vec<Puzzle> {
     let rng = &mut SeededRng::new(seed, 1);
     let mut puzzles = assorted(96, seed);
     puzzles.extend((0..400).map(|_| spoiled(22 + rng.below(14), rng)));
-    puzzles.extend((0..740).map(|_| solvable(45 + rng.below(37), rng)));
+    puzzles.extend((0..940).map(|_| solvable(45 + rng.below(37), rng)));
     rng.shuffle(&mut puzzles);
     puzzles
 }
@@ -45,11 +48,12 @@ fn so_does_one_whose_contradiction_depends_on_the_order_of_deductions() {
         let alone = Simd::new().solve(&puzzle, &Task::unique());
         // The harder its neighbours, the more sweeps the opening makes.
         for givens in [24, 30, 36, 50] {
-            let puzzles: Vec<_> = [puzzle.clone(), solvable(givens, rng)]
-                .into_iter()
-                .flat_map(|it| vec![it; 100])
-                .collect();
-            assert_eq!(batch(&mut Simd::new(), &puzzles, &Task::unique())[0], alone, "{text}");
+            let pair = [puzzle.clone(), solvable(givens, rng)];
+            let puzzles: Vec<_> = pair.into_iter().cycle().take(BLOCK).collect();
+            for mut solver in every_level() {
+                let outcomes = batch(&mut solver, &puzzles, &Task::unique());
+                assert_eq!(outcomes[0], alone, "{solver:?}, {text}");
+            }
         }
     }
 }
@@ -81,10 +85,12 @@ fn a_full_grid_is_a_solution_only_if_its_rows_and_columns_are_right() {
         cells.swap(one, other);
         Puzzle::classic(cells).unwrap()
     };
-    let puzzles: Vec<_> = (0..81 * 81).map(|pair| swapped(pair / 81, pair % 81)).collect();
-    for block in puzzles.chunks(243) {
-        for (puzzle, outcome) in block.iter().zip(batch(&mut Simd::new(), block, &Task::unique())) {
-            assert_eq!(outcome.count, u64::from(*puzzle == full), "{puzzle}");
+    // With every other puzzle solved, every block is opened.
+    let puzzles: Vec<_> =
+        (0..81 * 81).flat_map(|pair| [swapped(pair / 81, pair % 81), full.clone()]).collect();
+    for mut solver in every_level() {
+        for (puzzle, outcome) in puzzles.iter().zip(batch(&mut solver, &puzzles, &Task::unique())) {
+            assert_eq!(outcome.count, u64::from(*puzzle == full), "{solver:?}, {puzzle}");
         }
     }
 }
@@ -93,10 +99,12 @@ fn a_full_grid_is_a_solution_only_if_its_rows_and_columns_are_right() {
 fn a_byte_that_is_no_digit_spoils_no_other_puzzle() {
     let rng = &mut SeededRng::new(4, 0);
     let easy = solvable(78, rng);
-    let mut givens = [*easy.as_classic().unwrap(); 256];
-    givens[0] = [0xf1; 81];
-    let mut outcomes = Vec::new();
-    Simd::new().solve_bare(&givens, &Task::unique(), &mut outcomes, None);
     let solution = Simd::new().solve(&easy, &Task::unique()).solution.unwrap();
-    assert!(outcomes[1..].iter().all(|outcome| outcome.solution() == solution.as_9x9()));
+    let mut givens = vec![*easy.as_classic().unwrap(); BLOCK];
+    givens[0] = [0xf1; 81];
+    for mut solver in every_level() {
+        let mut outcomes = Vec::new();
+        solver.solve_bare(&givens, &Task::unique(), &mut outcomes, None);
+        assert!(outcomes[1..].iter().all(|outcome| outcome.solution() == solution.as_9x9()));
+    }
 }
