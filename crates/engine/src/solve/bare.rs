@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use sudex_board::{Budget, Evidence, Monitor, Puzzle, Task, Verdict, are_solutions};
+use sudex_board::{Budget, Evidence, Monitor, Task, Verdict, are_solutions};
 use sudex_corpus::{OutputFormat, Rows};
 use sudex_pipeline::{Outlet, in_order};
 use sudex_simd::{BareOutcome, Simd};
@@ -144,7 +144,7 @@ impl BareSolver {
             simd: Simd::with_level(solve.level),
             task: solve.task(),
             outcomes: Vec::new(),
-            replay: solve.verify.then(Replay::new),
+            replay: solve.verify.then(|| Replay::with_level(solve.level)),
             positions: Vec::new(),
             total: Arc::clone(total),
         }
@@ -157,10 +157,9 @@ impl BareSolver {
             simd.solve_bare(puzzles, task, outcomes, None);
             return true;
         };
-        let mut puzzle = Puzzle::BLANK_CLASSIC;
         let mut replay_evidence = |position: usize, evidence: Evidence<'_>| {
-            if needs_replay(task, evidence) && puzzle.set_classic(&puzzles[position]).is_ok() {
-                replay.add(&puzzle, evidence);
+            if needs_replay(task, evidence) {
+                replay.add_classic(&puzzles[position], evidence);
                 positions.push(position);
             }
         };

@@ -302,7 +302,7 @@ fn unsound_pruning_is_disputed_whenever_it_changes_the_answer() {
 fn random_guesses_prove_nothing_false_alone_or_among_others() {
     let puzzles = assorted(&Shape::CLASSIC, 60);
     let rng = &mut SeededRng::new(10, 0);
-    let mut together = Replay::new();
+    let mut together: Vec<_> = Level::available().into_iter().map(Replay::with_level).collect();
     let mut alone = Replay::new();
     let mut proofs = Vec::new();
     let mut exhaustive = 0;
@@ -314,7 +314,7 @@ fn random_guesses_prove_nothing_false_alone_or_among_others() {
             digit: 1 + rng.below(9) as u8,
         };
         let guesses: Vec<_> = (0..length).map(guess).collect();
-        together.add(puzzle, Evidence::exhaustive(&guesses));
+        together.iter_mut().for_each(|it| it.add(puzzle, Evidence::exhaustive(&guesses)));
         alone.add(puzzle, Evidence::exhaustive(&guesses));
         let proof = alone.finish().next().unwrap();
 
@@ -323,8 +323,29 @@ fn random_guesses_prove_nothing_false_alone_or_among_others() {
         exhaustive += usize::from(proof.is_exhaustive);
         proofs.push(proof);
     }
-    assert_eq!(together.finish().collect::<Vec<_>>(), proofs);
+    for (level, replay) in Level::available().iter().zip(&mut together) {
+        assert_eq!(replay.finish().collect::<Vec<_>>(), proofs, "{level:?}");
+    }
     assert!((10..50).contains(&exhaustive), "{exhaustive}");
+}
+
+#[test]
+fn a_byte_that_is_no_digit_leaves_its_cell_no_candidate() {
+    let full = *filled(&Shape::CLASSIC, &mut SeededRng::new(11, 0)).as_classic().unwrap();
+    for level in Level::available() {
+        let mut replay = Replay::with_level(level);
+        let mut expected = Vec::new();
+        for byte in 0..=u8::MAX {
+            for cell in [0, 31, 32, 49, 63, 64, 80] {
+                let mut givens = full;
+                givens[cell] = byte;
+                replay.add_classic(&givens, Evidence::exhaustive(&[]));
+                expected.push((u64::from(byte == 0 || byte == full[cell]), true));
+            }
+        }
+        let proved: Vec<_> = replay.finish().map(|it| (it.solutions, it.is_exhaustive)).collect();
+        assert_eq!(proved, expected, "{level:?}");
+    }
 }
 
 /// Shows its first solution in place of its second.
