@@ -6,12 +6,9 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
 use serde::de::IgnoredAny;
 
 use crate::syntax::{Columns, Json, Syntax, json};
-
-const BLOCK: usize = 32;
 
 /// What every plain record of a file looks like.
 #[derive(Clone, Debug)]
@@ -104,21 +101,21 @@ impl Pattern {
     }
 }
 
-/// The bytes from `start` on, with line feeds past the end of the text.
+/// A vector of the bytes from `start` on, with line feeds past the end of the text.
 #[inline(always)]
-fn block<S: Simd>(simd: S, text: &[u8], start: usize) -> u8x32<S> {
-    if let Some(bytes) = text.get(start..start + BLOCK) {
-        return u8x32::from_slice(simd, bytes);
+fn block<S: Simd>(simd: S, text: &[u8], start: usize) -> S::u8s {
+    if let Some(bytes) = text.get(start..start + S::u8s::LEN) {
+        return S::u8s::from_slice(simd, bytes);
     }
     let rest = text.get(start..).unwrap_or_default();
-    let mut padded = [b'\n'; BLOCK];
-    padded[..rest.len()].copy_from_slice(rest);
-    u8x32::from_slice(simd, &padded)
+    let mut padded = S::u8s::splat(simd, b'\n');
+    padded.as_mut_slice()[..rest.len()].copy_from_slice(rest);
+    padded
 }
 
 /// A bit for each byte that is a quote, a control character or not ASCII.
 #[inline(always)]
-fn unusual<S: Simd>(bytes: u8x32<S>) -> u64 {
+fn unusual<S: Simd>(bytes: S::u8s) -> u64 {
     ((bytes - b' ').simd_gt(b'~' - b' ') | bytes.simd_eq(b'"')).to_bitmask()
 }
 
@@ -137,7 +134,7 @@ fn row<S: Simd>(
         let bytes = block(simd, text, offset);
         let separators = bytes.simd_eq(separator).to_bitmask();
         let punctuation = bytes.simd_eq(b',') | bytes.simd_eq(b';') | bytes.simd_eq(b'|');
-        let stops = (unusual(bytes) | punctuation.to_bitmask()) & !separators;
+        let stops = (unusual::<S>(bytes) | punctuation.to_bitmask()) & !separators;
         // The separators before the first stop, and that stop.
         let mut ends = (separators | stops) & (stops ^ stops.wrapping_sub(1));
         while ends != 0 {
@@ -153,7 +150,7 @@ fn row<S: Simd>(
         if stops != 0 {
             return (count == fields).then_some(start - 1);
         }
-        offset += BLOCK;
+        offset += S::u8s::LEN;
     }
 }
 
@@ -208,9 +205,9 @@ fn string_len<S: Simd>(simd: S, text: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {
         let bytes = block(simd, text, at);
-        let stops = unusual(bytes) | bytes.simd_eq(b'\\').to_bitmask();
+        let stops = unusual::<S>(bytes) | bytes.simd_eq(b'\\').to_bitmask();
         if stops == 0 {
-            at += BLOCK;
+            at += S::u8s::LEN;
             continue;
         }
         at += stops.trailing_zeros() as usize;
