@@ -36,20 +36,33 @@ pub(super) fn find(
     (0..).zip(&candidates).for_each(|(index, of)| index_of[of.index()] = index);
     let graph = Graph::new(marks, rules, &candidates, &index_of);
 
+    let core = graph.core(candidates.len());
+    if core == 0 {
+        return Vec::new();
+    }
+
     // What a cycle removes sees one of its nodes that is off, and one of that digit that is on.
     let mut mates = [0; MOST_NODES];
     for Failure { candidate: Candidate { cell, digit }, .. } in failures {
         let seen = Candidate::each(*digit, peers(*cell) & usable.places(*digit));
-        let seen: Nodes = seen.fold(0, |nodes, of| nodes | 1 << index_of[of.index()]);
+        let seen: Nodes = seen.fold(0, |nodes, of| nodes | 1 << index_of[of.index()]) & core;
         members(seen).for_each(|node| mates[node] |= seen & !(1 << node));
     }
     let mut fewest = [u32::MAX; MOST_NODES];
-    for node in (0..candidates.len()).filter(|&node| mates[node] != 0) {
-        let there = walk(node, [&graph.partners, &graph.rivals], longest);
-        if members(mates[node]).all(|mate| there[mate] == UNREACHED) {
+    for node in members(core) {
+        if mates[node] == 0 {
             continue;
         }
-        // Links hold backwards, so this is the way from each node that is on back to `node`.
+        let there = walk(node, [&graph.partners, &graph.rivals], longest);
+        // Links hold backwards, so a mate that is not reached could not reach the node either.
+        for mate in members(mates[node]).filter(|&mate| there[mate] == UNREACHED) {
+            mates[mate] &= !(1 << node);
+            mates[node] &= !(1 << mate);
+        }
+        if mates[node] == 0 {
+            continue;
+        }
+        // This is the way from each node that is on back to `node`.
         let back = walk(node, [&graph.rivals, &graph.partners], longest);
         let around = |other: usize| match (there[other], back[other]) {
             (UNREACHED, _) | (_, UNREACHED) => u32::MAX,
@@ -94,6 +107,24 @@ impl Graph {
             }
         }
         graph
+    }
+
+    /// The nodes that are left once each has both kinds of link to others that are left.
+    fn core(&self, nodes: usize) -> Nodes {
+        let mut core = !Nodes::MAX.unbounded_shl(nodes as u32);
+        loop {
+            let before = core;
+            for node in 0..nodes {
+                // A partner is a rival too, so a cycle needs a second.
+                let rivals = self.rivals[node] & core;
+                let is_end =
+                    self.partners[node] & core == 0 || rivals & rivals.wrapping_sub(1) == 0;
+                core &= !(Nodes::from(is_end) << node);
+            }
+            if core == before {
+                return core;
+            }
+        }
     }
 }
 
