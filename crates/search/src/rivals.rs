@@ -1,5 +1,7 @@
 //! The methods that take turns with a search: a frontier count, and a clause learner.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use sudex_cover::{BigUint, Ending, Halt, Meter, Problem, Total};
 use sudex_frontier::Count;
 use sudex_learn::Finding;
@@ -139,10 +141,13 @@ impl<'a> Rivals<'a> {
         let worth = if is_promising { 2 } else { WORTH_REORDERING };
         let earlier = self.sweep.take().filter(|sweep| effort / worth < sweep.effort);
         self.is_sweep_given_up = true;
-        let started = earlier.map_or_else(|| self.start_sweep(checkpoint, effort), |it| Ok(Ok(it)));
+        let started = match earlier {
+            Some(sweep) => Ok(Continue(sweep)),
+            None => self.start_sweep(checkpoint, effort),
+        };
         let mut sweep = match started {
-            Ok(Ok(sweep)) => sweep,
-            Ok(Err(answer)) => return Ok(Some(answer)),
+            Ok(Continue(sweep)) => sweep,
+            Ok(Break(answer)) => return Ok(Some(answer)),
             Err(SearchError::Unsupported { .. }) => return Ok(None),
             Err(error) => return Err(error),
         };
@@ -176,14 +181,14 @@ impl<'a> Rivals<'a> {
         &mut self,
         checkpoint: &mut Checkpoint<'_>,
         effort: u64,
-    ) -> Result<Result<Sweep, Answer>, SearchError> {
+    ) -> Result<ControlFlow<Answer, Sweep>, SearchError> {
         let search = self.search;
         let is_long = effort > 2 * FIRST_EFFORT && checkpoint.state.frontier.is_none();
         if is_long && self.is_refuting() && learning::suits(search.problem) {
             let quick = Sweep::start(search, checkpoint, FIRST_EFFORT).ok();
             if let Some(mut sweep) = quick.filter(|it| it.frontier.is_order_final()) {
                 sweep.effort = effort;
-                return Ok(Ok(sweep));
+                return Ok(Continue(sweep));
             }
             let work = (effort / EFFORT_PER_WORK / TURNS_BEFORE_ORDER) as f64;
             let progress = checkpoint.state.done.progress();
@@ -191,11 +196,11 @@ impl<'a> Rivals<'a> {
                 if self.is_refuting()
                     && let Some(answer) = self.learner_turn(work, progress.count, progress)?
                 {
-                    return Ok(Err(answer));
+                    return Ok(Break(answer));
                 }
             }
         }
-        Sweep::start(search, checkpoint, effort).map(Ok)
+        Sweep::start(search, checkpoint, effort).map(Continue)
     }
 
     /// Whether the learner is at work, and has found no solution.
