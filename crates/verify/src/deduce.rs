@@ -9,8 +9,6 @@
 //!
 //! Only code that is inlined into a dispatched function is compiled for the vector instructions.
 
-#![expect(clippy::needless_range_loop, reason = "the loops run across the arrays' order")]
-
 use fearless_simd::prelude::*;
 
 use crate::givens::Givens;

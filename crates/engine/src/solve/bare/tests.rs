@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::ops::ControlFlow;
 
-use sudex_board::{Grid, SeededRng, Shape, Solver, Transform};
+use sudex_board::{Grid, Puzzle, SeededRng, Shape, Solver, Transform};
 use sudex_corpus::{BarePuzzles, ReadOptions, WriteOptions, Writer};
 use sudex_detect::Reader;
 use sudex_simd::Level;
