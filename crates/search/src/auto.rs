@@ -46,11 +46,13 @@ pub(crate) enum Trial {
 
 impl Trial {
     /// No other engine remembers subproblems, so no other is tried.
-    pub(crate) fn of(engine: &Engine, problem: &Problem) -> Self {
+    pub(crate) fn of(engine: &Engine, problem: &Problem, is_auto: bool) -> Self {
         let solver = (engine.role() == Role::Bitset).then(|| Bitset::new(problem));
         let Some(Ok(mut solver)) = solver else { return Self::Inconclusive };
         // Long chains of forced moves may as well end the search soon, so they count only in part.
-        let steps = TRIAL_WORK / work_per_step(problem) / chain_factor(problem).sqrt();
+        // A shorter trial can miss that subproblems recur, which only `auto` would notice later.
+        let chains = if is_auto { chain_factor(problem).sqrt() } else { 1.0 };
+        let steps = TRIAL_WORK / work_per_step(problem) / chains;
         let mut meter = Meter::new(Budget::steps(steps as u64));
         let (total, spared) = solver.total_and_spared(Scope::ALL, &mut meter);
         match total.ending {

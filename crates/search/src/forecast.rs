@@ -58,7 +58,7 @@ impl Forecast {
             steps,
             is_doubtful: hits < FEW_HITS.min(probes) && steps.value > 0.0,
         };
-        if Trial::of(&Engine::best_for(problem), problem) != Trial::Finished {
+        if Trial::of(&Engine::best_for(problem), problem, true) != Trial::Finished {
             forecast.try_frontier(problem);
         }
         forecast

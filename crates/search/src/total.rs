@@ -82,8 +82,11 @@ pub(crate) fn count(search: &Search<'_>) -> Result<Counted, SearchError> {
     }
     // A coarse part is counted to its end, whatever the limit.
     let has_limit = search.limit < u64::MAX;
-    let trial =
-        if has_limit { Trial::Inconclusive } else { Trial::of(&search.engine, search.problem) };
+    let trial = if has_limit {
+        Trial::Inconclusive
+    } else {
+        Trial::of(&search.engine, search.problem, search.is_auto)
+    };
     let cut = match trial {
         _ if search.checkpoint.is_some() => Cut::Finest,
         Trial::Finished | Trial::Recurring => Cut::Coarse,
