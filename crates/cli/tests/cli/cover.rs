@@ -182,7 +182,9 @@ fn refusals_name_the_file_the_line_and_the_cause() {
     folder.run("cover bad.dlx -o out.txt", "").exits(2).says("bad.dlx:4: unknown item \"c\"");
     assert!(!folder.path().join("out.txt").exists());
     folder.run("cover missing.dlx", "").exits(2).says("missing.dlx");
-    folder.run("cover image", "").exits(2).says("image: this is not text");
+    folder.run("cover image", "").exits(2).says("image: the file is a PNG image");
+    sudex("cover", b"\x89\x01\0\0\x9f\0").exits(2).says("this is not text");
+    sudex("cover", b"caf\xc3\xa9\ncaf\xe9\n").exits(2).says("name its encoding with --encoding");
     sudex("cover --solver simd", MENU)
         .exits(2)
         .says("choose from auto, bitset, cells, dlx, backtrack");

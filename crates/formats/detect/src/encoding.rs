@@ -146,6 +146,8 @@ struct Decoded<R> {
 enum End {
     Whole,
     Malformed,
+    /// Malformed, and with zero bytes where the encoding has no use for them.
+    Binary,
 }
 
 impl<R: Read> Decoded<R> {
@@ -172,11 +174,13 @@ impl<R: Read> Decoded<R> {
         };
         text.truncate(written);
         self.text.set_position(0);
-        self.source.consume(read);
+        let is_binary = || self.decoder.encoding().is_ascii_compatible() && bytes.contains(&0);
         self.end = match result {
+            DecoderResult::Malformed(..) if is_binary() => Some(End::Binary),
             DecoderResult::Malformed(..) => Some(End::Malformed),
             _ => is_last.then_some(End::Whole),
         };
+        self.source.consume(read);
         Ok(())
     }
 }
@@ -188,6 +192,9 @@ impl<R: Read> Read for Decoded<R> {
                 None => self.decode_more()?,
                 Some(End::Whole) => break,
                 Some(End::Malformed) => return Err(malformed(self.decoder.encoding()).into()),
+                Some(End::Binary) => {
+                    return Err(ReadErrorKind::Syntax.because("this is not text").into());
+                }
             }
         }
         self.text.read(buffer)

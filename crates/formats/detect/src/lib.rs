@@ -15,6 +15,7 @@ mod folder;
 mod layout;
 mod open;
 mod reader;
+mod signature;
 mod source;
 mod text;
 mod typed;

@@ -12,6 +12,7 @@ use sudex_corpus::{Chunks, Partition, ReadError};
 use crate::archive::Archive;
 use crate::encoding::{self, Plain};
 use crate::layout::{self, ReadRequest};
+use crate::signature;
 use crate::source::{self, Source};
 use crate::typed::{self, Sniffed};
 
@@ -69,6 +70,7 @@ impl Unopened<'_> {
                 typed::open(name, table.map_err(failed)?, size.unwrap_or(0), partitions, request)?
             }
             Sniffed::Text(start, rest) => {
+                signature::check(&start).map_err(|refusal| ReadError::content(name, refusal))?;
                 let stated = request.options.encoding;
                 let mut input = Input::new(encoding::text(start, rest, stated, plain.clone()));
                 let layout = layout::settle(&mut input, name, request).map_err(|refusal| {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use sudex_corpus::Encoding;
 
 use crate::encoding::{self, Plain};
+use crate::signature;
 use crate::source::{self, Source};
 
 /// The text of a file, or of standard input for `-`: decompressed, in UTF-8, and without a byte
@@ -38,5 +39,6 @@ pub fn open_text(
     let start = source::first_bytes(&mut source)?;
     let (mut source, is_compressed) = source::decompressed(start, source)?;
     let start = source::first_bytes(&mut source)?;
+    signature::check(&start)?;
     Ok(encoding::text(start, source, encoding, plain.filter(|_| !is_compressed)))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum, ValueHint};
-use sudex::corpus::{Encoding, open_text};
+use sudex::corpus::{Encoding, ReadError, open_text};
 use sudex::cover::{Fault, Format, Instance, LoadError};
 
 use crate::console::{self, MessageLimiter};
@@ -64,6 +64,7 @@ impl InstanceFlags {
                 };
                 anyhow!("{name}:{}: {}{hint}", error.line, error.fault)
             }
+            LoadError::Io(error) => ReadError::io(&name, &error).into(),
             error => anyhow!("{name}: {error}"),
         })?;
         let mut warnings = MessageLimiter::new("dropped option");

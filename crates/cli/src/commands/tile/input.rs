@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use clap::{Args, ValueHint};
-use sudex::corpus::open_text;
+use sudex::corpus::{self, open_text};
 use sudex::tiling::{
     Board, Fault, Grid, PieceRules, Pieces, ReadError, Tiling, TilingError, read_knuth,
 };
@@ -125,7 +125,7 @@ impl PuzzleFlags {
         let source = open_text(path, self.text.encoding);
         source
             .and_then(|it| it.take(MOST_BYTES + 1).read_to_string(&mut text))
-            .context(name.clone())?;
+            .map_err(|error| corpus::ReadError::io(&name, &error))?;
         ensure!(text.len() as u64 <= MOST_BYTES, "{name}: the limit is {} MiB", MOST_BYTES >> 20);
         parse(&text).map_err(|ReadError { line, fault, .. }| match line {
             Some(line) => anyhow!("{name}:{line}: {fault}"),

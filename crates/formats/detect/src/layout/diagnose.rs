@@ -9,30 +9,6 @@ use sudex_corpus::names::{self, Role};
 use sudex_corpus::notation::{PENCILMARKS, cells};
 use sudex_corpus::text::{decode, excerpt, is_comment};
 
-/// What the first bytes of other kinds of file are, and what to say of them.
-const SIGNATURES: &[(&[u8], &str)] = &[
-    (b"version https://git-lfs", "a Git LFS pointer, not the data: fetch that with `git lfs pull`"),
-    (b"\xd0\xcf\x11\xe0", "an Office document: export it as CSV"),
-    (b"7z\xbc\xaf", "a 7-Zip archive: unpack it"),
-    (b"Rar!\x1a", "a RAR archive: unpack it"),
-    (b"\x1f\x8b", "compressed twice: decompress it once"),
-    (b"%PDF-", "a PDF document"),
-    (b"\x89PNG", "a PNG image"),
-    (b"\xff\xd8\xff", "a JPEG image"),
-    (b"ARROW1", "an Arrow table: export it as Parquet or CSV"),
-    (b"SQLite format", "an SQLite database: export the table as CSV"),
-];
-
-/// Refuses a file that starts with this line, if that shows it to be of another kind.
-pub(super) fn check_signature(line: &[u8]) -> Result<(), Refusal> {
-    let is_tar = line.get(257..262) == Some(b"ustar");
-    let signed = SIGNATURES.iter().find(|(signature, _)| line.starts_with(signature));
-    match signed.map(|(_, kind)| *kind).or(is_tar.then_some("a tar archive: unpack it")) {
-        Some(kind) => Err(ReadErrorKind::Unsupported.because(format_args!("the file is {kind}"))),
-        None => Ok(()),
-    }
-}
-
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| b"\r\n".contains(byte))
         .map(<[u8]>::trim_ascii)
