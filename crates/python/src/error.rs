@@ -3,6 +3,7 @@
 use std::ffi::CString;
 use std::fmt::Display;
 use std::io;
+use std::path::Path;
 
 use pyo3::create_exception;
 use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning, PyValueError};
@@ -53,6 +54,12 @@ pub(crate) fn file_error(kind: Option<io::ErrorKind>, message: impl Display) -> 
         Some(kind) => io::Error::new(kind, message.to_string()).into(),
         None => value_error(message),
     }
+}
+
+/// The same for a file that is opened as plain text.
+pub(crate) fn text_error(path: &Path, error: &io::Error) -> PyErr {
+    let error = ReadError::io(&path.display().to_string(), error);
+    file_error(error.io_kind(), error)
 }
 
 /// Why a record is invalid.

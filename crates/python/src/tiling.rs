@@ -13,7 +13,7 @@ use sudex::tiling::{
 };
 
 use crate::cover::{Settings, find};
-use crate::error::{Raise, file_error, value_error, warn};
+use crate::error::{Raise, text_error, value_error, warn};
 use crate::interrupt;
 use crate::keywords::Keywords;
 
@@ -45,8 +45,7 @@ fn parse<T>(
     let path: PathBuf = source.extract()?;
     let name = path.display();
     let text = open_text(&path, None).and_then(io::read_to_string);
-    let text =
-        text.map_err(|error| file_error(Some(error.kind()), format_args!("{name}: {error}")))?;
+    let text = text.map_err(|error| text_error(&path, &error))?;
     of_text(&text).map_err(|error| value_error(format_args!("{name}: {error}")))
 }
 

@@ -130,3 +130,10 @@ def test_solutions_come_before_the_search_ends():
 def test_a_wrong_problem(options, keywords, error, words):
     with pytest.raises(error, match=words):
         cover.minimize(options, **keywords)
+
+
+def test_a_file_of_another_kind_is_a_wrong_value(tmp_path):
+    path = tmp_path / "picture"
+    path.write_bytes(b"\x89PNG\r\n")
+    with pytest.raises(ValueError, match="picture: the file is a PNG image"):
+        cover.count(path)

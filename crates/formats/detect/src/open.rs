@@ -70,11 +70,13 @@ impl Unopened<'_> {
                 typed::open(name, table.map_err(failed)?, size.unwrap_or(0), partitions, request)?
             }
             Sniffed::Text(start, rest) => {
-                signature::check(&start).map_err(|refusal| ReadError::content(name, refusal))?;
+                let refused = |refusal| ReadError::content(name, refusal);
+                signature::check(&start).map_err(refused)?;
                 let stated = request.options.encoding;
                 let mut input = Input::new(encoding::text(start, rest, stated, plain.clone()));
+                signature::check(first_line(&mut input)).map_err(refused)?;
                 let layout = layout::settle(&mut input, name, request).map_err(|refusal| {
-                    input.take_error().map_or_else(|| ReadError::content(name, refusal), failed)
+                    input.take_error().map_or_else(|| refused(refusal), failed)
                 })?;
                 Chunks::of_text(layout.partitioned(partitions), input, progress, size)
                     .with_plain_file(plain.map(|plain| plain as Arc<dyn PlainFile>))
@@ -82,4 +84,11 @@ impl Unopened<'_> {
         };
         Ok(Opened::Single(chunks.into()))
     }
+}
+
+/// The first line, or as much of it as can be read.
+fn first_line(input: &mut Input) -> &[u8] {
+    let len = input.line(0).map(|(_, len)| len);
+    let text = input.window(0).text;
+    &text[..len.unwrap_or(text.len())]
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use sudex::corpus::open_text;
 use sudex::cover::{BuildError, Entry, Instance, ItemId, LoadError, OptionId, Problem, ReadError};
 
-use crate::error::{file_error, value_error};
+use crate::error::{text_error, value_error};
 
 /// A problem, with the index that each of its options has for the caller.
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl Numbered {
         let loaded = open_text(&path, None).map_err(LoadError::from);
         let instance = loaded.and_then(|file| Instance::load(file, None));
         let instance = instance.map_err(|error| match error {
-            LoadError::Io(error) => file_error(Some(error.kind()), format_args!("{name}: {error}")),
+            LoadError::Io(error) => text_error(&path, &error),
             LoadError::Read(ReadError { line, fault, .. }) => {
                 value_error(format_args!("{name}:{line}: {fault}"))
             }

@@ -3,7 +3,6 @@
 use super::table::Preamble;
 use super::tally::Tally;
 use super::{Finding, Place, ReadRequest, diagnose, document, line, table, variants};
-use crate::signature;
 use sudex_corpus::Format;
 use sudex_corpus::Symbols;
 use sudex_corpus::error::Refusal;
@@ -54,10 +53,6 @@ impl<'a> Survey<'a> {
         while place.offset < PREFIX_BYTES && input.has_more(&mut place.offset) {
             let at_line = |refusal: Refusal| refusal.at(place.line);
             let line_len = input.line(place.offset).map(|(_, len)| len);
-            if place.offset == 0 {
-                let text = input.window(0).text;
-                signature::check(&text[..line_len.unwrap_or(text.len())])?;
-            }
             if self.is_at_top
                 && document::is_json(input, place.offset, self.request).map_err(at_line)?
             {
