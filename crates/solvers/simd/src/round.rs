@@ -48,6 +48,7 @@ impl Findings {
 }
 
 /// Where deduction has left a node on its own.
+#[derive(Clone, Copy)]
 pub(crate) enum Settled {
     Failed,
     Solved,
@@ -68,28 +69,31 @@ impl<S: Simd> Scratch<S> {
         Self { simd, lanes: Lanes::new(simd), notes: Notes::new(simd) }
     }
 
-    /// Takes one node through rounds of its own, until it is no longer moving. It fills every lane,
-    /// so nothing is transposed.
+    /// Takes the first `count` nodes through rounds of their own, each until it is no longer moving.
     #[inline(always)]
-    pub(crate) fn settle(&mut self, node: &mut Node) -> Settled {
-        transpose::load_one(self.simd, node, &mut self.lanes);
-        let report = loop {
+    pub(crate) fn settle(&mut self, nodes: &mut [Node; 2], count: usize) -> [Settled; 2] {
+        transpose::load_two(self.simd, nodes, &mut self.lanes);
+        let mut settled = [Settled::Failed; 2];
+        let mut moving = Seats::first(count);
+        while !moving.is_empty() {
             let mut findings = Findings::default();
             self.deduce(0, &mut findings);
-            let report = findings.report(Seats::first(1));
-            if report.moving.is_empty() {
-                break report;
+            let report = findings.report(moving);
+            for lane in report.solved.iter() {
+                transpose::store_one(&self.lanes, lane, &mut nodes[lane]);
+                settled[lane] = Settled::Solved;
             }
-        };
-        if !report.failed.is_empty() {
-            return Settled::Failed;
+            if !report.stalled.is_empty() {
+                let [first, second] = choose::best_ranks(self.simd, &self.lanes, &mut self.notes);
+                for lane in report.stalled.iter() {
+                    transpose::store_one(&self.lanes, lane, &mut nodes[lane]);
+                    let cell = Rank(first.0[lane]).cell();
+                    settled[lane] = Settled::Stalled(cell, Rank(second.0[lane]).open_cell());
+                }
+            }
+            moving = report.moving;
         }
-        transpose::store_one(&self.lanes, node);
-        if !report.solved.is_empty() {
-            return Settled::Solved;
-        }
-        let [first, second] = choose::best_ranks(self.simd, &self.lanes, &mut self.notes);
-        Settled::Stalled(Rank(first.0[0]).cell(), Rank(second.0[0]).open_cell())
+        settled
     }
 
     /// Sweeps the lanes, whose seats begin with `start`.

@@ -49,19 +49,21 @@ pub(crate) fn store<S: Simd>(simd: S, lanes: &Lanes<S>, nodes: &mut [Node]) {
     }
 }
 
-/// Fills every lane with one node, which takes no shuffling.
+/// Fills the first lane with one node and the others with another, which takes no shuffling.
 #[inline(always)]
-pub(crate) fn load_one<S: Simd>(simd: S, node: &Node, lanes: &mut Lanes<S>) {
-    for (vector, &word) in lanes.0.iter_mut().zip(&node.0[..LIVE_WORDS]) {
-        *vector = Word::splat(simd, word);
+pub(crate) fn load_two<S: Simd>(simd: S, [first, second]: &[Node; 2], lanes: &mut Lanes<S>) {
+    let is_first = S::u32s::from_fn(simd, |lane| lane as u32).simd_eq(0);
+    for word in 0..LIVE_WORDS {
+        let own = S::u32s::splat(simd, first.0[word]);
+        lanes.0[word] = Word(is_first.select(own, S::u32s::splat(simd, second.0[word])));
     }
 }
 
-/// Writes the first lane to a node.
+/// Writes a lane to a node.
 #[inline(always)]
-pub(crate) fn store_one<S: Simd>(lanes: &Lanes<S>, node: &mut Node) {
+pub(crate) fn store_one<S: Simd>(lanes: &Lanes<S>, lane: usize, node: &mut Node) {
     for (word, vector) in node.0[..LIVE_WORDS].iter_mut().zip(&lanes.0) {
-        *word = vector.0.as_slice()[0];
+        *word = vector.0.as_slice()[lane];
     }
 }
 

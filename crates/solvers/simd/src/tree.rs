@@ -21,6 +21,15 @@ const WIDE_AFTER_SOLUTIONS: u64 = 8;
 /// Guesses without a solution after which a wide search suspects a hidden contradiction.
 const PATIENCE: u64 = 256;
 
+/// An open node that has been settled before its turn. The original stays open as it was, since a
+/// search that goes wide must find the nodes that it would have in a batch.
+struct Early {
+    /// The original's place among the open nodes.
+    depth: usize,
+    node: Node,
+    settled: Settled,
+}
+
 type NodeVisitor<'a> = dyn FnMut(&Node) -> ControlFlow<()> + 'a;
 
 /// The round of a wide search. It is made when the first needs it.
@@ -137,10 +146,10 @@ impl Tree {
         visit: &mut NodeVisitor<'_>,
     ) -> Result<(), Halt> {
         let scratch = &mut Scratch::new(simd);
-        while !self.is_wide()
-            && let Some(mut node) = self.open.pop()
-        {
-            match scratch.settle(&mut node) {
+        let mut early = Vec::new();
+        while !self.is_wide() && !self.open.is_empty() {
+            let (mut node, settled) = self.settle_deepest(scratch, &mut early);
+            match settled {
                 Settled::Failed => {}
                 Settled::Solved => {
                     self.count_solution(&node);
@@ -155,6 +164,29 @@ impl Tree {
             }
         }
         Ok(())
+    }
+
+    /// Takes the deepest open node, and settles it. A spare lane settles the next one too, unless
+    /// the puzzle seems to have so many solutions that its turn will not come.
+    #[inline(always)]
+    fn settle_deepest<S: Simd>(
+        &mut self,
+        scratch: &mut Scratch<S>,
+        early: &mut Vec<Early>,
+    ) -> (Node, Settled) {
+        let deepest = self.open.pop().expect("a node is open");
+        let depth = self.open.len();
+        if let Some(Early { node, settled, .. }) = early.pop_if(|it| it.depth == depth) {
+            return (node, settled);
+        }
+        let is_wanted = !self.guesses_twice() && early.last().is_none_or(|it| it.depth + 1 < depth);
+        let next = self.open.last().filter(|_| is_wanted);
+        let mut nodes = [deepest, *next.unwrap_or(&deepest)];
+        let settled = scratch.settle(&mut nodes, 1 + usize::from(next.is_some()));
+        if next.is_some() {
+            early.push(Early { depth: depth - 1, node: nodes[1], settled: settled[1] });
+        }
+        (nodes[0], settled[0])
     }
 
     #[inline(always)]
