@@ -70,10 +70,10 @@ fn the_order_is_found_however_the_problem_is_shuffled() {
 
 #[test]
 fn auto_searches_where_nothing_recurs_and_never_minds_the_threads() {
-    for (problem, recurs) in [(queens(12), false), (regular_matrices(8, 3), true)] {
+    for (problem, solver) in [(queens(12), "fill"), (regular_matrices(8, 3), "frontier")] {
         let search = Search::new(&problem).with_threads(Threads::ONE);
         let whole = search.total().unwrap();
-        assert_eq!(whole.solver == "frontier", recurs);
+        assert_eq!(whole.solver, solver);
         for budget in [u64::MAX, whole.steps, whole.steps / 9, 9].map(Budget::steps) {
             let search = search.clone().with_budget(budget);
             let report = search.total().unwrap();
